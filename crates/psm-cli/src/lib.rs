@@ -1,0 +1,1 @@
+//! psm, a shape-grammar language for solids.

@@ -1,0 +1,1 @@
+//! The psm checker, interpreter and built-ins.

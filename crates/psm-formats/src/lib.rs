@@ -1,0 +1,1 @@
+//! File formats for psm: readers, writers and the picture renderer.

@@ -1,0 +1,1 @@
+//! Exact solids and sheets for psm: division, booleans, roofs and editing.

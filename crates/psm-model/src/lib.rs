@@ -1,0 +1,1 @@
+//! The derived tree of a psm run: queries and quantities.

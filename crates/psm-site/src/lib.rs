@@ -1,0 +1,1 @@
+//! Site layout for psm: angle fields, packing and block division.

@@ -1,0 +1,1 @@
+//! The psm language's syntax tree, parser, formatter and diagnostics.
