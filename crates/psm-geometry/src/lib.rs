@@ -1,1 +1,39 @@
-//! Exact solids and sheets for psm: division, booleans, roofs and editing.
+//! Exact solids and sheets, and everything that divides, grows, edits and combines them.
+//!
+//! A [`Shape`] is a [`Frame`] and a [`Form`]. Primitives are a few numbers; a [`Mesh`] is made only
+//! on demand. Wherever a round shape has to become facets, `segments` is their number per full turn.
+
+mod boolean;
+mod bounds;
+mod component;
+mod divide;
+mod edit;
+mod error;
+mod facets;
+mod frame;
+mod grow;
+mod measure;
+mod mesh;
+mod number;
+mod plan;
+pub mod planar;
+mod primitive;
+mod shape;
+mod tags;
+mod transform;
+
+pub use boolean::{BooleanOp, Operands};
+pub use bounds::Bounds;
+pub use component::{Component, ComponentKind, Selector, Selectors};
+pub use divide::{Division, DivisionAxis, Piece, Size};
+pub use edit::{Cleanup, Edit};
+pub use error::{Error, Result};
+pub use facets::Triangles;
+pub use frame::{Axis, Direction, Frame};
+pub use grow::{Corners, Setback};
+pub use measure::RoundMeasures;
+pub use mesh::{Face, Mesh, MeshKind};
+pub use number::{Number, tolerance};
+pub use primitive::{Class, Primitive};
+pub use shape::{Cylindrical, Form, Interval, Prism, Shape, Spherical};
+pub use tags::Tags;

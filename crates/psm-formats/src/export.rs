@@ -1,0 +1,122 @@
+//! What to write, and in which format.
+
+use std::io::{self, Write};
+
+use psm_geometry::Axis;
+use psm_model::{Model, TerminalId};
+
+use crate::{Georeference, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Glb,
+    Gltf,
+    Obj,
+    Stl,
+    Ifc,
+    Png,
+    Svg,
+    Dxf,
+    GeoJson,
+    Csv,
+    Json,
+}
+
+impl Format {
+    pub const EXTENSIONS: [(&str, Format); 11] = [
+        ("glb", Format::Glb),
+        ("gltf", Format::Gltf),
+        ("obj", Format::Obj),
+        ("stl", Format::Stl),
+        ("ifc", Format::Ifc),
+        ("png", Format::Png),
+        ("svg", Format::Svg),
+        ("dxf", Format::Dxf),
+        ("geojson", Format::GeoJson),
+        ("csv", Format::Csv),
+        ("json", Format::Json),
+    ];
+
+    pub fn from_extension(extension: &str) -> Option<Format> {
+        Self::EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|&(_, format)| format)
+    }
+}
+
+/// Where the camera of a picture stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum View {
+    #[default]
+    Iso,
+    Top,
+    Front,
+    Right,
+    /// In degrees: from the front towards the right, and above the horizon.
+    Angles {
+        azimuth: f64,
+        elevation: f64,
+    },
+}
+
+/// A section: all beyond `position` along a world axis is taken away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    pub axis: Axis,
+    pub position: f64,
+}
+
+/// Receives an output and the files that go beside it.
+pub trait Sink {
+    /// Starts a file in the output's folder, and ends the one before. Writes to it are buffered.
+    fn create(&mut self, name: &str) -> io::Result<&mut dyn Write>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Export<'a> {
+    pub model: &'a Model,
+    /// What to write, in order; voids included.
+    pub terminals: &'a [TerminalId],
+    /// Whether pictures and meshes show voids.
+    pub voids: bool,
+    pub segments: u32,
+    /// Forces `EXT_mesh_gpu_instancing` on or off.
+    pub instancing: Option<bool>,
+    pub view: View,
+    /// Of a picture, in pixels.
+    pub size: (u32, u32),
+    pub cut: Option<Cut>,
+    pub georeference: Option<&'a Georeference>,
+}
+
+impl<'a> Export<'a> {
+    pub fn new(model: &'a Model, terminals: &'a [TerminalId]) -> Self {
+        Export {
+            model,
+            terminals,
+            voids: false,
+            segments: 64,
+            instancing: None,
+            view: View::Iso,
+            size: (1600, 1200),
+            cut: None,
+            georeference: None,
+        }
+    }
+
+    /// Writes the file `name`, and any that go with it.
+    pub fn write(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
+        match format {
+            Format::Glb => todo!(),
+            Format::Gltf => todo!(),
+            Format::Obj => todo!(),
+            Format::Stl => todo!(),
+            Format::Png => todo!(),
+            Format::Csv => todo!(),
+            Format::Json => todo!(),
+
+            Format::Svg => todo!(),
+            Format::Dxf => todo!(),
+            Format::GeoJson => todo!(),
+            Format::Ifc => todo!(),
+        }
+    }
+}

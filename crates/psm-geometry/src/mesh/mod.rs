@@ -1,0 +1,133 @@
+//! Shapes as points and flat polygonal faces.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::{Bounds, Frame, Tags};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MeshKind {
+    /// Closed, with its faces looking outward.
+    #[default]
+    Solid,
+    Sheet,
+    /// Only [`Mesh::lines`].
+    Edges,
+    /// Only points.
+    Vertices,
+}
+
+/// Faces are joined by sharing point indices, never by position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub kind: MeshKind,
+    pub points: Vec<DVec3>,
+    pub faces: Vec<Face>,
+    pub lines: Vec<[u32; 2]>,
+    /// Keyed by [`Mesh::edge_key`].
+    pub edge_tags: BTreeMap<[u32; 2], Tags>,
+    pub vertex_tags: BTreeMap<u32, Tags>,
+}
+
+/// A flat polygon: the outer ring anticlockwise about its normal, the holes clockwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Face {
+    pub outer: SmallVec<[u32; 4]>,
+    pub holes: Vec<Vec<u32>>,
+    pub tags: Tags,
+}
+
+impl Face {
+    pub fn new(outer: impl IntoIterator<Item = u32>) -> Face {
+        Face { outer: outer.into_iter().collect(), ..Face::default() }
+    }
+
+    pub fn rings(&self) -> impl Iterator<Item = &[u32]> {
+        std::iter::once(&self.outer[..]).chain(self.holes.iter().map(Vec::as_slice))
+    }
+
+    /// Every edge as its start and end, with the face on the left.
+    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.rings().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
+    }
+
+    pub fn reverse(&mut self) {
+        self.outer.reverse();
+        self.holes.iter_mut().for_each(|hole| hole.reverse());
+    }
+}
+
+impl Mesh {
+    pub fn new(kind: MeshKind, points: Vec<DVec3>, faces: Vec<Face>) -> Mesh {
+        Mesh { kind, points, faces, ..Mesh::default() }
+    }
+
+    /// The same key for both directions of an edge.
+    pub fn edge_key([from, to]: [u32; 2]) -> [u32; 2] {
+        [from.min(to), from.max(to)]
+    }
+
+    #[inline]
+    pub fn point(&self, index: u32) -> DVec3 {
+        self.points[index as usize]
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of_points(self.points.iter().copied())
+    }
+
+    /// The face's normal, as long as its area.
+    pub fn area_vector(&self, face: &Face) -> DVec3 {
+        let Some(start) = face.outer.first().map(|&index| self.point(index)) else { return DVec3::ZERO };
+        face.edges().map(|[a, b]| (self.point(a) - start).cross(self.point(b) - start)).sum::<DVec3>() / 2.0
+    }
+
+    pub fn area(&self) -> f64 {
+        self.faces.iter().map(|face| self.area_vector(face).length()).sum()
+    }
+
+    /// Negative if the solid is inside out; zero for anything but a solid.
+    pub fn volume(&self) -> f64 {
+        if self.kind != MeshKind::Solid || self.faces.is_empty() {
+            return 0.0;
+        }
+        let apex = self.points[0];
+        self.faces.iter().map(|face| self.area_vector(face).dot(self.point(face.outer[0]) - apex)).sum::<f64>() / 3.0
+    }
+
+    /// Whether every edge is run as often forwards as backwards.
+    pub fn is_closed(&self) -> bool {
+        let mut balance = FxHashMap::<[u32; 2], i32>::default();
+        for edge in self.faces.iter().flat_map(Face::edges) {
+            *balance.entry(Mesh::edge_key(edge)).or_default() += edge[0].cmp(&edge[1]) as i32;
+        }
+        balance.values().all(|&runs| runs == 0)
+    }
+
+    /// Carries the mesh out of `frame`, right side out.
+    pub fn out_of(mut self, frame: &Frame) -> Mesh {
+        self.points.iter_mut().for_each(|point| *point = frame.to_world(*point));
+        if frame.is_mirrored() {
+            self.faces.iter_mut().for_each(Face::reverse);
+        }
+        self
+    }
+
+    /// Triangles that cover a face and use each of its points, so that a closed mesh stays closed.
+    pub fn triangulate(&self, face: &Face) -> Vec<[u32; 3]> {
+        if face.outer.len() == 3 && face.holes.is_empty() {
+            return vec![[face.outer[0], face.outer[1], face.outer[2]]];
+        }
+        let normal = self.area_vector(face).normalize_or(DVec3::Y);
+        let (across, up) = normal.any_orthonormal_pair();
+        let start = self.point(face.outer[0]);
+        let flat =
+            |&index: &u32| glam::dvec2((self.point(index) - start).dot(across), (self.point(index) - start).dot(up));
+        let rings: Vec<Vec<_>> = face.rings().map(|ring| ring.iter().map(flat).collect()).collect();
+        let indices: Vec<u32> = face.rings().flatten().copied().collect();
+        crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()
+    }
+}

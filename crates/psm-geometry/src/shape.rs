@@ -1,0 +1,142 @@
+//! What a shape is made of.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use crate::{Direction, Frame, Mesh, MeshKind, Tags, tolerance};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    /// Centred on the middle of the form's bounding box; for a round form, on its axis.
+    pub frame: Frame,
+    pub form: Form,
+    /// Tags that every face has, so that tagging keeps a primitive exact.
+    pub tags: Tags,
+}
+
+/// Geometry in a shape's own coordinates.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Empty,
+    /// `grain` is the way it was extruded, which `inset` goes round; otherwise the top.
+    Box {
+        size: DVec3,
+        grain: Direction,
+    },
+    /// Full height at the back, for a depth of `flat`; none at the front.
+    Ramp {
+        size: DVec3,
+        flat: f64,
+    },
+    /// The corner of a box at left, bottom, back.
+    Tetrahedron {
+        size: DVec3,
+    },
+    Cylindrical(Cylindrical),
+    Spherical(Spherical),
+    /// A sheet; `size` is zero along its normal.
+    Rect {
+        size: DVec3,
+        normal: Direction,
+    },
+    Prism(Arc<Prism>),
+    /// Any other solid, sheet, edge or vertex. A `polygon` is a flat sheet of this form.
+    Mesh(Arc<Mesh>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Interval {
+    pub const fn new(from: f64, to: f64) -> Interval {
+        Interval { from, to }
+    }
+
+    #[inline]
+    pub fn length(self) -> f64 {
+        self.to - self.from
+    }
+
+    #[inline]
+    pub fn middle(self) -> f64 {
+        (self.from + self.to) / 2.0
+    }
+}
+
+/// A trapezium turned about y: every cylinder, ring, cone and frustum, whole or as a sector.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cylindrical {
+    /// Inner and outer radius.
+    pub bottom: Interval,
+    pub top: Interval,
+    pub height: f64,
+    pub theta: Interval,
+    /// Factors along x and z; one unless it was scaled out of round.
+    pub stretch: DVec2,
+}
+
+/// A range of radius, phi and theta about the sphere's centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spherical {
+    pub radius: Interval,
+    pub phi: Interval,
+    pub theta: Interval,
+    /// One unless it was scaled out of round.
+    pub stretch: DVec3,
+}
+
+/// A flat sheet carried along its normal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prism {
+    /// The end it starts from, facing along `extrusion`. Sides take the tags of its edges.
+    pub base: Mesh,
+    pub extrusion: DVec3,
+}
+
+impl Shape {
+    pub const EMPTY: Shape = Shape::new(Frame::WORLD, Form::Empty);
+    pub const UNIT_CUBE: Shape = Shape::cuboid(Frame::WORLD, DVec3::ONE);
+
+    pub const fn new(frame: Frame, form: Form) -> Shape {
+        Shape { frame, form, tags: Tags::NONE }
+    }
+
+    pub const fn cuboid(frame: Frame, size: DVec3) -> Shape {
+        Shape::new(frame, Form::Box { size, grain: Direction::TOP })
+    }
+
+    /// A mesh given in the coordinates of `frame`, as a shape with those axes, centred on it.
+    pub fn from_mesh(frame: Frame, mut mesh: Mesh) -> Shape {
+        if mesh.points.is_empty() {
+            return Shape::new(frame, Form::Empty);
+        }
+        let centre = mesh.bounds().centre();
+        mesh.points.iter_mut().for_each(|point| *point -= centre);
+        Shape::new(frame.moved_to(centre), Form::Mesh(Arc::new(mesh)))
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        matches!(self.form, Form::Empty)
+    }
+
+    /// Whether it is a solid, a sheet, edges or vertices. An empty shape counts as a solid.
+    #[inline]
+    pub fn kind(&self) -> MeshKind {
+        match &self.form {
+            Form::Rect { .. } => MeshKind::Sheet,
+            Form::Mesh(mesh) => mesh.kind,
+            _ => MeshKind::Solid,
+        }
+    }
+
+    /// Lengths within this of each other are equal on this shape.
+    #[inline]
+    pub fn tolerance(&self) -> f64 {
+        tolerance(self.frame.origin.abs().max_element() + self.size().max_element() / 2.0)
+    }
+}

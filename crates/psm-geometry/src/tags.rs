@@ -1,0 +1,40 @@
+//! The names that `tag` puts on faces, edges and vertices.
+
+use std::sync::Arc;
+
+/// A sorted set of names, free to copy and one word wide.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Tags(Option<Arc<Vec<Arc<str>>>>);
+
+impl Tags {
+    pub const NONE: Tags = Tags(None);
+
+    pub fn one(name: &str) -> Tags {
+        Tags(Some(Arc::new(vec![name.into()])))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.names().iter().any(|own| &**own == name)
+    }
+
+    pub fn union(&self, other: &Tags) -> Tags {
+        if other.names().iter().all(|name| self.contains(name)) {
+            return self.clone();
+        }
+        if self.is_empty() {
+            return other.clone();
+        }
+        let mut names = [self.names(), other.names()].concat();
+        names.sort();
+        names.dedup();
+        Tags(Some(Arc::new(names)))
+    }
+
+    pub fn names(&self) -> &[Arc<str>] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,278 @@
+//! The tree, as flat arrays in derivation order. A node always comes after its parent.
+
+use std::ops::Range;
+
+use glam::DVec2;
+use indexmap::IndexMap;
+use psm_geometry::Shape;
+use rustc_hash::FxBuildHasher;
+
+use crate::chunked::Chunked;
+use crate::packed::{Packed, Templates};
+use crate::terminal::{Geometry, TerminalRecord};
+use crate::{Names, Report, StyleId, Styles, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    const NONE: NodeId = NodeId(u32::MAX);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A shape's place among the pieces of the division that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub index: u32,
+    pub count: u32,
+    pub cycle: u32,
+}
+
+impl Place {
+    pub const ALONE: Place = Place { index: 0, count: 1, cycle: 0 };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub shape: Packed,
+    pub place: Place,
+    parent: NodeId,
+    pub name: Symbol,
+    style: StyleId,
+    source: u32,
+}
+
+/// What `draw` showed, as lines of plan points. It is in no count.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawing {
+    pub kind: DrawingKind,
+    pub lines: Vec<Vec<DVec2>>,
+    /// The position of its site in the site file.
+    pub site: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DrawingKind {
+    Field,
+    Line,
+}
+
+/// How far a model had grown at some moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mark {
+    pub(crate) nodes: u32,
+    pub(crate) terminals: u32,
+    pieces: u32,
+    templates: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub names: Names,
+    pub styles: Styles,
+    pub drawings: Vec<Drawing>,
+    pub(crate) reports: IndexMap<Symbol, Report, FxBuildHasher>,
+    pub(crate) nodes: Chunked<Node>,
+    pub(crate) terminals: Chunked<TerminalRecord>,
+    /// The shapes of terminals that are not what their node received.
+    pub(crate) pieces: Chunked<(Geometry, Place)>,
+    pub(crate) templates: Templates,
+    /// Each root with the position of its site in the site file.
+    roots: Vec<(NodeId, Option<usize>)>,
+    /// Nodes that are no part of the tree but may still be referred to; ascending and apart.
+    hidden: Vec<Range<u32>>,
+}
+
+impl Model {
+    pub fn new(names: Names) -> Model {
+        Model { names, ..Model::default() }
+    }
+
+    /// Starts the tree of one run. See [`Model::add_node`].
+    pub fn add_root(
+        &mut self,
+        name: Symbol,
+        shape: &Shape,
+        style: StyleId,
+        source: u32,
+        site: Option<usize>,
+    ) -> NodeId {
+        let root = self.add_node(NodeId::NONE, name, shape, style, Place::ALONE, source);
+        self.roots.push((root, site));
+        root
+    }
+
+    /// Records that `name` received a shape. `source` is the caller's number for the rule or method used.
+    #[inline]
+    pub fn add_node(
+        &mut self,
+        parent: NodeId,
+        name: Symbol,
+        shape: &Shape,
+        style: StyleId,
+        place: Place,
+        source: u32,
+    ) -> NodeId {
+        let shape = self.templates.pack(shape);
+        NodeId(self.nodes.push(Node { shape, place, parent, name, style, source }))
+    }
+
+    #[inline]
+    pub fn set_source(&mut self, node: NodeId, source: u32) {
+        self.nodes[node.0].source = source;
+    }
+
+    /// One more than the highest node id.
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Nodes, and terminals with a shape of their own.
+    #[inline]
+    pub fn shape_count(&self) -> usize {
+        self.nodes.len() + self.pieces.len()
+    }
+
+    /// Every node of the tree, parents first.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.nodes.len() as u32).map(NodeId).filter(|&node| !self.is_hidden(node))
+    }
+
+    pub fn node_at(&self, index: usize) -> Option<NodeId> {
+        (index < self.nodes.len()).then_some(NodeId(index as u32))
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = NodeId> {
+        self.roots.iter().map(|&(root, _)| root)
+    }
+
+    #[inline]
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        Some(self.nodes[node.0].parent).filter(|&parent| parent != NodeId::NONE)
+    }
+
+    /// The node itself, then up to its root.
+    pub fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.parent(node))
+    }
+
+    #[inline]
+    pub fn symbol(&self, node: NodeId) -> Symbol {
+        self.nodes[node.0].name
+    }
+
+    pub fn name(&self, node: NodeId) -> &str {
+        self.names.text(self.symbol(node))
+    }
+
+    /// The names from the root, joined by `/`.
+    pub fn path(&self, node: NodeId) -> String {
+        let mut names: Vec<_> = self.ancestry(node).map(|node| self.name(node)).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// The shape that the node received.
+    #[inline]
+    pub fn shape(&self, node: NodeId) -> Shape {
+        self.templates.unpack(&self.nodes[node.0].shape)
+    }
+
+    pub fn style(&self, node: NodeId) -> StyleId {
+        self.nodes[node.0].style
+    }
+
+    pub fn place(&self, node: NodeId) -> Place {
+        self.nodes[node.0].place
+    }
+
+    pub fn source(&self, node: NodeId) -> u32 {
+        self.nodes[node.0].source
+    }
+
+    /// The position in the site file of the site that the node was derived on.
+    pub fn site(&self, node: NodeId) -> Option<usize> {
+        self.roots[..self.roots.partition_point(|&(root, _)| root <= node)].last()?.1
+    }
+
+    pub fn report(&mut self, name: Symbol, value: f64) {
+        self.reports.entry(name).or_default().add(value);
+    }
+
+    pub fn reported(&self, name: Symbol) -> Option<&Report> {
+        self.reports.get(&name)
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark {
+            nodes: self.nodes.len() as u32,
+            terminals: self.terminals.len() as u32,
+            pieces: self.pieces.len() as u32,
+            templates: self.templates.len() as u32,
+        }
+    }
+
+    /// Forgets all that was derived since `mark`. Its ids must not be used again.
+    pub fn truncate(&mut self, mark: Mark) {
+        self.nodes.truncate(mark.nodes as usize);
+        self.terminals.truncate(mark.terminals as usize);
+        self.pieces.truncate(mark.pieces as usize);
+        self.templates.truncate(mark.templates as usize);
+        self.unhide_since(mark);
+    }
+
+    /// Takes all that was derived since `mark` out of the tree, but keeps its ids readable.
+    pub fn hide(&mut self, mark: Mark) {
+        self.unhide_since(mark);
+        self.hidden.push(mark.nodes..self.nodes.len() as u32);
+        for terminal in mark.terminals..self.terminals.len() as u32 {
+            self.terminals[terminal].removed = true;
+        }
+    }
+
+    fn unhide_since(&mut self, mark: Mark) {
+        self.hidden.truncate(self.hidden.partition_point(|range| range.start < mark.nodes));
+    }
+
+    pub(crate) fn is_hidden(&self, node: NodeId) -> bool {
+        self.hidden
+            .get(self.hidden.partition_point(|range| range.end <= node.0))
+            .is_some_and(|range| range.start <= node.0)
+    }
+
+    /// Adds the trees of another model after this one's.
+    pub fn append(&mut self, other: Model) {
+        let before = self.mark();
+        let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
+        let styles = self.styles.append(other.styles, &symbols);
+        let moved = |node: NodeId| if node == NodeId::NONE { node } else { NodeId(node.0 + before.nodes) };
+        self.templates.append(other.templates);
+        for mut node in other.nodes.into_items() {
+            node.shape.template += before.templates;
+            let (parent, name, style) = (moved(node.parent), symbols[node.name.index()], styles[node.style.index()]);
+            self.nodes.push(Node { parent, name, style, ..node });
+        }
+        for (mut geometry, place) in other.pieces.into_items() {
+            if let Geometry::Packed(packed) = &mut geometry {
+                packed.template += before.templates;
+            }
+            self.pieces.push((geometry, place));
+        }
+        for terminal in other.terminals.into_items() {
+            let piece = terminal.piece().map(|piece| piece + before.pieces);
+            let record = TerminalRecord::new(moved(terminal.node), styles[terminal.style.index()], piece);
+            self.terminals.push(TerminalRecord { removed: terminal.removed, ..record });
+        }
+        self.roots.extend(other.roots.into_iter().map(|(root, site)| (moved(root), site)));
+        self.hidden.extend(other.hidden.into_iter().map(|range| range.start + before.nodes..range.end + before.nodes));
+        self.drawings.extend(other.drawings);
+        for (name, report) in other.reports {
+            self.reports.entry(symbols[name.index()]).or_default().merge(&report);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Path patterns, matched against the tree in one pass.
+
+use regex::{Regex, RegexBuilder};
+
+use crate::{Mark, Model, NodeId, TerminalId};
+
+/// Each part has a bit in a word, and one more says that the whole pattern has matched above.
+const MOST_PARTS: usize = 31;
+const BELOW_A_MATCH: u32 = 1 << MOST_PARTS;
+
+#[derive(Clone, Debug)]
+enum Part {
+    Plain(String),
+    Pattern(Regex),
+}
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    parts: Vec<Part>,
+    /// A bit for each part that must match the very next name.
+    adjacent: u32,
+    whole_tree: bool,
+}
+
+/// What a query without a leading `/` searches: all that a method has derived.
+#[derive(Clone, Copy, Debug)]
+pub struct QueryScope {
+    pub node: NodeId,
+    pub since: Mark,
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Result<Query, String> {
+        let path = text.trim();
+        let mut query = Query { parts: Vec::new(), adjacent: 0, whole_tree: path.starts_with('/') };
+        let path = path.strip_prefix('/').unwrap_or(path);
+        if query.whole_tree && path.is_empty() {
+            return Query::parse("/.*");
+        }
+        for group in path.split('/') {
+            for (position, part) in group.split('>').map(str::trim).enumerate() {
+                if part.is_empty() {
+                    return Err(format!("the query \"{text}\" lacks a name beside a `/` or `>`, or is empty"));
+                }
+                if query.parts.len() == MOST_PARTS {
+                    return Err(format!("a query can have at most {MOST_PARTS} parts"));
+                }
+                query.adjacent |= u32::from(position > 0) << query.parts.len();
+                query.parts.push(Part::parse(part)?);
+            }
+        }
+        Ok(query)
+    }
+
+    /// The parts and alternatives that are just a name.
+    pub fn plain_names(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(Part::plain_names)
+    }
+
+    /// Those of [`Query::plain_names`] that name the matching nodes themselves.
+    pub fn target_names(&self) -> impl Iterator<Item = &str> {
+        self.parts.last().into_iter().flat_map(Part::plain_names)
+    }
+
+    /// The matching nodes in derivation order. No scope means the whole tree.
+    pub fn nodes(&self, model: &Model, scope: Option<QueryScope>) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        Search::new(self, model, scope).run(|node| found.push(node));
+        found
+    }
+
+    /// The terminals at or below the matching nodes, in derivation order.
+    pub fn terminals(&self, model: &Model, scope: Option<QueryScope>) -> Vec<TerminalId> {
+        let mut search = Search::new(self, model, scope);
+        search.run(|_| ());
+        let terminals = model.terminals_since(search.since);
+        terminals.filter(|one| search.state_below(Some(one.node())) & BELOW_A_MATCH != 0).map(|one| one.id()).collect()
+    }
+}
+
+impl Part {
+    fn parse(text: &str) -> Result<Part, String> {
+        if is_plain(text) {
+            return Ok(Part::Plain(text.to_owned()));
+        }
+        // The part alone goes first: `a)(b` would pass inside the brackets.
+        let whole_name = Regex::new(text).and_then(|_| RegexBuilder::new(&format!("^(?:{text})$")).build());
+        whole_name.map(Part::Pattern).map_err(|error| {
+            let error = error.to_string();
+            let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("`{text}` in this query is not a valid pattern: {cause} (`.*` stands for any text)")
+        })
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        match self {
+            Part::Plain(plain) => plain == name,
+            Part::Pattern(pattern) => pattern.is_match(name),
+        }
+    }
+
+    fn plain_names(&self) -> Vec<&str> {
+        match self {
+            Part::Plain(name) => vec![name],
+            Part::Pattern(pattern) => {
+                let written = &pattern.as_str()["^(?:".len()..pattern.as_str().len() - ")$".len()];
+                let alternatives: Vec<_> = written.split('|').collect();
+                if alternatives.iter().all(|name| is_plain(name)) { alternatives } else { Vec::new() }
+            }
+        }
+    }
+}
+
+fn is_plain(text: &str) -> bool {
+    !text.is_empty() && !text.contains(|letter| r"\.+*?()|[]{}^$".contains(letter))
+}
+
+/// A node's state has a bit for each part that one of its children may match next.
+struct Search<'a> {
+    query: &'a Query,
+    model: &'a Model,
+    top: Option<NodeId>,
+    since: Mark,
+    parts_by_name: Vec<Option<u32>>,
+    states: Vec<u32>,
+}
+
+impl<'a> Search<'a> {
+    fn new(query: &'a Query, model: &'a Model, scope: Option<QueryScope>) -> Self {
+        let scope = scope.filter(|_| !query.whole_tree);
+        let (top, since) = (scope.map(|scope| scope.node), scope.map(|scope| scope.since).unwrap_or_default());
+        Search { query, model, top, since, parts_by_name: vec![None; model.names.iter().len()], states: Vec::new() }
+    }
+
+    fn run(&mut self, mut found: impl FnMut(NodeId)) {
+        for node in (self.since.nodes..self.model.node_count() as u32).map(NodeId) {
+            let above = self.state_below(self.model.parent(node));
+            let (state, matches) = self.step(above, node);
+            self.states.push(state);
+            if matches && !self.model.is_hidden(node) {
+                found(node);
+            }
+        }
+    }
+
+    #[inline]
+    fn state_below(&mut self, node: Option<NodeId>) -> u32 {
+        match node {
+            Some(node) if node.0 >= self.since.nodes => self.states[(node.0 - self.since.nodes) as usize],
+            // A method may derive under a node that another one made.
+            Some(node) if Some(node) != self.top => {
+                let line: Vec<_> = self.model.ancestry(node).take_while(|&above| Some(above) != self.top).collect();
+                line.into_iter().rev().fold(1, |state, node| self.step(state, node).0)
+            }
+            _ => 1,
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, state: u32, node: NodeId) -> (u32, bool) {
+        let (parts, name) = (&self.query.parts, self.model.symbol(node));
+        let fitting = *self.parts_by_name[name.index()].get_or_insert_with(|| {
+            let name = self.model.names.text(name);
+            parts.iter().enumerate().map(|(at, part)| u32::from(part.matches(name)) << at).sum()
+        });
+        let matched = state & fitting;
+        let last = 1 << (parts.len() - 1);
+        let complete = matched & last != 0;
+        (state & !self.query.adjacent | (matched & !last) << 1 | if complete { BELOW_A_MATCH } else { 0 }, complete)
+    }
+}

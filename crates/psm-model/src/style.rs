@@ -1,0 +1,227 @@
+//! What a shape inherits besides geometry: voidness, appearance and attributes.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::Symbol;
+
+/// Red, green and blue in sRGB, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color(pub [f32; 3]);
+
+impl Color {
+    /// `#rrggbb`
+    pub fn hex(self) -> String {
+        let [red, green, blue] = self.0.map(|part| (part * 255.0).round() as u8);
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// A PNG or JPEG picture that repeats over a surface.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// Tells one picture from another.
+    pub path: Arc<str>,
+    pub bytes: Arc<[u8]>,
+    /// The width of one repetition, in metres.
+    pub size: f64,
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path && self.size == other.size
+    }
+}
+
+/// What `appearance` has set; writers choose defaults for the rest. No number is NaN.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Appearance {
+    /// Set by `color` and by `diffuse`.
+    pub color: Option<Color>,
+    pub material: Option<Arc<str>>,
+    pub ambient: Option<Color>,
+    pub emissive: Option<Color>,
+    pub specular: Option<Color>,
+    pub shininess: Option<f32>,
+    /// From 0, opaque, to 1.
+    pub transparency: Option<f32>,
+    pub metallic: Option<f32>,
+    pub roughness: Option<f32>,
+    pub texture: Option<Arc<Texture>>,
+    /// A height map.
+    pub bump: Option<Arc<Texture>>,
+    pub bump_weight: Option<f32>,
+}
+
+impl Eq for Appearance {}
+
+impl Hash for Appearance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let bits = |number: f32| (number + 0.0).to_bits();
+        [self.color, self.ambient, self.emissive, self.specular].map(|color| color.map(|c| c.0.map(bits))).hash(hasher);
+        [self.shininess, self.transparency, self.metallic, self.roughness, self.bump_weight]
+            .map(|n| n.map(bits))
+            .hash(hasher);
+        [&self.texture, &self.bump].map(|texture| texture.as_ref().map(|t| (&t.path, t.size.to_bits()))).hash(hasher);
+        self.material.hash(hasher);
+    }
+}
+
+/// No number is NaN.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AttributeValue {
+    Number(f64),
+    Boolean(bool),
+    Text(Arc<str>),
+    List(Arc<[AttributeValue]>),
+}
+
+impl Eq for AttributeValue {}
+
+impl Hash for AttributeValue {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            AttributeValue::Number(number) => (number + 0.0).to_bits().hash(hasher),
+            AttributeValue::Boolean(truth) => truth.hash(hasher),
+            AttributeValue::Text(text) => text.hash(hasher),
+            AttributeValue::List(items) => items.hash(hasher),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StyleId(u32);
+
+/// Equal appearances have equal ids, counted from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct AppearanceId(u32);
+
+impl StyleId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl AppearanceId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Style {
+    pub is_void: bool,
+    pub appearance: AppearanceId,
+    last_attribute: Option<u32>,
+}
+
+/// One link in a chain of attributes, so that styles share what they inherit.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Attribute {
+    earlier: Option<u32>,
+    name: Symbol,
+    value: AttributeValue,
+    exported: bool,
+}
+
+/// Every style of a model, each stored once. The default id is a plain solid.
+#[derive(Clone, Debug)]
+pub struct Styles {
+    styles: IndexSet<Style, FxBuildHasher>,
+    appearances: IndexSet<Appearance, FxBuildHasher>,
+    attributes: IndexSet<Attribute, FxBuildHasher>,
+}
+
+impl Default for Styles {
+    fn default() -> Self {
+        Styles {
+            styles: IndexSet::from_iter([Style::default()]),
+            appearances: IndexSet::from_iter([Appearance::default()]),
+            attributes: IndexSet::default(),
+        }
+    }
+}
+
+impl Styles {
+    #[inline]
+    pub fn get(&self, id: StyleId) -> Style {
+        self.styles[id.index()]
+    }
+
+    #[inline]
+    pub fn appearance(&self, id: AppearanceId) -> &Appearance {
+        &self.appearances[id.index()]
+    }
+
+    /// In the order of their ids. No terminal need use them all.
+    pub fn appearances(&self) -> impl ExactSizeIterator<Item = &Appearance> {
+        self.appearances.iter()
+    }
+
+    pub fn with_void(&mut self, id: StyleId, is_void: bool) -> StyleId {
+        self.intern(Style { is_void, ..self.get(id) })
+    }
+
+    pub fn with_appearance(&mut self, id: StyleId, appearance: Appearance) -> StyleId {
+        let appearance = AppearanceId(self.appearances.insert_full(appearance).0 as u32);
+        self.intern(Style { appearance, ..self.get(id) })
+    }
+
+    /// `exported` attributes, those of `set` and of sites, are written to tables; an attribute file's are not.
+    pub fn with_attribute(&mut self, id: StyleId, name: Symbol, value: AttributeValue, exported: bool) -> StyleId {
+        let style = self.get(id);
+        let link = self.attributes.insert_full(Attribute { earlier: style.last_attribute, name, value, exported }).0;
+        self.intern(Style { last_attribute: Some(link as u32), ..style })
+    }
+
+    pub fn attribute(&self, id: StyleId, name: Symbol) -> Option<&AttributeValue> {
+        self.chain(id).find(|link| link.name == name).map(|link| &link.value)
+    }
+
+    pub fn attribute_names(&self, id: StyleId) -> impl Iterator<Item = Symbol> {
+        self.chain(id).map(|link| link.name)
+    }
+
+    /// The attributes for tables, with their present values, in the order they were first given.
+    pub fn exported_attributes(&self, id: StyleId) -> Vec<(Symbol, &AttributeValue)> {
+        let links: Vec<_> = self.chain(id).collect();
+        let mut values = indexmap::IndexMap::<_, _, FxBuildHasher>::default();
+        for link in links.into_iter().rev() {
+            if link.exported || values.contains_key(&link.name) {
+                values.insert(link.name, &link.value);
+            }
+        }
+        values.into_iter().collect()
+    }
+
+    /// Takes over the styles of another model, and gives their new ids.
+    pub(crate) fn append(&mut self, other: Styles, symbols: &[Symbol]) -> Vec<StyleId> {
+        let appearances: Vec<_> =
+            other.appearances.into_iter().map(|one| self.appearances.insert_full(one).0 as u32).collect();
+        let mut links: Vec<u32> = Vec::new();
+        for link in other.attributes {
+            let earlier = link.earlier.map(|at| links[at as usize]);
+            links.push(
+                self.attributes.insert_full(Attribute { earlier, name: symbols[link.name.index()], ..link }).0 as u32,
+            );
+        }
+        let moved = |style: Style| Style {
+            appearance: AppearanceId(appearances[style.appearance.index()]),
+            last_attribute: style.last_attribute.map(|at| links[at as usize]),
+            ..style
+        };
+        other.styles.into_iter().map(|style| self.intern(moved(style))).collect()
+    }
+
+    fn chain(&self, id: StyleId) -> impl Iterator<Item = &Attribute> {
+        let link = |at: Option<u32>| at.map(|at| &self.attributes[at as usize]);
+        std::iter::successors(link(self.get(id).last_attribute), move |last| link(last.earlier))
+    }
+
+    fn intern(&mut self, style: Style) -> StyleId {
+        StyleId(self.styles.insert_full(style).0 as u32)
+    }
+}

@@ -1,0 +1,175 @@
+//! The bill of quantities.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use psm_geometry::Bounds;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use crate::{Kind, Model, Symbol, TerminalId};
+
+/// A sum that carries its rounding error along, so that a million bricks add up to their wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sum {
+    rounded: f64,
+    error: f64,
+}
+
+impl Sum {
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        let total = self.rounded + value;
+        let taken = total - self.rounded;
+        self.error += (self.rounded - (total - taken)) + (value - taken);
+        self.rounded = total;
+    }
+
+    pub fn merge(&mut self, other: Sum) {
+        self.add(other.rounded);
+        self.error += other.error;
+    }
+
+    pub fn value(self) -> f64 {
+        self.rounded + self.error
+    }
+
+    pub fn of(values: impl IntoIterator<Item = f64>) -> f64 {
+        let mut sum = Sum::default();
+        values.into_iter().for_each(|value| sum.add(value));
+        sum.value()
+    }
+}
+
+/// All that was given to `report` under one name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Report {
+    pub count: u64,
+    pub sum: Sum,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Report { count: 0, sum: Sum::default(), min: f64::INFINITY, max: f64::NEG_INFINITY }
+    }
+}
+
+impl Report {
+    pub(crate) fn add(&mut self, value: f64) {
+        self.merge(&Report { count: 1, sum: Sum { rounded: value, error: 0.0 }, min: value, max: value });
+    }
+
+    pub(crate) fn merge(&mut self, other: &Report) {
+        self.count += other.count;
+        self.sum.merge(other.sum);
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub count: u64,
+    pub volume: Sum,
+    pub area: Sum,
+}
+
+impl Totals {
+    #[inline]
+    fn add(&mut self, volume: f64, area: f64) {
+        self.count += 1;
+        self.volume.add(volume);
+        self.area.add(area);
+    }
+
+    fn merge(&mut self, other: &Totals) {
+        self.count += other.count;
+        self.volume.merge(other.volume);
+        self.area.merge(other.area);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LabelTotals {
+    pub label: String,
+    pub kind: Kind,
+    pub totals: Totals,
+}
+
+/// The solids of one material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaterialTotals {
+    pub material: Arc<str>,
+    pub totals: Totals,
+}
+
+/// Labels, materials and reports come in the order in which they first occur.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub bounds: Option<Bounds>,
+    pub labels: Vec<LabelTotals>,
+    pub materials: Vec<MaterialTotals>,
+    pub reports: Vec<(String, Report)>,
+}
+
+/// Fixed, so that sums round the same way at any thread count.
+const BATCH: usize = 1 << 14;
+
+impl Summary {
+    /// The quantities of some of a model's terminals.
+    pub fn new(model: &Model, terminals: &[TerminalId]) -> Summary {
+        let batches: Vec<_> = terminals.par_chunks(BATCH).map(|batch| Tally::new(model, batch)).collect();
+        let all = batches.into_iter().fold(Tally::new(model, &[]), Tally::merge);
+        let name = |symbol| model.names.text(symbol).to_owned();
+        let labels =
+            all.labels.into_iter().map(|((label, kind), totals)| LabelTotals { label: name(label), kind, totals });
+        let materials =
+            all.materials.into_iter().map(|(material, totals)| MaterialTotals { material: material.clone(), totals });
+        Summary {
+            bounds: Some(all.bounds).filter(|bounds| !bounds.is_empty()),
+            labels: labels.collect(),
+            materials: materials.collect(),
+            reports: model.reports.iter().map(|(&symbol, &report)| (name(symbol), report)).collect(),
+        }
+    }
+
+    pub fn of_all(model: &Model) -> Summary {
+        Summary::new(model, &model.terminals().map(|terminal| terminal.id()).collect::<Vec<_>>())
+    }
+
+    pub fn totals(&self, kind: Kind) -> Totals {
+        let mut totals = Totals::default();
+        self.labels.iter().filter(|row| row.kind == kind).for_each(|row| totals.merge(&row.totals));
+        totals
+    }
+}
+
+struct Tally<'a> {
+    bounds: Bounds,
+    labels: IndexMap<(Symbol, Kind), Totals, FxBuildHasher>,
+    materials: IndexMap<&'a Arc<str>, Totals, FxBuildHasher>,
+}
+
+impl<'a> Tally<'a> {
+    fn new(model: &'a Model, terminals: &[TerminalId]) -> Self {
+        let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
+        for terminal in terminals.iter().map(|&id| model.terminal(id)) {
+            let shape = terminal.shape();
+            let (kind, volume, area) = (Kind::of(&shape, terminal.is_void()), shape.volume(), shape.area());
+            tally.bounds = tally.bounds.join(shape.world_bounds());
+            tally.labels.entry((terminal.symbol(), kind)).or_default().add(volume, area);
+            if let (Kind::Solid, Some(material)) = (kind, &terminal.appearance().material) {
+                tally.materials.entry(material).or_default().add(volume, area);
+            }
+        }
+        tally
+    }
+
+    fn merge(mut self, other: Tally<'a>) -> Self {
+        self.bounds = self.bounds.join(other.bounds);
+        other.labels.iter().for_each(|(&key, totals)| self.labels.entry(key).or_default().merge(totals));
+        other.materials.iter().for_each(|(&key, totals)| self.materials.entry(key).or_default().merge(totals));
+        self
+    }
+}

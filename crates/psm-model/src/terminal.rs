@@ -1,0 +1,200 @@
+//! The finished elements of a model.
+
+use psm_geometry::{MeshKind, Shape};
+
+use crate::packed::Packed;
+use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TerminalId(pub(crate) u32);
+
+impl TerminalId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Kind {
+    Solid,
+    Void,
+    /// Anything without volume, voided or not: also an edge or a vertex.
+    Sheet,
+}
+
+impl Kind {
+    #[inline]
+    pub fn of(shape: &Shape, is_void: bool) -> Kind {
+        match shape.kind() {
+            MeshKind::Solid if is_void => Kind::Void,
+            MeshKind::Solid => Kind::Solid,
+            _ => Kind::Sheet,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Solid => "solid",
+            Kind::Void => "void",
+            Kind::Sheet => "sheet",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Geometry {
+    Packed(Packed),
+    /// An edited terminal owns its shape, so that the next edit frees it.
+    Edited(Box<Shape>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TerminalRecord {
+    pub node: NodeId,
+    pub style: StyleId,
+    pub piece: u32,
+    pub removed: bool,
+}
+
+impl TerminalRecord {
+    const AS_RECEIVED: u32 = u32::MAX;
+
+    #[inline]
+    pub fn new(node: NodeId, style: StyleId, piece: Option<u32>) -> Self {
+        TerminalRecord { node, style, piece: piece.unwrap_or(Self::AS_RECEIVED), removed: false }
+    }
+
+    #[inline]
+    pub fn piece(&self) -> Option<u32> {
+        (self.piece != Self::AS_RECEIVED).then_some(self.piece)
+    }
+}
+
+impl Model {
+    /// A terminal labelled by `node`: the shape that the node received, or a piece made from it.
+    #[inline]
+    pub fn add_terminal(&mut self, node: NodeId, style: StyleId, piece: Option<(&Shape, Place)>) -> TerminalId {
+        let piece = piece.map(|(shape, place)| self.pieces.push((Geometry::Packed(self.templates.pack(shape)), place)));
+        TerminalId(self.terminals.push(TerminalRecord::new(node, style, piece)))
+    }
+
+    #[inline]
+    pub fn terminal(&self, id: TerminalId) -> Terminal<'_> {
+        Terminal { model: self, id, record: self.terminals[id.0] }
+    }
+
+    pub fn terminal_at(&self, index: usize) -> Option<Terminal<'_>> {
+        (index < self.terminals.len()).then(|| self.terminal(TerminalId(index as u32)))
+    }
+
+    /// Those that were not removed, in derivation order.
+    pub fn terminals(&self) -> impl Iterator<Item = Terminal<'_>> {
+        self.terminals_since(Mark::default())
+    }
+
+    pub fn terminals_since(&self, mark: Mark) -> impl Iterator<Item = Terminal<'_>> {
+        let ids = (mark.terminals..self.terminals.len() as u32).map(TerminalId);
+        ids.map(|id| self.terminal(id)).filter(|terminal| !terminal.is_removed())
+    }
+
+    /// Gives a terminal new geometry; an empty shape removes it.
+    pub fn reshape(&mut self, id: TerminalId, shape: Shape) {
+        if shape.is_empty() {
+            return self.remove(id);
+        }
+        let edited = (Geometry::Edited(Box::new(shape)), self.terminal(id).place());
+        match self.terminals[id.0].piece() {
+            Some(piece) => self.pieces[piece] = edited,
+            None => self.terminals[id.0].piece = self.pieces.push(edited),
+        }
+    }
+
+    pub fn restyle(&mut self, id: TerminalId, style: StyleId) {
+        self.terminals[id.0].style = style;
+    }
+
+    pub fn remove(&mut self, id: TerminalId) {
+        self.terminals[id.0].removed = true;
+    }
+}
+
+/// A view of one terminal.
+#[derive(Clone, Copy)]
+pub struct Terminal<'a> {
+    model: &'a Model,
+    id: TerminalId,
+    record: TerminalRecord,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn id(&self) -> TerminalId {
+        self.id
+    }
+
+    /// The node whose name is its label. Several terminals may share one.
+    pub fn node(&self) -> NodeId {
+        self.record.node
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.record.removed
+    }
+
+    #[inline]
+    pub fn symbol(&self) -> Symbol {
+        self.model.symbol(self.node())
+    }
+
+    pub fn label(&self) -> &'a str {
+        self.model.name(self.node())
+    }
+
+    pub fn path(&self) -> String {
+        self.model.path(self.node())
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        match self.record.piece().map(|piece| &self.model.pieces[piece].0) {
+            None => self.model.shape(self.node()),
+            Some(Geometry::Packed(packed)) => self.model.templates.unpack(packed),
+            Some(Geometry::Edited(shape)) => Shape::clone(shape),
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        self.record.piece().map_or_else(|| self.model.place(self.node()), |piece| self.model.pieces[piece].1)
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::of(&self.shape(), self.is_void())
+    }
+
+    pub fn style(&self) -> StyleId {
+        self.record.style
+    }
+
+    #[inline]
+    pub fn is_void(&self) -> bool {
+        self.model.styles.get(self.style()).is_void
+    }
+
+    #[inline]
+    pub fn appearance_id(&self) -> AppearanceId {
+        self.model.styles.get(self.style()).appearance
+    }
+
+    pub fn appearance(&self) -> &'a Appearance {
+        self.model.styles.appearance(self.appearance_id())
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&'a AttributeValue> {
+        self.model.styles.attribute(self.style(), self.model.names.find(name)?)
+    }
+
+    /// The attributes given by `set` or by its site.
+    pub fn exported_attributes(&self) -> Vec<(&'a str, &'a AttributeValue)> {
+        let attributes = self.model.styles.exported_attributes(self.style());
+        attributes.into_iter().map(|(name, value)| (self.model.names.text(name), value)).collect()
+    }
+}
