@@ -1,8 +1,18 @@
 //! The psm language's syntax: source text in, syntax tree and diagnostics out.
 
 pub mod ast;
+mod attributes;
+mod build;
 mod diagnostic;
+mod grammar;
+mod lexer;
+mod mistakes;
+mod parser;
+mod render;
 mod source;
 
+pub use attributes::{AttributeBlock, AttributeValue, parse_attributes};
 pub use diagnostic::{Diagnostic, Severity, nearest_name};
+pub use lexer::{KEYWORDS, Token, is_incomplete, tokens};
+pub use parser::{MAX_NESTING, MAX_SOURCE_BYTES, Parsed, parse, parse_expression, parse_rules};
 pub use source::{FileId, SourceFile, Sources, Span};

@@ -1,0 +1,60 @@
+//! Attribute files: named blocks of `name = value`.
+
+use crate::ast::Name;
+use crate::build::Builder;
+use crate::grammar::{Node, Parts, Rule};
+use crate::parser::read_strictly;
+use crate::{Diagnostic, FileId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AttributeBlock {
+    pub name: Name,
+    pub entries: Vec<(Name, AttributeValue)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AttributeValue {
+    /// In metres or radians if it had a unit.
+    Number(f64),
+    Boolean(bool),
+    /// A quoted string or a bare word.
+    Text(String),
+    List(Vec<AttributeValue>),
+}
+
+pub fn parse_attributes(file: FileId, text: &str) -> Result<Vec<AttributeBlock>, Vec<Diagnostic>> {
+    read_strictly(file, text, Rule::attribute_file, |builder, root| {
+        Parts::of(root).map(|node| block(builder, node)).collect()
+    })
+}
+
+fn block(builder: &mut Builder, node: Node) -> AttributeBlock {
+    let mut parts = Parts::of(node);
+    let name = match parts.optional(Rule::text) {
+        Some(quoted) => Name { text: builder.text(&quoted), span: builder.span(&quoted) },
+        None => builder.name(&parts.required()),
+    };
+    let entries = parts.map(|entry| {
+        let mut parts = Parts::of(entry);
+        let name = builder.name(&parts.required());
+        parts.optional(Rule::equals);
+        (name, value(builder, parts.required()))
+    });
+    AttributeBlock { name, entries: entries.collect() }
+}
+
+fn value(builder: &mut Builder, node: Node) -> AttributeValue {
+    match (node.as_rule(), node.as_str()) {
+        (Rule::signed_number, written) => {
+            let mut parts = Parts::of(node);
+            parts.optional(Rule::sign);
+            let size = builder.number(&parts.required()).value;
+            AttributeValue::Number(if written.starts_with('-') { -size } else { size })
+        }
+        (Rule::text, _) => AttributeValue::Text(builder.text(&node)),
+        (Rule::attribute_list, _) => AttributeValue::List(Parts::of(node).map(|item| value(builder, item)).collect()),
+        (_, word) if word.eq_ignore_ascii_case("true") => AttributeValue::Boolean(true),
+        (_, word) if word.eq_ignore_ascii_case("false") => AttributeValue::Boolean(false),
+        _ => AttributeValue::Text(builder.name(&node).text),
+    }
+}

@@ -1,0 +1,156 @@
+//! Files and their members: imports, params, functions and types.
+
+use super::{Builder, java};
+use crate::ast::{Allowed, File, Function, FunctionKind, Import, Member, Name, Param, Parameter, StatementKind, Type};
+use crate::grammar::{Node, Parts, Rule};
+use crate::parser::{MAX_NESTING, too_deep};
+
+/// A node's parts after its modifiers, which mean nothing.
+pub(super) fn without_modifiers(node: Node) -> Parts {
+    let mut parts = Parts::of(node);
+    while parts.optional(Rule::modifier).is_some() {}
+    parts
+}
+
+impl Builder<'_> {
+    pub fn file(&mut self, root: Node) -> File {
+        let mut file = File::default();
+        let has_grammar = Parts::of(root.clone()).any(|node| node.as_rule() == Rule::grammar);
+        for node in Parts::of(root) {
+            let span = self.span(&node);
+            match node.as_rule() {
+                Rule::package => file.package = self.path(Parts::of(node).required()),
+                Rule::import => {
+                    let path = self.path(Parts::of(node).required());
+                    if !self.refuse_class_library(&path, span) {
+                        file.imports.push(Import { path, span });
+                    }
+                }
+                Rule::grammar if file.grammar.is_none() => self.grammar(node, &mut file),
+                Rule::grammar => self.error(
+                    span,
+                    "a file holds only one grammar",
+                    "move this one to a file of its own, and import it",
+                ),
+                Rule::empty_statement => {}
+                _ if has_grammar => {
+                    self.error(span, "this is outside the grammar", "move it between the grammar's `{` and `}`")
+                }
+                _ => file.members.extend(self.member(node, None)),
+            }
+        }
+        file
+    }
+
+    pub(super) fn path(&self, node: Node) -> Vec<Name> {
+        Parts::of(node).map(|word| self.name(&word)).collect()
+    }
+
+    fn grammar(&mut self, node: Node, file: &mut File) {
+        file.doc = self.doc(&node);
+        let mut parts = without_modifiers(node);
+        self.in_class = parts.required().as_str() == "class";
+        let name = self.name(&parts.required());
+        if let Some(base) = parts.optional(Rule::path) {
+            self.check_base_class(base);
+        }
+        file.members = parts.filter_map(|member| self.member(member, Some(&name))).collect();
+        file.grammar = Some(name);
+    }
+
+    fn member(&mut self, node: Node, grammar: Option<&Name>) -> Option<Member> {
+        match node.as_rule() {
+            Rule::param => Some(Member::Param(self.param(node))),
+            Rule::function | Rule::constructor => Some(Member::Function(self.function(node, grammar))),
+            Rule::empty_statement => None,
+            _ => {
+                let statement = self.statement(node);
+                match statement.kind {
+                    StatementKind::Variables(variables) => Some(Member::Variables(variables)),
+                    _ if grammar.is_none() => Some(Member::Statement(statement)),
+                    _ => {
+                        let message = "in a grammar, rules and statements belong inside a method";
+                        self.error(statement.span, message, "put this in `method main() { … }`");
+                        None
+                    }
+                }
+            }
+        }
+    }
+
+    fn param(&mut self, node: Node) -> Param {
+        let (doc, span) = (self.doc(&node), self.span(&node));
+        let mut parts = without_modifiers(node);
+        let Parameter { ty, name, default } = self.parameter(&mut parts);
+        let allowed = parts.next().map(|limits| {
+            let rule = limits.as_rule();
+            let mut values = Parts::of(limits);
+            match rule {
+                Rule::range => {
+                    Allowed::Range(self.expression(values.required()).into(), self.expression(values.required()).into())
+                }
+                _ => Allowed::Options(self.expressions(values)),
+            }
+        });
+        Param { doc, ty, name, value: default.expect("a param has a value"), allowed, span }
+    }
+
+    fn function(&mut self, node: Node, grammar: Option<&Name>) -> Function {
+        let (doc, span) = (self.doc(&node), self.span(&node));
+        let mut parts = without_modifiers(node);
+        let is_method = parts.optional(Rule::method_word).is_some();
+        let result = parts.optional(Rule::type_name).map(|result| self.type_name(result));
+        let mut name = self.name(&parts.required());
+        let mut parameters = self.parameters(parts.required());
+        let kind = match result {
+            Some(result) => java::function_kind(result, &name, &parameters),
+            None if is_method => FunctionKind::Method,
+            None if grammar.is_some_and(|grammar| grammar.text == name.text) => {
+                name.text = "main".into();
+                FunctionKind::Constructor { takes_shape: java::takes_shape(&parameters) }
+            }
+            None => {
+                let message = format!("expected `method` or a result type before `{}`", name.text);
+                self.error(
+                    name.span,
+                    message,
+                    format!("write `method {0}(…)` for a successor, or `double {0}(…)` for a function", name.text),
+                );
+                FunctionKind::Method
+            }
+        };
+        if kind == FunctionKind::Start {
+            parameters.clear();
+        }
+        Function { doc, kind, name, parameters, body: self.block(parts.required()), span }
+    }
+
+    pub(super) fn parameters(&mut self, node: Node) -> Vec<Parameter> {
+        Parts::of(node).map(|parameter| self.parameter(&mut without_modifiers(parameter))).collect()
+    }
+
+    fn parameter(&mut self, parts: &mut Parts) -> Parameter {
+        let ty = self.type_name(parts.required());
+        let name = self.name(&parts.required());
+        Parameter { ty: self.with_brackets(ty, parts), name, default: self.initial_value(parts) }
+    }
+
+    pub(super) fn type_name(&mut self, node: Node) -> Type {
+        let mut parts = Parts::of(node);
+        let element = self.element_type(&parts.required());
+        self.with_brackets(element, &mut parts)
+    }
+
+    /// Adds a dimension for each `[]` that comes next.
+    pub(super) fn with_brackets(&mut self, ty: Type, parts: &mut Parts) -> Type {
+        self.array_of(ty, parts.repeated(Rule::brackets).count())
+    }
+
+    pub(super) fn array_of(&mut self, element: Type, brackets: usize) -> Type {
+        let dimensions = element.dimensions + brackets;
+        if dimensions > MAX_NESTING {
+            self.report(too_deep(element.name.span));
+        }
+        Type { dimensions: dimensions.min(MAX_NESTING), ..element }
+    }
+}
