@@ -1,8 +1,12 @@
 //! Polygons in the plane. In plan, x is east and y is north.
 
+mod triangulate;
+
 use glam::DVec2;
 
 use crate::{BooleanOp, Result};
+
+pub use triangulate::triangulate;
 
 /// One connected area: the outer ring anticlockwise, the holes clockwise, no point repeated at the end.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,8 +62,7 @@ pub fn offset(polygon: &Polygon, distance: f64) -> Result<Vec<Polygon>> {
     todo!()
 }
 
-/// Anticlockwise triangles over an outer ring and its holes, as positions in the rings laid end to end.
-/// Every edge of the rings is an edge of exactly one triangle, even where points are collinear or repeated.
-pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
-    todo!()
+/// Each point of a ring between the one before it and the one after it.
+pub(crate) fn corners<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 3]> {
+    (0..ring.len()).map(|at| [ring[(at + ring.len() - 1) % ring.len()], ring[at], ring[(at + 1) % ring.len()]])
 }
