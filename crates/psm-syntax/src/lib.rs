@@ -4,6 +4,7 @@ pub mod ast;
 mod attributes;
 mod build;
 mod diagnostic;
+mod format;
 mod grammar;
 mod lexer;
 mod mistakes;
@@ -13,6 +14,7 @@ mod source;
 
 pub use attributes::{AttributeBlock, AttributeValue, parse_attributes};
 pub use diagnostic::{Diagnostic, Severity, nearest_name};
+pub use format::format;
 pub use lexer::{KEYWORDS, Token, is_incomplete, tokens};
 pub use parser::{MAX_NESTING, MAX_SOURCE_BYTES, Parsed, parse, parse_expression, parse_rules};
 pub use source::{FileId, SourceFile, Sources, Span};

@@ -16,6 +16,8 @@ use crate::{Diagnostic, FileId, Span, ast, tokens};
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 pub const MAX_NESTING: usize = 200;
 pub(crate) const MAX_ERRORS: usize = 25;
+/// How much text is read again, in all, to find further mistakes.
+const RETRY_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Parsed {
@@ -61,14 +63,14 @@ fn read<T>(
     entry: Rule,
     build: impl FnOnce(&mut Builder, Node) -> T,
 ) -> (Option<T>, Vec<Diagnostic>) {
-    if let Err(refusal) = check_limits(file, text) {
+    if let Some(refusal) = limit_passed(file, text) {
         return (None, vec![refusal]);
     }
     let mut draft = Draft::without_comments(text);
     let mut diagnostics = Vec::new();
     let mut tree = None;
     // A huge file gets fewer rounds, so that it is refused about as quickly as it would be read.
-    for _ in 0..(2 * MAX_SOURCE_BYTES / (text.len() + 1)).min(2 * MAX_ERRORS) {
+    for _ in 0..(RETRY_BYTES / (text.len() + 1)).clamp(2, 2 * MAX_ERRORS) {
         let error = match Grammar::parse(entry, &draft.text) {
             Ok(mut nodes) => {
                 let root = nodes.next().expect("an entry rule is a node");
@@ -87,11 +89,9 @@ fn read<T>(
         };
         let mistake = mistakes::diagnose(&Failure::new(file, text, &draft.text, entry, at, expected));
         diagnostics.extend(mistake.diagnostic);
-        if mistake.repairs.is_empty() || entry == Rule::lone_expression {
-            break;
-        }
-        for (range, replacement) in mistake.repairs {
-            draft.overwrite(range, &replacement);
+        match mistake.repair {
+            Some((range, replacement)) if entry != Rule::lone_expression => draft.overwrite(range, &replacement),
+            _ => break,
         }
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
@@ -121,22 +121,22 @@ impl Draft {
     }
 }
 
-fn check_limits(file: FileId, text: &str) -> Result<(), Diagnostic> {
+fn limit_passed(file: FileId, text: &str) -> Option<Diagnostic> {
     if text.len() > MAX_SOURCE_BYTES {
         let message =
             format!("this file is larger than {} MiB, the size limit of a source file", MAX_SOURCE_BYTES >> 20);
-        return Err(
-            Diagnostic::error(span(file, text, 0..0), message).with_hint("split it into files that import each other")
+        return Some(
+            Diagnostic::error(span(file, text, 0..0), message).with_hint("split it into files that import each other"),
         );
     }
     let mut depth = 0usize;
     for (token, range) in tokens(text) {
         depth = (depth + usize::from(token.is_opening())).saturating_sub(usize::from(token.is_closing()));
         if depth > MAX_NESTING {
-            return Err(too_deep(span(file, text, range)));
+            return Some(too_deep(span(file, text, range)));
         }
     }
-    Ok(())
+    None
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {

@@ -15,7 +15,7 @@ impl Builder<'_> {
         let arguments = parts.optional(Rule::arguments);
         let postfixes = parts.clone().take_while(is_postfix).count();
         // The first operand lies under all that follows it, so those levels count before it is built.
-        self.nested(postfixes, self.span(&first), |this| {
+        self.nested(postfixes.saturating_sub(1), self.span(&first), |this| {
             let primary = this.primary(first, arguments);
             parts.take(postfixes).fold(primary, |target, postfix| this.postfix(target, postfix))
         })

@@ -14,6 +14,10 @@ pub(crate) fn not_part_of_psm(span: Span, what: &str, hint: &str) -> Diagnostic 
     Diagnostic::error(span, format!("{what} is Java that is not part of psm")).with_hint(hint)
 }
 
+pub(crate) fn class_library(import: Span) -> Diagnostic {
+    not_part_of_psm(import, "the class library", "remove this import: maths, strings and arrays are built in")
+}
+
 /// The error for a Java keyword that psm lacks, or for `<` as the start of a generic type.
 pub(crate) fn unsupported_java(word: &str, span: Span) -> Option<Diagnostic> {
     let (feature, hint) = match word {
@@ -151,11 +155,7 @@ impl Builder<'_> {
     pub(super) fn refuse_class_library(&mut self, path: &[Name], span: Span) -> bool {
         let refused = path.len() > 1 && matches!(&*path[0].text, "java" | "javax");
         if refused {
-            self.report(not_part_of_psm(
-                span,
-                "the class library",
-                "remove this import: maths, strings and arrays are built in",
-            ));
+            self.report(class_library(span));
         }
         refused
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use java::{not_part_of_psm, unsupported_java};
+pub(crate) use java::{class_library, not_part_of_psm, unsupported_java};
 pub(crate) use literals::is_unit;
 
 use crate::ast::Name;

@@ -2,7 +2,7 @@
 
 use super::Failure;
 use super::outline::{Content, Lexeme};
-use crate::build::{is_unit, not_part_of_psm, unsupported_java};
+use crate::build::{class_library, is_unit, not_part_of_psm, unsupported_java};
 use crate::grammar::Rule;
 use crate::{Diagnostic, Token};
 
@@ -74,13 +74,21 @@ fn in_value(failure: &Failure) -> Option<Diagnostic> {
             &format!("expected an operator, found `{here}`"),
             "write `&&` for and, `||` for or, and `!` for not",
         )
-    } else if here == "->" && failure.expects(Rule::operator) && failure.outline().innermost().content == Content::List
-    {
-        let is_arm = failure.expects(Rule::colon);
-        unsupported_java(here, failure.span(failure.at)).filter(|_| !is_arm)
+    } else if let Some(arrow) = lambda_arrow(failure) {
+        unsupported_java("->", failure.span(arrow))
     } else {
         None
     }
+}
+
+/// The arrow of `s -> …` or `(a, b) -> …` among arguments.
+fn lambda_arrow(failure: &Failure) -> Option<usize> {
+    let mut rest = failure.lexemes[failure.at..].iter();
+    let after_parameters =
+        rest.position(|lexeme| !matches!(lexeme.token, Token::Word | Token::Comma | Token::CloseParen))?;
+    let list = failure.outline().innermost();
+    let in_arguments = list.content == Content::List && failure.lexemes[list.opener].text == "(";
+    Some(failure.at + after_parameters).filter(|arrow| in_arguments && failure.lexemes[*arrow].token == Token::Arrow)
 }
 
 fn is_arrow(failure: &Failure) -> bool {
@@ -154,11 +162,7 @@ fn java(failure: &Failure, start: usize) -> Option<Diagnostic> {
     let is_nested = failure.outline().block_depth() > 0;
     let texts = |count: usize| statement.iter().take(count).map(|lexeme| lexeme.text).collect::<Vec<_>>();
     if let ["import", "java" | "javax", "."] = texts(3)[..] {
-        return Some(not_part_of_psm(
-            failure.span(start),
-            "the class library",
-            "remove this import: maths, strings and arrays are built in",
-        ));
+        return Some(class_library(failure.span(start)));
     }
     if let ["@"] = texts(1)[..]
         && statement.get(1).is_some_and(is_capitalised)
@@ -232,7 +236,9 @@ fn in_statement(failure: &Failure, so_far: &[Lexeme]) -> Option<Diagnostic> {
         (_, _, "else") => {
             error(failure, 0, "this `else` has no `if` before it", "look for a stray `;` or missing braces in the `if`")
         }
-        ("for", _, "in") => error(failure, 0, "expected `:`, found `in`", "write `for (Shape s : list)`"),
+        ("for", ..) if here == "in" || before == "in" => {
+            error(failure, -isize::from(before == "in"), "expected `:`, found `in`", "write `for (Shape s : list)`")
+        }
         _ if declares && failure.is(0, Token::Word) && !failure.starts_line(failure.at) => {
             error(failure, 0, &format!("expected a name, found the keyword `{here}`"), "choose another name")
         }

@@ -18,8 +18,8 @@ type Repair = (Range<usize>, String);
 pub(crate) struct Mistake {
     /// Missing when it only follows from an earlier mistake.
     pub diagnostic: Option<Diagnostic>,
-    /// Empty when there is no way on.
-    pub repairs: Vec<Repair>,
+    /// Missing when there is no way on.
+    pub repair: Option<Repair>,
 }
 
 /// Where the grammar stopped, and what it would have taken there.
@@ -93,32 +93,34 @@ impl<'t> Failure<'t> {
     }
 
     /// Blanks out the statement or rule that holds the mistake, or else the lexeme alone.
-    fn drop_statement(&self) -> Vec<Repair> {
-        let outline = self.outline();
+    fn drop_statement(&self) -> Option<Repair> {
+        // A `{` that the grammar took for an array belongs to the broken statement, even if it looks like a block.
+        let after_array_brace = self.text(-1) == "{" && self.expects(Rule::expression);
+        let outline = Outline::new(&self.lexemes, self.entry).advanced_to(self.at - usize::from(after_array_brace));
         let start = outline.block().start;
         let end = outline.statement_end().max(start + 1).min(self.lexemes.len());
         if start >= end {
-            return Vec::new();
+            return None;
         }
-        vec![(self.range(start).start..self.range(end - 1).end, String::new())]
+        let bytes = self.range(start).start..self.range(end - 1).end;
+        // The statements under a broken `case` still need a label.
+        let is_label = self.lexemes[start].text == "case" && self.lexemes[end - 1].text == ":";
+        let stand_in = if is_label && bytes.len() >= "default:".len() { "default:" } else { "" };
+        Some((bytes, stand_in.into()))
     }
 
     fn skip(&self, diagnostic: Diagnostic) -> Mistake {
-        Mistake { diagnostic: Some(diagnostic), repairs: self.drop_statement() }
+        self.mend(diagnostic, None)
     }
 
     fn mend(&self, diagnostic: Diagnostic, repair: Option<Repair>) -> Mistake {
-        Mistake {
-            diagnostic: Some(diagnostic),
-            repairs: repair.map_or_else(|| self.drop_statement(), |repair| vec![repair]),
-        }
+        Mistake { diagnostic: Some(diagnostic), repair: repair.or_else(|| self.drop_statement()) }
     }
 
     /// Whether the grammar stopped on or straight after something that an earlier repair wrote.
     fn follows_repair(&self) -> bool {
         let was_written = |lexeme: &Lexeme| self.source.get(lexeme.range.clone()) != Some(lexeme.text);
-        self.lexeme(0).is_some_and(was_written)
-            || self.lexeme(-1).is_some_and(|last| was_written(last) && last.text != ";")
+        [self.lexeme(-1), self.lexeme(0)].into_iter().flatten().any(was_written)
     }
 
     /// A block that lacks its `}`: the first one that the indentation leaves, else the innermost at the end.
@@ -188,15 +190,12 @@ impl<'t> Failure<'t> {
 }
 
 pub(crate) fn diagnose(failure: &Failure) -> Mistake {
-    let mut mistake = failure
+    failure
         .unclosed_comment()
         .or_else(|| habits::stray_character(failure).map(|diagnostic| failure.skip(diagnostic)))
         .or_else(|| failure.unclosed_block())
+        .or_else(|| failure.follows_repair().then(|| Mistake { diagnostic: None, repair: failure.drop_statement() }))
         .or_else(|| failure.spare_brace())
         .or_else(|| habits::recognise(failure).map(|diagnostic| failure.skip(diagnostic)))
-        .unwrap_or_else(|| expected::explain(failure));
-    if failure.follows_repair() && failure.text(-1) != "}" {
-        mistake = Mistake { diagnostic: None, repairs: failure.drop_statement() };
-    }
-    mistake
+        .unwrap_or_else(|| expected::explain(failure))
 }

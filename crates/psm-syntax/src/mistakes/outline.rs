@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use crate::Token;
 use crate::grammar::Rule;
+use crate::parser::MAX_NESTING;
+
+/// How many lexemes before or after a `{` are read to tell what it opens.
+const LOOK_AROUND: usize = 100;
 
 #[derive(Clone)]
 pub(super) struct Lexeme<'t> {
@@ -121,7 +125,8 @@ impl<'a> Outline<'a> {
             Token::CloseParen | Token::CloseBracket if !innermost.is_block() && self.text(innermost.opener) != "{" => {
                 self.levels.pop();
             }
-            token if token.is_opening() => {
+            // Brackets that are closed by the wrong kind can pile up beyond the nesting limit.
+            token if token.is_opening() && self.levels.len() <= MAX_NESTING => {
                 let content = self.content_after(at);
                 // A block cannot start inside a list, so any that is open has lost its end.
                 if matches!(content, Content::Statements | Content::Rules) {
@@ -135,24 +140,37 @@ impl<'a> Outline<'a> {
 
     fn content_after(&self, opener: usize) -> Content {
         let block = self.block();
-        let before = self.text(opener.wrapping_sub(1));
-        let follows_header = opener == block.start
-            || before == ")"
-            || self.innermost().is_block()
-                && self.lexemes[opener - 1].token == Token::Word
-                && !matches!(before, "shape" | "return");
         match self.text(opener) {
-            "(" if before == "for" && block.content == Content::Statements => Content::LoopHeader,
-            "{" if block.content == Content::Statements && follows_header && !self.is_in_chain() => {
-                let mut header = self.lexemes[block.start..opener].iter().rev().take(Self::LONGEST_HEADER);
+            _ if block.content == Content::Rules => Content::List,
+            "(" if self.text(opener.wrapping_sub(1)) == "for" => Content::LoopHeader,
+            "{" if self.opens_block(opener) => {
+                let mut header = self.lexemes[block.start..opener].iter().rev().take(LOOK_AROUND);
                 if header.any(|lexeme| lexeme.text == "rules") { Content::Rules } else { Content::Statements }
             }
             _ => Content::List,
         }
     }
 
-    /// How many tokens before a `{` are searched for the word `rules`.
-    const LONGEST_HEADER: usize = 100;
+    fn opens_block(&self, brace: usize) -> bool {
+        if brace == self.block().start {
+            return true;
+        }
+        let before = &self.lexemes[brace - 1];
+        let wants_value = matches!(before.token, Token::Operator | Token::Comma | Token::Colon)
+            || before.text == "]" && self.text(brace.wrapping_sub(2)) == "["
+            || matches!(before.text, "shape" | "return");
+        !wants_value && !self.is_in_chain() && (self.innermost().is_block() || self.holds_semicolon(brace))
+    }
+
+    /// Tells a block after a lost `)` from an array after a lost `,`.
+    fn holds_semicolon(&self, brace: usize) -> bool {
+        let mut depth = 0;
+        let mut inside = self.lexemes[brace..].iter().take(LOOK_AROUND).take_while(|lexeme| {
+            depth += i32::from(lexeme.token.is_opening()) - i32::from(lexeme.token.is_closing());
+            depth > 0
+        });
+        inside.any(|lexeme| lexeme.token == Token::Semicolon)
+    }
 
     /// Inside `shape { … }`, or in a rule that has strayed out of its block.
     fn is_in_chain(&self) -> bool {
@@ -179,8 +197,7 @@ impl<'a> Outline<'a> {
         self.levels.truncate(depth + 1);
         let goes_on = match self.text(self.next) {
             "else" | "catch" | "finally" => self.levels[depth].content == Content::Statements,
-            "while" => self.text(self.levels[depth].start) == "do",
-            _ => false,
+            next => self.text(self.levels[depth].start) == "do" && (next == "while" || self.text(self.next - 1) == "}"),
         };
         if !goes_on {
             self.levels[depth].start = self.next;
