@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use psm_geometry::Axis;
-use psm_model::{Model, TerminalId};
+use psm_geometry::{Axis, Shape};
+use psm_model::{Kind, Model, Terminal, TerminalId};
 
 use crate::{Georeference, Result};
 
@@ -102,16 +102,28 @@ impl<'a> Export<'a> {
         }
     }
 
+    /// A terminal with its shape and kind, unless it is a void that is not to be shown.
+    #[inline]
+    pub(crate) fn drawn(&self, id: TerminalId) -> Option<(Terminal<'a>, Shape, Kind)> {
+        let terminal = self.model.terminal(id);
+        if terminal.is_void() && !self.voids {
+            return None;
+        }
+        let shape = terminal.shape();
+        let kind = Kind::of(&shape, terminal.is_void());
+        Some((terminal, shape, kind))
+    }
+
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
         match format {
             Format::Glb => todo!(),
             Format::Gltf => todo!(),
-            Format::Obj => todo!(),
-            Format::Stl => todo!(),
+            Format::Obj => crate::obj::write(self, name, sink),
+            Format::Stl => crate::stl::write(self, sink.create(name)?),
             Format::Png => todo!(),
-            Format::Csv => todo!(),
-            Format::Json => todo!(),
+            Format::Csv => crate::table::write(self, sink.create(name)?),
+            Format::Json => crate::summary::write(self, sink.create(name)?),
 
             Format::Svg => todo!(),
             Format::Dxf => todo!(),

@@ -3,9 +3,20 @@
 mod error;
 mod export;
 mod models;
+mod obj;
+pub mod palette;
+pub mod picture;
 mod sites;
+mod stl;
+mod stream;
+mod summary;
+mod surface;
+mod table;
 
 pub use error::{Error, Result};
 pub use export::{Cut, Export, Format, Sink, View};
-pub use models::{check_picture, read_model};
+pub use models::read_model;
+pub use picture::check_picture;
 pub use sites::{Georeference, Site, SiteOptions, SiteUnits, Sites, read_sites};
+pub use summary::summary_json;
+pub use table::spreadsheet_text;

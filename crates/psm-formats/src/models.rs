@@ -11,8 +11,3 @@ use crate::Result;
 pub fn read_model(files: &dyn Files, path: &Path) -> Result<Mesh> {
     todo!()
 }
-
-/// Refuses what is no usable PNG or JPEG picture.
-pub fn check_picture(bytes: &[u8]) -> Result<()> {
-    todo!()
-}

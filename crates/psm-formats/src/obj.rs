@@ -1,0 +1,191 @@
+//! Wavefront OBJ, with its materials and their pictures beside it.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use glam::DVec2;
+use indexmap::IndexMap;
+use psm_geometry::Form;
+use psm_model::{Color, TerminalId, Texture};
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use crate::palette::{Finish, FinishKey, Palette, UniqueNames, leading_picture};
+use crate::picture::{self, Projection, repetition};
+use crate::stream::{BATCHES_AT_ONCE, PushText, write_batches};
+use crate::surface::Surface;
+use crate::{Export, Result, Sink};
+
+const BATCH: usize = 256;
+
+struct Object<'a> {
+    label: &'a str,
+    finish: FinishKey,
+    surface: Surface,
+    curved_faces: Vec<bool>,
+    /// For each triangle, if there is a picture on it.
+    coordinates: Vec<[DVec2; 3]>,
+    numbers: Numbers,
+}
+
+/// What the file counts through, from 1: an object's own number and material, its first `v` and its first `vt`.
+#[derive(Clone, Copy, Default)]
+struct Numbers {
+    object: usize,
+    material: usize,
+    point: usize,
+    coordinate: usize,
+}
+
+pub(crate) fn write(export: &Export, name: &str, sink: &mut dyn Sink) -> Result<()> {
+    let stem = one_word(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    let out = sink.create(name)?;
+    writeln!(out, "# psm model, in metres, y up\nmtllib {stem}.mtl")?;
+    let mut palette = Palette::new(export.model);
+    let (mut unique, mut materials) = (UniqueNames::default(), Vec::new());
+    let mut next = Numbers { object: 1, material: 0, point: 1, coordinate: 1 };
+    for window in export.terminals.chunks(4 * BATCH * BATCHES_AT_ONCE) {
+        let objects = window.par_iter().filter_map(|&id| Object::new(export, id).transpose());
+        let mut objects = objects.collect::<Result<Vec<_>>>()?;
+        for object in &mut objects {
+            next.material = palette.number(object.finish);
+            if next.material == materials.len() {
+                materials.push(unique.claim(&one_word(&palette.get(next.material).name)));
+            }
+            object.numbers = next;
+            next.object += 1;
+            next.point += object.surface.points.len();
+            next.coordinate += 3 * object.coordinates.len();
+        }
+        write_batches(out, &objects, BATCH, |batch| {
+            let mut text = Vec::new();
+            batch.iter().for_each(|object| object.push_to(&mut text, &materials[object.numbers.material]));
+            Ok(text)
+        })?;
+    }
+
+    let mut pictures = Pictures { stem: &stem, files: IndexMap::default() };
+    let out = sink.create(&format!("{stem}.mtl"))?;
+    for (finish, name) in palette.finishes().zip(&materials) {
+        write_material(out, name, finish, &mut pictures)?;
+    }
+    for (name, bytes) in pictures.files.values() {
+        sink.create(name)?.write_all(bytes)?;
+    }
+    Ok(())
+}
+
+/// OBJ has no quotes: a space ends a name, `#` starts a comment, `\` joins lines and a leading `-` starts an option.
+fn one_word(text: &str) -> String {
+    let word =
+        text.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter), "_");
+    if word.is_empty() || word.starts_with('-') { format!("_{word}") } else { word }
+}
+
+impl<'a> Object<'a> {
+    fn new(export: &Export<'a>, id: TerminalId) -> Result<Option<Self>> {
+        let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(None) };
+        let surface = Surface::of(&shape, export.segments);
+        let curved_faces = if matches!(shape.form, Form::Box { .. }) { Vec::new() } else { surface.curved_faces() };
+        let (label, finish) = (terminal.label(), FinishKey::new(&terminal, kind));
+        let mut object =
+            Object { label, finish, surface, curved_faces, coordinates: Vec::new(), numbers: Numbers::default() };
+        if let Some(picture) = leading_picture(terminal.appearance()) {
+            let projection = Projection { shape: &shape, repetition: repetition(picture)? };
+            let triangles = object.surface.triangles().zip(object.surface.faces.iter());
+            let project = |(triangle, &face)| {
+                projection.coordinates(object.surface.positions(triangle), object.smoothing_group(face) != 0)
+            };
+            object.coordinates = triangles.map(project).collect();
+        }
+        Ok(Some(object))
+    }
+
+    /// Zero for a flat face.
+    fn smoothing_group(&self, face: u32) -> usize {
+        if self.curved_faces.get(face as usize) == Some(&true) { face as usize + 1 } else { 0 }
+    }
+
+    fn push_to(&self, text: &mut Vec<u8>, material: &str) {
+        let Numbers { object, point: first_point, coordinate: first_coordinate, .. } = self.numbers;
+        ["o ", self.label, "."].iter().for_each(|part| text.push_text(part));
+        text.push_integer(object);
+        ["\nusemtl ", material].iter().for_each(|part| text.push_text(part));
+        self.surface.points.iter().for_each(|point| push_numbers(text, "\nv", &point.to_array()));
+        self.coordinates.iter().flatten().for_each(|place| push_numbers(text, "\nvt", &place.to_array()));
+        let push_point = |text: &mut Vec<u8>, point: u32| {
+            text.push(b' ');
+            text.push_integer(first_point + point as usize);
+        };
+        let mut group = None;
+        for (at, (triangle, &face)) in self.surface.triangles().zip(self.surface.faces.iter()).enumerate() {
+            let wanted = self.smoothing_group(face);
+            if group.replace(wanted) != Some(wanted) {
+                text.push_text("\ns ");
+                text.push_integer(wanted);
+            }
+            text.push_text("\nf");
+            for (corner, point) in triangle.into_iter().enumerate() {
+                push_point(text, point);
+                if !self.coordinates.is_empty() {
+                    text.push(b'/');
+                    text.push_integer(first_coordinate + 3 * at + corner);
+                }
+            }
+        }
+        for line in &self.surface.lines {
+            text.push_text("\nl");
+            line.iter().for_each(|&point| push_point(text, point));
+        }
+        if self.surface.is_dots() {
+            text.push_text("\np");
+            (0..self.surface.points.len() as u32).for_each(|point| push_point(text, point));
+        }
+        text.push(b'\n');
+    }
+}
+
+fn push_numbers(text: &mut Vec<u8>, keyword: &str, numbers: &[f64]) {
+    text.push_text(keyword);
+    for &number in numbers {
+        text.push(b' ');
+        text.push_rounded(number);
+    }
+}
+
+/// The picture files to write. They are named after the output, so that none replaces the user's own.
+struct Pictures<'a> {
+    stem: &'a str,
+    files: IndexMap<Arc<str>, (String, Arc<[u8]>), FxBuildHasher>,
+}
+
+impl Pictures<'_> {
+    fn name(&mut self, texture: &Texture) -> Result<&str> {
+        let extension = picture::format(&texture.bytes)?.extensions_str()[0];
+        let name = format!("{}.texture{}.{extension}", self.stem, self.files.len() + 1);
+        Ok(&self.files.entry(texture.path.clone()).or_insert((name, texture.bytes.clone())).0)
+    }
+}
+
+fn write_material(out: &mut dyn Write, name: &str, finish: &Finish, pictures: &mut Pictures) -> Result<()> {
+    let Finish { look, appearance, .. } = finish;
+    writeln!(out, "newmtl {name}")?;
+    let ambient = appearance.ambient.unwrap_or(look.color);
+    let specular = appearance.specular.unwrap_or(Color([0.5 * (1.0 - look.roughness); 3]));
+    for (key, Color([red, green, blue])) in
+        [("Ka", ambient), ("Kd", look.color), ("Ks", specular), ("Ke", look.emissive)]
+    {
+        writeln!(out, "{key} {red} {green} {blue}")?;
+    }
+    let exponent = appearance.shininess.unwrap_or(2.0 / look.roughness.powi(4) - 2.0).clamp(0.0, 1000.0);
+    writeln!(out, "Ns {exponent}\nd {}\nPr {}\nPm {}\nillum 2", look.alpha, look.roughness, look.metallic)?;
+    if let Some(texture) = &appearance.texture {
+        writeln!(out, "map_Kd {}", pictures.name(texture)?)?;
+    }
+    if let (Some(bump), Some(leading)) = (&appearance.bump, leading_picture(appearance)) {
+        let scale = repetition(leading)? / repetition(bump)?;
+        let scale = if scale == DVec2::ONE { String::new() } else { format!("-s {} {} 1 ", scale.x, scale.y) };
+        writeln!(out, "map_Bump -bm {} {scale}{}", appearance.bump_weight.unwrap_or(1.0), pictures.name(bump)?)?;
+    }
+    Ok(writeln!(out)?)
+}

@@ -1,0 +1,134 @@
+//! Textures and bump maps: reading them, and laying them on surfaces.
+
+use std::f64::consts::{PI, TAU};
+use std::io::Cursor;
+
+use glam::{DVec2, DVec3, Vec3, dvec2, vec3};
+use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, Rgb, RgbImage};
+use psm_geometry::{Form, Shape};
+use psm_model::Texture;
+
+use crate::surface::area_normal;
+use crate::{Error, Result};
+
+const LARGEST_SIDE: u32 = 16_384;
+/// From black to white in a bump map of weight 1, as a share of its width.
+const BUMP_DEPTH: f32 = 0.01;
+
+/// Refuses what is no usable PNG or JPEG picture.
+pub fn check_picture(bytes: &[u8]) -> Result<()> {
+    decode(bytes).map(drop)
+}
+
+pub(crate) fn format(bytes: &[u8]) -> Result<ImageFormat> {
+    let known = image::guess_format(bytes).ok().filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg));
+    known.ok_or_else(|| Error::Content("it is not a PNG or JPEG picture".into()))
+}
+
+fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format(bytes)?);
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
+    reader.limits(limits);
+    Ok(reader)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+    reader(bytes)?.decode().map_err(explain)
+}
+
+fn explain(error: ImageError) -> Error {
+    Error::Content(match error {
+        ImageError::Limits(_) => {
+            format!("the picture is too large; the limits are {LARGEST_SIDE} pixels a side and 512 MiB unpacked")
+        }
+        other => format!("the picture is damaged ({other})"),
+    })
+}
+
+/// The width and height of one repetition, in metres.
+pub fn repetition(texture: &Texture) -> Result<DVec2> {
+    let (width, height) = reader(&texture.bytes)?.into_dimensions().map_err(explain)?;
+    Ok(dvec2(1.0, f64::from(height) / f64::from(width)) * texture.size)
+}
+
+/// The slopes of a height map as normals, with x to the right and y up the picture.
+pub fn normal_map(bump: &Texture) -> Result<RgbImage> {
+    let heights = decode(&bump.bytes)?.into_luma16();
+    let (width, height) = heights.dimensions();
+    let at = |x: u32, y: u32| f32::from(heights[(x % width, y % height)].0[0]) / f32::from(u16::MAX);
+    let steepness = BUMP_DEPTH * width as f32 / 2.0;
+    Ok(RgbImage::from_fn(width, height, |x, y| {
+        let (across, down) = (at(x + 1, y) - at(x + width - 1, y), at(x, y + 1) - at(x, y + height - 1));
+        let normal = vec3(-across * steepness, down * steepness, 1.0).normalize();
+        Rgb(((normal + Vec3::ONE) * 127.5).round().to_array().map(|part| part as u8))
+    }))
+}
+
+/// Lays a picture on a shape at true scale, so that it runs on from one piece of a wall to the next.
+pub(crate) struct Projection<'a> {
+    pub shape: &'a Shape,
+    pub repetition: DVec2,
+}
+
+impl Projection<'_> {
+    /// For the corners of a triangle in the world: repetitions to the right and upward.
+    pub fn coordinates(&self, corners: [DVec3; 3], is_curved: bool) -> [DVec2; 3] {
+        let frame = &self.shape.frame;
+        let normal = area_normal(corners).normalize_or(DVec3::Y);
+        let metres = match (&self.shape.form, is_curved) {
+            (Form::Cylindrical(round), true) => {
+                let spread = (round.top.to - round.bottom.to) / round.height;
+                let slant = (1.0 + spread * spread).sqrt();
+                self.wrapped(corners, round.bottom.to.max(round.top.to), |point| point.dot(frame.axes.y_axis) * slant)
+            }
+            (Form::Spherical(round), true) => {
+                let middle = self.shape.local_bounds().centre().y;
+                let centre = DVec3::Y * (middle - sphere_middle(round));
+                self.wrapped(corners, round.radius.to, |point| {
+                    let outward = (frame.to_local(point) - centre) / round.stretch;
+                    round.radius.to * libm::asin(outward.normalize_or_zero().y.clamp(-1.0, 1.0))
+                })
+            }
+            (_, true) => {
+                let local = frame.axes.transpose() * normal;
+                let axis = local.abs().max_position();
+                self.flat(corners, frame.axes.col(axis) * local[axis].signum())
+            }
+            (_, false) => self.flat(corners, normal),
+        };
+        // Whole repetitions make no difference, and far from the origin they would use up all the digits.
+        let skipped = (metres[0] / self.repetition / 256.0).trunc() * 256.0;
+        metres.map(|place| place / self.repetition - skipped)
+    }
+
+    fn flat(&self, corners: [DVec3; 3], normal: DVec3) -> [DVec2; 3] {
+        let axes = self.shape.frame.axes;
+        let level_axis = if axes.x_axis.y.abs() < 0.7 { axes.x_axis } else { axes.z_axis };
+        let right = if normal.y.abs() > 0.9999 { level_axis.reject_from(normal) } else { DVec3::Y.cross(normal) };
+        let right = right.normalize();
+        corners.map(|point| dvec2(point.dot(right), point.dot(normal.cross(right))))
+    }
+
+    /// Round the shape's axis, stretched a little so that the picture meets itself.
+    fn wrapped(&self, corners: [DVec3; 3], radius: f64, up: impl Fn(DVec3) -> f64) -> [DVec2; 3] {
+        let turn = (TAU * radius / self.repetition.x).round().max(1.0) * self.repetition.x;
+        let theta = |point: DVec3| {
+            let local = self.shape.frame.to_local(point);
+            (libm::hypot(local.x, local.z) > 1e-9 * radius).then(|| libm::atan2(-local.z, local.x))
+        };
+        let middle = theta(corners.iter().sum::<DVec3>() / 3.0).unwrap_or(0.0);
+        corners.map(|point| {
+            let aside = theta(point).map_or(0.0, |theta| (theta - middle + PI).rem_euclid(TAU) - PI);
+            dvec2((middle + aside) / TAU * turn, up(point))
+        })
+    }
+}
+
+/// The height of the middle of a spherical shape above the centre of its sphere.
+fn sphere_middle(round: &psm_geometry::Spherical) -> f64 {
+    let heights = [round.phi.from, round.phi.to].map(|phi| libm::cos(phi) * round.stretch.y);
+    let (top, bottom) = (heights[0], heights[1]);
+    let highest = (top * round.radius.from).max(top * round.radius.to);
+    (highest + (bottom * round.radius.from).min(bottom * round.radius.to)) / 2.0
+}

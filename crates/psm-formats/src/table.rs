@@ -1,0 +1,94 @@
+//! A row of CSV for each terminal.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use indexmap::IndexSet;
+use psm_geometry::Number;
+use psm_model::{AttributeValue, Kind, Model, Symbol, TerminalId};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::palette::UniqueNames;
+use crate::stream::{PushText, write_batches};
+use crate::{Export, Result};
+
+const COLUMNS: [&str; 16] =
+    ["path", "label", "kind", "type", "material", "x", "y", "z", "rx", "ry", "rz", "sx", "sy", "sz", "volume", "area"];
+
+type Attributes = IndexSet<Symbol, FxBuildHasher>;
+
+/// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
+    let model = export.model;
+    let mut seen = FxHashSet::default();
+    let styles = export.terminals.iter().map(|&id| model.terminal(id).style()).filter(|&style| seen.insert(style));
+    let attributes: Attributes =
+        styles.flat_map(|style| model.styles.exported_attributes(style)).map(|(name, _)| name).collect();
+
+    let mut names = UniqueNames::default();
+    let headings = COLUMNS.into_iter().chain(attributes.iter().map(|&name| model.names.text(name)));
+    let mut header = csv::Writer::from_writer(Vec::new());
+    header.write_record(headings.map(|name| names.claim(&spreadsheet_text(name)))).map_err(io::Error::from)?;
+    out.write_all(&finish(header)?)?;
+    Ok(write_batches(out, export.terminals, 1024, |batch| rows(model, batch, &attributes))?)
+}
+
+fn rows(model: &Model, terminals: &[TerminalId], attributes: &Attributes) -> io::Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let mut cell = Vec::new();
+    let mut attribute_cells = (None, Vec::new());
+    for terminal in terminals.iter().map(|&id| model.terminal(id)) {
+        let shape = terminal.shape();
+        let kind = Kind::of(&shape, terminal.is_void()).name();
+        let material = terminal.appearance().material.as_deref().unwrap_or("");
+        for text in [&terminal.path(), terminal.label(), kind, shape.type_name(), material] {
+            table.write_field(&*spreadsheet_text(text))?;
+        }
+        let placement = [shape.frame.origin, shape.frame.angles().map(f64::to_degrees), shape.size()];
+        for number in placement.iter().flat_map(|triple| triple.to_array()) {
+            cell.clear();
+            cell.push_rounded(number);
+            table.write_field(&cell)?;
+        }
+        for number in [shape.volume(), shape.area()] {
+            cell.clear();
+            cell.push_number(number);
+            table.write_field(&cell)?;
+        }
+        if attribute_cells.0 != Some(terminal.style()) {
+            attribute_cells = (Some(terminal.style()), vec![Vec::new(); attributes.len()]);
+            for (name, value) in model.styles.exported_attributes(terminal.style()) {
+                if let Some(column) = attributes.get_index_of(&name) {
+                    push_value(&mut attribute_cells.1[column], value);
+                }
+            }
+        }
+        table.write_record(&attribute_cells.1)?;
+    }
+    finish(table)
+}
+
+fn finish(table: csv::Writer<Vec<u8>>) -> io::Result<Vec<u8>> {
+    table.into_inner().map_err(|error| error.into_error())
+}
+
+fn push_value(cell: &mut Vec<u8>, value: &AttributeValue) {
+    match value {
+        AttributeValue::Number(number) => cell.push_number(*number),
+        other => cell.push_text(&spreadsheet_text(&shown(other))),
+    }
+}
+
+fn shown(value: &AttributeValue) -> String {
+    match value {
+        AttributeValue::Number(number) => Number(*number).to_string(),
+        AttributeValue::Boolean(truth) => truth.to_string(),
+        AttributeValue::Text(text) => text.to_string(),
+        AttributeValue::List(items) => format!("{{{}}}", items.iter().map(shown).collect::<Vec<_>>().join(", ")),
+    }
+}
