@@ -1,11 +1,27 @@
 //! Site outlines from GIS and CAD files.
 
+mod dxf;
+mod dxf_records;
+mod features;
+mod geojson;
+mod georeference;
+mod nesting;
+mod projection;
+mod system;
+
+use std::io::ErrorKind;
 use std::path::Path;
 
+use glam::DVec2;
 use psm_geometry::planar::Polygon;
 use psm_model::{AttributeValue, Files};
 
-use crate::Result;
+use crate::{Error, Result};
+use features::{Feature, Rings, SiteFile};
+pub use georeference::Georeference;
+use system::System;
+
+const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SiteUnits {
@@ -14,9 +30,15 @@ pub enum SiteUnits {
     Feet,
 }
 
-/// How plan metres map back to a site file's own coordinates.
-#[derive(Clone, Debug)]
-pub struct Georeference {}
+impl SiteUnits {
+    fn metres(self) -> f64 {
+        match self {
+            SiteUnits::Metres => 1.0,
+            SiteUnits::Millimetres => 0.001,
+            SiteUnits::Feet => 0.3048,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct SiteOptions<'a> {
@@ -51,5 +73,66 @@ pub struct Sites {
 
 /// Reads a GeoJSON or DXF file.
 pub fn read_sites(files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Sites> {
-    todo!()
+    let file = read_file(files, path, options.segments)?;
+    let chosen = file.choose(options.feature)?;
+    let mut warnings = Vec::from_iter(file.skipped(&chosen, options.feature)?);
+    let system = System::of(&file, options.units, &mut warnings);
+
+    let parts =
+        chosen.iter().flat_map(|&(at, feature)| (0..feature.parts.len()).map(move |part| (feature, (at, part))));
+    let parts: Vec<_> = parts.collect();
+    let outlines: Vec<_> = parts
+        .iter()
+        .map(|(feature, (_, part))| system.normalise(feature.parts[*part].as_ref().map_err(String::clone)?))
+        .collect();
+    let georeference = match options.georeference {
+        Some(earlier) => earlier.shared_with(&system)?,
+        None => Georeference::new(system, &outlines, &mut warnings)?,
+    };
+
+    let mut sites = Vec::new();
+    for (index, (&(feature, position), outline)) in parts.iter().zip(outlines).enumerate() {
+        let own = options.georeference.is_none().then_some(index);
+        if let Some(rings) = outline.map(|rings| georeference.to_plan(own, &rings)).transpose() {
+            sites.push(site(feature, position, rings));
+        }
+    }
+    if sites.is_empty() {
+        return Err(Error::Content("its polygons all lie more than 100 km from the site that was read first".into()));
+    }
+    if sites.len() < parts.len() {
+        let far = parts.len() - sites.len();
+        warnings.push(format!("left out {far} of its polygons: more than 100 km from the site that was read first"));
+    }
+    Ok(Sites { sites, warnings, georeference })
+}
+
+fn read_file(files: &dyn Files, path: &Path, segments: u32) -> Result<SiteFile> {
+    let bytes = files.read(path, LARGEST_FILE).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => Error::Content("it is larger than 1 GiB, the limit for a site file".into()),
+        _ => error.into(),
+    })?;
+    match path.extension().map(|extension| extension.to_ascii_lowercase()).unwrap_or_default().to_str() {
+        Some("geojson" | "json") => geojson::read(&bytes),
+        Some("dxf") => dxf::read(&bytes, segments),
+        _ => Err("a site file must end in .geojson, .json or .dxf; QGIS and CAD programs can save one".into()),
+    }
+    .map_err(Error::Content)
+}
+
+fn site(feature: &Feature, position: (usize, usize), rings: std::result::Result<Rings, String>) -> Site {
+    let (at, part) = position;
+    let mut name = feature.ids.first().cloned().unwrap_or_else(|| at.to_string());
+    if feature.parts.len() > 1 {
+        name += &format!(" (part {} of {})", part + 1, feature.parts.len());
+    }
+    // A fault is told in the file's own coordinates where they show it too, so that it can be found there.
+    let as_drawn = |fault| feature.parts[part].clone().and_then(polygon).err().unwrap_or(fault);
+    let polygon = rings.and_then(|rings| polygon(rings).map_err(as_drawn));
+    Site { name, position, polygon, attributes: feature.attributes.clone() }
+}
+
+fn polygon(rings: Vec<Vec<DVec2>>) -> std::result::Result<Polygon, String> {
+    let mut rings = rings.into_iter();
+    Polygon::new(rings.next().unwrap_or_default(), rings.collect()).map_err(|error| error.message)
 }
