@@ -3,6 +3,7 @@
 //! A [`Shape`] is a [`Frame`] and a [`Form`]. Primitives are a few numbers; a [`Mesh`] is made only
 //! on demand. Wherever a round shape has to become facets, `segments` is their number per full turn.
 
+mod angle;
 mod boolean;
 mod bounds;
 mod component;

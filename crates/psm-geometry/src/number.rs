@@ -2,6 +2,11 @@
 
 use std::fmt;
 
+/// No shape may be larger than this, in metres.
+pub(crate) const LARGEST_LENGTH: f64 = 1e12;
+/// A size below this is rounding noise around zero.
+pub(crate) const SMALLEST_LENGTH: f64 = 1e-12;
+
 /// Lengths within this of each other are equal, among coordinates up to `largest`.
 #[inline]
 pub fn tolerance(largest: f64) -> f64 {

@@ -1,0 +1,76 @@
+//! Angles and ranges of angles.
+
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{DVec2, dvec2};
+
+use crate::Interval;
+
+/// Angles within this of each other are equal.
+pub(crate) const ANGLE_SLACK: f64 = 1e-11;
+
+/// The cosine and sine, exact at quarter turns.
+pub(crate) fn unit_at(angle: f64) -> DVec2 {
+    let quarters = angle / FRAC_PI_2;
+    let nearest = quarters.round();
+    if (quarters - nearest).abs() < 1e-14 {
+        return [DVec2::X, DVec2::Y, dvec2(-1.0, 0.0), dvec2(0.0, -1.0)][(nearest as i64 & 3) as usize];
+    }
+    let (sin, cos) = libm::sincos(angle);
+    dvec2(cos, sin)
+}
+
+impl Interval {
+    pub const FULL_TURN: Interval = Interval::new(0.0, TAU);
+    pub const POLE_TO_POLE: Interval = Interval::new(0.0, PI);
+
+    #[inline]
+    pub fn is_full_turn(self) -> bool {
+        self.length() >= TAU - ANGLE_SLACK
+    }
+
+    #[inline]
+    pub fn is_pole_to_pole(self) -> bool {
+        self.length() >= PI - ANGLE_SLACK
+    }
+
+    /// The value this fraction of the way along, exact at both ends.
+    #[inline]
+    pub(crate) fn at(self, fraction: f64) -> f64 {
+        if fraction == 1.0 { self.to } else { self.from + self.length() * fraction }
+    }
+
+    #[inline]
+    pub(crate) fn scaled(self, factor: f64) -> Interval {
+        Interval::new(self.from * factor, self.to * factor)
+    }
+}
+
+/// Part of the unit circle.
+#[derive(Clone, Copy)]
+pub(crate) struct UnitArc {
+    pub start: DVec2,
+    pub end: DVec2,
+    span: f64,
+}
+
+impl UnitArc {
+    pub fn new(angles: Interval) -> UnitArc {
+        if angles.is_full_turn() {
+            return UnitArc { start: DVec2::X, end: DVec2::X, span: TAU };
+        }
+        UnitArc { start: unit_at(angles.from), end: unit_at(angles.to), span: angles.length() }
+    }
+
+    /// The largest dot product of `way` with a point of the arc.
+    pub fn reach(&self, way: DVec2) -> f64 {
+        let (after_start, before_end) = (self.start.perp_dot(way) >= 0.0, way.perp_dot(self.end) >= 0.0);
+        let on_arc = if self.span > PI { after_start || before_end } else { after_start && before_end };
+        if on_arc { way.length() } else { way.dot(self.start).max(way.dot(self.end)) }
+    }
+
+    /// The integral of the cosine and of the sine over the arc.
+    pub fn integral(&self) -> DVec2 {
+        dvec2(self.end.y - self.start.y, self.start.x - self.end.x)
+    }
+}

@@ -1,0 +1,139 @@
+//! `split` and `repeat`.
+
+mod extent;
+mod layout;
+mod piece;
+
+use extent::Extent;
+use layout::{Cursor, Layout};
+
+use crate::{Axis, Interval, Result, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DivisionAxis {
+    Straight(Axis),
+    R,
+    Theta,
+    Phi,
+}
+
+impl DivisionAxis {
+    pub fn name(self) -> &'static str {
+        match self {
+            DivisionAxis::Straight(axis) => ["x", "y", "z"][axis.index()],
+            DivisionAxis::R => "r",
+            DivisionAxis::Theta => "theta",
+            DivisionAxis::Phi => "phi",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    Fixed(f64),
+    /// A fraction of the whole: 0.25 for `25%`.
+    Share(f64),
+    Floating(f64),
+}
+
+pub struct Piece {
+    pub shape: Shape,
+    /// The position of its size in the list of sizes.
+    pub slot: u32,
+    /// Which repetition of the pattern it is in.
+    pub cycle: u32,
+}
+
+/// A division that is planned but not yet made. Planning takes time and memory for the sizes alone.
+pub struct Division<'a> {
+    shape: &'a Shape,
+    extent: Extent,
+    layout: Layout,
+}
+
+impl<'a> Division<'a> {
+    #[inline]
+    pub fn split(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size]) -> Result<Self> {
+        let mut division = Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::default() };
+        if !shape.is_empty() {
+            division.layout.split(&division.extent, sizes)?;
+        }
+        Ok(division)
+    }
+
+    /// With floating sizes, `offset` shifts the pattern after it has been fitted.
+    #[inline]
+    pub fn repeat(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size], offset: f64) -> Result<Self> {
+        let mut division = Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::default() };
+        if !shape.is_empty() {
+            division.layout.repeat(&division.extent, sizes, offset)?;
+        }
+        Ok(division)
+    }
+
+    /// The most pieces it can make, saturating; plane cuts may find some stretches empty.
+    #[inline]
+    pub fn planned_count(&self) -> u64 {
+        self.layout.start.remaining
+    }
+
+    /// The length that the sizes of a `split` cover and the whole length, if a rest is dropped.
+    #[inline]
+    pub fn shortfall(&self) -> Option<(f64, f64)> {
+        (self.layout.covered < self.extent.length).then_some((self.layout.covered, self.extent.length))
+    }
+
+    /// The pieces from the low end, none of them empty. Those of a primitive are made one by one.
+    #[inline]
+    pub fn pieces(self, segments: u32) -> Result<impl ExactSizeIterator<Item = Piece> + 'a> {
+        let mut cursor = self.layout.start;
+        let mut cut = Vec::new();
+        if let Some(axis) = piece::axis_needing_planes(self.shape, self.extent.axis) {
+            cut = self.cut_pieces(axis, segments)?;
+            cursor.remaining = 0;
+        }
+        Ok(Pieces { division: self, cursor, cut: cut.into_iter() })
+    }
+
+    /// All the pieces at once: exact where they can be, the rest cut by planes.
+    fn cut_pieces(&self, axis: Axis, segments: u32) -> Result<Vec<Piece>> {
+        let mut cursor = self.layout.start;
+        let stretches: Vec<_> = std::iter::from_fn(|| self.layout.next(&mut cursor)).collect();
+        let exact: Vec<_> = stretches.iter().map(|stretch| piece::exact(self.shape, &self.extent, stretch)).collect();
+        let inexact = stretches.iter().zip(&exact).filter(|(_, exact)| exact.is_none());
+        let ranges: Vec<Interval> = inexact.map(|(stretch, _)| self.extent.range(stretch)).collect();
+        let cut = if ranges.is_empty() { Vec::new() } else { self.shape.cut_by_planes(axis, &ranges, segments)? };
+        let mut cut = cut.into_iter();
+        let pieces = stretches.iter().zip(exact).filter_map(|(stretch, exact)| {
+            let shape = exact.or_else(|| cut.next()).filter(|shape| !shape.is_empty())?;
+            Some(Piece { shape, slot: stretch.slot, cycle: stretch.cycle })
+        });
+        Ok(pieces.collect())
+    }
+}
+
+/// Either the cursor or the cut pieces have something left, never both.
+struct Pieces<'a> {
+    division: Division<'a>,
+    cursor: Cursor,
+    cut: std::vec::IntoIter<Piece>,
+}
+
+impl Iterator for Pieces<'_> {
+    type Item = Piece;
+
+    #[inline]
+    fn next(&mut self) -> Option<Piece> {
+        let Division { shape, extent, layout } = &self.division;
+        let Some(stretch) = layout.next(&mut self.cursor) else { return self.cut.next() };
+        Some(Piece { shape: piece::exact(shape, extent, &stretch)?, slot: stretch.slot, cycle: stretch.cycle })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.cursor.remaining as usize + self.cut.len();
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Pieces<'_> {}

@@ -1,0 +1,153 @@
+//! The named kinds of shape, and the params that make each.
+
+mod build;
+mod classify;
+
+pub use classify::Class;
+
+use crate::{Error, Result};
+
+/// A type that `I` makes from numbers: the 19 solids and `rect`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Box,
+    Ramp,
+    RampFrustum,
+    Tetrahedron,
+    Cylinder,
+    CylinderSector,
+    Ring,
+    RingSector,
+    Cone,
+    ConeSector,
+    Frustum,
+    FrustumSector,
+    ConicRing,
+    ConicRingSector,
+    Sphere,
+    SphereWedge,
+    SphereSector,
+    SphereShell,
+    SphereShellSector,
+    Rect,
+}
+
+impl Primitive {
+    pub const ALL: [Primitive; 20] = {
+        use Primitive::*;
+        [
+            Box,
+            Ramp,
+            RampFrustum,
+            Tetrahedron,
+            Cylinder,
+            CylinderSector,
+            Ring,
+            RingSector,
+            Cone,
+            ConeSector,
+            Frustum,
+            FrustumSector,
+            ConicRing,
+            ConicRingSector,
+            Sphere,
+            SphereWedge,
+            SphereSector,
+            SphereShell,
+            SphereShellSector,
+            Rect,
+        ]
+    };
+
+    fn declaration(self) -> (&'static str, &'static [&'static str]) {
+        use Primitive::*;
+        const FROM: &str = "theta from";
+        const TO: &str = "theta to";
+        match self {
+            Box => ("box", &["sx", "sy", "sz"]),
+            Ramp => ("ramp", &["sx", "sy", "sz"]),
+            RampFrustum => ("rampFrustum", &["sx", "sy", "sz", "top depth"]),
+            Tetrahedron => ("tetrahedron", &["sx", "sy", "sz"]),
+            Cylinder => ("cylinder", &["r", "h"]),
+            CylinderSector => ("cylinderSector", &["r", "h", FROM, TO]),
+            Ring => ("ring", &["inner r", "outer r", "h"]),
+            RingSector => ("ringSector", &["inner r", "outer r", "h", FROM, TO]),
+            Cone => ("cone", &["r", "h"]),
+            ConeSector => ("coneSector", &["r", "h", FROM, TO]),
+            Frustum => ("frustum", &["bottom r", "top r", "h"]),
+            FrustumSector => ("frustumSector", &["bottom r", "top r", "h", FROM, TO]),
+            ConicRing => ("conicRing", &["bottom inner r", "bottom outer r", "top inner r", "top outer r", "h"]),
+            ConicRingSector => {
+                ("conicRingSector", &["bottom inner r", "bottom outer r", "top inner r", "top outer r", "h", FROM, TO])
+            }
+            Sphere => ("sphere", &["r"]),
+            SphereWedge => ("sphereWedge", &["r", FROM, TO]),
+            SphereSector => ("sphereSector", &["r", "phi from", "phi to", FROM, TO]),
+            SphereShell => ("sphereShell", &["inner r", "outer r"]),
+            SphereShellSector => ("sphereShellSector", &["inner r", "outer r", "phi from", "phi to", FROM, TO]),
+            Rect => ("rect", &["sx", "sz"]),
+        }
+    }
+
+    /// As `I` spells it: `ringSector`.
+    pub fn name(self) -> &'static str {
+        self.declaration().0
+    }
+
+    /// All its params in order, those that may be left out included.
+    pub fn param_names(self) -> &'static [&'static str] {
+        self.declaration().1
+    }
+
+    /// How many of its params must be given. The rest come together or not at all.
+    pub fn required_params(self) -> usize {
+        let optional = matches!(self, Primitive::SphereSector | Primitive::SphereShellSector);
+        self.param_names().len() - if optional { 2 } else { 0 }
+    }
+
+    /// The axes on which a division keeps it exact.
+    pub fn axis_names(self) -> &'static [&'static str] {
+        match self.family() {
+            Class::Cylindrical => &["r", "theta", "y"],
+            Class::Spherical => &["r", "theta", "phi"],
+            _ if self == Primitive::Rect => &["x", "z"],
+            _ => &["x", "y", "z"],
+        }
+    }
+
+    /// Whether it is Cartesian, cylindrical or spherical.
+    pub fn family(self) -> Class {
+        use Primitive::*;
+        match self {
+            Box | Ramp | RampFrustum | Tetrahedron | Rect => Class::Cartesian,
+            Sphere | SphereWedge | SphereSector | SphereShell | SphereShellSector => Class::Spherical,
+            _ => Class::Cylindrical,
+        }
+    }
+
+    /// Ignores case, and knows PSML's `conicfrustum`.
+    pub fn named(name: &str) -> Option<Primitive> {
+        let own = Primitive::ALL.into_iter().map(|primitive| (primitive.name(), primitive));
+        let psml = [("conicFrustum", Primitive::Frustum), ("conicFrustumSector", Primitive::FrustumSector)];
+        own.chain(psml).find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, primitive)| primitive)
+    }
+
+    /// Whether the param at this position is an angle.
+    pub fn is_angle(self, position: usize) -> bool {
+        self.param_names().get(position).is_some_and(|name| name.starts_with("theta") || name.starts_with("phi"))
+    }
+
+    /// Refuses a wrong number of params, and says which are needed.
+    pub fn check_count(self, count: usize) -> Result<()> {
+        let (names, required) = (self.param_names(), self.required_params());
+        if count == required || count == names.len() {
+            return Ok(());
+        }
+        let needed = match names.len() {
+            1 => "1 param".to_string(),
+            all if all == required => format!("{all} params"),
+            all => format!("{required} or {all} params"),
+        };
+        Err(Error::new(format!("a {} needs {needed} ({}), but got {count}", self.name(), names.join(", "))))
+    }
+}
