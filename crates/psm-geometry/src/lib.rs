@@ -21,6 +21,8 @@ pub mod planar;
 mod primitive;
 mod relate;
 mod shape;
+mod simplest;
+mod slice;
 mod tags;
 mod transform;
 
@@ -34,7 +36,7 @@ pub use facets::Triangles;
 pub use frame::{Axis, Direction, Frame};
 pub use grow::{Corners, Setback};
 pub use measure::RoundMeasures;
-pub use mesh::{Face, Mesh, MeshKind};
+pub use mesh::{Face, Mesh, MeshKind, Origins};
 pub use number::{Number, tolerance};
 pub use primitive::{Class, Primitive};
 pub use relate::ShapeSet;

@@ -119,6 +119,16 @@ impl Shape {
         Shape::new(frame.moved_to(centre), Form::Mesh(Arc::new(mesh)))
     }
 
+    /// A prism given in the coordinates of `frame`, as a shape with those axes, centred on it.
+    pub(crate) fn from_prism(frame: Frame, mut prism: Prism) -> Shape {
+        if prism.base.faces.is_empty() {
+            return Shape::new(frame, Form::Empty);
+        }
+        let centre = prism.base.bounds().centre() + prism.extrusion / 2.0;
+        prism.base.points.iter_mut().for_each(|point| *point -= centre);
+        Shape::new(frame.moved_to(centre), Form::Prism(Arc::new(prism)))
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         matches!(self.form, Form::Empty)

@@ -34,6 +34,14 @@ impl Tags {
         Tags(Some(Arc::new(names)))
     }
 
+    pub fn without(&self, other: &Tags) -> Tags {
+        if !self.names().iter().any(|name| other.contains(name)) {
+            return self.clone();
+        }
+        let names: Vec<_> = self.names().iter().filter(|name| !other.contains(name)).cloned().collect();
+        Tags((!names.is_empty()).then(|| Arc::new(names)))
+    }
+
     pub fn names(&self) -> &[Arc<str>] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }

@@ -1,6 +1,6 @@
 //! Taking shapes apart, and putting them back together.
 
-use crate::{Axis, Component, ComponentKind, Interval, Result, Shape, Tags};
+use crate::{Component, ComponentKind, Result, Shape, Tags};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cleanup {
@@ -60,13 +60,5 @@ impl Shape {
     }
     pub fn cleaned(&self, what: Cleanup, tolerance: f64, segments: u32) -> Result<Shape> {
         todo!()
-    }
-    /// The part within each of these ascending ranges of its own coordinates, possibly empty, cut by planes.
-    pub(crate) fn cut_by_planes(&self, axis: Axis, ranges: &[Interval], segments: u32) -> Result<Vec<Shape>> {
-        todo!()
-    }
-    /// The same shape as a box, rect or prism if its mesh or prism is one, and has no tags that would be lost.
-    pub(crate) fn simplest(self) -> Shape {
-        self
     }
 }

@@ -1,5 +1,10 @@
 //! Shapes as points and flat polygonal faces.
 
+mod merge;
+mod origin;
+mod parts;
+mod rings;
+
 use std::collections::BTreeMap;
 
 use glam::DVec3;
@@ -7,6 +12,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{Bounds, Frame, Tags};
+pub use origin::Origins;
+pub(crate) use rings::{PlaneView, unmatched_edges};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MeshKind {
@@ -30,6 +37,8 @@ pub struct Mesh {
     /// Keyed by [`Mesh::edge_key`].
     pub edge_tags: BTreeMap<[u32; 2], Tags>,
     pub vertex_tags: BTreeMap<u32, Tags>,
+    /// Empty outside an edit. Whoever adds or renumbers points keeps these in step, or starts without them.
+    pub origins: Origins,
 }
 
 /// A flat polygon: the outer ring anticlockwise about its normal, the holes clockwise.
@@ -52,6 +61,20 @@ impl Face {
     /// Every edge as its start and end, with the face on the left.
     pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
         self.rings().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
+    }
+
+    /// Puts points into its edges.
+    pub(crate) fn subdivide<Points: IntoIterator<Item = u32>>(&mut self, mut between: impl FnMut([u32; 2]) -> Points) {
+        let mut finer = |ring: &[u32]| {
+            let mut points = SmallVec::<[u32; 4]>::new();
+            for (at, &from) in ring.iter().enumerate() {
+                points.push(from);
+                points.extend(between([from, ring[(at + 1) % ring.len()]]));
+            }
+            points
+        };
+        self.outer = finer(&self.outer);
+        self.holes.iter_mut().for_each(|hole| *hole = finer(hole).into_vec());
     }
 
     pub fn reverse(&mut self) {
@@ -121,11 +144,8 @@ impl Mesh {
         if face.outer.len() == 3 && face.holes.is_empty() {
             return vec![[face.outer[0], face.outer[1], face.outer[2]]];
         }
-        let normal = self.area_vector(face).normalize_or(DVec3::Y);
-        let (across, up) = normal.any_orthonormal_pair();
-        let start = self.point(face.outer[0]);
-        let flat =
-            |&index: &u32| glam::dvec2((self.point(index) - start).dot(across), (self.point(index) - start).dot(up));
+        let view = PlaneView::new(self.point(face.outer[0]), self.area_vector(face));
+        let flat = |&index: &u32| view.flatten(self.point(index));
         let rings: Vec<Vec<_>> = face.rings().map(|ring| ring.iter().map(flat).collect()).collect();
         let indices: Vec<u32> = face.rings().flatten().copied().collect();
         crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()
