@@ -117,8 +117,8 @@ impl<'a> Export<'a> {
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
         match format {
-            Format::Glb => todo!(),
-            Format::Gltf => todo!(),
+            Format::Glb => crate::glb::write_glb(self, sink.create(name)?),
+            Format::Gltf => crate::glb::write_gltf(self, sink.create(name)?),
             Format::Obj => crate::obj::write(self, name, sink),
             Format::Stl => crate::stl::write(self, sink.create(name)?),
             Format::Png => todo!(),

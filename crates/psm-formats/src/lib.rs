@@ -2,10 +2,13 @@
 
 mod error;
 mod export;
+mod glb;
 mod models;
+mod normals;
 mod obj;
 pub mod palette;
 pub mod picture;
+pub mod scene;
 mod sites;
 mod stl;
 mod stream;

@@ -8,6 +8,7 @@ use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, Rgb, Rgb
 use psm_geometry::{Form, Shape};
 use psm_model::Texture;
 
+use crate::normals::sphere_centre;
 use crate::surface::area_normal;
 use crate::{Error, Result};
 
@@ -80,11 +81,12 @@ impl Projection<'_> {
             (Form::Cylindrical(round), true) => {
                 let spread = (round.top.to - round.bottom.to) / round.height;
                 let slant = (1.0 + spread * spread).sqrt();
-                self.wrapped(corners, round.bottom.to.max(round.top.to), |point| point.dot(frame.axes.y_axis) * slant)
+                self.wrapped(corners, round.bottom.to.max(round.top.to), |point| {
+                    (point - self.anchor()).dot(frame.axes.y_axis) * slant
+                })
             }
             (Form::Spherical(round), true) => {
-                let middle = self.shape.local_bounds().centre().y;
-                let centre = DVec3::Y * (middle - sphere_middle(round));
+                let centre = sphere_centre(round);
                 self.wrapped(corners, round.radius.to, |point| {
                     let outward = (frame.to_local(point) - centre) / round.stretch;
                     round.radius.to * libm::asin(outward.normalize_or_zero().y.clamp(-1.0, 1.0))
@@ -97,9 +99,12 @@ impl Projection<'_> {
             }
             (_, false) => self.flat(corners, normal),
         };
-        // Whole repetitions make no difference, and far from the origin they would use up all the digits.
-        let skipped = (metres[0] / self.repetition / 256.0).trunc() * 256.0;
-        metres.map(|place| place / self.repetition - skipped)
+        metres.map(|place| place / self.repetition)
+    }
+
+    /// Where the picture starts. Far from the origin, counting from there would use up all the digits.
+    fn anchor(&self) -> DVec3 {
+        (self.shape.frame.origin / 1024.0).round() * 1024.0
     }
 
     fn flat(&self, corners: [DVec3; 3], normal: DVec3) -> [DVec2; 3] {
@@ -107,7 +112,7 @@ impl Projection<'_> {
         let level_axis = if axes.x_axis.y.abs() < 0.7 { axes.x_axis } else { axes.z_axis };
         let right = if normal.y.abs() > 0.9999 { level_axis.reject_from(normal) } else { DVec3::Y.cross(normal) };
         let right = right.normalize();
-        corners.map(|point| dvec2(point.dot(right), point.dot(normal.cross(right))))
+        corners.map(|point| point - self.anchor()).map(|point| dvec2(point.dot(right), point.dot(normal.cross(right))))
     }
 
     /// Round the shape's axis, stretched a little so that the picture meets itself.
@@ -123,12 +128,4 @@ impl Projection<'_> {
             dvec2((middle + aside) / TAU * turn, up(point))
         })
     }
-}
-
-/// The height of the middle of a spherical shape above the centre of its sphere.
-fn sphere_middle(round: &psm_geometry::Spherical) -> f64 {
-    let heights = [round.phi.from, round.phi.to].map(|phi| libm::cos(phi) * round.stretch.y);
-    let (top, bottom) = (heights[0], heights[1]);
-    let highest = (top * round.radius.from).max(top * round.radius.to);
-    (highest + (bottom * round.radius.from).min(bottom * round.radius.to)) / 2.0
 }

@@ -1,0 +1,155 @@
+//! The two ways to place meshes: a node for each terminal, or one for each group of instances.
+
+use std::io;
+
+use glam::{DVec3, Quat, Vec3};
+use indexmap::IndexMap;
+use psm_model::{Model, NodeId};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::document::{Document, INSTANCING};
+use crate::scene::{Group, Instance, Scene, SharedMesh};
+
+/// Each group is a draw call. Above this many, those of few instances are joined into one mesh for each label.
+const MOST_GROUPS: usize = 1000;
+const FEWEST_INSTANCES: usize = 8;
+
+const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+#[derive(Default, Serialize)]
+struct Node<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    children: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mesh: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    translation: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<[f32; 3]>,
+}
+
+/// Carries a far model to its place, in double precision.
+pub(super) fn add_origin(document: &mut Document, origin: DVec3, children: &[usize]) -> io::Result<usize> {
+    let mut node = json!({"name": "origin", "translation": origin.to_array()});
+    if !children.is_empty() {
+        node["children"] = children.into();
+    }
+    document.nodes.push(&node)
+}
+
+/// Gives the roots.
+pub(super) fn add_tree(document: &mut Document, model: &Model, scene: &Scene) -> io::Result<Vec<usize>> {
+    let mut meshes = Meshes::default();
+    let mut leaves = Vec::new();
+    for group in &scene.groups {
+        let mesh = meshes.number(document, model, scene, group)?;
+        leaves.extend(group.instances.iter().map(|instance| (instance, mesh)));
+    }
+    leaves.par_sort_unstable_by_key(|(instance, _)| instance.terminal);
+
+    // The terminals are the first nodes of the file; the nodes above them follow in the order they are met.
+    let mut roots = Vec::new();
+    let mut branches = IndexMap::<NodeId, Vec<usize>, FxBuildHasher>::default();
+    for &(instance, mesh) in &leaves {
+        let terminal = model.terminal(instance.terminal);
+        let mut orphan = Some(document.nodes.push(&Node {
+            name: terminal.label(),
+            mesh: Some(mesh),
+            translation: Some(instance.translation),
+            rotation: Some(instance.rotation).filter(|&rotation| rotation != NO_ROTATION),
+            scale: Some(instance.scale).filter(|&scale| scale != [1.0; 3]),
+            ..Node::default()
+        })?);
+        for ancestor in model.ancestry(terminal.node()).skip(1) {
+            let Some(child) = orphan else { break };
+            let entry = branches.entry(ancestor);
+            let number = leaves.len() + entry.index();
+            let children = entry.or_default();
+            children.push(child);
+            orphan = (children.len() == 1).then_some(number);
+        }
+        roots.extend(orphan);
+    }
+    for (&node, children) in &branches {
+        document.nodes.push(&Node { name: model.name(node), children, ..Node::default() })?;
+    }
+    Ok(roots)
+}
+
+/// Gives the roots.
+pub(super) fn add_instanced<'a>(
+    document: &mut Document<'a>,
+    model: &Model,
+    scene: &'a Scene,
+) -> io::Result<Vec<usize>> {
+    let mut meshes = Meshes::default();
+    let mut joined = IndexMap::<_, SharedMesh, FxBuildHasher>::default();
+    let mut roots = Vec::new();
+    for group in &scene.groups {
+        if scene.groups.len() > MOST_GROUPS && group.instances.len() < FEWEST_INSTANCES {
+            let part = &scene.meshes[group.mesh];
+            let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
+            let whole = joined.entry((group.label, group.finish, part.topology)).or_insert_with(empty);
+            group.instances.iter().for_each(|instance| join(whole, part, instance));
+            continue;
+        }
+        let instances = &group.instances[..];
+        let mut attributes = json!({"TRANSLATION": document.add_column(instances, |one| one.translation)?});
+        if instances.iter().any(|instance| instance.rotation != NO_ROTATION) {
+            attributes["ROTATION"] = document.add_column(instances, |one| one.rotation)?.into();
+        }
+        attributes["SCALE"] = document.add_column(instances, |one| one.scale)?.into();
+        document.extensions.insert(INSTANCING);
+        let (name, mesh) = (model.names.text(group.label), meshes.number(document, model, scene, group)?);
+        let node = json!({"name": name, "mesh": mesh, "extensions": {INSTANCING: {"attributes": attributes}}});
+        roots.push(document.nodes.push(&node)?);
+    }
+    for ((label, finish, _), mesh) in joined {
+        let (name, geometry) = (model.names.text(label), document.add_geometry(&mesh)?);
+        let mesh = Some(add_mesh(document, name, geometry, finish)?);
+        roots.push(document.nodes.push(&Node { name, mesh, ..Node::default() })?);
+    }
+    Ok(roots)
+}
+
+fn join(whole: &mut SharedMesh, part: &SharedMesh, instance: &Instance) {
+    let (start, transform) = (whole.positions.len() as u32, instance.transform());
+    let (rotation, scale) = (Quat::from_array(instance.rotation), Vec3::from(instance.scale));
+    whole.positions.extend(part.positions.iter().map(|&position| transform.transform_point3(position)));
+    whole.normals.extend(part.normals.iter().map(|&normal| rotation * (normal / scale).normalize_or(normal)));
+    whole.coordinates.extend(&part.coordinates);
+    whole.indices.extend(part.indices.iter().map(|index| start + index));
+}
+
+/// A glTF mesh is a geometry with a material. Each is written once.
+#[derive(Default)]
+struct Meshes {
+    geometries: FxHashMap<usize, Value>,
+    numbers: FxHashMap<(usize, usize), usize>,
+}
+
+impl Meshes {
+    fn number(&mut self, document: &mut Document, model: &Model, scene: &Scene, group: &Group) -> io::Result<usize> {
+        if let Some(&known) = self.numbers.get(&(group.mesh, group.finish)) {
+            return Ok(known);
+        }
+        let geometry = self.geometries.entry(group.mesh).or_default();
+        if geometry.is_null() {
+            *geometry = document.add_geometry(&scene.meshes[group.mesh])?;
+        }
+        let number = add_mesh(document, model.names.text(group.label), geometry.clone(), group.finish)?;
+        self.numbers.insert((group.mesh, group.finish), number);
+        Ok(number)
+    }
+}
+
+fn add_mesh(document: &mut Document, name: &str, mut primitive: Value, finish: usize) -> io::Result<usize> {
+    primitive["material"] = finish.into();
+    document.meshes.push(&json!({"name": name, "primitives": [primitive]}))
+}
