@@ -1,11 +1,24 @@
 //! Polygons in the plane. In plan, x is east and y is north.
 
+mod enclose;
+mod noding;
+mod overlay;
+mod segments;
+mod skeleton;
+mod straighten;
+mod trace;
 mod triangulate;
+mod validate;
 
 use glam::DVec2;
 
-use crate::{BooleanOp, Result};
-
+pub use enclose::{Rectangle, smallest_rectangle};
+pub(crate) use overlay::Cells;
+pub use overlay::overlay;
+pub(crate) use segments::{SegmentIndex, distance_to_segment};
+pub(crate) use skeleton::Skeleton;
+pub use skeleton::offset;
+pub(crate) use straighten::{drop_repeats, straighten};
 pub use triangulate::triangulate;
 
 /// One connected area: the outer ring anticlockwise, the holes clockwise, no point repeated at the end.
@@ -16,53 +29,66 @@ pub struct Polygon {
 }
 
 impl Polygon {
-    /// Takes either winding and repeated points; refuses crossings, stray holes and no area, with coordinates.
-    pub fn new(outer: Vec<DVec2>, holes: Vec<Vec<DVec2>>) -> Result<Polygon> {
-        todo!()
+    /// From a ring that is known to be simple and anticlockwise.
+    pub(crate) fn of_ring(outer: impl IntoIterator<Item = DVec2>) -> Polygon {
+        Polygon { outer: outer.into_iter().collect(), holes: Vec::new() }
     }
+
     pub fn rings(&self) -> impl Iterator<Item = &[DVec2]> {
         std::iter::once(&self.outer[..]).chain(self.holes.iter().map(Vec::as_slice))
     }
+
+    pub(crate) fn rings_mut(&mut self) -> impl Iterator<Item = &mut Vec<DVec2>> {
+        std::iter::once(&mut self.outer).chain(&mut self.holes)
+    }
+
     /// Every edge as its start and end, with the area on the left.
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
         self.rings().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
     }
+
     pub fn area(&self) -> f64 {
-        todo!()
+        self.rings().map(signed_area).sum()
     }
+
     pub fn centroid(&self) -> DVec2 {
-        todo!()
+        let Some(&start) = self.outer.first() else { return DVec2::ZERO };
+        let moment: DVec2 =
+            self.edges().map(|edge| edge.map(|end| end - start)).map(|[from, to]| (from + to) * from.perp_dot(to)).sum();
+        let area = self.area();
+        if area == 0.0 { start } else { start + moment / (6.0 * area) }
     }
+
+    /// A point exactly on an edge may count either way.
     pub fn contains(&self, point: DVec2) -> bool {
-        todo!()
+        let passes_east = |&[from, to]: &[DVec2; 2]| {
+            (from.y > point.y) != (to.y > point.y) && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
+        };
+        self.edges().filter(passes_east).count() % 2 == 1
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rectangle {
-    pub centre: DVec2,
-    /// The long side, then the short one.
-    pub size: DVec2,
-    /// Of the long side.
-    pub angle: f64,
+/// Positive if the ring runs anticlockwise.
+pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
+    ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0])).sum::<f64>() / 2.0
 }
 
-/// The enclosing rectangle of least area.
-pub fn smallest_rectangle(points: &[DVec2]) -> Rectangle {
-    todo!()
-}
-
-/// A boolean between two areas, each the union of its polygons. Given points come back unrounded.
-pub fn overlay(first: &[Polygon], second: &[Polygon], op: BooleanOp) -> Vec<Polygon> {
-    todo!()
-}
-
-/// Grows the outline, mitred; shrinks it if `distance` is negative.
-pub fn offset(polygon: &Polygon, distance: f64) -> Result<Vec<Polygon>> {
-    todo!()
+/// Whether a ring goes round once, clearly turning left at every point.
+pub(crate) fn is_convex(ring: &[DVec2]) -> bool {
+    let mut rounds = 0;
+    let turns_left = corners(ring).all(|[before, corner, after]| {
+        let (arriving, leaving) = (corner - before, after - corner);
+        rounds += usize::from(arriving.y < 0.0 && leaving.y >= 0.0);
+        arriving.perp_dot(leaving) > 1e-9 * (arriving.length_squared() + leaving.length_squared())
+    });
+    turns_left && rounds == 1
 }
 
 /// Each point of a ring between the one before it and the one after it.
 pub(crate) fn corners<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 3]> {
     (0..ring.len()).map(|at| [ring[(at + ring.len() - 1) % ring.len()], ring[at], ring[(at + 1) % ring.len()]])
+}
+
+fn tolerance_among<'a>(points: impl IntoIterator<Item = &'a DVec2>) -> f64 {
+    crate::tolerance(points.into_iter().map(|point| point.abs().max_element()).fold(0.0, f64::max))
 }

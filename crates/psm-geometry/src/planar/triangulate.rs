@@ -7,7 +7,7 @@ use manifold_rust::linalg::Vec2;
 /// Every edge of the rings is an edge of exactly one triangle, even where points are collinear or repeated.
 pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
     let Some(outer) = rings.first().filter(|outer| outer.len() >= 3) else { return Vec::new() };
-    if rings.len() == 1 && turns_left_throughout(outer) {
+    if rings.len() == 1 && super::is_convex(outer) {
         return fan(0, outer.len());
     }
     let reach = rings.iter().flatten().map(|point| (*point - outer[0]).abs().element_sum()).sum::<f64>();
@@ -34,13 +34,6 @@ pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
     // A negative epsilon asks for one that suits the size of the polygon.
     let triangles = manifold_rust::polygon::triangulate_idx(&contours, -1.0, false);
     triangles.into_iter().map(|corners| [corners.x, corners.y, corners.z].map(|at| at as u32)).collect()
-}
-
-fn turns_left_throughout(ring: &[DVec2]) -> bool {
-    super::corners(ring).all(|[before, corner, after]| {
-        let (arriving, leaving) = (corner - before, after - corner);
-        arriving.perp_dot(leaving) > 1e-9 * (arriving.length_squared() + leaving.length_squared())
-    })
 }
 
 fn fan(start: u32, count: usize) -> Vec<[u32; 3]> {

@@ -1,0 +1,122 @@
+//! The outline as it moves: sides that advance at unit speed, and the corners between them.
+
+use glam::DVec2;
+
+/// Where a side lies before it moves.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub start: DVec2,
+    pub along: DVec2,
+}
+
+impl Line {
+    /// How far a point is ahead of the side at this time.
+    pub fn gap(&self, point: DVec2, time: f64) -> f64 {
+        self.along.perp_dot(point - self.start) - time
+    }
+}
+
+/// A point of the skeleton. Its time is its distance from the sides that meet there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub point: DVec2,
+    pub time: f64,
+}
+
+/// A corner that moves in a straight line. It also stands for the stretch of front from it to the next corner.
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    pub node: usize,
+    pub birth: Node,
+    pub velocity: DVec2,
+    /// The sides that arrive and leave.
+    pub sides: [usize; 2],
+    pub previous: usize,
+    pub next: usize,
+    pub is_alive: bool,
+}
+
+impl Corner {
+    pub fn at(&self, time: f64) -> DVec2 {
+        self.birth.point + self.velocity * (time - self.birth.time).max(0.0)
+    }
+}
+
+pub(super) struct Front {
+    pub lines: Vec<Line>,
+    pub corners: Vec<Corner>,
+    pub tolerance: f64,
+}
+
+impl Front {
+    pub fn line_after(&self, corner: usize) -> &Line {
+        &self.lines[self.corners[corner].sides[1]]
+    }
+
+    /// The sine and cosine of the turn to the left at a corner.
+    pub fn turn(&self, corner: usize) -> (f64, f64) {
+        let [arriving, leaving] = self.corners[corner].sides.map(|side| self.lines[side].along);
+        (arriving.perp_dot(leaving), arriving.dot(leaving))
+    }
+
+    /// The velocity that keeps a corner on both its sides.
+    pub fn mitre(&self, corner: usize) -> DVec2 {
+        let [arriving, leaving] = self.corners[corner].sides.map(|side| self.lines[side].along);
+        let (sine, cosine) = self.turn(corner);
+        // Each form loses its digits where the other is at its best.
+        if cosine >= 0.0 { (arriving + leaving).perp() / (1.0 + cosine) } else { (leaving - arriving) / sine }
+    }
+
+    /// Of the stretch after a corner.
+    pub fn length(&self, corner: usize, time: f64) -> f64 {
+        let from = &self.corners[corner];
+        (self.corners[from.next].at(time) - from.at(time)).dot(self.line_after(corner).along)
+    }
+
+    /// Whether a point is abreast of the stretch after a corner.
+    pub fn spans(&self, corner: usize, Node { point, time }: Node) -> bool {
+        let along = self.line_after(corner).along;
+        // Rounding in the time moves a quick corner a long way.
+        let slack = |end: &Corner| self.tolerance + end.velocity.dot(along).abs() * time * 1e-14;
+        let from = &self.corners[corner];
+        let to = &self.corners[from.next];
+        (point - from.at(time)).dot(along) >= -slack(from) && (to.at(time) - point).dot(along) >= -slack(to)
+    }
+
+    /// Where the stretch after a corner shrinks to nothing.
+    pub fn collapse(&self, corner: usize) -> Option<Node> {
+        let from = &self.corners[corner];
+        let to = &self.corners[from.next];
+        let shrinking = (from.velocity - to.velocity).dot(self.line_after(corner).along);
+        (shrinking > 1e-13).then(|| {
+            let since = from.birth.time.max(to.birth.time);
+            let time = since + self.length(corner, since).max(0.0) / shrinking;
+            let slower = if from.velocity.length_squared() <= to.velocity.length_squared() { from } else { to };
+            Node { point: slower.at(time), time }
+        })
+    }
+
+    /// Where a reflex corner runs into the stretch after `target`, from `now` on and before `limit`.
+    pub fn strike(&self, corner: usize, target: usize, now: f64, limit: f64) -> Option<Node> {
+        let striker = &self.corners[corner];
+        let line = self.line_after(target);
+        let gap = line.gap(striker.birth.point, striker.birth.time);
+        let closing = 1.0 - line.along.perp_dot(striker.velocity);
+        // Rings may touch at the outset. A later corner has settled, at its birth, with all that it touched.
+        let least_gap = if corner < self.lines.len() { -self.tolerance } else { self.tolerance };
+        if gap <= least_gap || closing <= 1e-12 || striker.sides.contains(&self.corners[target].sides[1]) {
+            return None;
+        }
+        let age = gap.max(0.0) / closing;
+        let place = Node { point: striker.birth.point + striker.velocity * age, time: striker.birth.time + age };
+        (place.time < limit && place.time >= now - self.tolerance && self.spans(target, place)).then_some(place)
+    }
+
+    /// Whether the two stretches at a new corner lie on each other, as far as the shorter one goes.
+    pub fn is_folded(&self, corner: usize) -> bool {
+        let Corner { previous, next, birth, .. } = self.corners[corner];
+        let (sine, cosine) = self.turn(corner);
+        let (behind, ahead) = (self.length(previous, birth.time), self.length(corner, birth.time));
+        previous == next || cosine < 0.0 && sine > -1e-5 && sine * behind.min(ahead).max(0.0) <= 2.0 * self.tolerance
+    }
+}
