@@ -11,6 +11,7 @@ mod divide;
 mod edit;
 mod error;
 mod facets;
+mod flat;
 mod frame;
 mod grow;
 mod measure;

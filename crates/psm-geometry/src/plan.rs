@@ -1,46 +1,190 @@
 //! Shapes seen from above, and sheets made from plans.
 
-use glam::DVec2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
-use crate::planar::Polygon;
-use crate::{BooleanOp, Frame, Result, Shape};
+use glam::{DVec2, DVec3};
+
+use crate::angle::{ANGLE_SLACK, unit_at};
+use crate::flat::{EdgeTags, Flat, at_height, in_plan, sheet_of};
+use crate::planar::{Cells, Polygon, overlay, smallest_rectangle};
+use crate::{BooleanOp, Error, Form, Frame, Interval, Mesh, MeshKind, Prism, Result, Shape, Tags};
 
 impl Shape {
     /// `I("polygon", …)`: plan point (e, n) lies at x = e, z = −n of `frame`.
     pub fn polygon(frame: Frame, polygon: &Polygon) -> Shape {
-        todo!()
+        Shape::from_mesh(frame, sheet_of(std::slice::from_ref(polygon)))
     }
+
     /// A level sheet at this height, from polygons in the world's plan, with its x at this plan angle.
     /// Edges for which `edge_tags` gives tags keep them.
-    pub fn from_plan(
-        polygons: &[Polygon],
-        height: f64,
-        angle: f64,
-        edge_tags: impl Fn([DVec2; 2]) -> crate::Tags,
-    ) -> Shape {
-        todo!()
+    pub fn from_plan(polygons: &[Polygon], height: f64, angle: f64, edge_tags: impl Fn([DVec2; 2]) -> Tags) -> Shape {
+        let mut mesh = sheet_of(polygons);
+        mesh.tag_in_plan(edge_tags);
+        let middle = mesh.bounds().centre();
+        let frame = Frame { origin: middle.with_y(height), ..Frame::WORLD }.rotated(DVec3::Y * angle);
+        mesh.points.iter_mut().for_each(|point| *point = frame.axes.transpose() * (*point - middle));
+        Shape::from_mesh(frame, mesh).simplest()
     }
+
     /// What it covers in the world's plan, largest part first.
     pub fn plan_polygons(&self, segments: u32) -> Vec<Polygon> {
-        todo!()
+        let mut parts = self.plan_about_centre(segments);
+        let centre = in_plan(self.frame.origin);
+        parts.iter_mut().flat_map(Polygon::rings_mut).flatten().for_each(|point| *point += centre);
+        parts
     }
+
     /// Exact for upright round shapes.
     pub fn plan_area(&self, segments: u32) -> f64 {
-        todo!()
+        let upward = self.frame.axes.row(1).abs();
+        let is_upright = upward.x.max(upward.z) <= ANGLE_SLACK;
+        let sector = |inner: f64, outer: f64, theta: Interval| (outer * outer - inner * inner) * theta.length() / 2.0;
+        match &self.form {
+            Form::Box { size, .. } | Form::Rect { size, .. } => {
+                upward.dot(DVec3::new(size.y * size.z, size.z * size.x, size.x * size.y))
+            }
+            Form::Cylindrical(round) if is_upright => {
+                let (inner, outer) = (round.bottom.from.min(round.top.from), round.bottom.to.max(round.top.to));
+                sector(inner, outer, round.theta) * round.stretch.element_product()
+            }
+            Form::Spherical(round) if is_upright => {
+                let sine = |phi: f64| unit_at(phi).y;
+                let inner = round.radius.from * sine(round.phi.from).min(sine(round.phi.to));
+                let outer = round.radius.to * sine(FRAC_PI_2.clamp(round.phi.from, round.phi.to));
+                sector(inner, outer, round.theta) * round.stretch.x * round.stretch.z
+            }
+            Form::Spherical(round) if round.theta.is_full_turn() && round.phi.is_pole_to_pole() => {
+                let radii = round.stretch * round.radius.to;
+                PI * radii.element_product() * (upward / radii).length()
+            }
+            _ => self.plan_about_centre(segments).iter().fold(0.0, |sum, part| sum + part.area()),
+        }
     }
+
     /// What it covers, as a level sheet at its lowest point.
     pub fn plan(&self, segments: u32) -> Shape {
-        todo!()
+        let parts = self.plan_about_centre(segments);
+        if parts.is_empty() {
+            return Shape::new(self.frame, Form::Empty);
+        }
+        let (base, points) = self.seen_from_above(segments);
+        let edge_tags = EdgeTags::new(base.tagged_edges(&points), self.tolerance());
+        let mut sheet = Shape::from_plan(&parts, 0.0, self.frame.plan_angle(), |edge| edge_tags.along(edge));
+        sheet.frame.origin += self.frame.origin.with_y(self.world_bounds().min.y);
+        Shape { tags: self.tags.clone(), ..sheet }
     }
+
+    /// Whether it is a sheet that lies at one height in the world.
     pub fn is_level_sheet(&self) -> bool {
-        todo!()
+        self.kind() == MeshKind::Sheet && self.world_bounds().size().y <= self.tolerance()
     }
+
+    /// Measured from the centre, so that a distant shape loses no digits.
+    fn plan_about_centre(&self, segments: u32) -> Vec<Polygon> {
+        let (mesh, points) = self.seen_from_above(segments);
+        let mut faces = Vec::new();
+        for face in &mesh.faces {
+            let mut polygon = face.polygon(&points);
+            if polygon.area() < 0.0 && (mesh.kind == MeshKind::Sheet || self.frame.is_mirrored()) {
+                polygon.rings_mut().for_each(|ring| ring[1..].reverse());
+                faces.push(polygon);
+            } else if polygon.area() > 0.0 && (mesh.kind == MeshKind::Sheet || !self.frame.is_mirrored()) {
+                faces.push(polygon);
+            }
+        }
+        let is_wide = |face: &Polygon| face.area() > self.tolerance() * self.size().length();
+        if !matches!(&faces[..], [only] if is_wide(only)) {
+            faces = overlay(&faces, &[], BooleanOp::Union);
+            faces.sort_by(|a, b| b.area().total_cmp(&a.area()));
+        }
+        faces
+    }
+
+    /// A mesh that covers the same plan, and its points in plan from the centre.
+    fn seen_from_above(&self, segments: u32) -> (Mesh, Vec<DVec2>) {
+        let is_upright = |prism: &Prism| in_plan(self.frame.axes * prism.extrusion).length() <= self.tolerance();
+        let base = self.as_prism().filter(is_upright).map(|prism| prism.base);
+        let mesh = base.unwrap_or_else(|| self.bare_mesh(segments).into_owned());
+        let points = mesh.points.iter().map(|&point| in_plan(self.frame.axes * point)).collect();
+        (mesh, points)
+    }
+
     /// Turns the axes about y, not the geometry: to a plan angle, or along the smallest enclosing rectangle.
     pub fn oriented(&self, angle: Option<f64>, segments: u32) -> Result<Shape> {
-        todo!()
+        let turn = match angle {
+            Some(angle) => self.turn_to(angle)?,
+            None => {
+                let points: Vec<DVec2> = self.bare_mesh(segments).points.iter().map(|&point| in_plan(point)).collect();
+                smallest_rectangle(&points).angle
+            }
+        };
+        if turn.abs() <= ANGLE_SLACK {
+            return Ok(self.clone());
+        }
+        let frame = self.frame.rotated(DVec3::Y * turn);
+        let back = Frame::WORLD.rotated(DVec3::NEG_Y * turn);
+        let turned_back = |theta: Interval| {
+            if theta.is_full_turn() { theta } else { Interval::new(theta.from - turn, theta.to - turn) }
+        };
+        let is_kept = |theta: Interval| angle.is_none() && theta.is_full_turn();
+        let turned = match (self.form.clone(), self.as_prism()) {
+            (Form::Cylindrical(mut round), _) if round.stretch == DVec2::ONE => {
+                round.theta = turned_back(round.theta);
+                Shape::new(if is_kept(round.theta) { self.frame } else { frame }, Form::Cylindrical(round))
+            }
+            (Form::Spherical(mut round), _) if round.stretch.x == round.stretch.z => {
+                round.theta = turned_back(round.theta);
+                Shape::new(if is_kept(round.theta) { self.frame } else { frame }, Form::Spherical(round))
+            }
+            (_, Some(Prism { base, extrusion })) => {
+                Shape::from_prism(frame, Prism { base: base.out_of(&back), extrusion: back.axes * extrusion })
+            }
+            _ => Shape::from_mesh(frame, self.bare_mesh(segments).into_owned().out_of(&back)),
+        };
+        Ok(Shape { tags: self.tags.clone(), ..turned }.simplest())
     }
+
+    /// The turn about its own y that brings its x to a plan angle.
+    fn turn_to(&self, angle: f64) -> Result<f64> {
+        let wanted = unit_at(angle);
+        let own = |way: DVec2| in_plan(self.frame.axes.transpose() * at_height(way, 0.0));
+        let way = own(wanted.perp()).perp();
+        let agreement = way.dot(own(wanted));
+        if agreement.is_nan() || agreement.abs() < 1e-9 {
+            return Err(Error::new("orient cannot turn this shape's x to a plan angle, because its y lies level")
+                .with_hint("orient turns about the shape's own y; use it before the shape is tipped over"));
+        }
+        let way = way * agreement.signum();
+        Ok(libm::atan2(way.y, way.x))
+    }
+
     /// A boolean between sheets; `None` if it leaves this one as it is.
+    /// Level sheets combine in plan, and others if they lie in one plane.
     pub(crate) fn combine_sheets(&self, others: &[&Shape], op: BooleanOp) -> Result<Option<Shape>> {
-        todo!()
+        let mut flat = Flat::of_sheet(self, "a boolean between sheets")?;
+        let plane = Frame { origin: self.frame.to_world(flat.plane.origin), axes: self.frame.axes * flat.plane.axes };
+        let mut tagged: Vec<_> = flat.edge_tags.edges().collect();
+        let mut second = Vec::new();
+        for other in others.iter().filter(|other| !other.is_empty()) {
+            flat.tolerance = flat.tolerance.max(other.tolerance());
+            let mut mesh = other.sheet_mesh("a boolean between sheets")?.out_of(&other.frame.relative_to(&plane));
+            let is_in_plane = mesh.points.iter().all(|point| point.y.abs() <= flat.tolerance);
+            if !(is_in_plane || self.is_level_sheet() && other.is_level_sheet()) {
+                return Err(Error::new("sheets combine only if both are level, or if they lie in one plane")
+                    .with_hint("extrude them first, or take their plans with plan()"));
+            }
+            mesh.turn_faces_towards(DVec3::Y);
+            let points: Vec<DVec2> = mesh.points.iter().map(|&point| in_plan(point)).collect();
+            second.extend(mesh.faces.iter().map(|face| face.polygon(&points)));
+            tagged.extend(mesh.tagged_edges(&points));
+        }
+        let cells = Cells::of_operands([&flat.outline()[..], &second], flat.tolerance);
+        if cells.find(|winding| op.keeps(winding) != (winding.of(0) > 0)).is_none() {
+            return Ok(None);
+        }
+        flat.edge_tags = EdgeTags::new(tagged, flat.tolerance);
+        let mut result = cells.area(|winding| op.keeps(winding));
+        flat.straighten(&mut result);
+        Ok(Some(flat.part(&result)))
     }
 }

@@ -52,7 +52,11 @@ fn rectangles_on_sides(hull: &[DVec2]) -> Vec<Rectangle> {
             if size.x >= size.y * (1.0 - TIE) {
                 let way = if way.x < 0.0 { -way } else { way };
                 let angle = libm::atan2(way.y, way.x);
-                rectangles.push(Rectangle { centre, size, angle: if angle < TIE - FRAC_PI_2 { angle + PI } else { angle } });
+                rectangles.push(Rectangle {
+                    centre,
+                    size,
+                    angle: if angle < TIE - FRAC_PI_2 { angle + PI } else { angle },
+                });
             }
         }
     }

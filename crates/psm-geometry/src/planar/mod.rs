@@ -53,8 +53,11 @@ impl Polygon {
 
     pub fn centroid(&self) -> DVec2 {
         let Some(&start) = self.outer.first() else { return DVec2::ZERO };
-        let moment: DVec2 =
-            self.edges().map(|edge| edge.map(|end| end - start)).map(|[from, to]| (from + to) * from.perp_dot(to)).sum();
+        let moment: DVec2 = self
+            .edges()
+            .map(|edge| edge.map(|end| end - start))
+            .map(|[from, to]| (from + to) * from.perp_dot(to))
+            .sum();
         let area = self.area();
         if area == 0.0 { start } else { start + moment / (6.0 * area) }
     }

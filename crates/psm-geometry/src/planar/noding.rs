@@ -119,7 +119,8 @@ impl Network {
             for end in self.links[other].ends.into_iter().filter(|end| !ends.contains(end)) {
                 let point = self.points[end as usize];
                 // Both parts must be shorter than the whole, or cutting might never end.
-                let is_between = point.distance_squared(from).max(point.distance_squared(to)) < from.distance_squared(to);
+                let is_between =
+                    point.distance_squared(from).max(point.distance_squared(to)) < from.distance_squared(to);
                 if is_between && distance_to_segment([from, to], point) <= self.tolerance {
                     cuts.push((link, end));
                 }

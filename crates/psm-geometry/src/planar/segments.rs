@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree, RTreeObject};
+use rstar::{AABB, RTree};
 
 /// Positive if `point` is left of the line from `from` to `to`. The sign is exact.
 pub(super) fn side_of([from, to]: [DVec2; 2], point: DVec2) -> f64 {

@@ -24,7 +24,9 @@ pub(crate) fn straighten(polygons: &mut [Polygon], tolerance: f64, keep: impl Fn
     }
     for ring in polygons.iter_mut().flat_map(Polygon::rings_mut) {
         drop_repeats(ring, tolerance);
-        straighten_ring(ring, tolerance, |corner| uses.get(&key(corner[1])).is_some_and(|&uses| uses > 1) || keep(corner));
+        straighten_ring(ring, tolerance, |corner| {
+            uses.get(&key(corner[1])).is_some_and(|&uses| uses > 1) || keep(corner)
+        });
     }
 }
 
@@ -35,7 +37,8 @@ fn straighten_ring(ring: &mut Vec<DVec2>, tolerance: f64, keep: impl Fn([DVec2; 
     if corners(ring).all(is_corner) {
         return;
     }
-    let kept: Vec<usize> = corners(ring).enumerate().filter(|(_, corner)| is_corner(*corner)).map(|(at, _)| at).collect();
+    let kept: Vec<usize> =
+        corners(ring).enumerate().filter(|(_, corner)| is_corner(*corner)).map(|(at, _)| at).collect();
     let mut stays = vec![true; ring.len()];
     for [_, from, to] in corners(&kept) {
         let between = (from + 1..if to > from { to } else { to + ring.len() }).map(|at| at % ring.len());

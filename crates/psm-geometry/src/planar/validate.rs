@@ -15,7 +15,9 @@ impl Polygon {
     /// Rings may touch. A spike of no width is dropped, and an outline that closes on itself gets a hole.
     pub fn new(outer: Vec<DVec2>, holes: Vec<Vec<DVec2>>) -> Result<Polygon> {
         let mut polygon = Polygon { outer, holes };
-        if let Some(&far) = polygon.rings().flatten().find(|point| !point.abs().cmple(DVec2::splat(LARGEST_COORDINATE)).all()) {
+        if let Some(&far) =
+            polygon.rings().flatten().find(|point| !point.abs().cmple(DVec2::splat(LARGEST_COORDINATE)).all())
+        {
             return Err(Error::new(format!("the point {} is too far from the origin", place(far)))
                 .with_hint(format!("coordinates may be as large as {LARGEST_COORDINATE:e}")));
         }
@@ -36,9 +38,10 @@ impl Polygon {
     }
 
     fn untangled(self, tolerance: f64) -> Result<Polygon> {
-        let edges = self.edges().enumerate().map(|(at, [from, to])| {
-            if at < self.outer.len() { (OUTLINE, [from, to]) } else { (HOLES, [to, from]) }
-        });
+        let edges = self
+            .edges()
+            .enumerate()
+            .map(|(at, [from, to])| if at < self.outer.len() { (OUTLINE, [from, to]) } else { (HOLES, [to, from]) });
         let mut network = Network::new(edges, tolerance);
         network.cut(|point, rises| {
             Err(match rises.map(|rise| rise.of(OUTLINE) != 0) {
@@ -68,8 +71,10 @@ impl Polygon {
             1 => Ok(parts.remove(0)),
             count => {
                 let point = place(self.pinch().unwrap_or(parts[1].outer[0]));
-                Err(Error::new(format!("the outline touches itself or a hole at {point}, and falls into {count} parts"))
-                    .with_hint("make each part a polygon of its own"))
+                Err(Error::new(format!(
+                    "the outline touches itself or a hole at {point}, and falls into {count} parts"
+                ))
+                .with_hint("make each part a polygon of its own"))
             }
         }
     }

@@ -104,10 +104,19 @@ impl Advance {
                 nodes.push(birth);
                 front.lines.push(Line { start: point, along: (ring[next - first] - point).normalize_or(DVec2::X) });
                 let sides = [previous, node];
-                front.corners.push(Corner { node, birth, velocity: DVec2::ZERO, sides, previous, next, is_alive: true });
+                front.corners.push(Corner {
+                    node,
+                    birth,
+                    velocity: DVec2::ZERO,
+                    sides,
+                    previous,
+                    next,
+                    is_alive: true,
+                });
             }
         }
-        let tracks = Tracks { nodes, same_as: (0..count).collect(), edges: Vec::with_capacity(4 * count), front: Vec::new() };
+        let tracks =
+            Tracks { nodes, same_as: (0..count).collect(), edges: Vec::with_capacity(4 * count), front: Vec::new() };
         let mut advance = Advance {
             front,
             tracks,
@@ -200,7 +209,8 @@ impl Advance {
     fn gather(&self, place: Node, arriving: &[usize], struck: Option<usize>) -> (Few<usize>, Few<usize>) {
         let Front { corners, tolerance, .. } = &self.front;
         let passes = |&corner: &usize| {
-            self.front.line_after(corner).gap(place.point, place.time).abs() <= *tolerance && self.front.spans(corner, place)
+            self.front.line_after(corner).gap(place.point, place.time).abs() <= *tolerance
+                && self.front.spans(corner, place)
         };
         let mut stretches: Few<usize> = self.alive.iter().copied().filter(passes).chain(struck).collect();
         let is_here = |&corner: &usize| corners[corner].at(place.time).distance(place.point) <= 2.0 * tolerance;

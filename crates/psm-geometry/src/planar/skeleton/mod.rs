@@ -102,7 +102,8 @@ impl Skeleton {
                 faces.push(Skeleton::ring(side, swept.next()?.iter().map(|&(_, ends)| merged(ends)))?);
             }
         }
-        let front = tracks.front.iter().map(|&(side, ends)| (side, merged(ends))).filter(|(_, ends)| ends[0] != ends[1]);
+        let front =
+            tracks.front.iter().map(|&(side, ends)| (side, merged(ends))).filter(|(_, ends)| ends[0] != ends[1]);
         Some(Skeleton { front: front.collect(), nodes: tracks.nodes, faces })
     }
 

@@ -1,8 +1,11 @@
 //! From sheets to walls, roofs and other solids.
 
+mod extrude;
+
 use glam::DVec3;
 
-use crate::{Axis, Component, Result, Shape};
+use crate::number::LARGEST_LENGTH;
+use crate::{Axis, Component, Error, Number, Result, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Corners {
@@ -18,9 +21,6 @@ pub struct Setback {
 }
 
 impl Shape {
-    pub fn extrude(&self, height: f64) -> Result<Shape> {
-        todo!()
-    }
     /// Empty if it shrinks to nothing.
     pub fn offset(&self, distance: f64) -> Result<Shape> {
         todo!()
@@ -49,4 +49,11 @@ impl Shape {
     pub fn setback(&self, distance: f64, chosen: &[bool]) -> Result<Setback> {
         todo!()
     }
+}
+
+fn check_length(what: &str, length: f64) -> Result<()> {
+    if length.abs() <= LARGEST_LENGTH {
+        return Ok(());
+    }
+    Err(Error::new(format!("{what} is {}, but must be at most {} m", Number(length), Number(LARGEST_LENGTH))))
 }

@@ -1,0 +1,172 @@
+//! A flat sheet, or the base of a prism, as polygons in its own plane; and the way back to shapes.
+
+mod build;
+mod edge_tags;
+mod sources;
+
+use std::collections::BTreeMap;
+
+use glam::{DMat3, DVec2, DVec3, dvec2, dvec3};
+
+use crate::planar::{Cells, Polygon, is_convex, straighten};
+use crate::{Error, Face, Form, Frame, Mesh, MeshKind, Prism, Result, Shape, Tags};
+pub(crate) use build::sheet_of;
+pub(crate) use edge_tags::EdgeTags;
+use sources::Sources;
+
+/// East and north.
+pub(crate) fn in_plan(point: DVec3) -> DVec2 {
+    dvec2(point.x, 0.0 - point.z)
+}
+
+pub(crate) fn at_height(point: DVec2, height: f64) -> DVec3 {
+    dvec3(point.x, height, 0.0 - point.y)
+}
+
+/// Axes with y along a unit normal and x level; the same as before if the normal is y.
+pub(crate) fn axes_about(normal: DVec3) -> DMat3 {
+    let level = DVec3::Y.cross(normal);
+    let across = if level.length() < 1e-6 { DVec3::X.reject_from_normalized(normal) } else { level }.normalize();
+    DMat3::from_cols(across, normal, across.cross(normal))
+}
+
+pub(crate) struct Flat {
+    /// That of the shape.
+    pub frame: Frame,
+    /// In the shape's coordinates, with y along the normal. Polygons are in this frame's plan.
+    pub plane: Frame,
+    /// Zero for a sheet.
+    pub thickness: f64,
+    pub tolerance: f64,
+    /// Those that the whole shape has.
+    pub tags: Tags,
+    /// Along the rim, these include the tags of the face.
+    pub edge_tags: EdgeTags,
+    faces: Vec<Polygon>,
+    /// The faces that have further tags.
+    tagged_faces: BTreeMap<Tags, Vec<Polygon>>,
+    sources: Option<Sources>,
+}
+
+impl Flat {
+    /// `operation` is named in the refusal of anything else.
+    pub fn of_sheet(shape: &Shape, operation: &str) -> Result<Flat> {
+        let mesh = shape.sheet_mesh(operation)?;
+        let normal = mesh.flat_normal(shape.tolerance()).ok_or_else(|| {
+            Error::new(format!("{operation} needs a flat sheet, but this one is bent or has no area"))
+                .with_hint("take its faces one by one, with comp(\"f\") { all: … }")
+        })?;
+        Ok(Flat::new(shape, mesh, normal, 0.0))
+    }
+
+    pub fn of_prism(shape: &Shape, prism: Prism) -> Flat {
+        Flat::new(shape, prism.base, prism.extrusion.normalize(), prism.extrusion.length())
+    }
+
+    /// Faces that look against `normal` are turned over.
+    pub fn new(shape: &Shape, mut mesh: Mesh, normal: DVec3, thickness: f64) -> Flat {
+        let tags = shape.tags.union(&mesh.take_common_tags());
+        mesh.turn_faces_towards(normal);
+        let plane = Frame { origin: normal * normal.dot(mesh.points[0]), axes: axes_about(normal) };
+        let points: Vec<DVec2> = mesh.points.iter().map(|&point| in_plan(plane.to_local(point))).collect();
+        let faces: Vec<Polygon> = mesh.faces.iter().map(|face| face.polygon(&points)).collect();
+        let mut tagged_faces = BTreeMap::<Tags, Vec<Polygon>>::new();
+        for (face, polygon) in mesh.faces.iter().zip(&faces).filter(|(face, _)| !face.tags.is_empty()) {
+            tagged_faces.entry(face.tags.clone()).or_default().push(polygon.clone());
+        }
+        let tolerance = shape.tolerance();
+        let edge_tags = EdgeTags::new(mesh.tagged_edges(&points), tolerance);
+        let sources = Sources::new(mesh, points, tolerance);
+        Flat { frame: shape.frame, plane, thickness, tolerance, tags, edge_tags, faces, tagged_faces, sources }
+    }
+
+    pub fn normal(&self) -> DVec3 {
+        self.plane.axes.y_axis
+    }
+
+    /// In the shape's coordinates.
+    pub fn lift(&self, point: DVec2, height: f64) -> DVec3 {
+        self.plane.to_world(at_height(point, height))
+    }
+
+    /// Its faces, joined, with all the points of their rim.
+    pub fn outline(&self) -> Vec<Polygon> {
+        match &self.faces[..] {
+            [only] if only.holes.is_empty() && is_convex(&only.outer) => self.faces.clone(),
+            faces => Cells::of_operands([faces], self.tolerance).area(|winding| winding.of(0) > 0),
+        }
+    }
+
+    /// Its outline with one edge for each side: a straight run that has the same tags all along.
+    pub fn sides(&self) -> Vec<Polygon> {
+        let mut outline = self.outline();
+        self.straighten(&mut outline);
+        outline
+    }
+
+    pub fn straighten(&self, polygons: &mut [Polygon]) {
+        straighten(polygons, self.tolerance, |corner| {
+            self.edge_tags.change_at(corner) || self.sources.as_ref().is_some_and(|sources| sources.needs(corner[1]))
+        });
+    }
+}
+
+impl Shape {
+    /// `operation` is named in the refusal of anything but a sheet.
+    pub(crate) fn sheet_mesh(&self, operation: &str) -> Result<Mesh> {
+        let hint = match self.kind() {
+            MeshKind::Sheet => return Ok(self.bare_mesh(0).into_owned()),
+            MeshKind::Solid => "take one of its faces with comp(\"f\") { top: … }, or start from I(\"rect\", …)",
+            MeshKind::Edges | MeshKind::Vertices => "put a sheet there first, with I(\"rect\", …)",
+        };
+        let found = match self.kind() {
+            MeshKind::Solid => format!("a solid {}", self.type_name()),
+            MeshKind::Edges => "an edge".to_string(),
+            _ => "a vertex".to_string(),
+        };
+        Err(Error::new(format!("{operation} needs a flat sheet, but this is {found}")).with_hint(hint))
+    }
+
+    /// A box or prism as its base and the way that is carried.
+    pub(crate) fn as_prism(&self) -> Option<Prism> {
+        match &self.form {
+            Form::Prism(prism) => Some(Prism::clone(prism)),
+            &Form::Box { size, grain } => {
+                let extrusion = size * grain.unit();
+                let mut base =
+                    Shape::new(self.frame, Form::Rect { size: size - extrusion.abs(), normal: grain }).to_mesh(0);
+                base.points.iter_mut().for_each(|point| *point -= extrusion / 2.0);
+                Some(Prism { base, extrusion })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Face {
+    /// Over these places of the mesh's points.
+    pub(crate) fn polygon(&self, points: &[DVec2]) -> Polygon {
+        let ring = |ring: &[u32]| ring.iter().map(|&point| points[point as usize]).collect();
+        Polygon { outer: ring(&self.outer), holes: self.holes.iter().map(|hole| ring(hole)).collect() }
+    }
+}
+
+impl Mesh {
+    /// The way a sheet faces, if it lies in one plane and has an area. Exact if that is along an axis.
+    pub(crate) fn flat_normal(&self, tolerance: f64) -> Option<DVec3> {
+        let facing: DVec3 = self.faces.iter().map(|face| self.area_vector(face)).sum();
+        let normal = facing.try_normalize()?;
+        let nearest_axis = DVec3::AXES[normal.abs().max_position()] * normal.signum() + 0.0;
+        [nearest_axis, normal]
+            .into_iter()
+            .find(|normal| self.points.iter().all(|&point| (point - self.points[0]).dot(*normal).abs() <= tolerance))
+    }
+
+    pub(crate) fn turn_faces_towards(&mut self, way: DVec3) {
+        for at in 0..self.faces.len() {
+            if self.area_vector(&self.faces[at]).dot(way) < 0.0 {
+                self.faces[at].reverse();
+            }
+        }
+    }
+}
