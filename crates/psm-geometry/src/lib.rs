@@ -4,6 +4,7 @@
 //! on demand. Wherever a round shape has to become facets, `segments` is their number per full turn.
 
 mod angle;
+mod body;
 mod boolean;
 mod bounds;
 mod component;

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{Bounds, Frame, Tags};
+pub(crate) use merge::nearest_on_segment;
 pub use origin::Origins;
 pub(crate) use rings::{PlaneView, unmatched_edges};
 

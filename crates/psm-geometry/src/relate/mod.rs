@@ -1,39 +1,143 @@
 //! How shapes lie to each other.
 
-use crate::{Result, Shape};
+mod gap;
+mod pair;
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use crate::body::{BodySlot, BoxIndex, Subject};
+use crate::{Bounds, MeshKind, Result, Shape};
 
 /// A list of shapes with a spatial index. `skip` leaves out the member at that position.
+///
+/// Making one costs next to nothing: the index and each member's facets are made when first needed.
 pub struct ShapeSet {
     shapes: Vec<Shape>,
+    bodies: Vec<BodySlot>,
+    index: OnceLock<BoxIndex>,
+    segments: u32,
 }
 
 impl ShapeSet {
     pub fn new(shapes: Vec<Shape>, segments: u32) -> ShapeSet {
-        todo!()
+        ShapeSet { bodies: vec![BodySlot::new(); shapes.len()], shapes, index: OnceLock::new(), segments }
     }
+
     /// Whether any member shares volume with `shape`.
     pub fn intersects(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
-        todo!()
+        Ok(self.any_near(shape, skip, |subject, member| subject.intersects(member)))
     }
+
     /// Whether any member shares surface, but no volume, with `shape`.
     pub fn touches(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
-        todo!()
+        Ok(self.any_near(shape, skip, |subject, member| subject.touches(member)))
     }
+
     /// Whether `shape` encloses any member.
     pub fn contained_in(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
-        todo!()
+        Ok(self.any_near(shape, skip, |subject, member| subject.encloses(member)))
     }
+
     /// The least gap to any member, if there is one.
     pub fn distance(&self, shape: &Shape, skip: Option<usize>) -> Result<Option<f64>> {
-        todo!()
+        if shape.is_empty() {
+            return Ok(None);
+        }
+        let slot = BodySlot::new();
+        let subject = self.subject(shape, &slot);
+        let measure = |at, least| if Some(at) == skip { least } else { subject.gap(&self.member(at), least) };
+        let gap = self.index().least_gap(subject.world_bounds(), f64::INFINITY, measure);
+        Ok(gap.is_finite().then_some(gap))
     }
+
     /// The pairs of members that share volume, sorted.
     pub fn clashes(&self) -> Result<Vec<(usize, usize)>> {
-        todo!()
+        let index = self.index();
+        let clashes_of = |first: usize| {
+            let member = self.member(first);
+            // Solids that merely touch need not be looked at.
+            let margin = member.tolerance * if member.shape.kind() == MeshKind::Solid { -0.25 } else { 1.0 };
+            (index.overlapping(member.world_bounds().grown(margin)))
+                .filter(move |&second| first < second && member.intersects(&self.member(second)))
+                .map(move |second| (first, second))
+        };
+        let mut pairs: Vec<_> = (0..self.shapes.len())
+            .into_par_iter()
+            .with_min_len(64)
+            .filter(|&at| !self.shapes[at].is_empty())
+            .flat_map_iter(clashes_of)
+            .collect();
+        pairs.sort_unstable();
+        Ok(pairs)
     }
+
     /// The fewest members that lead from one shape to the other, each touching or intersecting the next.
     /// Neither end is among them, whether or not it is a member.
     pub fn route(&self, from: &Shape, to: &Shape) -> Result<Option<Vec<usize>>> {
-        todo!()
+        if from.is_empty() || to.is_empty() {
+            return Ok(None);
+        }
+        let slots = [BodySlot::new(), BodySlot::new()];
+        let goal = self.subject(to, &slots[1]);
+        let are_linked = |a: &Subject, b: &Subject| a.intersects(b) || a.meets(b);
+        // For each member that has been reached, the one before it; `None` stands for the start.
+        let mut came_from: Vec<Option<Option<usize>>> = vec![None; self.shapes.len()];
+        let mut queue = VecDeque::from([None]);
+        while let Some(step) = queue.pop_front() {
+            let here = step.map_or_else(|| self.subject(from, &slots[0]), |at| self.member(at));
+            if are_linked(&here, &goal) {
+                let mut chain: Vec<_> = std::iter::successors(step, |&at| came_from[at].flatten()).collect();
+                chain.reverse();
+                return Ok(Some(chain));
+            }
+            for next in self.near(here.world_bounds().grown(here.tolerance), None) {
+                if came_from[next].is_none() && are_linked(&here, &self.member(next)) {
+                    came_from[next] = Some(step);
+                    queue.push_back(Some(next));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn subject<'a>(&self, shape: &'a Shape, slot: &'a BodySlot) -> Subject<'a> {
+        Subject::new(shape, slot, self.segments)
+    }
+
+    pub(crate) fn member(&self, at: usize) -> Subject<'_> {
+        self.subject(&self.shapes[at], &self.bodies[at])
+    }
+
+    /// The positions of all members but the empty ones.
+    pub(crate) fn all(&self, skip: Option<usize>) -> impl Iterator<Item = usize> {
+        (0..self.shapes.len()).filter(move |&at| Some(at) != skip && !self.shapes[at].is_empty())
+    }
+
+    /// The positions, in order, of the members whose boxes reach into these bounds of the world.
+    pub(crate) fn near(&self, bounds: Bounds, skip: Option<usize>) -> Vec<usize> {
+        if self.shapes.len() == 1 {
+            return self.all(skip).filter(|&at| self.reach_of(at).overlaps(&bounds)).collect();
+        }
+        let mut near: Vec<_> = self.index().overlapping(bounds).filter(|&at| Some(at) != skip).collect();
+        near.sort_unstable();
+        near
+    }
+
+    fn reach_of(&self, at: usize) -> Bounds {
+        self.member(at).world_bounds()
+    }
+
+    fn index(&self) -> &BoxIndex {
+        self.index.get_or_init(|| BoxIndex::new((0..self.shapes.len()).map(|at| self.reach_of(at))))
+    }
+
+    fn any_near(&self, shape: &Shape, skip: Option<usize>, holds: impl Fn(&Subject, &Subject) -> bool) -> bool {
+        let slot = BodySlot::new();
+        let subject = self.subject(shape, &slot);
+        let near = || self.near(subject.world_bounds().grown(subject.tolerance), skip);
+        !shape.is_empty() && near().into_iter().any(|at| holds(&subject, &self.member(at)))
     }
 }

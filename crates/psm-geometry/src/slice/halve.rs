@@ -134,7 +134,7 @@ impl Cut {
 ///
 /// The stretches to close do not overlap, so the nth place where the outline arrives at the cut pairs with the
 /// nth where it leaves, even where it only touches.
-fn bridges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
+pub(crate) fn bridges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
     let position: FxHashMap<u32, usize> = stops.iter().copied().zip(0..).collect();
     let [departures, arrivals] = [0, 1].map(|end| {
         let mut places: Vec<usize> = edges.iter().filter_map(|edge| position.get(&edge[end]).copied()).collect();

@@ -5,6 +5,7 @@ mod halve;
 use std::borrow::Cow;
 
 use crate::{Axis, Form, Interval, Mesh, Prism, Result, Shape};
+pub(crate) use halve::bridges;
 use halve::halve;
 
 impl Shape {

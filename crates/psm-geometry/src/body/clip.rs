@@ -1,0 +1,163 @@
+//! Any solid against a convex one, plane by plane.
+//!
+//! Points are shared by index and every cut is capped by the edges it leaves open, so results are always closed.
+//! A point within the tolerance of a plane is on it, so flush faces leave nothing behind at any slant.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
+use super::{Edges, Patch, Patchwork, Plane};
+use crate::mesh::unmatched_edges;
+use crate::slice::bridges;
+use crate::{Mesh, Tags};
+
+/// The part of a solid that lies behind some planes.
+pub(crate) struct Clip {
+    points: Vec<DVec3>,
+    /// Each with the position of the whole's patch that it is part of, unless it is a cap.
+    patches: Vec<(Option<usize>, Patch)>,
+    /// The point made on each edge that a plane crossed.
+    crossings: FxHashMap<[u32; 2], u32>,
+    /// The points in use, and their heights and sides for the latest plane.
+    live: Vec<u32>,
+    sides: Vec<(f64, Ordering)>,
+    pub is_whole: bool,
+}
+
+impl Patchwork {
+    /// `None` if nothing lies behind all the planes.
+    pub fn clip(&self, planes: &[(Plane, Tags)], tolerance: f64) -> Option<Clip> {
+        let mut clip = Clip {
+            points: self.points.clone(),
+            patches: (0..).map(Some).zip(self.patches.iter().cloned()).collect(),
+            crossings: FxHashMap::default(),
+            live: (0..self.points.len() as u32).collect(),
+            sides: vec![(0.0, Equal); self.points.len()],
+            is_whole: true,
+        };
+        for (plane, tags) in planes {
+            match clip.measure(plane, tolerance) {
+                [false, _] => return None,
+                [true, true] => clip.cut(plane, tags),
+                [true, false] => {}
+            }
+        }
+        Some(clip)
+    }
+}
+
+impl Clip {
+    pub fn inside(self) -> Patchwork {
+        Patchwork { points: self.points, patches: self.patches.into_iter().map(|(_, patch)| patch).collect() }
+    }
+
+    /// The rest of the solid that this was clipped from.
+    pub fn outside(self, mut whole: Patchwork) -> Patchwork {
+        for patch in &mut whole.patches {
+            patch.edges = self.subdivided(&patch.edges);
+        }
+        for (source, mut patch) in self.patches {
+            patch.reverse();
+            match source {
+                Some(at) => {
+                    whole.patches[at].edges.extend(patch.edges);
+                    whole.patches[at].cancel_edges();
+                }
+                None => whole.patches.push(patch),
+            }
+        }
+        Patchwork { points: self.points, ..whole }
+    }
+
+    /// Whether any point is behind the plane, and whether any is in front.
+    fn measure(&mut self, plane: &Plane, tolerance: f64) -> [bool; 2] {
+        let mut found = [false; 2];
+        for &point in &self.live {
+            let height = plane.height(self.points[point as usize]);
+            let side = if height.abs() <= tolerance { Equal } else { height.total_cmp(&0.0) };
+            self.sides[point as usize] = (height, side);
+            found = [found[0] || side == Less, found[1] || side == Greater];
+        }
+        found
+    }
+
+    fn side(&self, point: u32) -> Ordering {
+        self.sides[point as usize].1
+    }
+
+    fn cut(&mut self, plane: &Plane, tags: &Tags) {
+        let mut patches = std::mem::take(&mut self.patches);
+        patches.retain_mut(|(_, patch)| {
+            match [Less, Greater].map(|side| patch.edges.iter().any(|edge| self.side(edge[0]) == side)) {
+                [true, true] => {
+                    self.trim(patch, plane);
+                    true
+                }
+                // A face in the plane belongs to the material behind it.
+                [false, false] => patch.normal.dot(plane.normal) > 0.0,
+                [behind, _] => behind,
+            }
+        });
+        let edges = patches.iter().flat_map(|(_, patch)| &patch.edges);
+        let rim = edges.filter(|edge| edge.iter().all(|&end| self.side(end) == Equal)).map(|&[from, to]| [to, from]);
+        let cap = Patch { normal: plane.normal, tags: tags.clone(), edges: unmatched_edges(rim).into() };
+        patches.extend((!cap.edges.is_empty()).then_some((None, cap)));
+        let mut is_used = vec![false; self.points.len()];
+        self.live.clear();
+        for &[point, _] in patches.iter().flat_map(|(_, patch)| &patch.edges) {
+            if !std::mem::replace(&mut is_used[point as usize], true) {
+                self.live.push(point);
+            }
+        }
+        (self.patches, self.is_whole) = (patches, false);
+    }
+
+    fn trim(&mut self, patch: &mut Patch, plane: &Plane) {
+        let mut stops: Vec<u32> = Vec::new();
+        patch.edges.retain(|edge| {
+            let sides = edge.map(|end| self.side(end));
+            if sides[0] == Equal {
+                stops.push(edge[0]);
+            } else if sides[0] == sides[1].reverse() {
+                let crossing = self.crossing(*edge);
+                edge[usize::from(sides[1] == Greater)] = crossing;
+                stops.push(crossing);
+            }
+            sides.contains(&Less)
+        });
+        let ends = |end: usize| patch.edges.iter().map(move |edge| edge[end]).filter(|&at| self.side(at) == Equal);
+        if let (2, 1, Some(from), Some(to)) = (stops.len(), ends(0).count(), ends(1).next(), ends(0).next()) {
+            patch.edges.extend((from != to).then_some([from, to]));
+            return;
+        }
+        let along = |point: u32| self.points[point as usize].dot(patch.normal.cross(plane.normal));
+        stops.sort_by(|&a, &b| along(a).total_cmp(&along(b)).then(a.cmp(&b)));
+        stops.dedup();
+        patch.edges.extend(bridges(&patch.edges, &stops));
+    }
+
+    fn crossing(&mut self, edge: [u32; 2]) -> u32 {
+        let key = Mesh::edge_key(edge);
+        *self.crossings.entry(key).or_insert_with(|| {
+            let [start, end] = key.map(|point| self.points[point as usize]);
+            let [low, high] = key.map(|point| self.sides[point as usize].0);
+            self.points.push(start + (end - start) * (low / (low - high)));
+            self.sides.push((0.0, Equal));
+            self.points.len() as u32 - 1
+        })
+    }
+
+    /// Edges of the whole, through the points that were made on them.
+    fn subdivided(&self, edges: &[[u32; 2]]) -> Edges {
+        let (mut pending, mut done) = (Edges::from_slice(edges), Edges::new());
+        while let Some(edge @ [from, to]) = pending.pop() {
+            match self.crossings.get(&Mesh::edge_key(edge)) {
+                Some(&middle) => pending.extend([[from, middle], [middle, to]]),
+                None => done.push(edge),
+            }
+        }
+        done
+    }
+}

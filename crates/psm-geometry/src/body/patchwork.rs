@@ -1,0 +1,86 @@
+//! A surface as loose edges, in which faces are added and taken away by adding and cancelling edges.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::{Placed, Tile};
+use crate::mesh::unmatched_edges;
+use crate::{Mesh, MeshKind, Tags};
+
+pub(crate) type Edges = SmallVec<[[u32; 2]; 6]>;
+
+/// The part of a plane that lies on the left of its edges.
+#[derive(Clone)]
+pub(crate) struct Patch {
+    pub normal: DVec3,
+    pub tags: Tags,
+    pub edges: Edges,
+}
+
+impl Patch {
+    pub fn reverse(&mut self) {
+        self.normal = -self.normal;
+        self.edges.iter_mut().for_each(|edge| edge.reverse());
+    }
+
+    pub fn cancel_edges(&mut self) {
+        self.edges = unmatched_edges(self.edges.iter().copied()).into();
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Patchwork {
+    pub points: Vec<DVec3>,
+    pub patches: Vec<Patch>,
+}
+
+impl Patchwork {
+    pub fn of(placed: &Placed) -> Patchwork {
+        let is_mirrored = placed.frame.is_mirrored();
+        let patches = placed.body.mesh.faces.iter().enumerate().map(|(at, face)| Patch {
+            normal: placed.frame.axes * placed.body.normals[at],
+            tags: placed.tags_of_face(at),
+            edges: face.edges().map(|[from, to]| if is_mirrored { [to, from] } else { [from, to] }).collect(),
+        });
+        Patchwork { points: placed.points().collect(), patches: patches.collect() }
+    }
+
+    pub fn of_mesh(mesh: &Mesh) -> Patchwork {
+        let patches = mesh.faces.iter().map(|face| Patch {
+            normal: mesh.area_vector(face).normalize_or_zero(),
+            tags: face.tags.clone(),
+            edges: face.edges().collect(),
+        });
+        Patchwork { points: mesh.points.clone(), patches: patches.collect() }
+    }
+
+    /// Adds another, unjoined.
+    pub fn add(&mut self, mut other: Patchwork) {
+        let first = self.points.len() as u32;
+        other.patches.iter_mut().flat_map(|patch| &mut patch.edges).flatten().for_each(|point| *point += first);
+        self.points.append(&mut other.points);
+        self.patches.append(&mut other.patches);
+    }
+
+    /// Adds a tile, unjoined.
+    pub fn add_tile(&mut self, tile: &Tile, tags: Tags) {
+        let (first, count) = (self.points.len() as u32, tile.corners.len() as u32);
+        let edges = (0..count).map(|at| [first + at, first + (at + 1) % count]).collect();
+        self.points.extend(&tile.corners);
+        self.patches.push(Patch { normal: tile.normal, tags, edges });
+    }
+
+    pub fn point(&self, index: u32) -> DVec3 {
+        self.points[index as usize]
+    }
+
+    /// Unused points stay.
+    pub fn into_mesh(self, kind: MeshKind) -> Mesh {
+        let mut mesh = Mesh::new(kind, self.points, Vec::with_capacity(self.patches.len()));
+        for patch in self.patches {
+            let faces = mesh.faces_within(patch.edges.into_vec(), patch.normal, &patch.tags);
+            mesh.faces.extend(faces);
+        }
+        mesh
+    }
+}

@@ -1,0 +1,106 @@
+//! What is left in a plane when faces that look opposite ways cancel where they overlap.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3};
+use smallvec::{SmallVec, smallvec};
+
+use super::stitch::Stack;
+use crate::body::{BoxIndex, Edges, Patch};
+use crate::mesh::PlaneView;
+use crate::{Bounds, Mesh};
+
+/// For each layer, a count with a sign: of runs along an edge, or of turns round a point.
+type Counts = SmallVec<[i32; 2]>;
+
+/// The edges of a stack, each once, seen against its normal.
+struct Drawing {
+    edges: Vec<([u32; 2], Counts)>,
+    ends: Vec<[DVec2; 2]>,
+    index: BoxIndex,
+}
+
+impl Drawing {
+    fn of(stack: &Stack, points: &[DVec3]) -> Drawing {
+        let mut edges = BTreeMap::<[u32; 2], Counts>::new();
+        for (at, layer) in stack.layers.iter().enumerate() {
+            for &edge in &layer.edges {
+                let runs = edges.entry(Mesh::edge_key(edge)).or_insert_with(|| smallvec![0; stack.layers.len()]);
+                runs[at] += if edge[0] < edge[1] { 1 } else { -1 };
+            }
+        }
+        let start = edges.keys().next().map_or(DVec3::ZERO, |edge| points[edge[0] as usize]);
+        let view = PlaneView::new(start, stack.layers[0].normal);
+        let ends: Vec<_> = edges.keys().map(|edge| edge.map(|end| view.flatten(points[end as usize]))).collect();
+        Drawing { edges: edges.into_iter().collect(), index: BoxIndex::new(ends.iter().copied().map(bounds_of)), ends }
+    }
+
+    /// How often each layer winds round the area on the left of an edge, and round that on its right.
+    fn windings_beside(&self, at: usize) -> [Counts; 2] {
+        let ([from, to], runs) = (self.ends[at], &self.edges[at].1);
+        let (middle, run) = (from.midpoint(to), to - from);
+        // A ray leaves the middle along the axis that is more nearly square to the edge.
+        let way = if run.y.abs() >= run.x.abs() { DVec2::X } else { DVec2::Y };
+        let mut ahead: Counts = smallvec![0; runs.len()];
+        for other in self.index.overlapping(bounds_of([middle, middle + way * 1e100])).filter(|&other| other != at) {
+            let [start, end] = self.ends[other].map(|end| end - middle);
+            let [starts_left, ends_left] = [start, end].map(|end| way.perp_dot(end) > 0.0);
+            if starts_left != ends_left && (start.perp_dot(end) > 0.0) == ends_left {
+                let sign = if ends_left { 1 } else { -1 };
+                ahead.iter_mut().zip(&self.edges[other].1).for_each(|(winding, runs)| *winding += sign * runs);
+            }
+        }
+        let shifted = |sign: i32| ahead.iter().zip(runs).map(|(winding, runs)| winding + sign * runs).collect();
+        if run.perp_dot(way) > 0.0 { [shifted(0), shifted(-1)] } else { [shifted(1), shifted(0)] }
+    }
+}
+
+fn bounds_of(ends: [DVec2; 2]) -> Bounds {
+    Bounds::of_points(ends.map(|end| end.extend(0.0)))
+}
+
+/// The points where edges of a stack cross.
+pub(super) fn crossings(stack: &Stack, points: &[DVec3], tolerance: f64) -> Vec<DVec3> {
+    let Drawing { edges, ends, index } = Drawing::of(stack, points);
+    let share_across = |edge: [DVec2; 2], [from, to]: [DVec2; 2]| {
+        let [start, end] = edge.map(|end| (to - from).normalize_or_zero().perp_dot(end - from));
+        (start.min(end) < -tolerance / 2.0 && start.max(end) > tolerance / 2.0).then(|| start / (start - end))
+    };
+    let mut found = Vec::new();
+    for (at, &edge) in ends.iter().enumerate() {
+        for other in index.overlapping(bounds_of(edge)).filter(|&other| at < other) {
+            if let (Some(share), Some(_)) = (share_across(edge, ends[other]), share_across(ends[other], edge)) {
+                let [from, to] = edges[at].0.map(|end| points[end as usize]);
+                found.push(from + (to - from) * share);
+            }
+        }
+    }
+    found
+}
+
+/// The patches that show on either side of a stack whose edges do not cross.
+pub(super) fn visible(stack: &Stack, points: &[DVec3]) -> Vec<Patch> {
+    let drawing = Drawing::of(stack, points);
+    let mut outlines = BTreeMap::<(i32, usize), Edges>::new();
+    let shown = |windings: Counts| {
+        let facing = windings.iter().sum::<i32>().signum();
+        windings.iter().position(|winding| facing != 0 && winding.signum() == facing).map(|layer| (facing, layer))
+    };
+    for (at, &([from, to], _)) in drawing.edges.iter().enumerate() {
+        let [left, right] = drawing.windings_beside(at).map(shown);
+        for (side, edge) in [(left, [from, to]), (right, [to, from])] {
+            if let Some(side) = side.filter(|_| left != right) {
+                outlines.entry(side).or_default().push(edge);
+            }
+        }
+    }
+    let patch = |((facing, layer), edges): ((i32, usize), Edges)| {
+        let Patch { normal, tags, .. } = &stack.layers[layer];
+        let mut patch = Patch { normal: *normal, tags: tags.clone(), edges };
+        if facing < 0 {
+            patch.reverse();
+        }
+        patch
+    };
+    outlines.into_iter().map(patch).collect()
+}

@@ -1,0 +1,66 @@
+//! Booleans on a sheet: with other sheets in its plane, and with solids, which take what lies in or on them.
+
+use std::ops::ControlFlow;
+
+use super::stitch::stitch;
+use super::{BooleanOp, emptied, finished, mixed_kinds};
+use crate::body::{Patchwork, Place, Placed, Subject, Tile};
+use crate::{Bounds, MeshKind, Result, Shape};
+
+/// The part of the world in which operands matter. Level sheets combine in plan, at any height.
+pub(super) fn reach(first: &Subject) -> Bounds {
+    let Bounds { min, max } = first.world_bounds().grown(first.tolerance);
+    let in_plan = first.shape.kind() == MeshKind::Sheet && first.shape.is_level_sheet();
+    if in_plan { Bounds { min: min.with_y(f64::MIN), max: max.with_y(f64::MAX) } } else { Bounds { min, max } }
+}
+
+pub(super) fn combine(first: &Subject, mut operands: Vec<Subject>, op: BooleanOp) -> Result<Option<Shape>> {
+    let shape = first.shape;
+    if op != BooleanOp::Union {
+        let bounds = first.world_bounds().grown(first.tolerance);
+        operands.retain(|other| other.world_bounds().overlaps(&bounds) || other.shape.is_level_sheet());
+    } else if let Some(other) = operands.iter().find(|other| other.shape.kind() != MeshKind::Sheet) {
+        return Err(mixed_kinds(shape, other.shape));
+    }
+    let of_kind = |kind: MeshKind| operands.iter().filter(move |other| other.shape.kind() == kind);
+    let sheets: Vec<&Shape> = of_kind(MeshKind::Sheet).map(|other| other.shape).collect();
+    let by_solids = with_solids(first, of_kind(MeshKind::Solid), op);
+    match (op, by_solids) {
+        (_, by_solids) if sheets.is_empty() => Ok(by_solids),
+        (BooleanOp::Intersect, None) => Ok(None),
+        (BooleanOp::Intersect, Some(part)) => shape.combine_sheets(&[&sheets[..], &[&part]].concat(), op),
+        (_, None) => shape.combine_sheets(&sheets, op),
+        (_, Some(rest)) if rest.is_empty() => Ok(Some(rest)),
+        (_, Some(rest)) => Ok(rest.combine_sheets(&sheets, op)?.or(Some(rest))),
+    }
+}
+
+fn with_solids<'a>(first: &Subject, solids: impl Iterator<Item = &'a Subject<'a>>, op: BooleanOp) -> Option<Shape> {
+    let (shape, mut solids) = (first.shape, solids.peekable());
+    if solids.peek().is_none() {
+        return (op == BooleanOp::Intersect).then(|| emptied(shape));
+    }
+    let own = Placed::as_it_is(first.body());
+    let (mut outside, mut taken, mut tolerance) = (own.body.tiling().tiles.clone(), Vec::new(), first.tolerance);
+    for solid in solids {
+        tolerance = tolerance.max(solid.tolerance);
+        let solid = solid.placed_in(&shape.frame);
+        let (into_solid, bounds) = (own.frame.relative_to(&solid.frame), solid.bounds().grown(tolerance));
+        let near: Vec<Tile> = outside.extract_if(.., |tile| tile.bounds().overlaps(&bounds)).collect();
+        let within = [Place::Inside, Place::Flush, Place::Against];
+        for (places, parts) in [(&[Place::Outside][..], &mut outside), (&within[..], &mut taken)] {
+            for tile in &near {
+                let _ = solid.body.fragments(tile.out_of(&into_solid), places, tolerance, |part| {
+                    parts.push(part.out_of(&solid.frame));
+                    ControlFlow::Continue(())
+                });
+            }
+        }
+    }
+    let (kept, lost) = if op == BooleanOp::Subtract { (outside, taken) } else { (taken, outside) };
+    (!lost.is_empty()).then(|| {
+        let mut surface = Patchwork::default();
+        kept.iter().for_each(|tile| surface.add_tile(tile, own.tags_of_face(tile.face)));
+        finished(first, stitch(surface, MeshKind::Sheet, tolerance), &shape.tags, tolerance)
+    })
+}

@@ -1,0 +1,142 @@
+//! Joining loose patches by position into one surface, without the faces that lie against each other.
+
+use glam::{DVec3, dvec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cancel;
+use crate::body::{BoxIndex, Edges, Patch, Patchwork, Plane};
+use crate::mesh::nearest_on_segment;
+use crate::{Bounds, Mesh, MeshKind};
+
+/// All the patches in one plane, summed into one for each set of tags.
+pub(super) struct Stack {
+    pub layers: SmallVec<[Patch; 1]>,
+    /// Whether some faced the other way, so that they may cancel.
+    pub is_two_sided: bool,
+}
+
+/// Unused points stay.
+pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> Mesh {
+    surface.patches.retain(|patch| !patch.edges.is_empty());
+    let mut stacks = stacked(&mut surface, tolerance);
+    let mut points = surface.points;
+    join(&points, &mut stacks, tolerance);
+    let two_sided = stacks.iter().filter(|stack| stack.is_two_sided);
+    let crossings: Vec<_> = two_sided.flat_map(|stack| cancel::crossings(stack, &points, tolerance)).collect();
+    if !crossings.is_empty() {
+        let first = points.len() as u32;
+        points.extend(crossings);
+        let welded = welded(&points, tolerance);
+        split_edges(&points, &mut stacks, welded[first as usize..].to_vec(), tolerance);
+    }
+    let faces_of = |stack: Stack| if stack.is_two_sided { cancel::visible(&stack, &points) } else { stack.layers.into_vec() };
+    let patches = stacks.into_iter().flat_map(faces_of).collect();
+    Patchwork { points, patches }.into_mesh(kind)
+}
+
+/// For each point, the earliest one whose coordinate on this axis is the same, give or take a chain of tolerances.
+pub(super) fn levels(points: &[DVec3], axis: usize, tolerance: f64) -> Vec<u32> {
+    let mut sorted: Vec<(f64, u32)> = points.iter().map(|point| point[axis]).zip(0..).collect();
+    sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut earliest = vec![0; points.len()];
+    for level in sorted.chunk_by(|a, b| b.0 - a.0 <= tolerance) {
+        let first = level.iter().fold(u32::MAX, |first, &(_, at)| first.min(at));
+        level.iter().for_each(|&(_, at)| earliest[at as usize] = first);
+    }
+    earliest
+}
+
+/// For each point, the earliest one in the same place.
+fn welded(points: &[DVec3], tolerance: f64) -> Vec<u32> {
+    let [x, y, z] = [0, 1, 2].map(|axis| levels(points, axis, tolerance));
+    let mut earliest = FxHashMap::default();
+    (0..points.len()).map(|at| *earliest.entry([x[at], y[at], z[at]]).or_insert(at as u32)).collect()
+}
+
+/// Takes the patches out of the surface.
+fn stacked(surface: &mut Patchwork, tolerance: f64) -> Vec<Stack> {
+    // A plane is looked up by one number that mixes its normal and its offset, and is the same for both its sides.
+    const MIX: DVec3 = dvec3(0.574_139_2, 0.309_861_7, 0.757_870_4);
+    let bounds = Bounds::of_points(surface.points.iter().copied());
+    let extent = bounds.size().length().max(tolerance);
+    let window = 1e-6 + 4.0 * tolerance / extent;
+    let mut patches = std::mem::take(&mut surface.patches);
+    let plane_of = |patch: &Patch| Plane::through(surface.point(patch.edges[0][0]), patch.normal);
+    let key = |plane: Plane| (plane.normal.dot(MIX) + plane.height(bounds.centre()) / extent).abs();
+    let mut sorted: Vec<(f64, usize)> = patches.iter().map(|patch| key(plane_of(patch))).zip(0..).collect();
+    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let mut stacks = Vec::new();
+    for near in sorted.chunk_by(|a, b| b.0 - a.0 <= window) {
+        let mut left: Vec<usize> = near.iter().map(|&(_, at)| at).collect();
+        left.sort_unstable();
+        while let Some(&seed) = left.first() {
+            let (plane, mut stack) = (plane_of(&patches[seed]), Stack { layers: SmallVec::new(), is_two_sided: false });
+            left.retain(|&at| {
+                let patch = &mut patches[at];
+                let is_on = |edge: &[u32; 2]| plane.height(surface.point(edge[0])).abs() <= tolerance;
+                let facing = patch.normal.dot(plane.normal);
+                let belongs = at == seed || facing.abs() > 0.999 && patch.edges.iter().all(is_on);
+                if belongs {
+                    let edges = std::mem::take(&mut patch.edges);
+                    stack.is_two_sided |= facing < 0.0;
+                    match stack.layers.iter_mut().find(|layer| layer.tags == patch.tags) {
+                        Some(layer) => layer.edges.extend(edges),
+                        None => stack.layers.push(Patch { normal: plane.normal, tags: patch.tags.clone(), edges }),
+                    }
+                }
+                !belongs
+            });
+            stacks.push((seed, stack));
+        }
+    }
+    stacks.sort_unstable_by_key(|&(seed, _)| seed);
+    stacks.into_iter().map(|(_, stack)| stack).collect()
+}
+
+/// Makes edges that run along each other share their points, and cancels those within a layer.
+fn join(points: &[DVec3], stacks: &mut [Stack], tolerance: f64) {
+    let welded = welded(points, tolerance);
+    let mut corners = Vec::new();
+    for layer in stacks.iter_mut().flat_map(|stack| &mut stack.layers) {
+        layer.edges.iter_mut().flatten().for_each(|point| *point = welded[*point as usize]);
+        layer.cancel_edges();
+        corners.extend(layer.edges.iter().map(|edge| edge[0]));
+    }
+    split_edges(points, stacks, corners, tolerance);
+}
+
+/// Puts each of these points into the edges that pass through it.
+fn split_edges(points: &[DVec3], stacks: &mut [Stack], mut stops: Vec<u32>, tolerance: f64) {
+    stops.sort_unstable();
+    stops.dedup();
+    let index = BoxIndex::new(stops.iter().map(|&stop| Bounds::of_points([points[stop as usize]])));
+    let stops_on = |edge: [u32; 2]| {
+        let key = Mesh::edge_key(edge);
+        let ends = key.map(|end| points[end as usize]);
+        let near = index.overlapping(Bounds::of_points(ends).grown(tolerance)).map(|at| stops[at]);
+        let mut found: SmallVec<[(f64, u32); 4]> = (near.filter(|stop| !key.contains(stop)))
+            .filter_map(|stop| {
+                let (share, gap) = nearest_on_segment(points[stop as usize], ends);
+                (gap <= tolerance && 0.0 < share && share < 1.0).then_some((share, stop))
+            })
+            .collect();
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        if key != edge {
+            found.reverse();
+        }
+        found
+    };
+    for layer in stacks.iter_mut().flat_map(|stack| &mut stack.layers) {
+        let mut edges = Edges::new();
+        for &edge @ [mut from, to] in &layer.edges {
+            for (_, stop) in stops_on(edge) {
+                edges.push([std::mem::replace(&mut from, stop), stop]);
+            }
+            edges.push([from, to]);
+        }
+        layer.edges = edges;
+        layer.cancel_edges();
+    }
+}
