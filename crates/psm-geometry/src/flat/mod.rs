@@ -51,11 +51,7 @@ pub(crate) struct Flat {
 impl Flat {
     /// `operation` is named in the refusal of anything else.
     pub fn of_sheet(shape: &Shape, operation: &str) -> Result<Flat> {
-        let mesh = shape.sheet_mesh(operation)?;
-        let normal = mesh.flat_normal(shape.tolerance()).ok_or_else(|| {
-            Error::new(format!("{operation} needs a flat sheet, but this one is bent or has no area"))
-                .with_hint("take its faces one by one, with comp(\"f\") { all: … }")
-        })?;
+        let (mesh, normal) = shape.flat_sheet_mesh(operation)?;
         Ok(Flat::new(shape, mesh, normal, 0.0))
     }
 
@@ -105,26 +101,39 @@ impl Flat {
     }
 
     pub fn straighten(&self, polygons: &mut [Polygon]) {
-        straighten(polygons, self.tolerance, |corner| {
-            self.edge_tags.change_at(corner) || self.sources.as_ref().is_some_and(|sources| sources.needs(corner[1]))
-        });
+        straighten(polygons, self.tolerance, |corner| self.edge_tags.change_at(corner) || self.needs_vertex(corner[1]));
+    }
+
+    /// Whether a vertex lies here that has tags, or that an open edit knows.
+    pub fn needs_vertex(&self, point: DVec2) -> bool {
+        self.sources.as_ref().is_some_and(|sources| sources.needs(point))
     }
 }
 
 impl Shape {
     /// `operation` is named in the refusal of anything but a sheet.
     pub(crate) fn sheet_mesh(&self, operation: &str) -> Result<Mesh> {
-        let hint = match self.kind() {
+        let (found, hint) = match self.kind() {
             MeshKind::Sheet => return Ok(self.bare_mesh(0).into_owned()),
-            MeshKind::Solid => "take one of its faces with comp(\"f\") { top: … }, or start from I(\"rect\", …)",
-            MeshKind::Edges | MeshKind::Vertices => "put a sheet there first, with I(\"rect\", …)",
-        };
-        let found = match self.kind() {
-            MeshKind::Solid => format!("a solid {}", self.type_name()),
-            MeshKind::Edges => "an edge".to_string(),
-            _ => "a vertex".to_string(),
+            MeshKind::Solid => (
+                format!("a solid {}", self.type_name()),
+                "take one of its faces with comp(\"f\") { top: … }, or start from I(\"rect\", …)",
+            ),
+            MeshKind::Edges | MeshKind::Vertices => {
+                ("an edge or a vertex".to_string(), "put a sheet there first, with I(\"rect\", …)")
+            }
         };
         Err(Error::new(format!("{operation} needs a flat sheet, but this is {found}")).with_hint(hint))
+    }
+
+    /// With its normal.
+    pub(crate) fn flat_sheet_mesh(&self, operation: &str) -> Result<(Mesh, DVec3)> {
+        let mesh = self.sheet_mesh(operation)?;
+        let normal = mesh.flat_normal(self.tolerance()).ok_or_else(|| {
+            Error::new(format!("{operation} needs a flat sheet, but this one is bent or has no area"))
+                .with_hint("take its faces one by one, with comp(\"f\") { all: … }")
+        })?;
+        Ok((mesh, normal))
     }
 
     /// A box or prism as its base and the way that is carried.

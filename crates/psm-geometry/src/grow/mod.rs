@@ -1,54 +1,78 @@
 //! From sheets to walls, roofs and other solids.
 
+mod bond;
 mod extrude;
+mod inset;
+mod offset;
+mod roof;
+mod setback;
+mod sweep;
 
-use glam::DVec3;
+use glam::DVec2;
 
+use crate::flat::Flat;
 use crate::number::LARGEST_LENGTH;
-use crate::{Axis, Component, Error, Number, Result, Shape};
+use crate::planar::{Polygon, corners};
+use crate::{Component, Error, Number, Result, Selector, Selectors, Shape};
+pub use inset::Corners;
+pub use setback::Setback;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Corners {
-    Mitred,
-    Start,
-    End,
+/// An edge of an outline, with the area on its left, and the positions of its neighbours among all the sides.
+#[derive(Clone, Copy)]
+struct Side {
+    ends: [DVec2; 2],
+    along: DVec2,
+    previous: usize,
+    next: usize,
 }
 
-pub struct Setback {
-    /// Each strip, with the position of its edge in [`Shape::setback_edges`].
-    pub strips: Vec<(usize, Shape)>,
-    pub inside: Vec<Component>,
+impl Side {
+    /// In the order of [`Polygon::edges`].
+    fn all(parts: &[Polygon]) -> Vec<Side> {
+        let mut sides = Vec::new();
+        for ring in parts.iter().flat_map(Polygon::rings) {
+            let first = sides.len();
+            sides.extend(corners(ring).enumerate().map(|(at, [_, from, to])| Side {
+                ends: [from, to],
+                along: (to - from).normalize_or(DVec2::X),
+                previous: first + (at + ring.len() - 1) % ring.len(),
+                next: first + (at + 1) % ring.len(),
+            }));
+        }
+        sides
+    }
+
+    fn length(&self) -> f64 {
+        self.ends[0].distance(self.ends[1])
+    }
+
+    fn inward(&self) -> DVec2 {
+        self.along.perp()
+    }
+
+    /// How far inside its line a point lies.
+    fn depth_of(&self, point: DVec2) -> f64 {
+        self.inward().dot(point - self.ends[0])
+    }
 }
 
-impl Shape {
-    /// Empty if it shrinks to nothing.
-    pub fn offset(&self, distance: f64) -> Result<Shape> {
-        todo!()
+impl Flat {
+    /// What matches the things that lie along a side.
+    fn selectors_along(&self, side: &Side) -> Selectors {
+        Selectors::facing(self.axes_along(side.ends).z_axis).with(Selector::Border)
     }
-    pub fn sweep(&self, path: &[DVec3]) -> Result<Shape> {
-        todo!()
+}
+
+fn inside(shape: Shape) -> Component {
+    Component { shape, selectors: Selectors::ALL.with(Selector::Inside) }
+}
+
+/// The edges of a ring that may run either way round, with its area on their left.
+fn edges_round<const COUNT: usize>(mut ring: [DVec2; COUNT]) -> [[DVec2; 2]; COUNT] {
+    if crate::planar::signed_area(&ring) < 0.0 {
+        ring.reverse();
     }
-    pub fn roof_hip(&self, angle: f64, overhang: f64) -> Result<Shape> {
-        todo!()
-    }
-    pub fn roof_gable(&self, angle: f64, overhang: f64, ridge: Option<Axis>) -> Result<Shape> {
-        todo!()
-    }
-    pub fn roof_shed(&self, angle: f64) -> Result<Shape> {
-        todo!()
-    }
-    /// The border pieces in the order of their sides, then the parts of the inside.
-    pub fn inset(&self, distance: f64, corners: Corners) -> Result<Vec<Component>> {
-        todo!()
-    }
-    /// The edges that the arms of a `setback` choose among.
-    pub fn setback_edges(&self) -> Result<Vec<Component>> {
-        todo!()
-    }
-    /// `chosen` has an entry for each of [`Shape::setback_edges`].
-    pub fn setback(&self, distance: f64, chosen: &[bool]) -> Result<Setback> {
-        todo!()
-    }
+    std::array::from_fn(|at| [ring[at], ring[(at + 1) % COUNT]])
 }
 
 fn check_length(what: &str, length: f64) -> Result<()> {
@@ -56,4 +80,12 @@ fn check_length(what: &str, length: f64) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(format!("{what} is {}, but must be at most {} m", Number(length), Number(LARGEST_LENGTH))))
+}
+
+fn check_inward_distance(what: &str, distance: f64) -> Result<()> {
+    if distance < -crate::tolerance(0.0) {
+        return Err(Error::new(format!("{what} cannot be negative, but this one is {}", Number(distance)))
+            .with_hint("it is measured inward; to grow a sheet, use offset"));
+    }
+    check_length(what, distance)
 }

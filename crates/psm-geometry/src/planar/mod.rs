@@ -16,8 +16,8 @@ pub use enclose::{Rectangle, smallest_rectangle};
 pub(crate) use overlay::Cells;
 pub use overlay::overlay;
 pub(crate) use segments::{SegmentIndex, distance_to_segment};
-pub(crate) use skeleton::Skeleton;
 pub use skeleton::offset;
+pub(crate) use skeleton::{Node, Ring, Skeleton};
 pub(crate) use straighten::{drop_repeats, straighten};
 pub use triangulate::triangulate;
 

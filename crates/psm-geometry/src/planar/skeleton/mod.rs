@@ -7,7 +7,8 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use self::advance::{Tracks, advance};
-use self::front::{Line, Node};
+use self::front::Line;
+pub(crate) use self::front::Node;
 use super::{Polygon, straighten, tolerance_among, trace};
 use crate::{Error, Result};
 
@@ -63,6 +64,15 @@ impl Skeleton {
 
     pub fn point(&self, node: u32) -> DVec2 {
         self.nodes[node as usize].point
+    }
+
+    pub fn swept_by(&self, side: usize) -> Polygon {
+        Polygon::of_ring(self.faces[side].iter().map(|&node| self.point(node)))
+    }
+
+    /// Where the corner at the start of a side stopped or first met something.
+    pub fn first_turn_from(&self, side: usize) -> DVec2 {
+        self.point(self.faces[side][self.faces[side].len() - 1])
     }
 
     /// The area on the left of the front.

@@ -1,0 +1,33 @@
+//! Giving each corner of a border whole to one of its two sides.
+
+use super::{Corners, Side, edges_round};
+use crate::planar::{Cells, Polygon, Skeleton};
+
+/// The ground of each side. A corner is the kite between the square ends of its two sides: a square, at a right angle.
+pub(super) fn bonded(skeleton: &Skeleton, sides: &[Side], corners: Corners, tolerance: f64) -> Vec<Vec<Polygon>> {
+    let count = sides.len() as u32;
+    let mut edges = Vec::new();
+    for (at, side) in (0..).zip(sides) {
+        edges.extend(skeleton.swept_by(at as usize).edges().map(|edge| (at, edge)));
+        let (before, outer, inner) = (&sides[side.previous], side.ends[0], skeleton.first_turn_from(at as usize));
+        let is_convex = before.along.perp_dot(side.along) > 0.0;
+        let [first, second] = [before, side].map(|side| {
+            let across = side.inward() * side.depth_of(inner);
+            if is_convex { inner - across } else { outer + across }
+        });
+        edges.extend(edges_round([outer, first, inner, second]).map(|edge| (count + at, edge)));
+    }
+    // A side shorter than the border is wide has overlapping corners, and hands on what it was given.
+    let mut areas = Cells::new(edges, tolerance).areas(|winding| {
+        let mut owner = winding.covering().find(|&operand| operand < count)? as usize;
+        for _ in winding.covering() {
+            let Side { previous, next, .. } = sides[owner];
+            let (corner, taker) = if corners == Corners::Start { (next, next) } else { (owner, previous) };
+            if winding.of(count + corner as u32) > 0 {
+                owner = taker;
+            }
+        }
+        Some(owner as u32)
+    });
+    (0..count).map(|side| areas.remove(&side).unwrap_or_default()).collect()
+}

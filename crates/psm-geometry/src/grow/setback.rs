@@ -1,0 +1,125 @@
+//! Taking strips from some edges of a sheet.
+
+use glam::{DVec2, DVec3};
+
+use super::{Side, check_inward_distance, edges_round, inside};
+use crate::flat::Flat;
+use crate::planar::{Cells, Polygon};
+use crate::{Component, Frame, Mesh, MeshKind, Result, Shape};
+
+/// A strip runs on to meet a neighbouring side that turns in by 30° or more. At a slighter bend it ends square.
+const SINE_OF_SLIGHTEST_CORNER: f64 = 0.5 - 1e-9;
+
+pub struct Setback {
+    /// Each strip, with the position of its edge in [`Shape::setback_edges`].
+    pub strips: Vec<(usize, Shape)>,
+    pub inside: Vec<Component>,
+}
+
+impl Shape {
+    /// The edges that the arms of a `setback` choose among.
+    pub fn setback_edges(&self) -> Result<Vec<Component>> {
+        if self.is_empty() {
+            return Ok(Vec::new());
+        }
+        let flat = Flat::of_sheet(self, "setback")?;
+        let edge = |side: &Side| {
+            let origin = self.frame.to_world(flat.lift(side.ends[0], 0.0));
+            let frame = Frame { origin, axes: self.frame.axes * flat.axes_along(side.ends) };
+            let points = vec![DVec3::ZERO, DVec3::X * side.length()];
+            let line = Mesh { kind: MeshKind::Edges, points, lines: vec![[0, 1]], ..Mesh::default() };
+            let tags = flat.tags.union(&flat.edge_tags.along(side.ends));
+            Component { shape: Shape { tags, ..Shape::from_mesh(frame, line) }, selectors: flat.selectors_along(side) }
+        };
+        Ok(Side::all(&flat.sides()).iter().map(edge).collect())
+    }
+
+    /// `chosen` has an entry for each of [`Shape::setback_edges`]. Strips have the axes of an inset's border.
+    pub fn setback(&self, distance: f64, chosen: &[bool]) -> Result<Setback> {
+        check_inward_distance("a setback", distance)?;
+        let mut setback = Setback { strips: Vec::new(), inside: Vec::new() };
+        if self.is_empty() {
+            return Ok(setback);
+        }
+        let flat = Flat::of_sheet(self, "setback")?;
+        let outline = flat.sides();
+        let sides = Side::all(&outline);
+        // A strip deeper than the sheet is long covers no more of it.
+        let distance = distance.min(2.0 * self.size().length());
+        let strips = Strips { sides: &sides, chosen: if distance > flat.tolerance { chosen } else { &[] }, distance };
+        for (owner, mut polygons) in strips.divide(&outline, flat.tolerance) {
+            flat.straighten(&mut polygons);
+            if let Some(side) = sides.get(owner as usize) {
+                let (axes, tags) = (flat.axes_along(side.ends), flat.edge_tags.along(side.ends));
+                let strip = flat.piece(&polygons, axes, &tags, |edge| flat.edge_tags.along(edge));
+                setback.strips.push((owner as usize, strip));
+            } else {
+                setback.inside.extend(polygons.chunks(1).map(|part| inside(flat.part(part))));
+            }
+        }
+        Ok(setback)
+    }
+}
+
+struct Strips<'a> {
+    sides: &'a [Side],
+    chosen: &'a [bool],
+    distance: f64,
+}
+
+impl Strips<'_> {
+    fn is_chosen(&self, side: usize) -> bool {
+        self.chosen.get(side) == Some(&true)
+    }
+
+    /// The ground of each strip by the position of its side, then the rest.
+    fn divide(&self, outline: &[Polygon], tolerance: f64) -> impl Iterator<Item = (u32, Vec<Polygon>)> + use<> {
+        // Operands below `count` are the strips, the next is the sheet, and then come the mitres of each strip.
+        let count = self.sides.len() as u32;
+        let mut edges: Vec<_> = outline.iter().flat_map(Polygon::edges).map(|edge| (count, edge)).collect();
+        for (at, side) in (0..).zip(self.sides).filter(|&(at, _)| self.is_chosen(at as usize)) {
+            let ([from, to], across) = (side.ends, side.inward() * self.distance);
+            edges.extend(edges_round([from, to, to + across, from + across]).map(|edge| (at, edge)));
+            for is_start in [true, false] {
+                let (ring, is_given_up) = self.end(side, is_start);
+                let operand = if is_given_up { count + 1 + at } else { at };
+                edges.extend(edges_round(ring).map(|edge| (operand, edge)));
+            }
+        }
+        let areas = Cells::new(edges, tolerance).areas(|winding| {
+            // Where no mitre settles it, the longer side has the ground, or else the one nearer the front.
+            let claim = |strip: u32| {
+                let side = &self.sides[strip as usize];
+                let facing = (side.along * 1e9).round().to_array().map(|part| part as i64);
+                (winding.of(count + 1 + strip) <= 0, (side.length() * 1e6).round() as i64, facing)
+            };
+            let strips = winding.covering().filter(|&operand| operand < count);
+            (winding.of(count) > 0).then(|| strips.max_by_key(|&strip| claim(strip)).unwrap_or(count))
+        });
+        areas.into_iter()
+    }
+
+    /// What a strip adds beyond its square end, or (with `true`) what it gives up there to the next strip.
+    fn end(&self, side: &Side, is_start: bool) -> ([DVec2; 4], bool) {
+        let (corner, onward, neighbour) =
+            if is_start { (side.ends[0], -side.along, side.previous) } else { (side.ends[1], side.along, side.next) };
+        let beyond = self.sides[neighbour].along * if is_start { -1.0 } else { 1.0 };
+        let (sine, cosine) = (beyond.dot(side.inward()), beyond.dot(onward));
+        let ring = |reach: f64, depth: f64| {
+            let at = |reach: f64, depth: f64| corner + (onward * reach + side.inward() * depth) * self.distance;
+            [corner, at(0.0, 1.0), at(reach, 1.0), at(reach, depth)]
+        };
+        if !self.is_chosen(neighbour) {
+            let meets = sine >= SINE_OF_SLIGHTEST_CORNER && cosine > 0.0;
+            return (ring(if meets { cosine / sine } else { 0.0 }, 1.0), false);
+        }
+        let half_tangent = (beyond - onward).length() / (beyond + onward).length();
+        if sine > 0.0 {
+            let reach = half_tangent.min(side.length() / self.distance);
+            (ring(-reach, if reach > 0.0 { reach / half_tangent } else { 1.0 }), true)
+        } else {
+            // The mitre at a sharp notch is cut off, or it would take ground far from any edge.
+            (ring(half_tangent.min(1.0), half_tangent.max(1.0).recip()), false)
+        }
+    }
+}
