@@ -121,7 +121,7 @@ impl<'a> Export<'a> {
             Format::Gltf => crate::glb::write_gltf(self, sink.create(name)?),
             Format::Obj => crate::obj::write(self, name, sink),
             Format::Stl => crate::stl::write(self, sink.create(name)?),
-            Format::Png => todo!(),
+            Format::Png => crate::render::write(self, sink.create(name)?),
             Format::Csv => crate::table::write(self, sink.create(name)?),
             Format::Json => crate::summary::write(self, sink.create(name)?),
 

@@ -8,6 +8,7 @@ mod normals;
 mod obj;
 pub mod palette;
 pub mod picture;
+mod render;
 pub mod scene;
 mod sites;
 mod stl;

@@ -5,6 +5,7 @@ mod prototype;
 
 use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
 use indexmap::IndexMap;
+use psm_geometry::Shape;
 use psm_model::{Symbol, TerminalId};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
@@ -68,6 +69,12 @@ impl<'a> Scene<'a> {
         Gathering::new(export, true).scene()
     }
 
+    /// With its origin inside the model, where single precision is finest.
+    pub(crate) fn about_first_shape(export: &Export<'a>) -> Result<Self> {
+        let origin = first_shape(export).map_or(DVec3::ZERO, |shape| shape.frame.origin);
+        Gathering { export, is_textured: false, origin }.scene()
+    }
+
     pub fn instance_count(&self) -> usize {
         self.groups.iter().map(|group| group.instances.len()).sum()
     }
@@ -83,8 +90,7 @@ struct Gathering<'a, 'e> {
 
 impl<'a, 'e> Gathering<'a, 'e> {
     fn new(export: &'e Export<'a>, is_textured: bool) -> Self {
-        let first = export.terminals.iter().find_map(|&id| export.drawn(id)).map(|(_, shape, _)| shape);
-        let far = first.filter(|shape| shape.frame.origin.length() > (1e3 * shape.size().length()).min(1e3));
+        let far = first_shape(export).filter(|shape| shape.frame.origin.length() > (1e3 * shape.size().length()).min(1e3));
         Gathering { export, is_textured, origin: far.map_or(DVec3::ZERO, |shape| shape.frame.origin) }
     }
 
@@ -142,6 +148,10 @@ impl<'a, 'e> Gathering<'a, 'e> {
         mesh.positions.iter().try_for_each(|position| check_reach(position.abs()))?;
         Ok(mesh)
     }
+}
+
+fn first_shape(export: &Export) -> Option<Shape> {
+    export.terminals.iter().find_map(|&id| export.drawn(id)).map(|(_, shape, _)| shape)
 }
 
 #[inline]

@@ -1,0 +1,59 @@
+//! A shaded picture, by ray tracing.
+//!
+//! The stage on which rays are traced is the world, moved to the middle of the picture and scaled so that one unit is
+//! one pixel. Every pixel is a function of its position alone, so tiles may be made in any order.
+
+mod body;
+mod camera;
+mod hierarchy;
+mod light;
+mod mipmap;
+mod outline;
+mod paint;
+mod sample;
+mod stage;
+mod tile;
+
+use std::io::{self, Write};
+
+use glam::{IVec2, UVec2};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+use rayon::prelude::*;
+
+use crate::scene::Scene;
+use crate::{Error, Export, Result};
+use paint::Paints;
+use stage::Stage;
+use tile::Tile;
+
+const LONGEST_SIDE: u32 = 16_384;
+const TILE: usize = 96;
+
+pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
+    let (width, height) = export.size;
+    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+        return Err(Error::Content(format!(
+            "a picture cannot be {width}x{height}; each side of --size must be from 1 to {LONGEST_SIDE} pixels"
+        )));
+    }
+    let scene = Scene::about_first_shape(export)?;
+    let paints = Paints::new(export.model, &scene.palette)?;
+    let stage = Stage::new(export, scene);
+
+    let row_bytes = 3 * width as usize;
+    let mut pixels = vec![0; row_bytes * height as usize];
+    pixels.par_chunks_mut(row_bytes * TILE).enumerate().with_max_len(1).for_each(|(band, rows)| {
+        let tile = |left: usize| {
+            let size = UVec2::new(TILE.min(width as usize - left) as u32, (rows.len() / row_bytes) as u32);
+            (left, size.x as usize, Tile::new(&stage, IVec2::new(left as i32, (band * TILE) as i32), size).pixels(&paints))
+        };
+        for (left, across, tile) in (0..width as usize).into_par_iter().step_by(TILE).map(tile).collect::<Vec<_>>() {
+            for (row, part) in rows.chunks_mut(row_bytes).zip(tile.chunks(across)) {
+                row[3 * left..][..3 * across].copy_from_slice(part.as_flattened());
+            }
+        }
+    });
+    let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
+    Ok(encoder.write_image(&pixels, width, height, ExtendedColorType::Rgb8).map_err(io::Error::other)?)
+}
