@@ -4,6 +4,11 @@ use glam::DVec3;
 
 use crate::Shape;
 
+const SIN_11_25: f64 = 0.195_090_322_016_128_25;
+const COS_11_25: f64 = 0.980_785_280_403_230_4;
+/// A tie between directions must not depend on rounding.
+const SLACK: f64 = 1e-9;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComponentKind {
     Face,
@@ -70,28 +75,41 @@ impl Selectors {
     /// Matched by `all` alone.
     pub const ALL: Selectors = Selectors(1 << Selector::All as u32);
 
-    /// What matches something that faces along a unit `normal`, given in the parent's axes.
+    /// What matches a face with this unit `normal`, given in the parent's axes.
     pub fn facing(normal: DVec3) -> Selectors {
-        const SIN_11_25: f64 = 0.195_090_322_016_128_25;
-        const COS_11_25: f64 = 0.980_785_280_403_230_4;
-        // A tie at 45° must not depend on rounding: it goes to y, then z.
-        const SLACK: f64 = 1e-9;
-        let size = normal.abs();
-        let (along, ways) = if size.y + SLACK >= size.x.max(size.z) {
-            (normal.y, [Selector::Top, Selector::Bottom])
-        } else if size.z + SLACK >= size.x {
-            (normal.z, [Selector::Front, Selector::Back])
-        } else {
-            (normal.x, [Selector::Right, Selector::Left])
-        };
-        let nearest = Selectors::ALL.with(ways[usize::from(along < 0.0)]);
-        if size.y + SLACK >= COS_11_25 {
+        let nearest = Selectors::nearest(normal);
+        if normal.y.abs() + SLACK >= COS_11_25 {
             nearest.with(Selector::Horizontal)
-        } else if size.y - SLACK <= SIN_11_25 {
+        } else if normal.y.abs() - SLACK <= SIN_11_25 {
             nearest.with(Selector::Vertical).with(Selector::Side)
         } else {
             nearest.with(Selector::Aslant).with(Selector::Side)
         }
+    }
+
+    /// How an edge with this unit direction lies.
+    pub(crate) fn running(along: DVec3) -> Selectors {
+        if along.y.abs() - SLACK <= SIN_11_25 {
+            Selectors::ALL.with(Selector::Horizontal)
+        } else if along.y.abs() + SLACK >= COS_11_25 {
+            Selectors::ALL.with(Selector::Vertical).with(Selector::Side)
+        } else {
+            Selectors::ALL.with(Selector::Aslant).with(Selector::Side)
+        }
+    }
+
+    /// The nearest of the six directions. A tie goes to y, then z.
+    pub(crate) fn nearest(normal: DVec3) -> Selectors {
+        nearest_directions(normal).take(1).fold(Selectors::ALL, Selectors::with)
+    }
+
+    /// Every direction that ties for nearest: the corner of a box is on three of its sides.
+    pub(crate) fn all_nearest(normal: DVec3) -> Selectors {
+        nearest_directions(normal).fold(Selectors::ALL, Selectors::with)
+    }
+
+    pub(crate) fn union(self, other: Selectors) -> Selectors {
+        Selectors(self.0 | other.0)
     }
 
     pub fn with(self, selector: Selector) -> Selectors {
@@ -101,4 +119,14 @@ impl Selectors {
     pub fn contains(self, selector: Selector) -> bool {
         self.0 & 1 << selector as u32 != 0
     }
+}
+
+fn nearest_directions(normal: DVec3) -> impl Iterator<Item = Selector> {
+    let least = (normal.abs().max_element() - SLACK).max(SLACK);
+    let ways = [
+        (normal.y, [Selector::Top, Selector::Bottom]),
+        (normal.z, [Selector::Front, Selector::Back]),
+        (normal.x, [Selector::Right, Selector::Left]),
+    ];
+    ways.into_iter().filter(move |(along, _)| along.abs() >= least).map(|(along, ways)| ways[usize::from(along < 0.0)])
 }

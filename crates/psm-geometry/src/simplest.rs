@@ -24,6 +24,16 @@ impl Shape {
             None => self,
         }
     }
+
+    /// [`Shape::simplest`], unless that would forget faces or vertices that a later edit could select.
+    pub(crate) fn simplest_with_all_parts(self) -> Shape {
+        let counts = |shape: &Shape| {
+            let mesh = shape.bare_mesh(0);
+            (mesh.faces.len(), mesh.points.len())
+        };
+        let simpler = self.clone().simplest();
+        if counts(&simpler) == counts(&self) { simpler } else { self }
+    }
 }
 
 /// The direction in which `vector` points, if it strays from that by no more than `slack`.

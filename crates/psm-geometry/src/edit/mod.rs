@@ -1,19 +1,39 @@
 //! Taking shapes apart, and putting them back together.
 
-use crate::{Component, ComponentKind, Result, Shape, Tags};
+mod bend;
+mod cleanup;
+mod combine;
+mod components;
+mod edges;
+mod inherit;
+mod join;
+mod touching;
+mod vertices;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cleanup {
-    Vertices,
-    Edges,
-    Faces,
-    All,
-}
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::mesh::Origin;
+use crate::{Component, ComponentKind, Error, Form, Frame, Mesh, MeshKind, Result, Shape, Tags};
+pub use cleanup::Cleanup;
+use join::Joined;
 
 /// A shape opened for `modify` or `inline("recompose")`. What it hands out remembers where it came from,
 /// through any transform, division and nested edit.
 pub struct Edit {
-    shape: Shape,
+    original: Shape,
+    /// Its mesh, with this edit as the innermost of each point's origins.
+    opened: Arc<Mesh>,
+    /// `None` for the whole shape.
+    kind: Option<ComponentKind>,
+    segments: u32,
+    replacements: Vec<Replacement>,
+}
+
+struct Replacement {
+    components: smallvec::SmallVec<[usize; 1]>,
+    results: Vec<Shape>,
 }
 
 impl Edit {
@@ -24,41 +44,171 @@ impl Edit {
         align: bool,
         segments: u32,
     ) -> Result<(Edit, Vec<Component>)> {
-        todo!()
+        let (edit, opened) = Edit::open(shape, Some(kind), segments);
+        Ok((edit, opened.components(kind, align, segments)?))
     }
+
     /// For `inline("recompose")`: the whole shape, to derive from. It counts as component 0.
     pub fn of_whole(shape: &Shape, segments: u32) -> Result<(Edit, Shape)> {
-        todo!()
+        Ok(Edit::open(shape, None, segments))
     }
+
+    fn open(shape: &Shape, kind: Option<ComponentKind>, segments: u32) -> (Edit, Shape) {
+        let mut mesh = shape.bare_mesh(segments).into_owned();
+        let places = (0..).zip(&mesh.points).zip(mesh.islands());
+        let origins = places.map(|((vertex, &rest), island)| Origin { rest, vertex: Some(vertex), island });
+        mesh.origins = mesh.origins.deepened(origins);
+        let opened = Arc::new(mesh);
+        let form = if shape.is_empty() { Form::Empty } else { Form::Mesh(opened.clone()) };
+        let edit = Edit { original: shape.clone(), opened, kind, segments, replacements: Vec::new() };
+        (edit, Shape { form, ..shape.clone() })
+    }
+
     /// Replaces these components (several, after `=`) by the terminals that they derived.
-    pub fn replace(&mut self, components: &[usize], results: Vec<Shape>) {
-        todo!()
+    pub fn replace(&mut self, components: &[usize], mut results: Vec<Shape>) {
+        results.retain(|result| !result.is_empty());
+        if !components.is_empty() {
+            self.replacements.push(Replacement { components: components.into(), results });
+        }
     }
+
     pub fn finish(self) -> Result<Shape> {
-        todo!()
+        match self.kind {
+            _ if self.replacements.is_empty() => Ok(self.original),
+            Some(kind) => self.finish_components(kind),
+            None => self.finish_whole(),
+        }
+    }
+
+    fn finish_components(&self, kind: ComponentKind) -> Result<Shape> {
+        let mut all = Mesh::clone(&self.opened);
+        // Each face's place in the order of the old ones; none for an old one that is replaced.
+        let mut ranks: Vec<Option<usize>> = (0..all.faces.len()).map(Some).collect();
+        for Replacement { components, results } in &self.replacements {
+            let first_new = all.faces.len();
+            for result in results {
+                all.add_mesh(self.taken_back(result).ok_or_else(|| new_shape_in_arm(result))?);
+            }
+            let mut growth = if results.is_empty() { -1.0 } else { 0.0 };
+            if kind == ComponentKind::Face {
+                let rest_area = |at: usize| all.rest_area_vector(&all.faces[at]).length();
+                let old_area: f64 = components.iter().map(|&at| rest_area(at)).sum();
+                let slack: f64 = components.iter().map(|&at| all.perimeter(&all.faces[at])).sum::<f64>()
+                    * (4.0 * self.original.tolerance());
+                let change = (first_new..all.faces.len()).map(rest_area).sum::<f64>() - old_area;
+                growth += if change.abs() > slack + 1e-9 * old_area { change } else { 0.0 };
+                components.iter().for_each(|&at| ranks[at] = None);
+                ranks.resize(all.faces.len(), Some(components[0]));
+            }
+            if growth != 0.0 {
+                return Err(unbalanced_arm(growth));
+            }
+        }
+        let mut faces: Vec<_> = ranks.into_iter().zip(all.faces).filter(|(rank, _)| rank.is_some()).collect();
+        faces.sort_by_key(|(rank, _)| *rank);
+        all.faces = faces.into_iter().map(|(_, face)| face).collect();
+        let joined = Joined::new(all, self.original.tolerance());
+        if joined.mesh.kind == MeshKind::Solid && !joined.mesh.is_closed() && self.opened.is_closed() {
+            return Err(Error::new("the pieces of this modify no longer fit together into a closed solid")
+                .with_hint("use cleanupGeometry after the modify, not inside it"));
+        }
+        Ok(self.shape_of(joined.settled()?))
+    }
+
+    fn finish_whole(&self) -> Result<Shape> {
+        let (mut pieces, mut strangers, mut is_mirrored) = (Vec::new(), Vec::new(), true);
+        for result in self.replacements.iter().flat_map(|replacement| &replacement.results) {
+            match self.taken_back(result) {
+                Some(piece) => {
+                    is_mirrored &= result.frame.is_mirrored() != self.original.frame.is_mirrored();
+                    pieces.push(piece);
+                }
+                None => strangers.push(result.clone()),
+            }
+        }
+        if let Some(kind) = pieces.iter().map(|piece| piece.kind).min() {
+            let mut all = Mesh { kind, ..Mesh::default() };
+            for mut piece in pieces {
+                if piece.kind != kind {
+                    piece.faces.clear();
+                }
+                all.add_mesh(piece);
+            }
+            self.check_for_copies(&all)?;
+            let mut joined = Joined::of_pieces(all, self.original.tolerance());
+            if kind == MeshKind::Sheet && self.opened.kind == MeshKind::Solid && joined.mesh.is_closed() {
+                joined.mesh.kind = MeshKind::Solid;
+            }
+            if is_mirrored && (joined.mesh.kind == MeshKind::Solid || joined.mesh.origins.is_empty()) {
+                joined.mirror();
+            }
+            strangers.insert(0, self.shape_of(joined.settled()?));
+        }
+        self.original.append(&strangers, self.segments)
+    }
+
+    fn check_for_copies(&self, all: &Mesh) -> Result<()> {
+        let extent = |mesh: &Mesh| -> f64 {
+            let of_face = |face| match all.kind {
+                MeshKind::Solid => mesh.rest_area_vector(face).dot(mesh.origins.innermost(face.outer[0]).rest),
+                _ => mesh.rest_area_vector(face).length(),
+            };
+            mesh.faces.iter().map(of_face).sum()
+        };
+        // The faces of a solid's pieces include its cuts, so they cannot be held against its own.
+        if all.kind == self.opened.kind && extent(all) > extent(&self.opened) * (1.0 + 1e-6) {
+            return Err(Error::new("recompose joins the pieces of one shape, but here a piece is there twice")
+                .with_hint("to combine copies, use inline(\"unify\") or inline(\"append\")"));
+        }
+        Ok(())
+    }
+
+    /// A result in the original's coordinates, if it derives from what this edit handed out.
+    fn taken_back(&self, result: &Shape) -> Option<Mesh> {
+        let depth = self.opened.origins.depth();
+        if !matches!(&result.form, Form::Mesh(mesh) if mesh.origins.depth() >= depth) {
+            return None;
+        }
+        // Its faces keep the way round that they had at rest, even if it was mirrored.
+        let mut mesh = result.to_mesh(self.segments).moved_out_of(&result.frame.relative_to(&self.original.frame));
+        mesh.origins.truncate(depth);
+        Some(mesh)
+    }
+
+    fn shape_of(&self, mesh: Mesh) -> Shape {
+        Shape::tagged_mesh(self.original.frame, mesh, &self.original.tags).simplest_with_all_parts()
     }
 }
 
+fn new_shape_in_arm(result: &Shape) -> Error {
+    Error::new(format!("an arm of modify may move and divide its component, but made a new {}", result.type_name()))
+        .with_hint("to grow new shapes from faces, use comp; to make them part of this one, inline(\"unify\")")
+}
+
+fn unbalanced_arm(growth: f64) -> Error {
+    let deed = if growth > 0.0 { "copies" } else { "discards" };
+    Error::new(format!("an arm of modify {deed} some of its component, so the shape cannot be put back together"))
+        .with_hint("give each piece exactly one successor, and let the sizes of a split cover the whole")
+}
+
 impl Shape {
-    /// For `comp`.
-    pub fn components(&self, kind: ComponentKind, align: bool, segments: u32) -> Result<Vec<Component>> {
-        todo!()
+    /// A mesh in the coordinates of `frame` as a shape with these tags, and those that all its faces have.
+    fn tagged_mesh(frame: Frame, mut mesh: Mesh, tags: &Tags) -> Shape {
+        let tags = tags.union(&mesh.take_common_tags());
+        // Rounding must not give a flat thing a thickness.
+        let bounds = mesh.bounds();
+        let is_flat = bounds.size().cmple(DVec3::splat(crate::tolerance(bounds.max.abs().max_element())));
+        if mesh.kind != MeshKind::Solid && is_flat.any() {
+            mesh.points.iter_mut().for_each(|point| *point = DVec3::select(is_flat, bounds.centre(), *point));
+        }
+        Shape { tags, ..Shape::from_mesh(frame, mesh) }
     }
-    /// One shape from components or inset pieces of this one, for an arm with `=`.
-    pub fn merge_components(&self, parts: &[&Shape], align: bool, segments: u32) -> Result<Shape> {
-        todo!()
-    }
-    /// For `inline("append")`: the parts as one shape, unjoined, with this one's axes.
-    pub fn append(&self, parts: &[Shape], segments: u32) -> Result<Shape> {
-        todo!()
-    }
-    pub fn tag(&mut self, tags: &Tags) {
-        todo!()
-    }
-    pub fn is_tagged(&self, name: &str) -> bool {
-        todo!()
-    }
-    pub fn cleaned(&self, what: Cleanup, tolerance: f64, segments: u32) -> Result<Shape> {
-        todo!()
+}
+
+impl Mesh {
+    /// [`Mesh::out_of`], but with every face left the way round it is.
+    fn moved_out_of(mut self, frame: &Frame) -> Mesh {
+        self.points.iter_mut().for_each(|point| *point = frame.to_world(*point));
+        self
     }
 }

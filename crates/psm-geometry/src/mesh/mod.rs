@@ -4,6 +4,7 @@ mod merge;
 mod origin;
 mod parts;
 mod rings;
+mod weld;
 
 use std::collections::BTreeMap;
 
@@ -13,10 +14,13 @@ use smallvec::SmallVec;
 
 use crate::{Bounds, Frame, Tags};
 pub(crate) use merge::nearest_on_segment;
+pub(crate) use origin::Origin;
 pub use origin::Origins;
 pub(crate) use rings::{PlaneView, unmatched_edges};
+pub(crate) use weld::{PointGrid, PointTree};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Ordered from the most dimensions to the fewest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MeshKind {
     /// Closed, with its faces looking outward.
     #[default]
@@ -78,6 +82,24 @@ impl Face {
         self.holes.iter_mut().for_each(|hole| *hole = finer(hole).into_vec());
     }
 
+    /// Its normal, as long as its area, if its points are at these places.
+    pub(crate) fn area_vector(&self, place: impl Fn(u32) -> DVec3) -> DVec3 {
+        let Some(start) = self.outer.first().map(|&index| place(index)) else { return DVec3::ZERO };
+        self.edges().map(|[a, b]| (place(a) - start).cross(place(b) - start)).sum::<DVec3>() / 2.0
+    }
+
+    /// Triangles that cover it and use each of its points, if those are at these places.
+    pub(crate) fn triangulate(&self, place: impl Fn(u32) -> DVec3) -> Vec<[u32; 3]> {
+        if self.outer.len() == 3 && self.holes.is_empty() {
+            return vec![[self.outer[0], self.outer[1], self.outer[2]]];
+        }
+        let view = PlaneView::new(place(self.outer[0]), self.area_vector(&place));
+        let flat = |&index: &u32| view.flatten(place(index));
+        let rings: Vec<Vec<_>> = self.rings().map(|ring| ring.iter().map(flat).collect()).collect();
+        let indices: Vec<u32> = self.corners().collect();
+        crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()
+    }
+
     pub fn reverse(&mut self) {
         self.outer.reverse();
         self.holes.iter_mut().for_each(|hole| hole.reverse());
@@ -105,8 +127,7 @@ impl Mesh {
 
     /// The face's normal, as long as its area.
     pub fn area_vector(&self, face: &Face) -> DVec3 {
-        let Some(start) = face.outer.first().map(|&index| self.point(index)) else { return DVec3::ZERO };
-        face.edges().map(|[a, b]| (self.point(a) - start).cross(self.point(b) - start)).sum::<DVec3>() / 2.0
+        face.area_vector(|index| self.point(index))
     }
 
     pub fn area(&self) -> f64 {
@@ -142,13 +163,6 @@ impl Mesh {
 
     /// Triangles that cover a face and use each of its points, so that a closed mesh stays closed.
     pub fn triangulate(&self, face: &Face) -> Vec<[u32; 3]> {
-        if face.outer.len() == 3 && face.holes.is_empty() {
-            return vec![[face.outer[0], face.outer[1], face.outer[2]]];
-        }
-        let view = PlaneView::new(self.point(face.outer[0]), self.area_vector(face));
-        let flat = |&index: &u32| view.flatten(self.point(index));
-        let rings: Vec<Vec<_>> = face.rings().map(|ring| ring.iter().map(flat).collect()).collect();
-        let indices: Vec<u32> = face.rings().flatten().copied().collect();
-        crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()
+        face.triangulate(|index| self.point(index))
     }
 }

@@ -36,6 +36,11 @@ impl Origins {
         &self.entries[point as usize * self.depth..][..self.depth]
     }
 
+    /// Its origin in the innermost edit, of which there must be one.
+    pub(crate) fn innermost(&self, point: u32) -> Origin {
+        self.of(point)[self.depth - 1]
+    }
+
     /// Whether an open edit needs this point to find its way back.
     pub(crate) fn is_anchor(&self, point: u32) -> bool {
         self.of(point).iter().any(|origin| origin.vertex.is_some())

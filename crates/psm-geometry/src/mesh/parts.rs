@@ -108,23 +108,29 @@ impl Mesh {
         self.vertex_tags.extend(other.vertex_tags.into_iter().map(|(vertex, tags)| (first + vertex, tags)));
     }
 
-    /// Takes away the tags that all its faces have (or its lines, or its vertices), and returns them.
+    /// Takes away the tags that all its faces have, and returns them.
     pub(crate) fn take_common_tags(&mut self) -> Tags {
-        let mut all: Vec<&mut Tags> = match self.kind {
-            MeshKind::Solid | MeshKind::Sheet => self.faces.iter_mut().map(|face| &mut face.tags).collect(),
-            MeshKind::Edges if self.edge_tags.len() == self.lines.len() => self.edge_tags.values_mut().collect(),
-            MeshKind::Vertices if self.vertex_tags.len() == self.points.len() => {
-                self.vertex_tags.values_mut().collect()
-            }
-            _ => Vec::new(),
-        };
-        let Some(first) = all.first().map(|tags| Tags::clone(tags)) else { return Tags::NONE };
-        let common = all.iter().fold(first, |common, tags| common.without(&common.without(tags)));
-        if !common.is_empty() {
-            all.iter_mut().for_each(|tags| **tags = tags.without(&common));
-            self.edge_tags.retain(|_, tags| !tags.is_empty());
-            self.vertex_tags.retain(|_, tags| !tags.is_empty());
-        }
+        let Some(first) = self.faces.first().map(|face| face.tags.clone()) else { return Tags::NONE };
+        let common = self.faces.iter().fold(first, |common, face| common.without(&common.without(&face.tags)));
+        self.faces.iter_mut().for_each(|face| face.tags = face.tags.without(&common));
         common
+    }
+
+    /// For each point, the lowest point that faces and lines connect it with.
+    pub(crate) fn islands(&self) -> Vec<u32> {
+        let mut leaders: Vec<u32> = (0..self.points.len() as u32).collect();
+        let leader_of = |leaders: &mut [u32], mut point: u32| {
+            while leaders[point as usize] != point {
+                leaders[point as usize] = leaders[leaders[point as usize] as usize];
+                point = leaders[point as usize];
+            }
+            point
+        };
+        let ties = self.faces.iter().flat_map(|face| face.corners().map(|corner| [face.outer[0], corner]));
+        for tie in ties.chain(self.lines.iter().copied()) {
+            let [low, high] = Mesh::edge_key(tie.map(|end| leader_of(&mut leaders, end)));
+            leaders[high as usize] = low;
+        }
+        (0..leaders.len() as u32).map(|point| leader_of(&mut leaders, point)).collect()
     }
 }

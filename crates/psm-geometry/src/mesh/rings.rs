@@ -38,6 +38,10 @@ impl PlaneView {
     pub fn flatten(&self, point: DVec3) -> DVec2 {
         dvec2((point - self.start).dot(self.across), (point - self.start).dot(self.up))
     }
+
+    pub fn lift(&self, point: DVec2) -> DVec3 {
+        self.start + self.across * point.x + self.up * point.y
+    }
 }
 
 impl Mesh {

@@ -1,0 +1,63 @@
+//! A shape's faces, edges and vertices as shapes of their own.
+
+use glam::{DMat3, DVec3};
+
+use crate::{Component, ComponentKind, Error, Face, Frame, Mesh, MeshKind, Result, Selectors, Shape, Tags};
+
+/// Unit vectors whose components differ by no more than this point the same way.
+pub(super) const PARALLEL: f64 = 1e-9;
+
+impl Shape {
+    /// For `comp`. Edges come in the order in which the faces first use them.
+    pub fn components(&self, kind: ComponentKind, align: bool, segments: u32) -> Result<Vec<Component>> {
+        let mesh = self.bare_mesh(segments);
+        let normals = mesh.faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
+        let parent = Parent { shape: self, mesh: &mesh, normals, align };
+        match (kind, mesh.kind) {
+            (ComponentKind::Face | ComponentKind::FaceEdge, MeshKind::Edges) => {
+                Err(Error::new("an edge has no faces").with_hint("its components are \"e\" and \"v\""))
+            }
+            (ComponentKind::Vertex, _) => Ok(parent.vertices()),
+            (_, MeshKind::Vertices) => {
+                Err(Error::new("a vertex has no faces or edges").with_hint("its only component is \"v\""))
+            }
+            (ComponentKind::Face, _) => Ok(parent.faces()),
+            (ComponentKind::Edge, _) => Ok(parent.edges()),
+            (ComponentKind::FaceEdge, _) => Ok(parent.face_edges()),
+        }
+    }
+}
+
+/// A shape that is being taken apart. All directions are in its own axes.
+pub(super) struct Parent<'a> {
+    pub shape: &'a Shape,
+    pub mesh: &'a Mesh,
+    /// Of each face; zero if it has no area.
+    pub normals: Vec<DVec3>,
+    align: bool,
+}
+
+impl Parent<'_> {
+    fn faces(&self) -> Vec<Component> {
+        let component = |(face, &normal): (&Face, &DVec3)| {
+            let level = DVec3::Y.cross(normal);
+            let axes = (level.length() > PARALLEL).then(|| level.normalize());
+            let axes = axes.map(|x| DMat3::from_cols(x, normal.cross(x), normal));
+            let part = self.mesh.part_with_faces(MeshKind::Sheet, vec![face.clone()]);
+            let shape = self.placed(part, axes, &Tags::NONE);
+            let shape = if face.outer.len() == 4 { shape.simplest() } else { shape };
+            Component { shape, selectors: if normal == DVec3::ZERO { Selectors::ALL } else { Selectors::facing(normal) } }
+        };
+        self.mesh.faces.iter().zip(&self.normals).map(component).collect()
+    }
+
+    /// A part of the mesh as a shape with these axes, or else the parent's. `lent` are its neighbours' tags.
+    pub fn placed(&self, mut part: Mesh, axes: Option<DMat3>, lent: &Tags) -> Shape {
+        let mut frame = self.shape.frame;
+        if let Some(axes) = axes.filter(|_| self.align) {
+            part.points.iter_mut().for_each(|point| *point = axes.transpose() * *point);
+            frame = Frame { origin: frame.origin, axes: frame.axes * axes };
+        }
+        Shape::tagged_mesh(frame, part, &self.shape.tags.union(lent))
+    }
+}
