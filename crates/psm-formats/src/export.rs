@@ -114,6 +114,11 @@ impl<'a> Export<'a> {
         Some((terminal, shape, kind))
     }
 
+    /// The name of the grammar that was run.
+    pub(crate) fn title(&self) -> &'a str {
+        self.model.roots().next().map_or("Model", |root| self.model.name(root))
+    }
+
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
         match format {
@@ -125,10 +130,10 @@ impl<'a> Export<'a> {
             Format::Csv => crate::table::write(self, sink.create(name)?),
             Format::Json => crate::summary::write(self, sink.create(name)?),
 
-            Format::Svg => todo!(),
-            Format::Dxf => todo!(),
-            Format::GeoJson => todo!(),
-            Format::Ifc => todo!(),
+            Format::Svg => crate::drawing::write_svg(self, sink.create(name)?),
+            Format::Dxf => crate::drawing::write_dxf(self, sink.create(name)?),
+            Format::GeoJson => crate::geojson::write(self, sink.create(name)?),
+            Format::Ifc => crate::ifc::write(self, sink.create(name)?),
         }
     }
 }

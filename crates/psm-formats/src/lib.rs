@@ -1,6 +1,9 @@
 //! The files that psm reads and writes. Writers read a model and know nothing of the interpreter.
 
+mod drawing;
 mod error;
+mod geojson;
+mod ifc;
 mod export;
 mod glb;
 mod models;

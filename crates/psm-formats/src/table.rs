@@ -84,7 +84,7 @@ fn push_value(cell: &mut Vec<u8>, value: &AttributeValue) {
     }
 }
 
-fn shown(value: &AttributeValue) -> String {
+pub(crate) fn shown(value: &AttributeValue) -> String {
     match value {
         AttributeValue::Number(number) => Number(*number).to_string(),
         AttributeValue::Boolean(truth) => truth.to_string(),

@@ -1,4 +1,4 @@
-//! Between a site file's own coordinates and plan metres.
+//! From a site file's own coordinates to plan metres.
 
 use std::sync::Arc;
 
@@ -17,12 +17,12 @@ const REACH: f64 = 100_000.0;
 /// How plan metres map back to a site file's own coordinates.
 #[derive(Clone, Debug)]
 pub struct Georeference {
-    system: System,
-    placing: Placing,
+    pub(super) system: System,
+    pub(super) placing: Placing,
 }
 
 #[derive(Clone, Debug)]
-enum Placing {
+pub(super) enum Placing {
     /// The plan's origin, in metres on the file's grid.
     Shifted(DVec2),
     /// One patch for all sites, or one for each.
@@ -31,11 +31,11 @@ enum Placing {
 
 /// A part of the globe, laid flat somewhere in the plan.
 #[derive(Clone, Debug)]
-struct Patch {
-    projection: Projection,
+pub(super) struct Patch {
+    pub projection: Projection,
     /// Its middle, in degrees and in the plan.
-    middle: DVec2,
-    origin: DVec2,
+    pub middle: DVec2,
+    pub origin: DVec2,
 }
 
 impl Patch {

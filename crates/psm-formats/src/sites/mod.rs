@@ -3,6 +3,7 @@
 mod dxf;
 mod dxf_records;
 mod features;
+mod file_map;
 mod geojson;
 mod georeference;
 mod nesting;
@@ -18,6 +19,8 @@ use psm_model::{AttributeValue, Files};
 
 use crate::{Error, Result};
 use features::{Feature, Rings, SiteFile};
+pub(crate) use features::extent;
+pub(crate) use file_map::{FileMap, MapGrid};
 pub use georeference::Georeference;
 use system::System;
 

@@ -24,6 +24,13 @@ impl Projection {
         Projection::new(&format!("+proj=etmerc +lon_0={x} +lat_0={y} +k=1"), "+ellps=WGS84")
     }
 
+    /// The UTM zone of a place, with its EPSG code.
+    pub fn utm(place: DVec2) -> Result<(Projection, u32)> {
+        let zone = ((place.x + 180.0).rem_euclid(360.0) / 6.0) as u32 % 60 + 1;
+        let (half, codes) = if place.y < 0.0 { (" +south", 32700) } else { ("", 32600) };
+        Ok((Projection::new(&format!("+proj=utm +zone={zone}{half}"), "+ellps=WGS84")?, codes + zone))
+    }
+
     fn new(map: &str, figure: &str) -> Result<Projection> {
         let define = |projection| {
             Proj::from_proj_string(&format!("{projection} {figure}"))

@@ -32,6 +32,11 @@ impl Operands {
         Operands { set: ShapeSet::new(shapes, segments) }
     }
 
+    /// The operands, for questions about how other shapes lie to them.
+    pub fn set(&self) -> &ShapeSet {
+        &self.set
+    }
+
     /// `shape` with all operands together but the one at `skip`, in its own axes; `None` if that leaves it as it is.
     pub fn apply(&self, shape: &Shape, op: BooleanOp, skip: Option<usize>) -> Result<Option<Shape>> {
         if shape.is_empty() {

@@ -1,0 +1,82 @@
+//! The values that `-D name=value` gives to params.
+
+use psm_syntax::ast::{Expression, ExpressionKind, UnaryOperator};
+use psm_syntax::{Diagnostic, FileId};
+
+use crate::failure::listed;
+use crate::ir::{Statement, Unit};
+use crate::types::{Base, Type};
+use crate::value::{Value, quoted};
+
+/// A param's slot and its value. An array is made anew for each run, which may change it.
+pub struct Define(pub usize, Value);
+
+impl Define {
+    pub fn value(&self) -> Value {
+        fn copy(value: &Value) -> Value {
+            if let Value::Array(_) = value { Value::array(value.members::<_, Vec<_>>(copy)) } else { value.clone() }
+        }
+        copy(&self.1)
+    }
+}
+
+pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
+    let names = || unit.params.iter().map(|param| param.name.as_str());
+    let Some(slot) = names().position(|known| known == name) else {
+        let message = match unit.params.len() {
+            0 => format!("-D cannot set `{name}`: {} has no params", unit.name),
+            _ => format!("there is no param `{name}`: {} has {}", unit.name, listed(names(), "and")),
+        };
+        return Err(Diagnostic::error(None, message).suggesting(name, names()));
+    };
+    let ty = unit.params[slot].ty;
+    let written = psm_syntax::parse_expression(FileId::default(), text).ok().and_then(|written| literal(&written, ty));
+    let value = match written {
+        Some(Value::Text(_)) if ty == Type::TEXT && text.starts_with('"') => written,
+        _ if ty == Type::TEXT => Some(text.into()),
+        _ => written,
+    };
+    value.and_then(|value| value.conform(ty).ok()).map(|value| Define(slot, value)).ok_or_else(|| {
+        let span = unit.setup.iter().find_map(|statement| match statement {
+            Statement::Param(param) if param.slot == slot => Some(param.span),
+            _ => None,
+        });
+        let message = format!("-D gives `{name}` the value {}, but it is {}", quoted(text), ty.with_article());
+        Diagnostic::error(span, message).with_hint(allowed(ty))
+    })
+}
+
+fn allowed(ty: Type) -> &'static str {
+    match ty.base {
+        Base::Double | Base::Int | Base::Boolean | Base::Text | Base::Size if ty.is_array() => {
+            "give its members in braces, such as '{1, 2}'"
+        }
+        Base::Double => "give a number, such as 2.5, 240mm or 30deg",
+        Base::Int => "give a whole number",
+        Base::Boolean => "give true or false",
+        Base::Size => "give a size, such as 2, 25% or ~3",
+        _ => "only a grammar that uses this one can set it",
+    }
+}
+
+fn literal(expression: &Expression, ty: Type) -> Option<Value> {
+    let number = |operand| match literal(operand, ty)? {
+        Value::Number(number) => Some(number),
+        _ => None,
+    };
+    Some(match &expression.kind {
+        ExpressionKind::Number(number) => number.value.into(),
+        ExpressionKind::Boolean(truth) => (*truth).into(),
+        ExpressionKind::Text(text) => text.as_str().into(),
+        ExpressionKind::Name(word) if ty.base == Base::Boolean => word.text.to_lowercase().parse::<bool>().ok()?.into(),
+        ExpressionKind::Name(word) => word.text.as_str().into(),
+        ExpressionKind::Share(percent) => Value::Share(percent / 100.0),
+        ExpressionKind::Floating(weight) => Value::Floating(number(weight)?),
+        ExpressionKind::Unary { operator: UnaryOperator::Minus, operand } => (-number(operand)?).into(),
+        ExpressionKind::Unary { operator: UnaryOperator::Plus, operand } => number(operand)?.into(),
+        ExpressionKind::Array { items, .. } => {
+            Value::array(items.iter().map(|item| literal(item, ty)).collect::<Option<Vec<_>>>()?)
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,392 @@
+//! A checked program: names resolved to slots, types proved, calls bound.
+
+use std::sync::Arc;
+
+use psm_geometry::{Class, DivisionAxis, Primitive, Selector, Shape, Size};
+use psm_model::{StyleId, Symbol};
+use psm_syntax::{Diagnostic, FileId, Span};
+
+use crate::binding::{Callee, Parameter};
+use crate::builtins::Call;
+use crate::failure::{Result, counted};
+use crate::types::Type;
+use crate::value::Value;
+
+/// One file: a grammar or a script.
+#[derive(Debug)]
+pub struct Unit {
+    pub name: Arc<str>,
+    pub file: FileId,
+    pub is_standard: bool,
+    /// They hold the first slots among its variables.
+    pub params: Vec<Parameter>,
+    pub variable_count: usize,
+    /// Gives its params and variables their values.
+    pub setup: Vec<Statement>,
+}
+
+/// A method, a function, or the loose statements of a script.
+#[derive(Debug)]
+pub struct Function {
+    pub name: Arc<str>,
+    /// The name of its node, when it is a successor.
+    pub label: Symbol,
+    pub origin: u32,
+    pub unit: usize,
+    pub span: Span,
+    pub parameters: Vec<Parameter>,
+    /// Whether, as a successor, its first parameter is `myShape`.
+    pub takes_shape: bool,
+    pub is_successor: bool,
+    /// A script's `main` declares the script's variables as it goes.
+    pub includes_setup: bool,
+    /// Missing for a method.
+    pub result: Option<Type>,
+    pub defaults: Vec<(usize, Expr)>,
+    pub slot_count: usize,
+    pub body: Vec<Statement>,
+}
+
+impl Function {
+    /// What a successor's arguments are bound to.
+    pub fn as_successor<'a>(&'a self, params: &'a [Parameter]) -> Callee<'a> {
+        Callee { params, ..Callee::new(&self.name, &self.parameters[usize::from(self.takes_shape)..]) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
+    Local(usize),
+    RuleParameter(usize),
+    Global(usize),
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Evaluate(Expr),
+    Declare(Slot, Expr),
+    Param(Box<Param>),
+    Block(Vec<Statement>),
+    If(Vec<(Expr, Statement)>, Option<Box<Statement>>),
+    Loop(Box<Loop>),
+    ForEach { slot: Slot, list: Expr, member: Option<Type>, body: Box<Statement>, span: Span },
+    Switch(Expr, Vec<Case>),
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Rules { start: Option<Expr>, first: RuleCall },
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub unit: usize,
+    pub slot: usize,
+    pub default: Expr,
+    pub range: Option<[Expr; 2]>,
+    pub options: Option<Vec<Expr>>,
+    pub doc: Option<String>,
+    /// Whether its default is written in degrees or radians.
+    pub is_angle: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub condition: Expr,
+    pub tests_first: bool,
+    pub body: Statement,
+    pub steps: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Empty for `default`.
+    pub values: Vec<Expr>,
+    pub body: Vec<Statement>,
+    pub falls_through: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+}
+
+/// The shapes that have names. If one is not `kept`, only a member of it is read, so it need not be copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Current {
+    MyShape,
+    Scope,
+    Piece,
+}
+
+type Pair = Box<[Expr; 2]>;
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Number(f64),
+    /// Never an array, which a program could change.
+    Constant(Value),
+    Variable(Slot, Span),
+    /// A variable of another grammar.
+    Imported { unit: usize, slot: usize, span: Span },
+    Current { which: Current, kept: bool },
+    /// `piece` in `where` and `sortBy`.
+    Member,
+    /// The result so far of a [`Expr::Fold`], or the old value in an [`Expr::Update`]. It is always read first.
+    Accumulator,
+    Selector(Selector),
+    Array(Vec<Expr>),
+    NewArray { ty: Type, lengths: Vec<Expr>, span: Span },
+    Floating(Box<Expr>),
+    Attribute { shape: Option<Box<Expr>>, name: Symbol, is_optional: bool, span: Span },
+    OrDefault(Pair),
+    Index(Pair, Span),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Arithmetic, Pair, Span),
+    Compare(Comparison, Pair),
+    Equals(Pair, Span),
+    And(Pair),
+    Or(Pair),
+    /// `&` and `|` on booleans, which evaluate both sides.
+    Both { needs_both: bool, operands: Pair },
+    /// `+` that joins text, or adds if both sides turn out to be numbers.
+    Join(Pair, Span),
+    /// A long run of operators, kept flat.
+    Fold(Vec<Expr>),
+    InstanceOf(Box<Expr>, Class),
+    Conform(Box<Expr>, Type, Span),
+    Truncate(Box<Expr>),
+    /// The position of a string among the words that a built-in allows.
+    Choice(Box<Expr>, &'static [&'static str], Span),
+    Conditional(Box<[Expr; 3]>),
+    Assign(Box<Target>, Box<Expr>),
+    Update { target: Box<Target>, value: Box<Expr>, gives_old: bool },
+    Builtin(fn(&mut Call) -> Result<Value>, Box<BuiltinCall>),
+    /// `where` and `sortBy`: the members of a list, and the argument's value for each.
+    Each(fn(Vec<Value>, Vec<Value>) -> Value, Pair, Span),
+    Call(Box<FunctionCall>),
+    /// A method used outside a chain. It gives its own result, or else the shape that it received.
+    Derive(Option<Box<Expr>>, Box<Ending>),
+    Method(Box<MethodReference>),
+    Shape(Box<Chain>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Variable(Slot, Span),
+    Element([Expr; 2], Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct BuiltinCall {
+    /// In the order written, each with its position; a member's receiver is at 0.
+    pub arguments: Vec<(usize, Expr)>,
+    pub slot_count: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct FunctionCall {
+    pub function: usize,
+    /// Whether the function's grammar gets variables of its own, which then precede its frame.
+    pub is_new_use: bool,
+    pub arguments: Vec<(usize, Expr)>,
+    pub span: Span,
+}
+
+/// A method as a value, with any arguments that it has been given already.
+#[derive(Clone, Debug)]
+pub struct MethodReference {
+    pub overloads: Vec<usize>,
+    pub is_new_use: bool,
+    /// By their positions in the first overload's [`Function::as_successor`].
+    pub arguments: Vec<(usize, Expr)>,
+    pub span: Span,
+}
+
+/// The use of a `Method` value, whose parameters are known only at run time.
+#[derive(Clone, Debug)]
+pub struct DynamicCall {
+    pub method: Expr,
+    pub arguments: Vec<(Option<String>, Span, Expr)>,
+    pub span: Span,
+}
+
+/// The rules of one block that share a name and a number of parameters.
+#[derive(Debug)]
+pub struct RuleGroup {
+    pub name: Symbol,
+    pub parameters: Vec<Parameter>,
+    pub defaults: Vec<(usize, Expr)>,
+    pub rules: Vec<Rule>,
+    pub origin: u32,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub condition: Option<Expr>,
+    pub chain: Chain,
+    pub origin: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleCall {
+    pub group: usize,
+    pub arguments: Vec<(usize, Expr)>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Chain {
+    pub operations: Vec<Operation>,
+    pub ending: Ending,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Step(Step),
+    /// Two or more `I`s, with the steps between and after them.
+    Several(Vec<Step>),
+    Divide(Box<Division>),
+    Parts(Parts),
+}
+
+/// An operation that gives two kinds of piece; the second only if it has a successor.
+#[derive(Clone, Debug)]
+pub struct Parts {
+    pub make: MakeParts,
+    pub call: BuiltinCall,
+    pub wants_rest: bool,
+}
+
+pub type MakeParts = fn(&mut Call, bool) -> Result<[Vec<Shape>; 2]>;
+pub type Reshape = fn(&mut Call) -> Result<Shape>;
+
+/// An operation that leaves one shape for each it is given.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Mark(Mark),
+    Effect(fn(&mut Call) -> Result<Value>, BuiltinCall),
+    Reshape(Reshape, BuiltinCall),
+    Create(Box<Creation>),
+    Modify(Box<Arms>),
+    Inline(BuiltinCall, Box<Chain>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub act: fn(&mut Call) -> Result<StyleId>,
+    pub call: BuiltinCall,
+    /// Numbers the place where its last result is remembered.
+    pub memo: usize,
+    pub is_constant: bool,
+}
+
+/// An `I`, with the run of `T`, `R` and `S` before it.
+#[derive(Clone, Debug)]
+pub struct Creation {
+    pub motions: Vec<(Reshape, BuiltinCall)>,
+    pub form: NewForm,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum NewForm {
+    Known(Primitive, Vec<Expr>),
+    Computed(Reshape, BuiltinCall),
+}
+
+#[derive(Clone, Debug)]
+pub struct Division {
+    /// A position in [`Division::AXES`].
+    pub axis: Expr,
+    pub sizes: Sizes,
+    /// Present for a `repeat`.
+    pub offset: Option<Expr>,
+    /// How many successors there are, if there must be one for each size.
+    pub successors: Option<usize>,
+    /// Where a size has a length's unit, which is wrong if the axis turns out to be an angle.
+    pub length: Option<Span>,
+    pub span: Span,
+}
+
+impl Division {
+    pub const AXES: [DivisionAxis; 6] = {
+        use DivisionAxis::*;
+        use psm_geometry::Axis::*;
+        [Straight(X), Straight(Y), Straight(Z), R, Theta, Phi]
+    };
+}
+
+/// For a chain with neither one successor nor one for each size or `I`.
+pub fn successor_mismatch(span: Span, pieces: usize, noun: &str, successors: usize) -> Diagnostic {
+    let message = format!("this has {} but {}", counted(pieces, noun), counted(successors, "successor"));
+    Diagnostic::error(span, message).with_hint(format!("give one successor for each {noun}, or one for all; `nil` discards a piece"))
+}
+
+#[derive(Clone, Debug)]
+pub enum Sizes {
+    Constant(Vec<Size>),
+    Listed(Vec<Expr>),
+    Computed(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Terminal,
+    Nil,
+    Leaf { name: Symbol, origin: u32 },
+    Rule(RuleCall),
+    Method(FunctionCall),
+    Dynamic(Box<DynamicCall>),
+    /// Each successor gets a copy.
+    Copies(Vec<Chain>),
+    /// A successor for each size, or each `I`.
+    BySlot(Vec<Chain>),
+    Arms(Box<Arms>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArmsKind {
+    Comp,
+    Inset,
+    Setback,
+    Modify,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arms {
+    pub kind: ArmsKind,
+    pub call: BuiltinCall,
+    pub arms: Vec<Arm>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub selector: Expr,
+    pub merges: bool,
+    pub chain: Chain,
+}

@@ -1,0 +1,147 @@
+//! Operations with arms: `comp`, `inset`, `setback` and `modify`.
+
+use std::borrow::Cow;
+
+use psm_geometry::{Component, ComponentKind, Corners, Edit, Shape};
+use psm_model::Place;
+use smallvec::{SmallVec, smallvec};
+
+use super::random::Branch;
+use super::{Here, Machine};
+use crate::failure::{Located, Result};
+use crate::ir::{Arms, ArmsKind};
+
+/// In the order of the words that the built-ins allow.
+const KINDS: [ComponentKind; 4] = [ComponentKind::Face, ComponentKind::Edge, ComponentKind::FaceEdge, ComponentKind::Vertex];
+const CORNERS: [Corners; 3] = [Corners::Mitred, Corners::Start, Corners::End];
+
+/// One piece: the arm that takes it, and the components that it is made of.
+struct Share {
+    arm: usize,
+    components: SmallVec<[usize; 1]>,
+}
+
+/// A shape taken apart and shared out.
+struct Sharing {
+    components: Vec<Component>,
+    shares: Vec<Share>,
+    aligns: bool,
+}
+
+impl<'a> Machine<'a> {
+    #[inline(never)]
+    pub(super) fn distribute(&mut self, arms: &'a Arms, here: &Here) -> Result<()> {
+        let (span, [first, second]) = (arms.call.span, self.two_arguments(arms, here)?);
+        let aligns = arms.kind != ArmsKind::Comp || second == 0.0;
+        let (components, takers) = if arms.kind == ArmsKind::Setback {
+            self.set_back(arms, first, here)?
+        } else {
+            let components = match arms.kind {
+                ArmsKind::Inset => here.shape.inset(first, CORNERS[second as usize]),
+                _ => here.shape.components(KINDS[first as usize], aligns, self.segments()),
+            };
+            let components = components.at(span)?;
+            let takers = self.takers(arms, &components, here)?;
+            (components, takers)
+        };
+        let sharing = Sharing { components, shares: shares(arms, &takers), aligns };
+        self.check_room(sharing.shares.len() as u64, span)?;
+        self.for_each_share(arms, &sharing, here, |machine, share, here| machine.chain(&arms.arms[share.arm].chain, 0, 0, here))
+    }
+
+    pub(super) fn modify(&mut self, arms: &'a Arms, here: &Here) -> Result<Shape> {
+        let (span, [kind, no_align]) = (arms.call.span, self.two_arguments(arms, here)?);
+        let aligns = no_align == 0.0;
+        let (mut edit, components) = Edit::of_components(here.shape, KINDS[kind as usize], aligns, self.segments()).at(span)?;
+        let block = self.random.next_block();
+        let outer = std::mem::replace(&mut self.random, block);
+        let takers = self.takers(arms, &components, here)?;
+        let sharing = Sharing { components, shares: shares(arms, &takers), aligns };
+        self.for_each_share(arms, &sharing, here, |machine, share, here| {
+            edit.replace(&share.components, machine.terminals_of(&arms.arms[share.arm].chain, here)?);
+            Ok(())
+        })?;
+        self.random = outer;
+        edit.finish().at(span)
+    }
+
+    fn two_arguments(&mut self, arms: &'a Arms, here: &Here) -> Result<[f64; 2]> {
+        self.check_stack(arms.call.span)?;
+        self.check_cancelled()?;
+        self.builtin(&arms.call, here.shape, here, |call| Ok([0, 1].map(|at| call.arguments().get(at).map_or(0.0, |one| one.number()))))
+    }
+
+    /// The arms choose among the edges first, and then among the parts of the inside.
+    fn set_back(&mut self, arms: &'a Arms, distance: f64, here: &Here) -> Result<(Vec<Component>, Vec<Option<usize>>)> {
+        let edges = here.shape.setback_edges().at(arms.call.span)?;
+        let edge_takers = self.takers(arms, &edges, here)?;
+        let chosen: Vec<_> = edge_takers.iter().map(Option::is_some).collect();
+        let setback = here.shape.setback(distance, &chosen).at(arms.call.span)?;
+        let strips = setback.strips.into_iter();
+        let (mut components, mut takers): (Vec<_>, Vec<_>) =
+            strips.map(|(edge, shape)| (Component { shape, selectors: edges[edge].selectors }, edge_takers[edge])).unzip();
+        takers.extend(self.takers(arms, &setback.inside, here)?);
+        components.extend(setback.inside);
+        Ok((components, takers))
+    }
+
+    /// For each component, the first arm whose selector matches it.
+    fn takers(&mut self, arms: &'a Arms, components: &[Component], here: &Here) -> Result<Vec<Option<usize>>> {
+        self.spend(components.len() as u64, arms.call.span)?;
+        let (outer, mut takers) = (self.random, vec![None; components.len()]);
+        for (index, component) in components.iter().enumerate() {
+            self.random = outer.branch(Branch::Selector, index);
+            let place = Place { index: index as u32, count: components.len() as u32, cycle: 0 };
+            let candidate = Here { selectors: component.selectors, ..here.with_piece(&component.shape, place) };
+            for (position, arm) in arms.arms.iter().enumerate() {
+                if self.truth(&arm.selector, &candidate)? {
+                    takers[index] = Some(position);
+                    break;
+                }
+            }
+        }
+        self.random = outer;
+        Ok(takers)
+    }
+
+    fn for_each_share(
+        &mut self,
+        arms: &'a Arms,
+        Sharing { components, shares, aligns }: &Sharing,
+        here: &Here,
+        mut derive: impl FnMut(&mut Self, &Share, &Here) -> Result<()>,
+    ) -> Result<()> {
+        let outer = self.random;
+        for (index, share) in (0..).zip(shares) {
+            let shape = if let [only] = share.components[..] {
+                Cow::Borrowed(&components[only].shape)
+            } else {
+                let parts: Vec<_> = share.components.iter().map(|&at| &components[at].shape).collect();
+                Cow::Owned(here.shape.merge_components(&parts, *aligns, self.segments()).at(arms.call.span)?)
+            };
+            if !shape.is_empty() {
+                self.random = outer.branch(Branch::Piece, share.components[0]);
+                let place = Place { index, count: shares.len() as u32, cycle: 0 };
+                derive(self, share, &Here { start: &shape, ..here.with_piece(&shape, place) })?;
+            }
+        }
+        self.random = outer;
+        Ok(())
+    }
+}
+
+/// In the order of their first components.
+fn shares(arms: &Arms, takers: &[Option<usize>]) -> Vec<Share> {
+    let mut shares: Vec<Share> = Vec::new();
+    let mut merged: Vec<Option<usize>> = vec![None; arms.arms.len()];
+    for (component, arm) in takers.iter().enumerate().filter_map(|(at, arm)| Some((at, (*arm)?))) {
+        match merged[arm] {
+            Some(share) => shares[share].components.push(component),
+            None => {
+                merged[arm] = arms.arms[arm].merges.then_some(shares.len());
+                shares.push(Share { arm, components: smallvec![component] });
+            }
+        }
+    }
+    shares
+}

@@ -1,0 +1,291 @@
+//! Calling built-ins, functions and methods, and starting new uses of grammars.
+
+use psm_geometry::Shape;
+use psm_model::QueryScope;
+use psm_syntax::Span;
+
+use super::random::Branch;
+use super::statement::Flow;
+use super::{Frame, Here, Instance, Machine};
+use crate::binding::Label;
+use crate::builtins::Call;
+use crate::failure::{Failure, Located, Result};
+use crate::ir::{BuiltinCall, DynamicCall, Ending, Expr, Function, FunctionCall, MethodReference};
+use crate::types::Type;
+use crate::value::{ShapeRef, Value};
+
+/// A method or a grammar as a value.
+#[derive(Debug)]
+pub struct MethodValue {
+    pub overloads: Vec<usize>,
+    /// The use of its grammar whose variables it sees. Without one, each call is a new use.
+    grammar: Option<Instance>,
+    arguments: Vec<(usize, Value)>,
+    /// How many method values are nested in its arguments.
+    nesting: usize,
+}
+
+impl MethodValue {
+    const DEEPEST: usize = 200;
+
+    pub fn is_same(&self, other: &MethodValue) -> bool {
+        let are_plain = self.arguments.is_empty() && other.arguments.is_empty();
+        std::ptr::eq(self, other) || are_plain && (&self.overloads, self.grammar) == (&other.overloads, other.grammar)
+    }
+}
+
+/// A call whose variables have their room on the stack.
+#[derive(Clone, Copy)]
+struct Pending<'a> {
+    function: &'a Function,
+    /// Missing for a new use, whose variables start at `base`.
+    grammar: Option<Instance>,
+    base: usize,
+    locals: usize,
+    /// How many of the function's parameters no argument reaches.
+    skipped: usize,
+    span: Span,
+}
+
+impl Pending<'_> {
+    #[inline]
+    fn position(&self, argument: usize) -> usize {
+        let parameter = argument + self.skipped;
+        parameter.checked_sub(self.function.parameters.len()).map_or(self.locals + parameter, |param| self.base + param)
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// Evaluates the arguments of a built-in, which is to act on `subject`.
+    #[inline]
+    pub(super) fn builtin<T>(
+        &mut self,
+        call: &'a BuiltinCall,
+        subject: &Shape,
+        here: &Here,
+        act: impl FnOnce(&mut Call) -> Result<T>,
+    ) -> Result<T> {
+        let base = self.stack.len();
+        self.stack.resize_with(base + call.slot_count, Value::default);
+        for (position, argument) in &call.arguments {
+            self.stack[base + position] = self.value(argument, here)?;
+        }
+        let result = act(&mut Call { machine: self, base, subject, here, span: call.span });
+        self.stack.truncate(base);
+        result.at(call.span)
+    }
+
+    pub(super) fn start(&mut self, function: &'a Function, here: &Here) -> Result<()> {
+        let pending = self.reserve(function, None, true, function.span);
+        self.define(&pending);
+        self.enter(pending, here, self.frame.method).map(drop)
+    }
+
+    fn define(&mut self, pending: &Pending) {
+        for define in self.job.defines {
+            if let unset @ Value::Unset = &mut self.stack[pending.base + define.0] {
+                *unset = define.value();
+            }
+        }
+    }
+
+    pub(super) fn call_function(&mut self, call: &'a FunctionCall, here: &Here) -> Result<Value> {
+        let pending = self.with_arguments(call, false, here)?;
+        let function = pending.function;
+        match self.enter(pending, here, self.frame.method) {
+            Ok(Value::Unset) if function.result != Some(Type::VOID) => {
+                Err(Failure::new(format!("`{}` ended without returning a value", function.name)).at(function.span))
+            }
+            Err(mut failure) if !failure.0.is_traced => {
+                failure.0.functions.push(function.name.clone());
+                Err(failure)
+            }
+            result => result,
+        }
+    }
+
+    pub(super) fn call_method(&mut self, call: &'a FunctionCall, here: &Here) -> Result<Value> {
+        let pending = self.with_arguments(call, true, here)?;
+        self.derive(pending, here)
+    }
+
+    fn with_arguments(&mut self, call: &'a FunctionCall, is_successor: bool, here: &Here) -> Result<Pending<'a>> {
+        let grammar = (!call.is_new_use).then_some(self.frame.grammar);
+        let pending = self.reserve(&self.job.program.functions[call.function], grammar, is_successor, call.span);
+        for (position, argument) in &call.arguments {
+            self.stack[pending.position(*position)] = self.value(argument, here)?;
+        }
+        Ok(pending)
+    }
+
+    #[inline]
+    fn reserve(&mut self, function: &'a Function, grammar: Option<Instance>, is_successor: bool, span: Span) -> Pending<'a> {
+        let base = self.stack.len();
+        let locals = base + if grammar.is_none() { self.job.program.units[function.unit].variable_count } else { 0 };
+        self.stack.resize_with(locals + function.slot_count, Value::default);
+        Pending { function, grammar, base, locals, skipped: usize::from(is_successor && function.takes_shape), span }
+    }
+
+    /// Makes a method's node, and runs the method on it.
+    fn derive(&mut self, pending: Pending<'a>, here: &Here) -> Result<Value> {
+        let Pending { function, span, .. } = pending;
+        self.check_room(1, span)?;
+        let Here { shape, style, place, .. } = *here;
+        let is_java_root = self.job.program.has_java_start && here.node.index() == 0 && self.imagining == 0;
+        let node = if is_java_root && pending.grammar.is_none() {
+            if function.unit == 0 {
+                self.define(&pending);
+            }
+            self.model.add_root(function.label, shape, style, function.origin, self.job.site.map(|(at, _)| at))
+        } else {
+            self.model.add_node(here.node, function.label, shape, style, place, function.origin)
+        };
+        let outer = self.random;
+        self.random = outer.branch(Branch::Node, 0);
+        let method = QueryScope { node, since: self.model.mark() };
+        let result = self.enter(pending, &Here::receiving(node, shape, style, place), method);
+        self.random = outer;
+        match result {
+            Ok(Value::Unset) => Ok(ShapeRef::Node(node).into()),
+            result => result.map_err(|failure| self.traced(failure, node)),
+        }
+    }
+
+    fn enter(&mut self, pending: Pending<'a>, here: &Here, method: QueryScope) -> Result<Value> {
+        let Pending { function, base, locals, span, .. } = pending;
+        self.descend(span)?;
+        let program = self.job.program;
+        let (outer, unit) = (self.frame, &program.units[function.unit]);
+        let enters_library = unit.is_standard && !program.is_standard(span);
+        let grammar = pending.grammar.unwrap_or_else(|| self.new_instance(base));
+        let user_call = if enters_library { Some(span) } else { outer.user_call };
+        self.frame = Frame { locals, rule_parameters: 0, grammar, method, user_call };
+        let result = self.body(&pending, here);
+        self.frame = outer;
+        if pending.grammar.is_none() {
+            self.instances.pop();
+        }
+        self.stack.truncate(base);
+        self.ascend();
+        result.map_err(|failure| {
+            let is_in_library = failure.0.diagnostic.span.is_some_and(|at| program.is_standard(at));
+            if failure.0.blames_caller || enters_library && is_in_library { failure.moved_to(span) } else { failure }
+        })
+    }
+
+    fn new_instance(&mut self, globals: usize) -> Instance {
+        self.instance_count += 1;
+        self.instances.push(self.instance_count);
+        Instance { globals, serial: self.instance_count }
+    }
+
+    fn body(&mut self, pending: &Pending<'a>, here: &Here) -> Result<Value> {
+        let function = pending.function;
+        if pending.grammar.is_none() && !function.includes_setup {
+            self.statements(&self.job.program.units[function.unit].setup, here)?;
+        }
+        if pending.skipped == 1 {
+            self.let_escape();
+            self.stack[pending.locals] = ShapeRef::Node(here.node).into();
+        }
+        self.fill_defaults(&function.defaults, pending.locals, here)?;
+        Ok(if let Flow::Return(value) = self.statements(&function.body, here)? { value } else { Value::Unset })
+    }
+
+    #[inline]
+    pub(super) fn fill_defaults(&mut self, defaults: &'a [(usize, Expr)], base: usize, here: &Here) -> Result<()> {
+        for (position, default) in defaults {
+            if let Value::Unset = self.stack[base + position] {
+                self.stack[base + position] = self.value(default, here)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A variable of another grammar, as it is when that grammar starts.
+    pub(super) fn imported(&mut self, unit: usize, slot: usize, span: Span, here: &Here) -> Result<Value> {
+        if !self.shared.contains_key(&unit) {
+            self.descend(span)?;
+            self.shared.insert(unit, None);
+            let (outer, base, setup) = (self.frame, self.stack.len(), &self.job.program.units[unit]);
+            self.stack.resize_with(base + setup.variable_count, Value::default);
+            self.frame.grammar = self.new_instance(base);
+            let random = self.random;
+            self.random = super::Random::new(self.job.options.seed, (unit, usize::MAX));
+            self.statements(&setup.setup, here)?;
+            (self.frame, self.random) = (outer, random);
+            self.instances.pop();
+            self.shared.insert(unit, Some(self.stack.split_off(base)));
+            self.ascend();
+        }
+        match self.shared[&unit].as_ref().map(|values| &values[slot]) {
+            None | Some(Value::Unset) => Err(self.no_value_yet(span)),
+            Some(value) => Ok(value.clone()),
+        }
+    }
+
+    pub(super) fn method_value(&mut self, reference: &'a MethodReference, here: &Here) -> Result<Value> {
+        fn nesting(value: &Value) -> usize {
+            match value {
+                Value::Method(method) => method.nesting + 1,
+                Value::Array(array) => array.read_recursive().iter().map(nesting).max().unwrap_or(0),
+                _ => 0,
+            }
+        }
+        let (mut arguments, mut deepest) = (Vec::new(), 0);
+        for (position, argument) in &reference.arguments {
+            let value = self.value(argument, here)?;
+            self.weigh(&value, reference.span)?;
+            deepest = deepest.max(nesting(&value));
+            arguments.push((*position, value));
+        }
+        if deepest > MethodValue::DEEPEST {
+            let message = format!("methods are given to methods more than {} levels deep here", MethodValue::DEEPEST);
+            return Err(Failure::new(message).at(reference.span));
+        }
+        let grammar = (!reference.is_new_use).then_some(self.frame.grammar);
+        Ok(Value::Method(MethodValue { overloads: reference.overloads.clone(), grammar, arguments, nesting: deepest }.into()))
+    }
+
+    pub(super) fn call_dynamic(&mut self, call: &'a DynamicCall, here: &Here) -> Result<Value> {
+        let Value::Method(method) = self.value(&call.method, here)? else { return Err(self.no_value_yet(call.span)) };
+        let program = self.job.program;
+        if method.grammar.is_some_and(|grammar| self.instances.binary_search(&grammar.serial).is_err()) {
+            let name = &program.functions[method.overloads[0]].name;
+            return Err(Failure::new(format!("the method `{name}` belongs to a use of its grammar that has ended")).at(call.span));
+        }
+        let labels: Vec<Label> = call.arguments.iter().map(|(name, span, _)| (name.as_deref(), *span)).collect();
+        let given: Vec<usize> = method.arguments.iter().map(|(position, _)| *position).collect();
+        let bind = |overload: usize| {
+            let function = &program.functions[overload];
+            let callee = function.as_successor(method.grammar.map_or(&program.units[function.unit].params, |_| &[]));
+            let positions = callee.positions(&labels, &given)?;
+            callee.check_complete(&[&given[..], &positions].concat(), call.span).map(|()| (function, callee, positions))
+        };
+        let found = method.overloads.iter().find_map(|&overload| bind(overload).ok());
+        let (function, callee, positions) = found.map_or_else(|| bind(method.overloads[0]), Ok)?;
+
+        let pending = self.reserve(function, method.grammar, true, call.span);
+        for (position, value) in &method.arguments {
+            self.stack[pending.position(*position)] = value.clone();
+        }
+        for (position, (_, span, argument)) in positions.into_iter().zip(&call.arguments) {
+            let value = self.value(argument, here)?;
+            self.weigh(&value, *span)?;
+            self.stack[pending.position(position)] = value.conform(callee.parameter(position).ty).at(*span)?;
+        }
+        self.derive(pending, here)
+    }
+
+    pub(super) fn derive_outside_chain(&mut self, shape: Option<&'a Expr>, ending: &'a Ending, here: &Here) -> Result<Value> {
+        let start = shape.map(|shape| self.value(shape, here)).transpose()?;
+        self.let_escape();
+        // Arguments belong to the caller, so they see its shape and draw from its stream.
+        let pending = if let Ending::Method(call) = ending { Some(self.with_arguments(call, true, here)?) } else { None };
+        self.derive_from(start.map(|start| start.shape()), here, |machine, here| match (pending, ending) {
+            (Some(pending), _) => machine.derive(pending, here),
+            (_, Ending::Dynamic(call)) => machine.call_dynamic(call, here),
+            _ => Ok(Value::Unset),
+        })
+    }
+}

@@ -1,0 +1,201 @@
+//! Applying rules: their operations left to right, then their successors.
+
+use glam::DVec3;
+use psm_geometry::Shape;
+use psm_model::StyleId;
+use psm_syntax::Diagnostic;
+use smallvec::SmallVec;
+
+use super::random::Branch;
+use super::{Here, Machine};
+use crate::failure::{Located, Result};
+use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, RuleCall, RuleGroup, Step};
+use crate::value::Value;
+
+/// The last result of a mark, which the next piece nearly always wants too.
+#[derive(Clone, Default)]
+pub struct Memo {
+    styles: Option<[StyleId; 2]>,
+    arguments: Vec<Value>,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn rule(&mut self, call: &'a RuleCall, here: &Here) -> Result<()> {
+        let group = &self.job.program.rule_groups[call.group];
+        let base = self.stack.len();
+        for _ in &group.parameters {
+            self.stack.push(Value::Unset);
+        }
+        for (position, argument) in &call.arguments {
+            self.stack[base + position] = self.value(argument, here)?;
+        }
+        self.descend(call.span)?;
+        self.check_room(1, call.span)?;
+        let node = self.model.add_node(here.node, group.name, here.shape, here.style, here.place, group.origin);
+        let outer = (self.frame.rule_parameters, self.random);
+        (self.frame.rule_parameters, self.random) = (base, self.random.branch(Branch::Node, 0));
+        let result = self.first_that_holds(group, &Here::receiving(node, here.shape, here.style, here.place));
+        (self.frame.rule_parameters, self.random) = outer;
+        self.stack.truncate(base);
+        self.ascend();
+        result.map_err(|failure| self.traced(failure, node))
+    }
+
+    #[inline]
+    fn first_that_holds(&mut self, group: &'a RuleGroup, here: &Here) -> Result<()> {
+        self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
+        for rule in &group.rules {
+            if rule.condition.as_ref().map_or(Ok(true), |condition| self.truth(condition, here))? {
+                if rule.origin != group.origin {
+                    self.model.set_source(here.node, rule.origin);
+                }
+                return self.chain(&rule.chain, 0, 0, here);
+            }
+        }
+        self.keep_underived(group, here);
+        Ok(())
+    }
+
+    #[cold]
+    fn keep_underived(&mut self, group: &RuleGroup, here: &Here) {
+        let program = self.job.program;
+        self.model.add_terminal(here.node, here.style, None);
+        self.warn(program.origins[group.origin as usize], here.node, || {
+            let name = program.names.text(group.name);
+            Diagnostic::warning(None, format!("no condition of the rule `{name}` holds, so the shape stays as it is"))
+                .with_hint(format!("add a last rule `{name}` with no condition, ending in `terminal` or `nil`"))
+        });
+    }
+
+    /// The chain from the operation at `from`. `slot` is the position of the size or `I` that made the piece.
+    #[inline]
+    pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
+        if from == chain.operations.len() { self.ending(chain, slot, here) } else { self.operations(chain, from, slot, here) }
+    }
+
+    fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
+        let mut here = *here;
+        for (at, operation) in chain.operations.iter().enumerate().skip(from) {
+            match operation {
+                Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, &here)?,
+                Operation::Step(_) => return self.reshaping_steps(chain, at, slot, &here),
+                Operation::Divide(division) => return self.divide(division, chain, at + 1, &here),
+                Operation::Several(steps) => return self.several(steps, chain, at + 1, &here),
+                Operation::Parts(parts) => return self.parts(parts, chain, at + 1, &here),
+            }
+        }
+        self.ending(chain, slot, &here)
+    }
+
+    #[inline(never)]
+    fn reshaping_steps(&mut self, chain: &'a Chain, mut at: usize, slot: usize, here: &Here) -> Result<()> {
+        let (mut shape, mut style) = (None, here.style);
+        while let Some(Operation::Step(step)) = chain.operations.get(at) {
+            let now = Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received: false, ..*here };
+            if let Some(new) = self.step(step, &mut style, &now)? {
+                if new.is_empty() {
+                    return self.spend(1, chain.span);
+                }
+                shape = Some(new);
+            }
+            at += 1;
+        }
+        let is_as_received = here.is_as_received && shape.is_none();
+        self.chain(chain, at, slot, &Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here })
+    }
+
+    /// Gives the new shape, if the step makes one.
+    pub(super) fn step(&mut self, step: &'a Step, style: &mut StyleId, here: &Here) -> Result<Option<Shape>> {
+        match step {
+            Step::Mark(mark) => *style = self.mark(mark, here)?,
+            Step::Effect(act, call) => drop(self.builtin(call, here.shape, here, act)?),
+            Step::Reshape(act, call) => {
+                self.check_cancelled()?;
+                return self.builtin(call, here.shape, here, act).map(Some);
+            }
+            Step::Create(creation) => return self.create(creation, here).map(Some),
+            Step::Modify(arms) => return self.modify(arms, here).map(Some),
+            Step::Inline(call, chain) => return self.inline(call, chain, here).map(Some),
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn mark(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
+        match self.memos[mark.memo].styles {
+            Some([before, after]) if mark.is_constant && before == here.style => Ok(after),
+            _ => self.mark_anew(mark, here),
+        }
+    }
+
+    #[inline(never)]
+    fn mark_anew(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
+        self.builtin(&mark.call, here.shape, here, |call| {
+            let Memo { styles, arguments } = &call.machine.memos[mark.memo];
+            // An array may have changed since it was remembered.
+            let is_same = |(old, new): (&Value, &Value)| !matches!(new, Value::Array(_)) && old.equals(new);
+            if let Some([before, after]) = *styles
+                && before == here.style
+                && arguments.iter().zip(call.arguments()).all(is_same)
+            {
+                return Ok(after);
+            }
+            let after = (mark.act)(call)?;
+            call.machine.memos[mark.memo] = Memo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
+            Ok(after)
+        })
+    }
+
+    /// The run of `T`, `R` and `S` acts on a unit cube, whose frame and scale the new shape then takes.
+    fn create(&mut self, creation: &'a Creation, here: &Here) -> Result<Shape> {
+        let mut stand_in = Shape::cuboid(here.shape.frame, DVec3::ONE);
+        for (act, call) in &creation.motions {
+            stand_in = self.builtin(call, &stand_in, here, act)?;
+        }
+        let mut shape = match &creation.form {
+            NewForm::Known(primitive, params) => {
+                let params = params.iter().map(|param| self.number(param, here)).collect::<Result<SmallVec<[f64; 8]>>>()?;
+                primitive.build(stand_in.frame, &params).at(creation.span)?
+            }
+            NewForm::Computed(act, call) => self.builtin(call, &stand_in, here, act)?,
+        };
+        if stand_in.size() != DVec3::ONE {
+            shape.scale(stand_in.size()).at(creation.span)?;
+        }
+        Ok(shape)
+    }
+
+    fn ending(&mut self, chain: &'a Chain, slot: usize, here: &Here) -> Result<()> {
+        match &chain.ending {
+            Ending::Terminal if here.is_as_received => drop(self.model.add_terminal(here.node, here.style, None)),
+            Ending::Terminal => {
+                self.check_room(1, chain.span)?;
+                self.spend(1, chain.span)?;
+                self.model.add_terminal(here.node, here.style, Some((here.shape, here.place)));
+            }
+            Ending::Leaf { name, origin } => {
+                self.check_room(1, chain.span)?;
+                self.spend(1, chain.span)?;
+                let node = self.model.add_node(here.node, *name, here.shape, here.style, here.place, *origin);
+                self.model.add_terminal(node, here.style, None);
+            }
+            Ending::Rule(call) => return self.rule(call, here),
+            Ending::BySlot(chains) => return self.chain(&chains[slot], 0, 0, &Here { start: here.shape, ..*here }),
+            Ending::Copies(chains) => {
+                let outer = self.random;
+                for (position, chain) in chains.iter().enumerate() {
+                    self.random = outer.branch(Branch::Successor, position);
+                    // Only one terminal may share its node's shape, so that each counts towards the limit.
+                    let is_as_received = here.is_as_received && position == 0;
+                    self.chain(chain, 0, 0, &Here { start: here.shape, is_as_received, ..*here })?;
+                }
+                self.random = outer;
+            }
+            Ending::Nil => return self.spend(1, chain.span),
+            Ending::Method(call) => drop(self.call_method(call, here)?),
+            Ending::Dynamic(call) => drop(self.call_dynamic(call, here)?),
+            Ending::Arms(arms) => return self.distribute(arms, here),
+        }
+        Ok(())
+    }
+}

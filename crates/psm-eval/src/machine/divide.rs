@@ -1,0 +1,127 @@
+//! The operations that make several pieces, each of which goes through the rest of the chain.
+
+use psm_geometry::{self as geometry, DivisionAxis, Number, Shape, Size};
+use psm_model::{Place, StyleId};
+use psm_syntax::Diagnostic;
+use smallvec::SmallVec;
+
+use super::random::Branch;
+use super::{Here, Machine};
+use crate::check::length_as_angle;
+use crate::failure::{Located, Result};
+use crate::ir::{Chain, Division, Expr, Parts, Sizes, Step, successor_mismatch};
+use crate::value::Value;
+
+impl<'a> Machine<'a> {
+    #[inline(never)]
+    pub(super) fn divide(&mut self, division: &'a Division, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
+        let span = division.span;
+        self.check_stack(span)?;
+        let axis = Division::AXES[self.number(&division.axis, here)? as usize];
+        if let (Some(length), DivisionAxis::Theta | DivisionAxis::Phi) = (division.length, axis) {
+            return Err(length_as_angle(length).into());
+        }
+        let computed;
+        let sizes: &[Size] = match &division.sizes {
+            Sizes::Constant(sizes) => sizes,
+            sizes => {
+                computed = self.sizes(sizes, here)?;
+                &computed
+            }
+        };
+        if let Some(successors) = division.successors.filter(|&successors| successors != sizes.len()) {
+            return Err(successor_mismatch(span, sizes.len(), "size", successors).into());
+        }
+        let plan = match &division.offset {
+            Some(offset) => geometry::Division::repeat(here.shape, axis, sizes, self.number(offset, here)?),
+            None => geometry::Division::split(here.shape, axis, sizes),
+        };
+        let plan = plan.at(span)?;
+        self.check_room(plan.planned_count(), span)?;
+        if let Some((covered, whole)) = plan.shortfall() {
+            self.warn(span, here.node, || falls_short(axis, covered, whole));
+        }
+        let mut pieces = plan.pieces(self.segments()).at(span)?;
+        let (outer, count) = (self.random, pieces.len() as u32);
+        for index in 0..count {
+            let Some(piece) = &pieces.next() else { break };
+            self.random = outer.branch(Branch::Piece, index as usize);
+            let place = Place { index, count, cycle: piece.cycle };
+            self.chain(chain, next, piece.slot as usize, &here.with_piece(&piece.shape, place))?;
+        }
+        self.random = outer;
+        Ok(())
+    }
+
+    fn sizes(&mut self, sizes: &'a Sizes, here: &Here) -> Result<SmallVec<[Size; 8]>> {
+        match sizes {
+            Sizes::Constant(sizes) => Ok(sizes[..].into()),
+            Sizes::Computed(array) => Ok(self.value(array, here)?.members(Value::size)),
+            Sizes::Listed(items) => {
+                let mut sizes = SmallVec::new();
+                for item in items {
+                    sizes.push(match item {
+                        Expr::Number(_) | Expr::Arithmetic(..) => Size::Fixed(self.number(item, here)?),
+                        _ => self.value(item, here)?.size(),
+                    });
+                }
+                Ok(sizes)
+            }
+        }
+    }
+
+    /// Each `I` starts from the predecessor; every other step acts on all the shapes made so far.
+    #[inline(never)]
+    pub(super) fn several(&mut self, steps: &'a [Step], chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
+        self.check_stack(chain.span)?;
+        let mut shapes: Vec<(Shape, StyleId)> = Vec::new();
+        for step in steps {
+            if let Step::Create(_) = step {
+                let mut style = here.style;
+                let shape = self.step(step, &mut style, here)?;
+                shapes.push((shape.unwrap_or(Shape::EMPTY), style));
+                continue;
+            }
+            self.spend(shapes.len() as u64, chain.span)?;
+            for (shape, style) in shapes.iter_mut().filter(|(shape, _)| !shape.is_empty()) {
+                let now = Here { style: *style, ..here.with_piece(shape, here.place) };
+                if let Some(new) = self.step(step, style, &now)? {
+                    *shape = new;
+                }
+            }
+        }
+        let outer = self.random;
+        for (slot, (shape, style)) in shapes.iter().enumerate().filter(|(_, (shape, _))| !shape.is_empty()) {
+            self.random = outer.branch(Branch::Piece, slot);
+            self.chain(chain, next, slot, &Here { style: *style, ..here.with_piece(shape, here.place) })?;
+        }
+        self.random = outer;
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn parts(&mut self, parts: &'a Parts, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
+        self.check_stack(parts.call.span)?;
+        self.check_cancelled()?;
+        let kinds = self.builtin(&parts.call, here.shape, here, |call| (parts.make)(call, parts.wants_rest))?;
+        let outer = self.random;
+        for (slot, shapes) in kinds.iter().enumerate().take(1 + usize::from(parts.wants_rest)) {
+            for (index, shape) in (0..).zip(shapes) {
+                self.random = outer.branch(Branch::Successor, slot).branch(Branch::Piece, index as usize);
+                let place = Place { index, count: shapes.len() as u32, cycle: 0 };
+                self.chain(chain, next, slot, &here.with_piece(shape, place))?;
+            }
+        }
+        self.random = outer;
+        Ok(())
+    }
+}
+
+fn falls_short(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic {
+    let shown = |amount: f64| match axis {
+        DivisionAxis::Theta | DivisionAxis::Phi => format!("{}deg", Number(amount.to_degrees())),
+        _ => format!("{} m", Number(amount)),
+    };
+    let message = format!("these sizes cover {} of {}, so the rest is dropped", shown(covered), shown(whole));
+    Diagnostic::warning(None, message).with_hint("a floating size such as ~1 takes up the rest; send it to `nil` to drop it")
+}

@@ -1,0 +1,220 @@
+//! The interpreter: one depth-first run of a program on one shape.
+
+mod arms;
+mod call;
+mod chain;
+mod divide;
+mod expression;
+mod limits;
+mod operators;
+mod params;
+mod prepared;
+mod random;
+mod scratch;
+mod shapes;
+mod show;
+mod statement;
+mod trail;
+mod warnings;
+
+use std::sync::Arc;
+
+use psm_formats::Site;
+use psm_geometry::{Selectors, Shape, Tags};
+use psm_model::{Model, NodeId, Place, Query, QueryScope, StyleId};
+use psm_syntax::Span;
+use rustc_hash::FxHashMap;
+
+use crate::defines::Define;
+use crate::failure::{Failure, Result, listed};
+use crate::resources::{AttributeFile, Resources};
+use crate::value::Value;
+use crate::{Host, ParamState, Program, RunOptions};
+pub use call::MethodValue;
+use chain::Memo;
+use limits::Budget;
+pub use prepared::Prepared;
+use random::Random;
+pub use shapes::{geometry, united};
+pub use warnings::Warnings;
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub program: &'a Program,
+    pub options: &'a RunOptions,
+    pub resources: &'a Resources<'a>,
+    pub host: &'a dyn Host,
+    pub defines: &'a [Define],
+    /// With its position among the sites.
+    pub site: Option<(usize, &'a Site)>,
+    /// How many shapes the tree may hold.
+    pub room: u64,
+}
+
+pub struct Finished {
+    pub model: Model,
+    pub warnings: Warnings,
+    pub params: Vec<ParamState>,
+    pub result: Result<()>,
+}
+
+/// The current shape: a chain's piece, or outside a chain what the method received.
+#[derive(Clone, Copy)]
+pub struct Here<'h> {
+    pub shape: &'h Shape,
+    /// What the chain began with.
+    pub start: &'h Shape,
+    pub style: StyleId,
+    pub place: Place,
+    /// That of the rule or method.
+    pub node: NodeId,
+    pub selectors: Selectors,
+    /// Whether the shape is still the one that the node received, so that a terminal need not store it.
+    pub is_as_received: bool,
+}
+
+impl<'h> Here<'h> {
+    #[inline]
+    fn receiving(node: NodeId, shape: &'h Shape, style: StyleId, place: Place) -> Self {
+        Here { shape, start: shape, style, place, node, selectors: Selectors::ALL, is_as_received: true }
+    }
+
+    #[inline]
+    fn with_piece(&self, shape: &'h Shape, place: Place) -> Self {
+        Here { shape, place, is_as_received: false, ..*self }
+    }
+}
+
+/// Where the variables of the running code start on the stack.
+#[derive(Clone, Copy)]
+struct Frame {
+    locals: usize,
+    rule_parameters: usize,
+    grammar: Instance,
+    method: QueryScope,
+    /// The user's call that led into the standard library.
+    user_call: Option<Span>,
+}
+
+/// One use of a grammar.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Instance {
+    globals: usize,
+    serial: u64,
+}
+
+pub struct Machine<'a> {
+    pub job: Job<'a>,
+    pub model: Model,
+    pub random: Random,
+    pub stack: Vec<Value>,
+    pub queries: FxHashMap<Arc<str>, Arc<Query>>,
+    /// Those in use, for the paths that they name.
+    pub attribute_files: Vec<Arc<AttributeFile>>,
+    /// How many `shape { }` expressions are being derived.
+    pub imagining: usize,
+    frame: Frame,
+    /// The serials of the grammar uses that have not ended, ascending.
+    instances: Vec<u64>,
+    instance_count: u64,
+    /// For each grammar, the variables that other grammars read.
+    shared: FxHashMap<usize, Option<Vec<Value>>>,
+    accumulator: Value,
+    /// The `piece` of each open `where` and `sortBy`.
+    members: Vec<Value>,
+    memos: Vec<Memo>,
+    prepared: Vec<Arc<Prepared>>,
+    /// Rises whenever the program may have got hold of a part of the model.
+    escapes: u64,
+    budget: Budget,
+    warnings: Warnings,
+    params: Vec<ParamState>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn run(job: Job<'a>) -> Finished {
+        let mut model = Model::new(job.program.names.clone());
+        let (shape, style) = match ground(job.site.map(|(_, site)| site), &mut model) {
+            Ok(ground) => ground,
+            Err(failure) => return Finished::refused(model, failure),
+        };
+        let Some(start) = job.program.start.map(|start| &job.program.functions[start]) else {
+            return Finished::refused(model, no_main(job.program));
+        };
+        let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
+        let method = QueryScope { node: root, since: model.mark() };
+        let grammar = Instance { globals: 0, serial: 0 };
+        let mut machine = Machine {
+            job,
+            model,
+            random: Random::new(job.options.seed, job.site.map_or((0, 0), |(_, site)| site.position)),
+            stack: Vec::new(),
+            queries: FxHashMap::default(),
+            attribute_files: Vec::new(),
+            imagining: 0,
+            frame: Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None },
+            instances: Vec::new(),
+            instance_count: 0,
+            shared: FxHashMap::default(),
+            accumulator: Value::Unset,
+            members: Vec::new(),
+            memos: vec![Memo::default(); job.program.memo_count],
+            prepared: Vec::new(),
+            escapes: 0,
+            budget: Budget::new(job.options.max_steps),
+            warnings: Warnings::default(),
+            params: Vec::new(),
+        };
+        let result = machine.start(start, &Here::receiving(root, &shape, style, Place::ALONE));
+        let result = result.map_err(|failure| machine.traced(failure, root));
+        machine.report_progress();
+        Finished { model: machine.model, warnings: machine.warnings, params: machine.params, result }
+    }
+
+    /// What a query without a leading `/` searches.
+    pub fn query_scope(&self) -> QueryScope {
+        self.frame.method
+    }
+
+    #[inline]
+    pub fn segments(&self) -> u32 {
+        self.job.options.segments
+    }
+}
+
+impl Finished {
+    fn refused(model: Model, failure: Failure) -> Finished {
+        Finished { model, warnings: Warnings::default(), params: Vec::new(), result: Err(failure) }
+    }
+}
+
+/// What `main` receives.
+fn ground(site: Option<&Site>, model: &mut Model) -> Result<(Shape, StyleId)> {
+    site.map_or(Ok((Shape::UNIT_CUBE, StyleId::default())), |site| site_shape(site, model))
+}
+
+/// A site's sheet, and a style that holds its attributes.
+pub fn site_shape(site: &Site, model: &mut Model) -> Result<(Shape, StyleId)> {
+    let polygon = site.polygon.as_ref().map_err(Failure::new)?;
+    let style = site.attributes.iter().fold(StyleId::default(), |style, (name, value)| {
+        let name = model.names.intern(name);
+        model.styles.with_attribute(style, name, value.clone(), true)
+    });
+    Ok((Shape::from_plan(std::slice::from_ref(polygon), 0.0, 0.0, |_| Tags::NONE), style))
+}
+
+fn no_main(program: &Program) -> Failure {
+    let unit = &program.units[0];
+    let methods = program.functions.iter().filter(|function| function.unit == 0 && function.is_successor);
+    let (mains, others): (Vec<_>, Vec<_>) = methods.partition(|method| &*method.name == "main");
+    if let Some(main) = mains.first() {
+        let message = "a run starts at `main`, but this one needs arguments";
+        return Failure::new(message).at(main.span).hint("give its parameters defaults, or make them params");
+    }
+    let failure = Failure::new(format!("the grammar {} has no `method main()` to start at", unit.name));
+    let failure = failure.at(Span { file: unit.file, ..Span::default() });
+    match others.len() {
+        0 => failure.hint("add `method main() { rules { … } }`"),
+        _ => failure.hint(format!("add one, or import it to use {}", listed(others.iter().map(|one| &one.name), "or"))),
+    }
+}

@@ -1,0 +1,73 @@
+//! Arithmetic and comparison of numbers.
+
+use psm_geometry::Number;
+
+use crate::failure::{Failure, Result};
+use crate::ir::{Arithmetic, Comparison};
+
+impl Arithmetic {
+    /// Not finite if the operation is a mistake.
+    #[inline]
+    pub fn of(self, left: f64, right: f64) -> f64 {
+        let bits = |combine: fn(i64, i64) -> i64| combine(left as i64, right as i64) as f64;
+        match self {
+            Arithmetic::Add => left + right,
+            Arithmetic::Subtract => left - right,
+            Arithmetic::Multiply => left * right,
+            Arithmetic::Divide => left / right,
+            Arithmetic::Remainder => remainder(left, right),
+            Arithmetic::Power if right == 2.0 => left * left,
+            Arithmetic::Power => libm::pow(left, right),
+            Arithmetic::BitAnd => bits(|left, right| left & right),
+            Arithmetic::BitOr => bits(|left, right| left | right),
+            Arithmetic::BitXor => bits(|left, right| left ^ right),
+            Arithmetic::ShiftLeft => (left * libm::exp2(right)).floor(),
+            Arithmetic::ShiftRight => (left / libm::exp2(right)).floor(),
+        }
+    }
+
+    #[inline]
+    pub fn checked(self, left: f64, right: f64) -> Result<f64> {
+        let result = self.of(left, right);
+        if result.is_finite() { Ok(result) } else { Err(self.mistake(left, right, result)) }
+    }
+
+    #[cold]
+    fn mistake(self, left: f64, right: f64, result: f64) -> Failure {
+        let divides = matches!(self, Arithmetic::Divide | Arithmetic::Remainder) && right == 0.0;
+        if divides || self == Arithmetic::Power && left == 0.0 {
+            let hint = "test the divisor first, or keep it above zero with max";
+            return Failure::new(format!("division by zero: {} is divided by 0", Number(if divides { left } else { 1.0 })))
+                .hint(hint);
+        }
+        let (left, right) = (Number(left), Number(right));
+        Failure::new(match result.is_nan() {
+            true => format!("{left} to the power of {right} is not a real number"),
+            false => format!("the result of this on {left} and {right} is too large to be a finite number"),
+        })
+    }
+}
+
+/// Whole numbers take a much faster way to the same result.
+#[inline]
+fn remainder(left: f64, right: f64) -> f64 {
+    let (whole_left, whole_right) = (left as u32, right as u32);
+    if f64::from(whole_left) == left && f64::from(whole_right) == right && whole_right != 0 {
+        return f64::from(whole_left % whole_right);
+    }
+    left % right
+}
+
+impl Comparison {
+    #[inline]
+    pub fn of(self, left: f64, right: f64) -> bool {
+        match self {
+            Comparison::Less => left < right,
+            Comparison::LessOrEqual => left <= right,
+            Comparison::Greater => left > right,
+            Comparison::GreaterOrEqual => left >= right,
+            Comparison::Equal => left == right,
+            Comparison::NotEqual => left != right,
+        }
+    }
+}

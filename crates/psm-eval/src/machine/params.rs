@@ -1,0 +1,64 @@
+//! Giving a param its value, and holding that to what it allows.
+
+use psm_geometry::Number;
+use psm_syntax::Diagnostic;
+
+use super::{Here, Machine};
+use crate::ParamState;
+use crate::failure::{Failure, Result, listed};
+use crate::ir::{Param, Slot};
+use crate::value::{ROUNDING, Value, quoted};
+
+impl<'a> Machine<'a> {
+    pub(super) fn param(&mut self, param: &'a Param, here: &Here) -> Result<()> {
+        let at = self.position(Slot::Global(param.slot));
+        let is_given = !matches!(self.stack[at], Value::Unset);
+        if !is_given {
+            self.stack[at] = self.value(&param.default, here)?;
+        }
+        let range = match &param.range {
+            Some([low, high]) => Some([self.number(low, here)?, self.number(high, here)?]),
+            None => None,
+        };
+        let options = param.options.as_ref().map(|options| self.values(options, here)).transpose()?;
+        let (value, declared) = (&self.stack[at], &self.job.program.units[param.unit].params[param.slot]);
+        let is_root = self.frame.grammar.serial == 1;
+        if is_root {
+            let stored = |value: &Value| (value.weight(1000) <= 1000).then(|| value.to_attribute().ok()).flatten();
+            self.params.push(ParamState {
+                name: declared.name.clone(),
+                type_name: declared.ty.to_string(),
+                doc: param.doc.clone(),
+                value: stored(value),
+                range,
+                options: options.as_ref().and_then(|options| options.iter().map(stored).collect()),
+                is_angle: param.is_angle,
+            });
+        }
+        let Some(complaint) = complaint(value, range, options.as_deref(), param.is_angle) else { return Ok(()) };
+        let error = Diagnostic::error(param.span, format!("the param `{}` {complaint}", declared.name));
+        let words = options.iter().flatten().map(Value::text);
+        let failure = Failure::from(error.suggesting(value.text(), words.filter(|word| !word.is_empty())));
+        Err(if is_given && !is_root { failure.blaming_caller() } else { failure })
+    }
+}
+
+fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, is_angle: bool) -> Option<String> {
+    let shown = |value: &Value| match value {
+        Value::Number(angle) if is_angle => format!("{}deg", Number(angle.to_degrees())),
+        Value::Number(number) => Number(*number).to_string(),
+        Value::Text(text) => quoted(text),
+        other => other.described(),
+    };
+    if let Some([low, high]) = range {
+        let allowed = low - ROUNDING..=high + ROUNDING;
+        let outside = value.with_members(|members| members.iter().find(|one| !allowed.contains(&one.number())).cloned())?;
+        return Some(format!("is {}, outside its range of {} to {}", shown(&outside), shown(&low.into()), shown(&high.into())));
+    }
+    let is_value = |option: &Value| match (option, value) {
+        (Value::Number(option), Value::Number(value)) => (option - value).abs() <= ROUNDING,
+        _ => option.equals(value),
+    };
+    let options = options.filter(|options| !options.iter().any(is_value))?;
+    Some(format!("is {}, but must be {}", shown(value), listed(options.iter().map(shown), "or")))
+}

@@ -1,0 +1,60 @@
+//! Derivations that leave nothing in the tree: `shape { }`, `inline` and the arms of `modify`.
+
+use psm_geometry::{Edit, Shape};
+
+use super::{Here, Machine, united};
+use crate::failure::{Located, Result};
+use crate::ir::{BuiltinCall, Chain};
+use crate::value::FreeShape;
+
+impl<'a> Machine<'a> {
+    pub(super) fn terminals_of(&mut self, chain: &'a Chain, here: &Here) -> Result<Vec<Shape>> {
+        self.check_stack(chain.span)?;
+        let (mark, escapes) = (self.model.mark(), self.escapes);
+        self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })?;
+        let shapes = self.model.terminals_since(mark).map(|terminal| terminal.shape()).collect();
+        if self.escapes == escapes { self.model.truncate(mark) } else { self.model.hide(mark) }
+        Ok(shapes)
+    }
+
+    fn terminals_of_block(&mut self, chain: &'a Chain, here: &Here) -> Result<Vec<Shape>> {
+        let block = self.random.next_block();
+        let outer = std::mem::replace(&mut self.random, block);
+        let shapes = self.terminals_of(chain, here)?;
+        self.random = outer;
+        Ok(shapes)
+    }
+
+    /// `shape { chain }`
+    pub(super) fn imagine(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
+        self.imagining += 1;
+        let shapes = self.terminals_of_block(chain, here)?;
+        self.imagining -= 1;
+        Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
+    }
+
+    pub(super) fn inline(&mut self, call: &'a BuiltinCall, chain: &'a Chain, here: &Here) -> Result<Shape> {
+        let segments = self.segments();
+        let how = self.builtin(call, here.shape, here, |call| Ok(call.pick(0, [How::Recompose, How::Unify, How::Append])))?;
+        let shape = match how {
+            How::Recompose => {
+                let (mut edit, whole) = Edit::of_whole(here.shape, segments).at(call.span)?;
+                edit.replace(&[0], self.terminals_of_block(chain, &here.with_piece(&whole, here.place))?);
+                edit.finish()
+            }
+            How::Unify => match united(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
+                union if union.frame.axes == here.shape.frame.axes => Ok(union),
+                union => here.shape.append(&[union], segments),
+            },
+            How::Append => here.shape.append(&self.terminals_of_block(chain, here)?, segments),
+        };
+        shape.at(call.span)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum How {
+    Recompose,
+    Unify,
+    Append,
+}

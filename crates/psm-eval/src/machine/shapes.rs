@@ -1,0 +1,121 @@
+//! What a `Shape` value refers to, and how one is derived further.
+
+use std::borrow::Cow;
+
+use psm_geometry::{BooleanOp, Operands, Shape};
+use psm_model::{Kind, Model, NodeId, Place, StyleId, TerminalId};
+
+use super::{Here, Machine};
+use crate::failure::Result;
+use crate::ir::Current;
+use crate::value::{FreeShape, ShapeRef};
+
+/// All of a shape but its geometry.
+#[derive(Clone, Copy)]
+pub struct Facts {
+    pub style: StyleId,
+    pub place: Place,
+    pub node: Option<NodeId>,
+}
+
+/// A terminal that was removed is empty.
+#[inline]
+pub fn geometry<'s>(model: &Model, shape: &'s ShapeRef, piece: &'s Shape) -> Cow<'s, Shape> {
+    match shape {
+        ShapeRef::Piece => Cow::Borrowed(piece),
+        ShapeRef::Free(free) => Cow::Borrowed(&free.shape),
+        ShapeRef::Node(node) => Cow::Owned(model.shape(*node)),
+        ShapeRef::Terminal(id) => match model.terminal(*id) {
+            terminal if terminal.is_removed() => Cow::Owned(Shape::new(terminal.shape().frame, Shape::EMPTY.form)),
+            terminal => Cow::Owned(terminal.shape()),
+        },
+    }
+}
+
+/// The union of some shapes, in the axes of the first.
+pub fn united(mut shapes: Vec<Shape>, segments: u32) -> Result<Shape> {
+    shapes.retain(|shape| !shape.is_empty());
+    if shapes.len() < 2 {
+        return Ok(shapes.pop().unwrap_or(Shape::EMPTY));
+    }
+    let first = shapes.remove(0);
+    Ok(Operands::new(shapes, segments).apply(&first, BooleanOp::Union, None)?.unwrap_or(first))
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub fn facts(&self, shape: &ShapeRef, here: &Here) -> Facts {
+        match *shape {
+            ShapeRef::Piece => Facts { style: here.style, place: here.place, node: Some(here.node) },
+            ShapeRef::Free(ref free) => Facts { style: free.style, place: free.place, node: free.node },
+            ShapeRef::Node(node) => {
+                Facts { style: self.model.style(node), place: self.model.place(node), node: Some(node) }
+            }
+            ShapeRef::Terminal(id) => {
+                let terminal = self.model.terminal(id);
+                Facts { style: terminal.style(), place: terminal.place(), node: Some(terminal.node()) }
+            }
+        }
+    }
+
+    /// New geometry with the label, style and place of `like`.
+    pub fn free_shape(&self, shape: Shape, like: &ShapeRef, here: &Here) -> FreeShape {
+        let Facts { style, place, node } = self.facts(like, here);
+        FreeShape { shape, style, place, node, arrives_as_box: false }
+    }
+
+    /// Says that the program may now hold ids of the model, which must then stay valid.
+    pub fn let_escape(&mut self) {
+        self.escapes += 1;
+    }
+
+    #[inline]
+    pub(super) fn current(&mut self, which: Current, kept: bool, here: &Here) -> ShapeRef {
+        self.escapes += u64::from(kept);
+        match which {
+            Current::MyShape => ShapeRef::Node(self.frame.method.node),
+            Current::Scope => ShapeRef::Node(here.node),
+            Current::Piece if kept => ShapeRef::Free(self.free_shape(here.shape.clone(), &ShapeRef::Piece, here).into()),
+            Current::Piece => ShapeRef::Piece,
+        }
+    }
+
+    /// Gives a terminal new geometry; an empty shape removes it.
+    pub fn reshape(&mut self, id: TerminalId, shape: Shape) {
+        self.let_escape();
+        self.forget_prepared_with(id);
+        self.model.reshape(id, shape);
+    }
+
+    /// Derives from a shape as `rules (shape)` does; from `myShape` if there is none.
+    pub(super) fn derive_from<T>(
+        &mut self,
+        start: Option<ShapeRef>,
+        here: &Here,
+        derive: impl FnOnce(&mut Self, &Here) -> Result<T>,
+    ) -> Result<T> {
+        let method = self.frame.method.node;
+        let start = start.unwrap_or(ShapeRef::Node(method));
+        let Facts { mut style, place, node } = self.facts(&start, here);
+        let shape = match &start {
+            ShapeRef::Free(free) if free.arrives_as_box => free.shape.axis_box(),
+            _ => geometry(&self.model, &start, here.shape).into_owned(),
+        };
+        let is_void = |style| self.model.styles.get(style).is_void;
+        let stays = Kind::of(&shape, is_void(style)) == Kind::Void;
+        let (parent, is_void) = match (start.terminal(), node) {
+            (Some(_), Some(node)) => (node, false),
+            _ => (method, is_void(self.model.style(method))),
+        };
+        style = self.model.styles.with_void(style, is_void);
+
+        let block = self.random.next_block();
+        let outer = std::mem::replace(&mut self.random, block);
+        let result = derive(self, &Here { is_as_received: false, ..Here::receiving(parent, &shape, style, place) })?;
+        self.random = outer;
+        if let Some(terminal) = start.terminal().filter(|_| !stays && self.imagining == 0) {
+            self.reshape(terminal, Shape::EMPTY);
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,151 @@
+//! The files that a running program names, each read once for all the sites of a run.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use psm_formats::{Georeference, SiteOptions, Sites};
+use psm_geometry::Mesh;
+use psm_model::{AttributeValue, Files};
+use psm_syntax::{FileId, Sources};
+use rustc_hash::FxHashMap;
+
+use crate::failure::{Failure, Result};
+use crate::imports::{folder_of, read_text, unreadable};
+use crate::{Program, RunOptions};
+
+const LARGEST_PICTURE: u64 = 1 << 30;
+
+pub struct AttributeFile {
+    pub path: PathBuf,
+    pub blocks: Vec<(String, Vec<(String, AttributeValue)>)>,
+}
+
+pub struct Picture {
+    pub path: Arc<str>,
+    pub bytes: Arc<[u8]>,
+}
+
+type Cache<T> = Mutex<FxHashMap<PathBuf, Arc<T>>>;
+
+pub struct Resources<'a> {
+    files: &'a dyn Files,
+    /// The program's, and the attribute files that messages point into.
+    pub sources: Mutex<Sources>,
+    /// That of `--site`, or else of the first file loaded.
+    pub georeference: OnceLock<Georeference>,
+    attributes: Cache<AttributeFile>,
+    pictures: Cache<Picture>,
+    models: Cache<Mesh>,
+    sites: Cache<Sites>,
+}
+
+/// A file's name, and the folders that it may be relative to, the likeliest first.
+pub struct FileName<'a> {
+    pub name: &'a str,
+    pub folders: Vec<&'a Path>,
+}
+
+impl<'a> Resources<'a> {
+    pub fn new(program: &Program, files: &'a dyn Files) -> Self {
+        Resources {
+            files,
+            sources: Mutex::new(program.sources.clone()),
+            georeference: OnceLock::new(),
+            attributes: Cache::default(),
+            pictures: Cache::default(),
+            models: Cache::default(),
+            sites: Cache::default(),
+        }
+    }
+
+    pub fn attributes(&self, name: &FileName) -> Result<Arc<AttributeFile>> {
+        self.find(&self.attributes, name, |path| {
+            let text = read_text(self.files, path)?;
+            let file: FileId = self.sources.lock().add(path.display().to_string(), text.clone());
+            let blocks = psm_syntax::parse_attributes(file, &text).map_err(|mut errors| errors.swap_remove(0).into());
+            let block = |block: psm_syntax::AttributeBlock| {
+                (block.name.text, block.entries.into_iter().map(|(name, value)| (name.text, stored(value))).collect())
+            };
+            Ok(blocks.map(|blocks| AttributeFile { path: path.into(), blocks: blocks.into_iter().map(block).collect() }))
+        })
+    }
+
+    pub fn picture(&self, name: &FileName) -> Result<Arc<Picture>> {
+        self.find(&self.pictures, name, |path| {
+            let bytes = self.files.read(path, LARGEST_PICTURE)?;
+            let checked = separated(psm_formats::check_picture(&bytes), path)?;
+            Ok(checked.map(|()| Picture { path: path.to_string_lossy().into(), bytes: bytes.into() }))
+        })
+    }
+
+    pub fn model(&self, name: &FileName) -> Result<Arc<Mesh>> {
+        self.find(&self.models, name, |path| separated(psm_formats::read_model(self.files, path), path))
+    }
+
+    pub fn sites(&self, name: &FileName, options: &RunOptions) -> Result<Arc<Sites>> {
+        let sites = self.find(&self.sites, name, |path| {
+            let (units, georeference) = (options.site_units, self.georeference.get());
+            let options = SiteOptions { feature: None, units, segments: options.segments, georeference };
+            separated(psm_formats::read_sites(self.files, path, options), path)
+        })?;
+        self.georeference.get_or_init(|| sites.georeference.clone());
+        Ok(sites)
+    }
+
+    /// `read` fails on the outside if the file cannot be had, and on the inside if its content is wrong.
+    fn find<T>(&self, cache: &Cache<T>, name: &FileName, read: impl Fn(&Path) -> io::Result<Result<T>>) -> Result<Arc<T>> {
+        let relative = name.name.replace('\\', "/");
+        let paths: Vec<_> = name.folders.iter().map(|folder| folder.join(&relative)).collect();
+        for path in &paths {
+            if let Some(known) = cache.lock().get(path) {
+                return Ok(known.clone());
+            }
+            // No lock is held while reading, which may wait for other threads.
+            match read(path) {
+                Ok(content) => {
+                    let content = Arc::new(content?);
+                    return Ok(cache.lock().entry(path.clone()).or_insert(content).clone());
+                }
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) => return Err(unreadable(self.files, path, &error, None).into()),
+            }
+        }
+        let mut missing = unreadable(self.files, &paths[0], &ErrorKind::NotFound.into(), None);
+        missing.hint.get_or_insert_with(|| "a path is relative to the file that names it".into());
+        Err(missing.into())
+    }
+}
+
+impl AttributeFile {
+    /// The folder that `name` is relative to, if this file gives it as a value.
+    pub fn folder_naming(&self, name: &str) -> Option<&Path> {
+        fn holds(value: &AttributeValue, name: &str) -> bool {
+            match value {
+                AttributeValue::Text(text) => **text == *name,
+                AttributeValue::List(items) => items.iter().any(|item| holds(item, name)),
+                _ => false,
+            }
+        }
+        let mut values = self.blocks.iter().flat_map(|(_, entries)| entries);
+        values.any(|(_, value)| holds(value, name)).then(|| folder_of(&self.path))
+    }
+}
+
+fn separated<T>(result: psm_formats::Result<T>, path: &Path) -> io::Result<Result<T>> {
+    match result {
+        Ok(content) => Ok(Ok(content)),
+        Err(psm_formats::Error::Io(error)) => Err(error),
+        Err(error) => Ok(Err(Failure::new(format!("cannot use {}: {error}", path.display())))),
+    }
+}
+
+fn stored(value: psm_syntax::AttributeValue) -> AttributeValue {
+    match value {
+        psm_syntax::AttributeValue::Number(number) => AttributeValue::Number(number),
+        psm_syntax::AttributeValue::Boolean(truth) => AttributeValue::Boolean(truth),
+        psm_syntax::AttributeValue::Text(text) => AttributeValue::Text(text.into()),
+        psm_syntax::AttributeValue::List(items) => AttributeValue::List(items.into_iter().map(stored).collect()),
+    }
+}

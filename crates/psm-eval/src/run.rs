@@ -1,0 +1,258 @@
+//! Running a program: once on the unit cube, or once on each site.
+
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use psm_formats::{Georeference, Site, SiteOptions, SiteUnits};
+use psm_model::{Files, Model};
+use psm_syntax::{Diagnostic, Sources};
+use rayon::prelude::*;
+
+use crate::defines::{self, Define};
+use crate::failure::{Cause, Failure};
+use crate::imports::unreadable;
+use crate::machine::{Job, Machine, Warnings};
+use crate::resources::Resources;
+use crate::{ParamState, Program, on_pool};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunOptions {
+    pub seed: u64,
+    /// The names and values of `-D`, as written.
+    pub defines: Vec<(String, String)>,
+    pub site: Option<SiteSource>,
+    /// For the site file, and for those that the program loads.
+    pub site_units: Option<SiteUnits>,
+    pub segments: u32,
+    pub max_shapes: u64,
+    /// For each site.
+    pub max_steps: u64,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        RunOptions {
+            seed: 0,
+            defines: Vec::new(),
+            site: None,
+            site_units: None,
+            segments: 64,
+            max_shapes: 30_000_000,
+            max_steps: 1_000_000_000,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SiteSource {
+    pub path: PathBuf,
+    pub feature: Option<String>,
+}
+
+/// Whoever started a run. `()` ignores all of it.
+pub trait Host: Sync {
+    /// A line that the program printed. Lines come in the order of a run on one thread.
+    fn print(&self, _line: &str) {}
+
+    /// Called now and then, from any thread, with the shapes made since the last call.
+    fn progress(&self, _new_shapes: u64) {}
+
+    /// Called with how many of a file's sites are done.
+    fn sites_done(&self, _done: usize, _all: usize) {}
+
+    /// Asked very often, so it must be cheap.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Host for () {}
+
+/// Collects the lines.
+impl Host for Mutex<Vec<String>> {
+    fn print(&self, line: &str) {
+        self.lock().push(line.into());
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done,
+    /// The model holds the other sites.
+    SomeSitesFailed,
+    Failed,
+    Cancelled,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Status,
+    /// Empty if the run failed or was cancelled.
+    pub model: Model,
+    /// Warnings, then errors.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What the diagnostics point into: the program's files, and its attribute files.
+    pub sources: Sources,
+    /// Those that the run got to; with several sites, as on the first.
+    pub params: Vec<ParamState>,
+    pub georeference: Option<Georeference>,
+}
+
+impl Program {
+    pub fn run(&self, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
+        on_pool(|| {
+            let resources = Resources::new(self, files);
+            let mut total = Total::default();
+            let status = self.run_into(&mut total, files, &resources, options, host).unwrap_or_else(|failure| {
+                total.model = Model::default();
+                if failure.0.cause == Cause::Cancelled {
+                    return Status::Cancelled;
+                }
+                total.add_error(failure.0.diagnostic);
+                Status::Failed
+            });
+            Outcome {
+                status,
+                model: total.model,
+                diagnostics: [total.warnings.into_list(), total.errors].concat(),
+                sources: resources.sources.into_inner(),
+                params: total.params,
+                georeference: resources.georeference.into_inner(),
+            }
+        })
+    }
+
+    fn run_into(
+        &self,
+        total: &mut Total,
+        files: &dyn Files,
+        resources: &Resources,
+        options: &RunOptions,
+        host: &dyn Host,
+    ) -> Result<Status, Failure> {
+        let defines = options.defines.iter().map(|(name, text)| defines::read(&self.units[0], name, text));
+        let defines: Vec<Define> = defines.collect::<Result<_, _>>()?;
+        let job = Job { program: self, options, resources, host, defines: &defines, site: None, room: options.max_shapes };
+        let Some(source) = &options.site else {
+            let finished = Machine::run(job);
+            (total.model, total.warnings, total.params) = (finished.model, finished.warnings, finished.params);
+            return finished.result.map(|()| Status::Done);
+        };
+
+        let (feature, units) = (source.feature.as_deref(), options.site_units);
+        let wanted = SiteOptions { feature, units, segments: options.segments, georeference: None };
+        let sites = psm_formats::read_sites(files, &source.path, wanted).map_err(|error| match error {
+            psm_formats::Error::Io(error) => unreadable(files, &source.path, &error, None),
+            error => Diagnostic::error(None, format!("cannot use {}: {error}", source.path.display())),
+        })?;
+        for warning in sites.warnings {
+            total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
+        }
+        resources.georeference.get_or_init(|| sites.georeference);
+        total.run_sites(job, &sites.sites)?;
+        Ok(match total.errors.len() {
+            0 => Status::Done,
+            _ if total.model.node_count() == 0 => Status::Failed,
+            _ => Status::SomeSitesFailed,
+        })
+    }
+}
+
+/// The runs on all sites so far, as one.
+#[derive(Default)]
+struct Total {
+    model: Model,
+    warnings: Warnings,
+    errors: Vec<Diagnostic>,
+    params: Vec<ParamState>,
+}
+
+/// A site's run, with what it printed held back until its turn.
+struct Held {
+    finished: crate::machine::Finished,
+    prints: Vec<String>,
+}
+
+struct Holder<'a> {
+    host: &'a dyn Host,
+    prints: Mutex<Vec<String>>,
+}
+
+impl Host for Holder<'_> {
+    fn print(&self, line: &str) {
+        self.prints.print(line);
+    }
+
+    fn progress(&self, new_shapes: u64) {
+        self.host.progress(new_shapes);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.host.is_cancelled()
+    }
+}
+
+impl Total {
+    const MOST_ERRORS: usize = 50;
+
+    /// Runs a batch of sites at a time, while the batch before is added to the model.
+    fn run_sites(&mut self, job: Job, sites: &[Site]) -> Result<(), Failure> {
+        let batch_size = 16 * rayon::current_num_threads();
+        // Two batches together stay within the limit. A site that needs more is run again, alone.
+        let room = job.room / sites.len().min(2 * batch_size) as u64;
+        let run_batch = |first: usize| -> Vec<Held> {
+            let batch = (first..sites.len().min(first + batch_size)).into_par_iter().with_max_len(1);
+            batch.map(|at| run_held(Job { site: Some((at, &sites[at])), room, ..job })).collect()
+        };
+        let mut ready = run_batch(0);
+        for first in (0..sites.len()).step_by(batch_size) {
+            let add_batch = || {
+                let mut numbered = (first..).zip(ready);
+                numbered.try_for_each(|(at, held)| self.add(Job { site: Some((at, &sites[at])), ..job }, held, room))
+            };
+            let (added, next) = rayon::join(add_batch, || run_batch(first + batch_size));
+            added?;
+            ready = next;
+            job.host.sites_done(sites.len().min(first + batch_size), sites.len());
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, job: Job, mut held: Held, room_given: u64) -> Result<(), Failure> {
+        let room = job.room.saturating_sub(self.model.shape_count() as u64);
+        let cause = |held: &Held| held.finished.result.as_ref().err().map(|failure| failure.0.cause);
+        let was_cramped = cause(&held) == Some(Cause::TooManyShapes) && room != room_given;
+        if was_cramped || held.finished.model.shape_count() as u64 > room {
+            held = run_held(Job { room, ..job });
+        }
+        let stops_all = matches!(cause(&held), Some(Cause::TooManyShapes | Cause::Cancelled));
+        let Held { finished, prints } = held;
+        prints.iter().for_each(|line| job.host.print(line));
+        self.warnings.merge(finished.warnings);
+        if self.params.is_empty() {
+            self.params = finished.params;
+        }
+        match finished.result {
+            Ok(()) => self.model.append(finished.model),
+            Err(failure) if stops_all => return Err(failure),
+            Err(failure) => self.add_error(failure.0.diagnostic),
+        }
+        Ok(())
+    }
+
+    fn add_error(&mut self, error: Diagnostic) {
+        match self.errors.get_mut(Self::MOST_ERRORS) {
+            Some(rest) => rest.count += 1,
+            None => self.errors.push(error),
+        }
+    }
+}
+
+fn run_held(job: Job) -> Held {
+    let holder = Holder { host: job.host, prints: Mutex::default() };
+    let mut finished = Machine::run(Job { host: &holder, ..job });
+    if let (Err(failure), Some((_, site))) = (&mut finished.result, job.site) {
+        failure.0.diagnostic.message.insert_str(0, &format!("feature {}: ", site.name));
+    }
+    Held { finished, prints: holder.prints.into_inner() }
+}

@@ -1,0 +1,348 @@
+//! The values that a program computes with.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+use parking_lot::RwLock;
+use psm_geometry::{Number, Shape, Size};
+use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
+
+use crate::failure::{Failure, Result, listed};
+use crate::machine::MethodValue;
+use crate::types::{Base, Type};
+
+/// The most elements of an array, and the most bytes of a string.
+pub const LONGEST: usize = 100_000_000;
+/// How far from a whole number rounding may have carried one.
+pub const ROUNDING: f64 = 1e-9;
+
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    /// No value yet; also an argument that was left out.
+    #[default]
+    Unset,
+    Number(f64),
+    Boolean(bool),
+    Text(Arc<str>),
+    /// A fraction of the whole. A fixed size is a plain number.
+    Share(f64),
+    Floating(f64),
+    Array(Arc<RwLock<Vec<Value>>>),
+    Shape(ShapeRef),
+    Method(Arc<MethodValue>),
+    Object(Arc<dyn Object>),
+}
+
+/// A field, a rectangle or an agent: what only its own built-ins look into.
+pub trait Object: Any + fmt::Debug + fmt::Display + Send + Sync {
+    fn base(&self) -> Base;
+}
+
+#[derive(Clone, Debug)]
+pub enum ShapeRef {
+    Terminal(TerminalId),
+    /// What a node received.
+    Node(NodeId),
+    Free(Arc<FreeShape>),
+    /// The current piece, uncopied. It lives only while one of its members is read.
+    Piece,
+}
+
+/// A shape that is not in the model.
+#[derive(Debug)]
+pub struct FreeShape {
+    pub shape: Shape,
+    pub style: StyleId,
+    pub place: Place,
+    /// Gives it a label and a path.
+    pub node: Option<NodeId>,
+    /// `rules (s)` takes the result of a `geometricBoolean` as its bounding box.
+    pub arrives_as_box: bool,
+}
+
+impl FreeShape {
+    pub fn new(shape: Shape) -> FreeShape {
+        FreeShape { shape, style: StyleId::default(), place: Place::ALONE, node: None, arrives_as_box: false }
+    }
+}
+
+/// Equal for two references to the same shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Terminal(TerminalId),
+    Node(NodeId),
+    Free(usize),
+    Piece,
+}
+
+impl ShapeRef {
+    pub fn identity(&self) -> Identity {
+        match self {
+            ShapeRef::Terminal(id) => Identity::Terminal(*id),
+            ShapeRef::Node(id) => Identity::Node(*id),
+            ShapeRef::Free(shape) => Identity::Free(Arc::as_ptr(shape).addr()),
+            ShapeRef::Piece => Identity::Piece,
+        }
+    }
+
+    pub fn terminal(&self) -> Option<TerminalId> {
+        if let ShapeRef::Terminal(id) = self { Some(*id) } else { None }
+    }
+}
+
+/// The checker vouches for the type of a value, so these readers do not fail.
+impl Value {
+    #[inline]
+    pub fn number(&self) -> f64 {
+        if let Value::Number(number) = self { *number } else { 0.0 }
+    }
+
+    #[inline]
+    pub fn truth(&self) -> bool {
+        matches!(self, Value::Boolean(true))
+    }
+
+    pub fn text(&self) -> &str {
+        if let Value::Text(text) = self { text } else { "" }
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        match self {
+            Value::Share(share) => Size::Share(*share),
+            Value::Floating(weight) => Size::Floating(*weight),
+            other => Size::Fixed(other.number()),
+        }
+    }
+
+    /// Looks at the members of an array; anything else is its own only member.
+    pub fn with_members<T>(&self, look: impl FnOnce(&[Value]) -> T) -> T {
+        match self {
+            Value::Array(array) => look(&array.read_recursive()),
+            single => look(std::slice::from_ref(single)),
+        }
+    }
+
+    pub fn members<T, C: FromIterator<T>>(&self, read: impl FnMut(&Value) -> T) -> C {
+        self.with_members(|members| members.iter().map(read).collect())
+    }
+
+    /// A shape, or those in an array. Empty ones in place of members that have no value yet.
+    pub fn shapes(&self) -> Vec<ShapeRef> {
+        self.members(Value::shape)
+    }
+
+    pub fn shape(&self) -> ShapeRef {
+        if let Value::Shape(shape) = self { shape.clone() } else { ShapeRef::Free(FreeShape::new(Shape::EMPTY).into()) }
+    }
+
+    pub fn object<T: Object>(&self) -> Result<Arc<T>> {
+        let object = if let Value::Object(object) = self { Some(object.clone() as Arc<dyn Any + Send + Sync>) } else { None };
+        object.and_then(|object| object.downcast().ok()).ok_or_else(|| Failure::new("this has been given no value yet"))
+    }
+
+    pub fn point(&self) -> Result<DVec2> {
+        self.coordinates("a plan point is {east, north}").map(DVec2::from_array)
+    }
+
+    pub fn point_in_space(&self) -> Result<DVec3> {
+        self.coordinates("a point in space is {x, y, z}").map(DVec3::from_array)
+    }
+
+    fn coordinates<const N: usize>(&self, meaning: &str) -> Result<[f64; N]> {
+        self.with_members(|members| match <&[Value; N]>::try_from(members) {
+            Ok(members) => Ok(members.each_ref().map(Value::number)),
+            Err(_) => Err(Failure::new(format!("{meaning}, {N} numbers, but this one has {}", members.len()))),
+        })
+    }
+}
+
+impl Value {
+    pub fn array<T: Into<Value>>(members: impl IntoIterator<Item = T>) -> Value {
+        Value::Array(Arc::new(RwLock::new(members.into_iter().map(Into::into).collect())))
+    }
+
+    /// What a variable holds if it is declared with no value.
+    pub fn blank(ty: Type) -> Value {
+        match ty.base {
+            _ if ty.is_array() => Value::array::<Value>([]),
+            Base::Double | Base::Int | Base::Size => Value::Number(0.0),
+            Base::Boolean => Value::Boolean(false),
+            Base::Text => "".into(),
+            Base::Shape => Shape::EMPTY.into(),
+            _ => Value::Unset,
+        }
+    }
+
+    /// The value as a `to`, where the checker could not tell whether it is one.
+    pub fn conform(self, to: Type) -> Result<Value> {
+        if let (Value::Array(array), Some(member)) = (&self, to.member()) {
+            let mut members = array.read_recursive().clone();
+            let mut differs = to.base == Base::Size;
+            for value in &mut members {
+                let fitted = value.clone().conform(member)?;
+                differs |= !matches!(value, Value::Unset) && !fitted.equals(value);
+                *value = fitted;
+            }
+            return Ok(if differs { Value::array(members) } else { self });
+        }
+        let fits = match (&self, to.base) {
+            _ if to.is_array() => false,
+            (Value::Number(number), Base::Int) => return whole(*number).map(Value::Number),
+            (Value::Unset, _) | (_, Base::Any | Base::Unknown) => true,
+            (Value::Number(_), Base::Size) => true,
+            // GIS programs often store numbers as text.
+            (Value::Text(text), Base::Double | Base::Int | Base::Size) => match text.trim().parse::<f64>() {
+                Ok(number) if number.is_finite() => return Value::Number(number).conform(to),
+                _ => false,
+            },
+            (value, base) => value.base() == base,
+        };
+        if fits { Ok(self) } else { Err(Failure::new(format!("expected {}, found {}", to.with_article(), self.described()))) }
+    }
+
+    fn base(&self) -> Base {
+        match self {
+            Value::Unset | Value::Array(_) => Base::Any,
+            Value::Number(_) => Base::Double,
+            Value::Boolean(_) => Base::Boolean,
+            Value::Text(_) => Base::Text,
+            Value::Share(_) | Value::Floating(_) => Base::Size,
+            Value::Shape(_) => Base::Shape,
+            Value::Method(_) => Base::Method,
+            Value::Object(object) => object.base(),
+        }
+    }
+
+    /// For messages: "the number 3", "an array".
+    pub fn described(&self) -> String {
+        match self {
+            Value::Number(number) => format!("the number {}", Number(*number)),
+            Value::Boolean(truth) => format!("the boolean {truth}"),
+            Value::Text(text) => format!("the String {}", quoted(text)),
+            Value::Array(_) => "an array".into(),
+            other => Type::of(other.base()).with_article(),
+        }
+    }
+
+    /// `==`: by content for numbers, strings and arrays, and by identity for the rest.
+    pub fn equals(&self, other: &Value) -> bool {
+        use Value::*;
+        match (self, other) {
+            (Number(a), Number(b)) | (Share(a), Share(b)) | (Floating(a), Floating(b)) => a == b,
+            (Boolean(a), Boolean(b)) => a == b,
+            (Text(a), Text(b)) => a == b,
+            (Array(a), Array(b)) => {
+                Arc::ptr_eq(a, b) || {
+                    let (a, b) = (a.read_recursive(), b.read_recursive());
+                    a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals(b))
+                }
+            }
+            (Shape(a), Shape(b)) => a.identity() == b.identity(),
+            (Method(a), Method(b)) => a.is_same(b),
+            (Object(a), Object(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    /// How many values it holds at any depth, counted no further than just past `most`.
+    pub fn weight(&self, most: usize) -> usize {
+        let Value::Array(array) = self else { return 1 };
+        let mut weight = 1;
+        for member in array.read_recursive().iter() {
+            if weight > most {
+                break;
+            }
+            weight += member.weight(most - weight);
+        }
+        weight
+    }
+
+    pub fn to_attribute(&self) -> Result<AttributeValue> {
+        Ok(match self {
+            Value::Number(number) => AttributeValue::Number(*number),
+            Value::Boolean(truth) => AttributeValue::Boolean(*truth),
+            Value::Text(text) => AttributeValue::Text(text.clone()),
+            Value::Array(_) => AttributeValue::List(self.members::<_, Result<_>>(Value::to_attribute)?),
+            other => {
+                return Err(Failure::new(format!("an attribute cannot hold {}", other.described()))
+                    .hint("it holds a number, a boolean, a String or an array of those"));
+            }
+        })
+    }
+}
+
+/// A number that is to be stored in an `int`.
+#[inline]
+pub fn whole(number: f64) -> Result<f64> {
+    if number as i64 as f64 == number {
+        return Ok(number);
+    }
+    if forgiven(number).fract() == 0.0 {
+        return Ok(number.round());
+    }
+    Err(Failure::new(format!("an int cannot hold the fraction {}", Number(number)))
+        .hint("use a double, or make it whole with (int), round, floor or ceil"))
+}
+
+/// The nearest whole number, if only rounding keeps this one from being it.
+#[inline]
+pub fn forgiven(number: f64) -> f64 {
+    let nearest = number.round();
+    if (number - nearest).abs() <= ROUNDING { nearest } else { number }
+}
+
+/// The position of a word, in any letter case, among those allowed.
+pub fn choice(word: &str, allowed: &[&str]) -> Result<usize> {
+    allowed.iter().position(|known| known.eq_ignore_ascii_case(word)).ok_or_else(|| {
+        let words = listed(allowed.iter().map(|word| quoted(word)), "or");
+        Failure::new(format!("expected {words}, found {}", quoted(word))).suggesting(word, allowed.iter().copied())
+    })
+}
+
+/// Text in quotes, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+#[cold]
+pub fn too_long(what: &str) -> Failure {
+    Failure::new(format!("this {what} would have more than 100 million elements, which is the limit"))
+}
+
+macro_rules! value_from {
+    ($($from:ty => |$it:ident| $value:expr),* $(,)?) => {$(
+        impl From<$from> for Value {
+            #[inline]
+            fn from($it: $from) -> Value {
+                $value
+            }
+        }
+    )*};
+}
+
+value_from! {
+    () => |_nothing| Value::Unset,
+    f64 => |number| Value::Number(number),
+    u32 => |count| Value::Number(count.into()),
+    usize => |count| Value::Number(count as f64),
+    bool => |truth| Value::Boolean(truth),
+    &str => |text| Value::Text(text.into()),
+    String => |text| Value::Text(text.into()),
+    DVec2 => |point| Value::array(point.to_array()),
+    DVec3 => |point| Value::array(point.to_array()),
+    ShapeRef => |shape| Value::Shape(shape),
+    FreeShape => |shape| Value::Shape(ShapeRef::Free(shape.into())),
+    Shape => |shape| FreeShape::new(shape).into(),
+    &AttributeValue => |attribute| match attribute {
+        AttributeValue::Number(number) => Value::Number(*number),
+        AttributeValue::Boolean(truth) => Value::Boolean(*truth),
+        AttributeValue::Text(text) => Value::Text(text.clone()),
+        AttributeValue::List(items) => Value::array(items.iter()),
+    },
+}

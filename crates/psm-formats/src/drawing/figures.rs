@@ -1,0 +1,182 @@
+//! Shapes as flat figures. A section is drawn as the plan of a model that is turned to face upward.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec2, DVec3, dvec2};
+use psm_geometry::planar::{Polygon, overlay};
+use psm_geometry::{Axis, BooleanOp, Division, DivisionAxis, Face, Frame, Mesh, MeshKind, Shape, Size};
+use rustc_hash::FxHashMap;
+
+use crate::{Cut, Export, Result};
+
+#[derive(Default)]
+pub struct Figure {
+    pub polygons: Vec<Polygon>,
+    pub lines: Vec<[DVec2; 2]>,
+    /// Of its point that is nearest to the viewer.
+    pub height: f64,
+    pub is_cut: bool,
+}
+
+impl Figure {
+    pub fn is_empty(&self) -> bool {
+        self.polygons.is_empty() && self.lines.is_empty()
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = &DVec2> {
+        self.polygons.iter().flat_map(|polygon| &polygon.outer).chain(self.lines.iter().flatten())
+    }
+}
+
+pub fn plan_point(point: DVec3) -> DVec2 {
+    dvec2(point.x, -point.z)
+}
+
+/// Whether the drawing looks down on the model.
+pub fn is_plan(export: &Export) -> bool {
+    export.cut.is_none_or(|cut| cut.axis == Axis::Y)
+}
+
+/// What the cut leaves of a shape, turned so that the viewer is above it.
+pub struct Remainder {
+    pub shape: Shape,
+    /// The height of the cut, if it meets the shape.
+    cut_at: Option<f64>,
+    segments: u32,
+}
+
+impl Remainder {
+    pub fn of(mut shape: Shape, export: &Export) -> Result<Option<Remainder>> {
+        let segments = export.segments;
+        let Some(Cut { axis, position }) = export.cut else {
+            return Ok(Some(Remainder { shape, cut_at: None, segments }));
+        };
+        let axes = match axis {
+            Axis::X => DMat3::from_cols(DVec3::NEG_Z, DVec3::X, DVec3::NEG_Y),
+            Axis::Y => DMat3::IDENTITY,
+            Axis::Z => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y),
+        };
+        shape.frame = shape.frame.relative_to(&Frame { origin: DVec3::ZERO, axes });
+        let (bounds, tolerance) = (shape.world_bounds(), shape.tolerance());
+        if bounds.max.y <= position + tolerance {
+            let cut_at = (bounds.max.y >= position - tolerance).then_some(position);
+            return Ok(Some(Remainder { shape, cut_at, segments }));
+        }
+        if bounds.min.y >= position - tolerance || matches!(shape.kind(), MeshKind::Edges | MeshKind::Vertices) {
+            return Ok(None);
+        }
+        let mesh = shape.to_mesh(segments).out_of(&shape.frame);
+        let kept = position - mesh.bounds().min.y;
+        if kept <= tolerance {
+            return Ok(None);
+        }
+        let faceted = Shape::from_mesh(Frame::WORLD, mesh);
+        let division = Division::split(&faceted, DivisionAxis::Straight(Axis::Y), &[Size::Fixed(kept)])?;
+        let lower = division.pieces(segments)?.next();
+        Ok(lower.map(|piece| Remainder { shape: piece.shape, cut_at: Some(position), segments }))
+    }
+
+    /// All that it covers.
+    pub fn outline(&self) -> Figure {
+        let polygons = self.shape.plan_polygons(self.segments);
+        let lines = if polygons.is_empty() { plan_lines(&self.mesh()) } else { Vec::new() };
+        Figure { polygons, lines, ..Figure::default() }
+    }
+
+    /// Where the plane of the cut meets it: an area of a solid, a line of a sheet.
+    pub fn section(&self) -> Option<Figure> {
+        let height = self.cut_at?;
+        let mesh = self.mesh();
+        let tolerance = 4.0 * self.shape.tolerance();
+        let is_on_plane = |&index: &u32| (mesh.point(index).y - height).abs() <= tolerance;
+        let on_plane = mesh.faces.iter().filter(|face| face.outer.iter().all(is_on_plane));
+        let polygons = united(on_plane.filter_map(|face| upward_polygon(&mesh, face)).collect());
+        let edges = mesh.faces.iter().flat_map(Face::edges).filter(|edge| edge.iter().all(is_on_plane));
+        let edges = edges.filter(|_| polygons.is_empty() && mesh.kind == MeshKind::Sheet);
+        let lines = edges.map(|edge| edge.map(|index| plan_point(mesh.point(index)))).collect();
+        let is_cut = polygons.is_empty() || mesh.kind == MeshKind::Solid;
+        Some(Figure { polygons, lines, height: height + tolerance, is_cut }).filter(|figure| !figure.is_empty())
+    }
+
+    /// The section, and a figure for each smooth surface that faces the viewer, so that ridges show and facets do not.
+    pub fn surfaces(&self) -> Vec<Figure> {
+        let mesh = self.mesh();
+        let section = self.section();
+        let cut_height = section.as_ref().map_or(f64::INFINITY, |cut| cut.height - 8.0 * self.shape.tolerance());
+        let is_beyond = |face: &&Face| face.outer.iter().any(|&index| mesh.point(index).y < cut_height);
+        let faces = mesh.faces.iter().filter(is_beyond).filter_map(|face| Some((face, upward_polygon(&mesh, face)?)));
+        let (faces, mut polygons): (Vec<_>, Vec<_>) = faces.unzip();
+        let surface = |members: Vec<usize>| {
+            let corners = members.iter().flat_map(|&at| &faces[at].outer);
+            let height = corners.map(|&index| mesh.point(index).y).fold(f64::NEG_INFINITY, f64::max);
+            let polygons = united(members.iter().map(|&at| std::mem::take(&mut polygons[at])).collect());
+            Figure { polygons, height, ..Figure::default() }
+        };
+        let mut figures: Vec<_> = smooth_groups(&mesh, &faces, self.segments).into_iter().map(surface).collect();
+        if figures.is_empty() && section.is_none() {
+            figures.push(Figure { lines: plan_lines(&mesh), height: mesh.bounds().max.y, ..Figure::default() });
+        }
+        figures.extend(section);
+        figures.retain(|figure| !figure.is_empty());
+        figures
+    }
+
+    fn mesh(&self) -> Mesh {
+        self.shape.to_mesh(self.segments).out_of(&self.shape.frame)
+    }
+}
+
+/// Edges, and faces that stand upright, each as one line.
+pub fn plan_lines(mesh: &Mesh) -> Vec<[DVec2; 2]> {
+    let in_plan = |index: u32| plan_point(mesh.point(index));
+    let widest = |face: &Face| {
+        let along = plan_point(mesh.area_vector(face)).perp();
+        let order = |a: &DVec2, b: &DVec2| a.dot(along).total_cmp(&b.dot(along));
+        let corners = face.outer.iter().copied().map(in_plan);
+        Some([corners.clone().min_by(order)?, corners.max_by(order)?])
+    };
+    let lines = mesh.lines.iter().map(|line| line.map(in_plan)).chain(mesh.faces.iter().filter_map(widest));
+    lines.filter(|[from, to]| from.distance(*to) > 1e-7).collect()
+}
+
+/// A sheet is seen from both sides.
+fn upward_polygon(mesh: &Mesh, face: &Face) -> Option<Polygon> {
+    let rise = mesh.area_vector(face).normalize_or_zero().y;
+    if rise.abs() < 1e-7 || (rise < 0.0 && mesh.kind == MeshKind::Solid) {
+        return None;
+    }
+    let mut rings = face.rings().map(|ring| {
+        let points = ring.iter().map(|&index| plan_point(mesh.point(index)));
+        if rise > 0.0 { points.collect() } else { points.rev().collect() }
+    });
+    Some(Polygon { outer: rings.next()?, holes: rings.collect() })
+}
+
+fn united(polygons: Vec<Polygon>) -> Vec<Polygon> {
+    if polygons.len() > 1 { overlay(&polygons, &[], BooleanOp::Union) } else { polygons }
+}
+
+/// The positions of faces that are joined at angles no sharper than those between facets.
+fn smooth_groups(mesh: &Mesh, faces: &[&Face], segments: u32) -> Vec<Vec<usize>> {
+    if faces.len() == 1 {
+        return vec![vec![0]];
+    }
+    let least_cosine = libm::cos((1.5 * TAU / f64::from(segments)).min(0.45));
+    let normals: Vec<_> = faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
+    let owners: FxHashMap<_, _> =
+        faces.iter().enumerate().flat_map(|(at, face)| face.edges().map(move |edge| (edge, at))).collect();
+    let mut is_taken = vec![false; faces.len()];
+    let mut groups = Vec::new();
+    for first in 0..faces.len() {
+        let (mut group, mut waiting) = (Vec::new(), vec![first]);
+        while let Some(at) = waiting.pop() {
+            if !std::mem::replace(&mut is_taken[at], true) {
+                group.push(at);
+                let neighbours = faces[at].edges().filter_map(|[from, to]| owners.get(&[to, from]));
+                waiting.extend(neighbours.filter(|&&other| normals[other].dot(normals[at]) >= least_cosine));
+            }
+        }
+        groups.extend((!group.is_empty()).then_some(group));
+    }
+    groups
+}

@@ -1,0 +1,13 @@
+//! Plans and sections as line drawings.
+
+mod dxf;
+mod dxf_frame;
+mod figures;
+mod layers;
+mod sheet;
+mod svg;
+mod visibility;
+
+pub(crate) use dxf::write as write_dxf;
+pub(crate) use figures::{plan_lines, plan_point};
+pub(crate) use svg::write as write_svg;

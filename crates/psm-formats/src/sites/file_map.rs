@@ -1,0 +1,159 @@
+//! From plan metres back to a site file's own coordinates.
+
+use glam::{DVec2, dvec2};
+use psm_geometry::BooleanOp;
+use psm_geometry::planar::{Polygon, overlay};
+use serde_json::Value;
+
+use super::features::{Rings, extent};
+use super::georeference::{Georeference, Patch, Placing};
+use super::projection::{Projection, WEB_MERCATOR, nearest_turn};
+use super::system::{Coordinates, DrawingUnit};
+use crate::Result;
+
+/// The way back for one site. The default leaves plan metres as they are.
+#[derive(Clone, Copy, Default)]
+pub struct FileMap<'a> {
+    georeference: Option<&'a Georeference>,
+    /// Which of the sites that were set side by side; otherwise 0.
+    pub patch: usize,
+}
+
+/// The plan's place on a map grid.
+pub struct MapGrid {
+    pub name: Option<String>,
+    /// The metres in one of its units.
+    pub unit: f64,
+    /// The plan's origin, and a metre along the plan's east, in its units.
+    pub origin: DVec2,
+    pub east: DVec2,
+}
+
+impl<'a> FileMap<'a> {
+    /// What was derived on no site belongs to the one that it is `near`.
+    pub fn new(georeference: Option<&'a Georeference>, site: Option<usize>, near: DVec2) -> Self {
+        let patch = match georeference.map(|georeference| &georeference.placing) {
+            Some(Placing::Projected(patches)) => site.filter(|&site| site < patches.len()).or_else(|| {
+                let distance = |&at: &usize| patches[at].origin.distance_squared(near);
+                (0..patches.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            }),
+            _ => None,
+        };
+        FileMap { georeference, patch: patch.unwrap_or(0) }
+    }
+
+    /// For what holds for the whole file.
+    pub fn of_file(georeference: Option<&'a Georeference>) -> Self {
+        FileMap { georeference, patch: 0 }
+    }
+
+    pub fn crs_member(&self) -> Option<&'a Value> {
+        self.georeference?.system.crs_member.as_ref()
+    }
+
+    pub fn unit(&self) -> Option<&'static DrawingUnit> {
+        self.coordinates().unit()
+    }
+
+    pub fn point(&self, plan: DVec2) -> DVec2 {
+        self.in_file_units(self.normalised(plan))
+    }
+
+    /// One that crosses the antimeridian is cut there, as RFC 7946 asks. Rings keep their winding.
+    pub fn polygons(&self, polygons: &[Polygon]) -> Vec<Rings> {
+        let mut parts: Vec<_> = polygons.iter().map(|polygon| moved(polygon, |at| self.normalised(at))).collect();
+        if self.on_globe().is_some() {
+            parts = parts.into_iter().flat_map(cut_at_antimeridian).collect();
+        }
+        let ring = |ring: &[DVec2]| {
+            let mut ring: Vec<_> = ring.iter().map(|&point| self.in_file_units(point)).collect();
+            ring.dedup();
+            ring.truncate(ring.len() - usize::from(ring.len() > 1 && ring.first() == ring.last()));
+            (ring.len() >= 3).then_some(ring)
+        };
+        let rings = |part: &Polygon| {
+            Some(std::iter::once(ring(&part.outer)?).chain(part.holes.iter().filter_map(|hole| ring(hole))).collect())
+        };
+        parts.iter().filter_map(rings).collect()
+    }
+
+    /// The middle of the site in the plan, and its longitude and latitude.
+    pub fn anchor(&self) -> Option<(DVec2, DVec2)> {
+        self.on_globe().map(|patch| (patch.origin, nearest_turn(patch.middle, DVec2::ZERO)))
+    }
+
+    /// The file's own grid, or for one on the globe its UTM zone. Sites set side by side share none.
+    pub fn map_grid(&self) -> Result<Option<MapGrid>> {
+        let Some(Georeference { system, placing }) = self.georeference else { return Ok(None) };
+        Ok(match (placing, system.coordinates) {
+            (Placing::Shifted(origin), Coordinates::Grid { metres: unit }) => {
+                Some(MapGrid { name: system.name.clone(), unit, origin: *origin / unit, east: DVec2::X / unit })
+            }
+            (Placing::Projected(patches), _) if patches.len() == 1 => {
+                let (zone, code) = Projection::utm(patches[0].middle)?;
+                let on_grid = |east: f64| zone.project(patches[0].projection.unproject(dvec2(east, 0.0)));
+                let east = (on_grid(100.0) - on_grid(-100.0)) / 200.0;
+                Some(MapGrid { name: Some(format!("EPSG:{code}")), unit: 1.0, origin: on_grid(0.0), east })
+            }
+            _ => None,
+        })
+    }
+
+    fn coordinates(&self) -> Coordinates {
+        self.georeference.map_or(Coordinates::Grid { metres: 1.0 }, |georeference| georeference.system.coordinates)
+    }
+
+    fn on_globe(&self) -> Option<&'a Patch> {
+        match &self.georeference?.placing {
+            Placing::Projected(patches) => patches.get(self.patch),
+            Placing::Shifted(_) => None,
+        }
+    }
+
+    /// Metres on the file's grid, or else degrees.
+    fn normalised(&self, plan: DVec2) -> DVec2 {
+        match self.georeference.map(|georeference| &georeference.placing) {
+            None => plan,
+            Some(Placing::Shifted(origin)) => plan + *origin,
+            Some(Placing::Projected(patches)) => {
+                let patch = &patches[self.patch];
+                nearest_turn(patch.projection.unproject(plan - patch.origin), nearest_turn(patch.middle, DVec2::ZERO))
+            }
+        }
+    }
+
+    /// Rounded to about a ten-thousandth of a millimetre, which drops only the noise of the conversions.
+    fn in_file_units(&self, point: DVec2) -> DVec2 {
+        let (point, steps) = match self.coordinates() {
+            Coordinates::Degrees => (point, 1e12),
+            Coordinates::WebMercator => (WEB_MERCATOR.project(point), 1e7),
+            Coordinates::Grid { metres } => (point / metres, 1e7),
+        };
+        (point * steps).round() / steps
+    }
+}
+
+fn moved(polygon: &Polygon, map: impl Fn(DVec2) -> DVec2) -> Polygon {
+    let ring = |ring: &Vec<DVec2>| ring.iter().map(|&point| map(point)).collect();
+    Polygon { outer: ring(&polygon.outer), holes: polygon.holes.iter().map(ring).collect() }
+}
+
+fn cut_at_antimeridian(polygon: Polygon) -> Vec<Polygon> {
+    // The overlay's tolerances are made for metres.
+    const SCALE: f64 = 65536.0;
+    const NOISE: f64 = 1e-11;
+    let (min, max) = extent(&polygon.outer);
+    if !min.is_finite() || (min.x >= -180.0 - NOISE && max.x <= 180.0 + NOISE) {
+        return vec![polygon];
+    }
+    let meridian = dvec2(180_f64.copysign(max.x), min.y);
+    let enlarged = [moved(&polygon, |point| (point - meridian) * SCALE)];
+    let half = |side: f64| {
+        let corners = [dvec2(0.0, -1.0), dvec2(1.0, -1.0), dvec2(1.0, 1.0), dvec2(0.0, 1.0)];
+        let half = Polygon { outer: corners.map(|corner| corner * side * 10.0 * SCALE).into(), holes: Vec::new() };
+        let origin = dvec2(-180.0 * side, min.y);
+        let parts = overlay(&enlarged, &[half], BooleanOp::Intersect).into_iter();
+        parts.filter(|part| part.area() > 1e-4).map(move |part| moved(&part, |point| point / SCALE + origin))
+    };
+    half(-1.0).chain(half(1.0)).collect()
+}

@@ -1,0 +1,142 @@
+//! The line that a cut follows, and the ground on either side of it.
+
+use glam::DVec2;
+use psm_geometry::planar::Polygon;
+
+use crate::Alignment;
+use crate::plane::{angle_of, direction, extent, in_axes, nearest_arm, nearest_on_segment};
+
+/// A block's own axes for one cut: x runs along the cut, and the origin is the centroid.
+pub(super) struct Ground<'a> {
+    alignment: Alignment<'a>,
+    origin: DVec2,
+    along: DVec2,
+    /// Round the block, with room for a street beyond it.
+    pub extent: [DVec2; 2],
+    street: f64,
+}
+
+/// A polyline across the ground, in its axes. It always advances in x, so it cannot cross itself.
+#[derive(Clone)]
+pub(super) struct Course(Vec<DVec2>);
+
+impl<'a> Ground<'a> {
+    pub fn new(parts: &[Polygon], alignment: Alignment<'a>, origin: DVec2, along: DVec2, street: f64) -> Self {
+        let [low, high] = extent(parts.iter().flat_map(|part| &part.outer).map(|&at| in_axes(along, at - origin)));
+        let margin = street + 0.01 * low.distance(high);
+        Ground { alignment, origin, along, extent: [low - margin, high + margin], street }
+    }
+
+    pub fn size(&self) -> f64 {
+        self.extent[0].distance(self.extent[1])
+    }
+
+    /// The streamline through the point `offset` to the left of the origin, both ways until it has left the ground.
+    /// It turns at most `max_turn` from x, and never more tightly than a street can.
+    pub fn streamline(&self, offset: f64, max_turn: f64) -> Course {
+        let start = DVec2::new(0.0, offset);
+        let mut points = self.trace(start, -1.0, max_turn);
+        points.reverse();
+        points.push(start);
+        points.extend(self.trace(start, 1.0, max_turn));
+        Course(points)
+    }
+
+    fn trace(&self, start: DVec2, sense: f64, max_turn: f64) -> Vec<DVec2> {
+        let [low, high] = self.extent;
+        let Alignment::Field(field) = self.alignment else {
+            return vec![DVec2::new(if sense > 0.0 { high.x } else { low.x }, start.y)];
+        };
+        let step = (field.cell() / 2.0).clamp(self.size() / 400.0, self.size() / 16.0);
+        let max_bend = step / (1.5 * self.street).max(2.0 * step);
+        let forward = self.along * sense;
+        let mut turn = angle_of(in_axes(forward, nearest_arm(field.arm(self.to_plan(start)), forward)));
+        let (mut points, mut point) = (Vec::new(), start);
+        while points.is_empty() || (point.cmpge(low).all() && point.cmple(high).all()) {
+            let stride = field.stride(self.to_plan(point), &mut forward.rotate(direction(turn)), step);
+            turn = angle_of(in_axes(forward, stride)).clamp(turn - max_bend, turn + max_bend).clamp(-max_turn, max_turn);
+            point += direction(turn) * (sense * step);
+            points.push(point);
+        }
+        points
+    }
+
+    /// Everything to the right of a course.
+    pub fn right_of(&self, course: &Course) -> Polygon {
+        self.between(&self.beyond(course, -1.0), course)
+    }
+
+    pub fn left_of(&self, course: &Course) -> Polygon {
+        self.between(course, &self.beyond(course, 1.0))
+    }
+
+    /// A straight line that passes both the ground and the course, on their left (1) or right (−1).
+    fn beyond(&self, course: &Course, side: f64) -> Course {
+        let furthest = course.0.iter().chain(&self.extent).map(|point| point.y * side).fold(0.0, f64::max);
+        Course(vec![DVec2::new(0.0, side * (furthest + self.size()))])
+    }
+
+    pub fn between(&self, right: &Course, left: &Course) -> Polygon {
+        let [low, high] = extent(right.0.iter().chain(&left.0).chain(&self.extent).copied());
+        let margin = 0.01 * self.size();
+        let across = |Course(points): &Course| {
+            let first = DVec2::new(low.x - margin, points[0].y);
+            let last = DVec2::new(high.x + margin, points[points.len() - 1].y);
+            [&[first], &points[..], &[last]].concat()
+        };
+        let ring = across(right).into_iter().chain(across(left).into_iter().rev());
+        Polygon { outer: ring.map(|point| self.to_plan(point)).collect(), holes: Vec::new() }
+    }
+
+    fn to_plan(&self, point: DVec2) -> DVec2 {
+        self.origin + self.along.rotate(point)
+    }
+}
+
+impl Course {
+    /// Slid to the left.
+    pub fn shifted(&self, by: f64) -> Course {
+        Course(self.0.iter().map(|point| *point + DVec2::new(0.0, by)).collect())
+    }
+
+    /// Carried straight on at both ends.
+    pub fn extended(mut self, by: f64) -> Course {
+        let last = self.0.len() - 1;
+        let (back, on) = (self.0[0] - self.0[1], self.0[last] - self.0[last - 1]);
+        self.0[0] += back.normalize() * by;
+        self.0[last] += on.normalize() * by;
+        self
+    }
+
+    /// With only the points that keep it within `tolerance` of itself (Douglas and Peucker).
+    pub fn simplified(&self, tolerance: f64) -> Course {
+        let points = &self.0;
+        let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
+        while let Some(&to) = ends.last() {
+            let error = |at: usize| nearest_on_segment([points[from], points[to]], points[at]).distance(points[at]);
+            match (from + 1..to).max_by(|&a, &b| error(a).total_cmp(&error(b))).filter(|&at| error(at) > tolerance) {
+                Some(furthest) => ends.push(furthest),
+                None => {
+                    kept.push(points[to]);
+                    from = to;
+                    ends.pop();
+                }
+            }
+        }
+        Course(kept)
+    }
+
+    /// The mitred parallel at this distance to the left.
+    pub fn kerb(&self, distance: f64) -> Course {
+        let normals: Vec<DVec2> = self.0.windows(2).map(|pair| (pair[1] - pair[0]).normalize().perp()).collect();
+        let mut points: Vec<DVec2> = Vec::new();
+        for (at, point) in self.0.iter().enumerate() {
+            let (before, after) = (normals[at.saturating_sub(1)], normals[at.min(normals.len() - 1)]);
+            let moved = *point + (before + after) * (distance / (1.0 + before.dot(after)));
+            if points.last().is_none_or(|last| moved.x > last.x) {
+                points.push(moved);
+            }
+        }
+        Course(points)
+    }
+}

@@ -1,0 +1,204 @@
+//! The angle field: a square grid of pairs of axes.
+
+mod lines;
+mod multigrid;
+mod nodes;
+mod pins;
+mod smooth;
+
+use glam::DVec2;
+use psm_geometry::{Error, Number, Result, tolerance};
+
+use crate::{Site, check};
+pub(crate) use nodes::within_quarter;
+use nodes::{NEGLIGIBLE, Node, Nodes, angle_of_mixture};
+
+/// The most nodes in a field: enough for 2,000 × 2,000 cells.
+pub const MAX_NODES: usize = 1 << 22;
+
+/// Angles with a period of 90° on a square grid. It never changes, and is cheap to copy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    nx: usize,
+    ny: usize,
+    cell: f64,
+    origin: DVec2,
+    /// Row by row from the south.
+    nodes: Nodes,
+}
+
+/// What shapes the field of a site, beside its outline.
+#[derive(Clone, Debug, Default)]
+pub struct FieldGuides {
+    /// A twentieth of the site's longer side unless given.
+    pub cell: Option<f64>,
+    /// Two cells unless given.
+    pub buffer: Option<f64>,
+    pub axes: Vec<FieldAxis>,
+    pub radials: Vec<Radial>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FieldAxis {
+    pub ends: [DVec2; 2],
+    /// The outline's unless given.
+    pub buffer: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Radial {
+    pub centre: DVec2,
+    pub radius: f64,
+}
+
+impl Field {
+    /// `nx` by `ny` cells, all 0° and none pinned.
+    pub fn grid(nx: usize, ny: usize, cell: f64, origin: DVec2) -> Result<Field> {
+        let free = Node::new(0.0, false);
+        Field::from_fn(nx, ny, cell, origin, |_, _| free)
+    }
+
+    /// Takes the angles as `angles[i][j]`, with i running east and j north. None is pinned.
+    pub fn from_angles(angles: &[Vec<f64>], cell: f64, origin: DVec2) -> Result<Field> {
+        let length = angles.first().map_or(0, Vec::len);
+        if let Some(at) = angles.iter().position(|list| list.len() != length) {
+            let found = angles[at].len();
+            return Err(Error::new(format!("list {at} of the matrix has {found} angles, but list 0 has {length}")));
+        }
+        if angles.len() < 2 || length < 2 {
+            return Err(Error::new("a field needs at least 2 × 2 angles, one for each corner of a cell"));
+        }
+        Field::from_fn(angles.len() - 1, length - 1, cell, origin, |i, j| Node::new(angles[i][j], false))
+    }
+
+    /// A smooth field over the site's box that follows its outline, then the axes, then the radials.
+    pub fn of_site(site: &Site, guides: &FieldGuides) -> Result<Field> {
+        let [low, high] = site.extent();
+        let cell = guides.cell.unwrap_or((high - low).max_element() / 20.0);
+        check::positive("the cell size", cell)?;
+        let cells = ((high - low) / cell - NEGLIGIBLE).ceil().max(DVec2::ONE);
+        let buffer = guides.buffer.unwrap_or(2.0 * cell);
+        let mut field = Field::grid(cells.x as usize, cells.y as usize, cell, low)?.pin_outline(site, buffer)?;
+        for axis in &guides.axes {
+            field = field.pin_segment(axis.ends, axis.buffer.unwrap_or(buffer))?;
+        }
+        for &radial in &guides.radials {
+            field = field.pin_radial(radial)?;
+        }
+        field.smooth().map_err(|error| {
+            error.with_hint(format!("no node is near enough to the outline: try a buffer of {}", Number(2.0 * cell)))
+        })
+    }
+
+    fn from_fn(nx: usize, ny: usize, cell: f64, origin: DVec2, node: impl Fn(usize, usize) -> Node) -> Result<Field> {
+        check::positive("the cell size", cell)?;
+        if nx == 0 || ny == 0 {
+            return Err(Error::new(format!("a field needs at least one cell each way, not {nx} × {ny}")));
+        }
+        let count = nx.saturating_add(1).saturating_mul(ny.saturating_add(1));
+        if count > MAX_NODES {
+            let message = format!("a field of {nx} × {ny} cells is too large: the limit is {MAX_NODES} nodes");
+            return Err(Error::new(message).with_hint("use fewer, larger cells"));
+        }
+        Ok(Field { nx, ny, cell, origin, nodes: Nodes::from_fn(count, |at| node(at % (nx + 1), at / (nx + 1))) })
+    }
+
+    pub fn nx(&self) -> usize {
+        self.nx
+    }
+
+    pub fn ny(&self) -> usize {
+        self.ny
+    }
+
+    pub fn cell(&self) -> f64 {
+        self.cell
+    }
+
+    /// The south-west corner.
+    pub fn origin(&self) -> DVec2 {
+        self.origin
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> DVec2 {
+        self.cells() * self.cell
+    }
+
+    pub fn node(&self, i: i64, j: i64) -> Result<f64> {
+        Ok(self.nodes.get(self.checked_index(i, j)?).angle)
+    }
+
+    pub fn is_pinned(&self, i: i64, j: i64) -> Result<bool> {
+        Ok(self.nodes.get(self.checked_index(i, j)?).pinned)
+    }
+
+    pub fn point(&self, i: i64, j: i64) -> Result<DVec2> {
+        Ok(self.point_at(self.checked_index(i, j)?))
+    }
+
+    pub fn covers(&self, point: DVec2) -> bool {
+        let local = point - self.origin;
+        local.distance(local.clamp(DVec2::ZERO, self.size())) <= self.tolerance()
+    }
+
+    /// In [0°, 90°). Outside the grid, the value at the nearest point of its edge.
+    pub fn angle(&self, point: DVec2) -> f64 {
+        angle_of_mixture(self.mixture(point))
+    }
+
+    /// One of the four arms at a point, as a unit vector.
+    #[inline]
+    pub(crate) fn arm(&self, point: DVec2) -> DVec2 {
+        let mixture = self.mixture(point);
+        if mixture.length_squared() < NEGLIGIBLE * NEGLIGIBLE { DVec2::X } else { halved(halved(mixture)).normalize() }
+    }
+
+    #[inline]
+    fn mixture(&self, point: DVec2) -> DVec2 {
+        let local = ((point - self.origin) / self.cell).max(DVec2::ZERO).min(self.cells());
+        let (i, j) = ((local.x as usize).min(self.nx - 1), (local.y as usize).min(self.ny - 1));
+        let share = local - DVec2::new(i as f64, j as f64);
+        let along_row = |j| {
+            let west = self.index(i, j);
+            self.nodes.get(west).vector.lerp(self.nodes.get(west + 1).vector, share.x)
+        };
+        along_row(j).lerp(along_row(j + 1), share.y)
+    }
+
+    fn cells(&self) -> DVec2 {
+        DVec2::new(self.nx as f64, self.ny as f64)
+    }
+
+    fn node_count(&self) -> usize {
+        (self.nx + 1) * (self.ny + 1)
+    }
+
+    fn tolerance(&self) -> f64 {
+        tolerance((self.origin.abs() + self.size()).max_element())
+    }
+
+    fn index(&self, i: usize, j: usize) -> usize {
+        j * (self.nx + 1) + i
+    }
+
+    fn point_at(&self, index: usize) -> DVec2 {
+        self.origin + DVec2::new((index % (self.nx + 1)) as f64, (index / (self.nx + 1)) as f64) * self.cell
+    }
+
+    fn checked_index(&self, i: i64, j: i64) -> Result<usize> {
+        let (nx, ny) = (self.nx, self.ny);
+        if (0..=nx as i64).contains(&i) && (0..=ny as i64).contains(&j) {
+            return Ok(self.index(i as usize, j as usize));
+        }
+        Err(Error::new(format!("the field has no node ({i}, {j})"))
+            .with_hint(format!("i runs from 0 to {nx} and j from 0 to {ny}")))
+    }
+}
+
+/// A vector at half the angle, or opposite to that. Packing asks for arms too often to afford trigonometry.
+#[inline]
+fn halved(vector: DVec2) -> DVec2 {
+    let length = vector.length();
+    if vector.x >= 0.0 { DVec2::new(length + vector.x, vector.y) } else { DVec2::new(vector.y, length - vector.x) }
+}

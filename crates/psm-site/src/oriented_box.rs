@@ -1,0 +1,85 @@
+//! The distance between two turned rectangles. An edge of a site is one with no depth.
+
+use glam::DVec2;
+
+use crate::plane::in_axes;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OrientedBox {
+    pub centre: DVec2,
+    /// The unit vector along the width.
+    pub axis: DVec2,
+    /// Half the width and half the depth.
+    pub half: DVec2,
+}
+
+/// How far a box has to move, and which way, to keep its distance.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shortfall {
+    pub length: f64,
+    pub away: DVec2,
+}
+
+impl OrientedBox {
+    pub fn of_segment([from, to]: [DVec2; 2]) -> OrientedBox {
+        let (axis, length) = (to - from).normalize_and_length();
+        OrientedBox { centre: from.midpoint(to), axis, half: DVec2::new(length / 2.0, 0.0) }
+    }
+
+    /// Anticlockwise.
+    #[inline]
+    pub fn corners(&self) -> [DVec2; 4] {
+        let (along, across) = (self.axis * self.half.x, self.axis.perp() * self.half.y);
+        let (back, front) = (self.centre - along, self.centre + along);
+        [back - across, front - across, front + across, back + across]
+    }
+
+    /// The corners of the unturned box that reaches `margin` beyond this one.
+    #[inline]
+    pub fn extent(&self, margin: f64) -> [DVec2; 2] {
+        let reach = self.axis.abs() * self.half.x + self.axis.perp().abs() * self.half.y + margin;
+        [self.centre - reach, self.centre + reach]
+    }
+
+    /// `None` if the two are at least `distance` apart, give or take `tolerance`.
+    #[inline]
+    pub fn shortfall(&self, other: &OrientedBox, distance: f64, tolerance: f64) -> Option<Shortfall> {
+        let enough = distance - tolerance;
+        let between = self.centre - other.centre;
+        let turn = in_axes(self.axis, other.axis).abs();
+        let shadow = |half: DVec2| DVec2::new(turn.dot(half), turn.y * half.x + turn.x * half.y);
+        let own = in_axes(self.axis, between).abs() - self.half - shadow(other.half);
+        if own.x >= enough || own.y >= enough {
+            return None;
+        }
+        let others = in_axes(other.axis, between).abs() - other.half - shadow(self.half);
+        let mut widest = (others.y, other.axis.perp());
+        for candidate in [(others.x, other.axis), (own.x, self.axis), (own.y, self.axis.perp())] {
+            if candidate.0 > widest.0 {
+                widest = candidate;
+            }
+        }
+        let (mut apart, mut away) = (widest.0, widest.1 * widest.1.dot(between).signum());
+        if apart > tolerance && apart < enough {
+            // Corner to corner, they are further apart than along any of their axes.
+            let (to_own, to_others) = (other.to_nearest_corner_of(self), self.to_nearest_corner_of(other));
+            let shortest = if to_own.length_squared() < to_others.length_squared() { to_own } else { -to_others };
+            (away, apart) = shortest.normalize_and_length();
+        }
+        (apart < enough).then_some(Shortfall { length: distance - apart, away })
+    }
+
+    /// The shortest vector from this box to a corner of the other.
+    #[inline]
+    fn to_nearest_corner_of(&self, other: &OrientedBox) -> DVec2 {
+        let mut shortest = DVec2::INFINITY;
+        for corner in other.corners() {
+            let local = in_axes(self.axis, corner - self.centre);
+            let outside = local - local.max(-self.half).min(self.half);
+            if outside.length_squared() < shortest.length_squared() {
+                shortest = outside;
+            }
+        }
+        self.axis.rotate(shortest)
+    }
+}

@@ -1,0 +1,35 @@
+//! Directions and extents in the plan.
+
+use glam::DVec2;
+
+pub(crate) fn direction(angle: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(angle);
+    DVec2::new(cos, sin)
+}
+
+pub(crate) fn angle_of(direction: DVec2) -> f64 {
+    libm::atan2(direction.y, direction.x)
+}
+
+/// Of the four arms of the axes that `arm` belongs to, the one within 45° of `heading`.
+#[inline]
+pub(crate) fn nearest_arm(arm: DVec2, heading: DVec2) -> DVec2 {
+    let (along, across) = (arm.dot(heading), arm.perp_dot(heading));
+    if along.abs() >= across.abs() { arm * along.signum() } else { arm.perp() * across.signum() }
+}
+
+/// The coordinates of `vector` along the unit vector `axis` and to its left; `axis.rotate` undoes it.
+#[inline]
+pub(crate) fn in_axes(axis: DVec2, vector: DVec2) -> DVec2 {
+    DVec2::new(axis.dot(vector), axis.perp_dot(vector))
+}
+
+/// The lowest and the highest corner of the box round the points.
+pub(crate) fn extent(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
+    points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
+}
+
+pub(crate) fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
+    let along = to - from;
+    from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,8 @@
+//! The site crate, checked against formulas and against plain geometry written separately.
+
+mod agent;
+mod bsp;
+mod field;
+mod pack;
+mod plain;
+mod sites;
