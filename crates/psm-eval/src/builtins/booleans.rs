@@ -1,0 +1,129 @@
+//! Booleans between shapes: the pure ones, and those that edit terminals.
+
+use psm_geometry::{BooleanOp, Operands, Shape};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Call, Entry, function};
+use crate::failure::Result;
+use crate::machine::geometry;
+use crate::value::{FreeShape, ShapeRef, Value};
+
+/// How many shapes are cut between two looks at whether the run was cancelled.
+const BATCH: usize = 2048;
+
+pub const ENTRIES: &[Entry] = &[
+    function("Shape Shapes.union(Shapes b = {})", "A new shape of all of them together.", "myShape.union(shape { T(0.5, 0, 0) }).volume() => 1.5", |call| {
+        merge(call, Effect::None)
+    }),
+    function("Shape Shape.subtract(Shapes b)", "A new shape: this one without `b`.", "myShape.subtract(shape { S(0.5, 2, 1) }).volume() => 0.5", |call| {
+        each(call, BooleanOp::Subtract, Effect::None)
+    }),
+    function("Shape[] Shape[].subtract(Shapes b)", "The same for each member.", "Shape[] a = {myShape};\na.subtract(shape { S(0.5, 2, 1) }).volume() => 0.5", |call| {
+        each(call, BooleanOp::Subtract, Effect::None)
+    }),
+    function("Shape Shape.intersect(Shapes b)", "A new shape: what this one shares with `b`.", "myShape.intersect(shape { T(0.5, 0.5, 0) }).volume() => 0.25", |call| {
+        each(call, BooleanOp::Intersect, Effect::None)
+    }),
+    function("Shape[] Shape[].intersect(Shapes b)", "The same for each member.", "Shape[] a = {myShape};\na.intersect(shape { T(0.5, 0.5, 0) }).volume() => 0.25", |call| {
+        each(call, BooleanOp::Intersect, Effect::None)
+    }),
+    function(
+        "Shape Shape.geometricBoolean(Shapes b, \"+\"|\"-\"|\"&&\" op)",
+        "Unites, subtracts or intersects. A terminal changes in the model, and after `+` or `&&` the terminals in `b` \
+         are deleted. Any other shape gives a new one, which `rules (…)` takes as its bounding box.",
+        "rules { both :: I(\"box\", {2, 2, 2}) T(1, 1, 1) I(\"box\", {2, 2, 2}) { a., b. }; }\n\
+         solids(\"a\")[0].geometricBoolean(solids(\"b\"), \"+\");\nsolids(\"both\").volume() => 15",
+        geometric_boolean,
+    ),
+    function(
+        "Shape[] Shape[].geometricBoolean(Shapes b, \"+\"|\"-\"|\"&&\" op)",
+        "`-` and `&&` act on each member. `+` merges everything into the first, and gives that one `Shape`.",
+        "rules { wall :: repeat(\"x\", {25%}) { brick. }; }\n\
+         solids(\"brick\").geometricBoolean(shape { T(0.5, 0, 0) }, \"&&\");\nsolids(\"brick\").length => 2",
+        geometric_boolean,
+    ),
+    function(
+        "Shape Shape.cut(Shapes b)",
+        "Short for `geometricBoolean(b, \"-\")`.",
+        "rules { wall :: { terminal }; }\nsolids(\"wall\")[0].cut(shape { S(0.5, 0.5, 2) });\nsolids(\"wall\").volume() => 0.75",
+        |call| each(call, BooleanOp::Subtract, Effect::Edits),
+    ),
+    function(
+        "Shape[] Shape[].cut(Shapes b)",
+        "The same for each member. One that is cut to nothing is deleted, and one that is not cut stays as it is.",
+        "rules { wall :: repeat(\"x\", {25%}) { brick. }; }\nsolids(\"brick\").cut(shape { S(0.5, 2, 2) });\nsolids(\"brick\").length => 2",
+        |call| each(call, BooleanOp::Subtract, Effect::Edits),
+    ),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    None,
+    Edits,
+}
+
+fn geometric_boolean(call: &mut Call) -> Result<Value> {
+    match call.pick(2, [BooleanOp::Union, BooleanOp::Subtract, BooleanOp::Intersect]) {
+        BooleanOp::Union => merge(call, Effect::Edits),
+        op => each(call, op, Effect::Edits),
+    }
+}
+
+/// Each shape before the dot with all of `b` together.
+fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
+    call.spend_on(0)?;
+    let (firsts, prepared) = (call.at(0).shapes(), call.machine.prepare(&call.at(1).clone(), call.here));
+    let mut results = Vec::with_capacity(firsts.len());
+    for batch in firsts.chunks(BATCH) {
+        call.machine.check_cancelled()?;
+        let (model, piece) = (&call.machine.model, call.here.shape);
+        let apply = |first| prepared.operands.apply(&geometry(model, first, piece), op, prepared.position(first));
+        let changes: Vec<_> = if let [only] = batch { vec![apply(only)] } else { batch.par_iter().with_max_len(64).map(apply).collect() };
+        for (first, change) in batch.iter().zip(changes) {
+            results.push(outcome(call, first, change?, effect));
+        }
+    }
+    if op == BooleanOp::Intersect && firsts.iter().any(|first| edits(call, first, effect)) {
+        let kept: FxHashSet<_> = firsts.iter().map(ShapeRef::identity).collect();
+        delete(call, prepared.members.iter().filter(|member| !kept.contains(&member.identity())));
+    }
+    Ok(if let Value::Array(_) = call.at(0) { Value::array(results) } else { results.remove(0).into() })
+}
+
+/// Everything on both sides into the first shape that is not empty.
+fn merge(call: &mut Call, effect: Effect) -> Result<Value> {
+    let mut all = [call.at(0).shapes(), call.given(1).map(Value::shapes).unwrap_or_default()].concat();
+    call.spend(all.len())?;
+    let (model, piece, mut seen) = (&call.machine.model, call.here.shape, FxHashSet::default());
+    all.retain(|shape| seen.insert(shape.identity()) && !geometry(model, shape, piece).is_empty());
+    let Some((first, others)) = all.split_first() else { return Ok(Shape::EMPTY.into()) };
+    let shapes = others.iter().map(|other| geometry(model, other, piece).into_owned()).collect();
+    let change = Operands::new(shapes, call.segments()).apply(&geometry(model, first, piece), BooleanOp::Union, None)?;
+    let is_receiver = call.at(0).shapes().iter().any(|receiver| receiver.identity() == first.identity());
+    let effect = if is_receiver { effect } else { Effect::None };
+    if edits(call, first, effect) {
+        delete(call, others.iter());
+    }
+    Ok(outcome(call, first, change, effect).into())
+}
+
+fn edits(call: &Call, shape: &ShapeRef, effect: Effect) -> bool {
+    effect == Effect::Edits && shape.terminal().is_some() && call.machine.imagining == 0
+}
+
+fn outcome(call: &mut Call, first: &ShapeRef, change: Option<Shape>, effect: Effect) -> ShapeRef {
+    if let Some(terminal) = first.terminal().filter(|_| edits(call, first, effect)) {
+        if let Some(shape) = change {
+            call.machine.reshape(terminal, shape);
+        }
+        return first.clone();
+    }
+    let shape = change.unwrap_or_else(|| geometry(&call.machine.model, first, call.here.shape).into_owned());
+    let arrives_as_box = effect == Effect::Edits;
+    ShapeRef::Free(FreeShape { arrives_as_box, ..call.machine.free_shape(shape, first, call.here) }.into())
+}
+
+fn delete<'s>(call: &mut Call, shapes: impl Iterator<Item = &'s ShapeRef>) {
+    shapes.filter_map(ShapeRef::terminal).for_each(|terminal| call.machine.reshape(terminal, Shape::EMPTY));
+}

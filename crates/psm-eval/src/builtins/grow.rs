@@ -1,0 +1,47 @@
+//! Operations that grow a sheet.
+
+use psm_geometry::Axis;
+
+use super::{Entry, reshape};
+use crate::failure::Result;
+use crate::value::Value;
+
+pub const ENTRIES: &[Entry] = &[
+    reshape(
+        "extrude(double h)",
+        "A sheet becomes a solid along its normal, backwards if `h` is negative. It keeps its axes.",
+        "shape { I(\"rect\", {4, 5}) extrude(3) }.volume() => 60",
+        |call| Ok(call.subject.extrude(call.number(0))?),
+    ),
+    reshape(
+        "offset(double d)",
+        "Grows a sheet's outline, mitred; shrinks it if `d` is negative.",
+        "shape { I(\"rect\", {4, 5}) offset(-1) }.area() => 6",
+        |call| Ok(call.subject.offset(call.number(0))?),
+    ),
+    reshape(
+        "sweep(double[][] points)",
+        "Carries a sheet along a line of points `{x, y, z}` in its own axes, mitred at the bends.",
+        "shape { I(\"rect\", {1, 1}) sweep({{0, 0, 0}, {0, 2, 0}, {3, 2, 0}}) }.volume() => 5",
+        |call| Ok(call.subject.sweep(&call.at(0).members::<_, Result<Vec<_>>>(Value::point_in_space)?)?),
+    ),
+    reshape(
+        "roofHip(angle angle, double overhang = 0)",
+        "A level sheet of any outline becomes a closed roof that slopes up from every edge.",
+        "shape { I(\"rect\", {10, 6}) roofHip(45deg) }.volume() => 72",
+        |call| Ok(call.subject.roof_hip(call.number(0), call.number(1))?),
+    ),
+    reshape(
+        "roofGable(angle angle, double overhang = 0, \"auto\"|\"x\"|\"z\" ridge = \"auto\")",
+        "A hip roof with its triangular ends stood upright. On a rectangle the ridge runs the long way, unless `ridge` \
+         says otherwise.",
+        "shape { I(\"rect\", {10, 6}) roofGable(45deg) }.volume() => 90",
+        |call| Ok(call.subject.roof_gable(call.number(0), call.number(1), call.pick(2, [None, Some(Axis::X), Some(Axis::Z)]))?),
+    ),
+    reshape(
+        "roofShed(angle angle)",
+        "One plane, rising from the front.",
+        "shape { I(\"rect\", {10, 6}) roofShed(45deg) }.volume() => 180",
+        |call| Ok(call.subject.roof_shed(call.number(0))?),
+    ),
+];

@@ -1,0 +1,72 @@
+//! Members of arrays and strings.
+
+use super::{Action, Call, Entry, entry, function};
+use crate::failure::Result;
+use crate::value::{LONGEST, Value, too_long};
+
+pub const ENTRIES: &[Entry] = &[
+    function("int T[].length", "How many members it has.", "int[] a = {4, 5};\na.length => 2", |call| {
+        Ok(call.at(0).with_members(<[Value]>::len).into())
+    }),
+    function("void T[].append(T member)", "Adds a member at the end.", "int[] a = {1}; a.append(2);\na => {1, 2}", append),
+    function("T[] T[].concat(T[] more)", "A new array: these members, then those.", "int[] a = {1};\na.concat({2, 3}) => {1, 2, 3}", concat),
+    entry(
+        "T[] T[].where(boolean condition)",
+        "The members for which the condition holds. In it, `piece` is the member.",
+        "int[] a = {1, 5, 9};\na.where(piece > 2) => {5, 9}",
+        Action::Each(|members, holds| Value::array(members.into_iter().zip(holds).filter(|(_, holds)| holds.truth()).map(|(member, _)| member))),
+    ),
+    entry(
+        "T[] T[].sortBy(double number)",
+        "The members from the lowest number up; equal ones keep their order. In it, `piece` is the member.",
+        "int[] a = {1, 9, 5};\na.sortBy(-piece) => {9, 5, 1}",
+        Action::Each(|members, keys| {
+            let mut keyed: Vec<_> = keys.iter().map(|key| key.number() + 0.0).zip(members).collect();
+            keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            Value::array(keyed.into_iter().map(|(_, member)| member))
+        }),
+    ),
+    function("int String.length", "How many characters it has.", "\"façade\".length => 6", length),
+    function("int String.length()", "The same, as Java writes it.", "\"wall\".length() => 4", length),
+    function("boolean String.equals(String other)", "The same as `==`.", "\"a\".equals(\"a\") => true", |call| {
+        compared(call, |own, other| own == other)
+    }),
+    function("boolean String.contains(String part)", "Whether the part is in it.", "\"doorway\".contains(\"way\") => true", |call| {
+        compared(call, |own, part| own.contains(part))
+    }),
+    function("boolean String.startsWith(String part)", "Whether it starts so.", "\"doorway\".startsWith(\"way\") => false", |call| {
+        compared(call, |own, part| own.starts_with(part))
+    }),
+];
+
+fn append(call: &mut Call) -> Result<Value> {
+    let (whole, member) = (call.at(0).clone(), call.at(1).clone());
+    call.machine.forget_prepared(&whole);
+    if let Value::Array(array) = whole {
+        let mut members = array.write();
+        if members.len() >= LONGEST {
+            return Err(too_long("array"));
+        }
+        members.push(member);
+    }
+    Ok(Value::Unset)
+}
+
+fn concat(call: &mut Call) -> Result<Value> {
+    let length = call.arguments().iter().map(|array| array.with_members(<[Value]>::len)).sum();
+    if length > LONGEST {
+        return Err(too_long("array"));
+    }
+    call.spend(length)?;
+    Ok(Value::array(call.arguments().iter().flat_map(|array| array.with_members(<[Value]>::to_vec))))
+}
+
+fn length(call: &mut Call) -> Result<Value> {
+    call.spend(call.text(0).len() / 64)?;
+    Ok(call.text(0).chars().count().into())
+}
+
+fn compared(call: &mut Call, test: fn(&str, &str) -> bool) -> Result<Value> {
+    call.spend(call.text(0).len() / 64)?;
+    Ok(test(call.text(0), call.text(1)).into())
+}

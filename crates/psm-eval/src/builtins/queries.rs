@@ -1,0 +1,115 @@
+//! Finding shapes in the tree, and changing the terminals found.
+
+use std::sync::Arc;
+
+use psm_model::{Kind, Query, TerminalId};
+use rustc_hash::FxHashMap;
+
+use super::{Call, Entry, appearance, function};
+use crate::failure::{Failure, Result};
+use crate::value::{ShapeRef, Value};
+
+const MOST_REMEMBERED: usize = 1000;
+
+pub const ENTRIES: &[Entry] = &[
+    function(
+        "Shape[] instances(query path)",
+        "Copies of the shapes that the matching nodes received. A path is names or regular expressions: `a/b` finds `b` \
+         anywhere below `a`, and `a>b` directly below it. It searches what this method has derived so far, or with a \
+         leading `/` the whole tree.",
+        "rules { bar :: repeat(\"x\", {50%}) { bay }; bay :: { nil }; }\ninstances(\"bay\").length => 2",
+        |call| {
+            let nodes = query(call, true)?.nodes(&call.machine.model, Some(call.machine.query_scope()));
+            Ok(Value::array(nodes.into_iter().map(ShapeRef::Node)))
+        },
+    ),
+    function(
+        "Shape[] terminals(query path = \".*\")",
+        "References to the terminals at or below the matching nodes, in the order of their derivation.",
+        "rules { wall :: repeat(\"y\", {25%}) { brick. }; }\nterminals(\"wall/brick\").length => 4",
+        |call| terminals(call, None),
+    ),
+    function(
+        "Shape[] solids(query path = \".*\")",
+        "Those terminals that are solid.",
+        "rules { flat :: split(\"x\", {20%, ~1}) { wall., void() room. }; }\nsolids(\"flat\").volume() => 0.2",
+        |call| terminals(call, Some(Kind::Solid)),
+    ),
+    function(
+        "Shape[] voids(query path = \".*\")",
+        "Those terminals that are empty space.",
+        "rules { flat :: split(\"x\", {20%, ~1}) { wall., void() room. }; }\nvoids(\"flat\").volume() => 0.8",
+        |call| terminals(call, Some(Kind::Void)),
+    ),
+    function(
+        "void Shapes.remove()",
+        "Deletes these terminals from the model.",
+        "rules { wall :: repeat(\"y\", {25%}) { brick. }; }\nsolids(\"brick\").where(piece.y > 0).remove();\nsolids(\"brick\").length => 2",
+        |call| {
+            for terminal in receivers(call, "removed")? {
+                call.machine.reshape(terminal, psm_geometry::Shape::EMPTY);
+            }
+            Ok(Value::Unset)
+        },
+    ),
+    function(
+        "void Shapes.appearance(String key, any values...)",
+        "Restyles these terminals, with the keys of the operation `appearance`.",
+        "rules { wall :: { terminal }; }\nsolids(\"wall\").appearance(\"color\", \"red\");\nsolids(\"wall\")[0].color => #ff0000",
+        restyle,
+    ),
+];
+
+fn query(call: &mut Call, wants_instances: bool) -> Result<Arc<Query>> {
+    let text = call.given(0).map_or(".*", Value::text);
+    let query = match call.machine.queries.get(text) {
+        Some(known) => known.clone(),
+        None => {
+            let (text, query) = (text.into(), Arc::new(Query::parse(text).map_err(Failure::new)?));
+            if call.machine.queries.len() > MOST_REMEMBERED {
+                call.machine.queries.clear();
+            }
+            call.machine.queries.insert(text, query.clone());
+            query
+        }
+    };
+    let program = call.machine.job.program;
+    if !program.checked_queries.contains(&call.span)
+        && let Some(warning) = program.query_warning(&query, wants_instances, Some(call.span))
+    {
+        call.warn(|| warning);
+    }
+    call.machine.let_escape();
+    let searched = call.machine.model.node_count() - query.first_searched(call.machine.query_scope());
+    call.spend(searched / 4)?;
+    Ok(query)
+}
+
+fn terminals(call: &mut Call, kind: Option<Kind>) -> Result<Value> {
+    let query = query(call, false)?;
+    let model = &call.machine.model;
+    let found = query.terminals(model, Some(call.machine.query_scope())).into_iter();
+    Ok(Value::array(found.filter(|&id| kind.is_none_or(|kind| model.terminal(id).kind() == kind)).map(ShapeRef::Terminal)))
+}
+
+/// The terminals before the dot. `shape { }` leaves the model alone, so inside one there are none.
+fn receivers(call: &mut Call, verb: &str) -> Result<Vec<TerminalId>> {
+    call.spend_on(0)?;
+    let found: Option<Vec<_>> = call.at(0).members(|member| member.shape().terminal());
+    let found = found.ok_or_else(|| {
+        Failure::new(format!("only a terminal can be {verb}, and this shape is a copy"))
+            .hint("get it from terminals(…), solids(…) or voids(…)")
+    })?;
+    Ok(if call.machine.imagining == 0 { found } else { Vec::new() })
+}
+
+fn restyle(call: &mut Call) -> Result<Value> {
+    let mut restyled = FxHashMap::default();
+    for terminal in receivers(call, "restyled")? {
+        let old = call.machine.model.terminal(terminal).style();
+        let new = restyled.get(&old).copied().map_or_else(|| appearance::restyled(call, 1, old), Ok)?;
+        restyled.insert(old, new);
+        call.machine.model.restyle(terminal, new);
+    }
+    Ok(Value::Unset)
+}
