@@ -48,6 +48,25 @@ pub struct Function {
 }
 
 impl Function {
+    /// A method with no parameters and no body yet.
+    pub fn method(name: &str, label: Symbol, origin: u32, unit: usize, span: Span) -> Function {
+        Function {
+            name: name.into(),
+            label,
+            origin,
+            unit,
+            span,
+            parameters: Vec::new(),
+            takes_shape: false,
+            is_successor: true,
+            includes_setup: false,
+            result: None,
+            defaults: Vec::new(),
+            slot_count: 0,
+            body: Vec::new(),
+        }
+    }
+
     /// What a successor's arguments are bound to.
     pub fn as_successor<'a>(&'a self, params: &'a [Parameter]) -> Callee<'a> {
         Callee { params, ..Callee::new(&self.name, &self.parameters[usize::from(self.takes_shape)..]) }
@@ -75,6 +94,12 @@ pub enum Statement {
     Continue,
     Return(Option<Expr>),
     Rules { start: Option<Expr>, first: RuleCall },
+}
+
+impl Statement {
+    pub fn together(mut statements: Vec<Statement>) -> Statement {
+        if statements.len() == 1 { statements.remove(0) } else { Statement::Block(statements) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -179,7 +204,7 @@ pub enum Expr {
     Conform(Box<Expr>, Type, Span),
     Truncate(Box<Expr>),
     /// The position of a string among the words that a built-in allows.
-    Choice(Box<Expr>, &'static [&'static str], Span),
+    Choice(Box<Expr>, Box<[&'static str]>, Span),
     Conditional(Box<[Expr; 3]>),
     Assign(Box<Target>, Box<Expr>),
     Update { target: Box<Target>, value: Box<Expr>, gives_old: bool },
@@ -191,6 +216,25 @@ pub enum Expr {
     Derive(Option<Box<Expr>>, Box<Ending>),
     Method(Box<MethodReference>),
     Shape(Box<Chain>),
+}
+
+impl Expr {
+    pub fn constant(value: Value) -> Expr {
+        if let Value::Number(number) = value { Expr::Number(number) } else { Expr::Constant(value) }
+    }
+
+    pub fn as_constant(&self) -> Option<Value> {
+        match self {
+            Expr::Number(number) => Some(Value::Number(*number)),
+            Expr::Constant(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    /// For a shape of which only a member is read.
+    pub fn only_read(self) -> Expr {
+        if let Expr::Current { which, .. } = self { Expr::Current { which, kept: false } } else { self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -205,6 +249,16 @@ pub struct BuiltinCall {
     pub arguments: Vec<(usize, Expr)>,
     pub slot_count: usize,
     pub span: Span,
+}
+
+impl BuiltinCall {
+    pub fn argument(&self, position: usize) -> Option<&Expr> {
+        self.arguments.iter().find(|(at, _)| *at == position).map(|(_, value)| value)
+    }
+
+    pub fn take(&mut self, position: usize) -> Option<Expr> {
+        Some(self.arguments.remove(self.arguments.iter().position(|(at, _)| *at == position)?).1)
+    }
 }
 
 #[derive(Clone, Debug)]

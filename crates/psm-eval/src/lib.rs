@@ -16,6 +16,7 @@ mod check;
 mod defines;
 mod failure;
 mod imports;
+mod index;
 mod ir;
 mod machine;
 mod pool;
@@ -26,6 +27,8 @@ mod run;
 mod types;
 mod value;
 
+pub use builtins::Builtin;
+pub use index::{Definition, DefinitionKind, Index, Referent, shape_members};
 pub use imports::{read_text, standard_grammars};
 pub use pool::{on_pool, set_threads};
 pub use program::{Loaded, ParamState, Program};

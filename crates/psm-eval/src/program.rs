@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use psm_model::{AttributeValue, Files, Names, Query};
 use psm_syntax::{Diagnostic, FileId, Sources, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Function, RuleGroup, Unit};
-use crate::{check, imports, on_pool};
+use crate::{Index, check, imports, on_pool};
 
 /// A file and its imports, free of errors. It can be run any number of times, on any thread.
 #[derive(Debug, Default)]
@@ -30,6 +30,8 @@ pub struct Program {
     pub(crate) node_names: FxHashMap<Arc<str>, Vec<(Span, bool)>>,
     /// The files in which a string that could be a file's name is written.
     pub(crate) named_in: FxHashMap<Arc<str>, Vec<FileId>>,
+    /// The calls whose query is written out, and so has had its warnings.
+    pub(crate) checked_queries: FxHashSet<Span>,
 }
 
 #[derive(Debug)]
@@ -38,6 +40,10 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// Missing if any diagnostic is an error.
     pub program: Option<Program>,
+    /// As far as the text could be read, also if it has errors.
+    pub index: Index,
+    /// Of each of `sources`; missing for those of `std`.
+    pub paths: Vec<Option<PathBuf>>,
 }
 
 /// A param of the file that was run, as that run found it.
@@ -58,18 +64,24 @@ impl Program {
     /// Reads, parses and checks a file and all that it imports. `libraries` are the folders of `--lib`.
     pub fn load(files: &dyn Files, path: &Path, libraries: &[PathBuf]) -> Loaded {
         on_pool(|| {
-            let imports::Reading { sources, modules, diagnostics } = imports::read(files, path, libraries);
-            if diagnostics.iter().any(Diagnostic::is_error) {
-                return Loaded { sources, diagnostics, program: None };
+            let imports::Reading { sources, modules, mut diagnostics } = imports::read(files, path, libraries);
+            let paths = modules.iter().map(|module| (!module.is_standard).then(|| module.path.clone())).collect();
+            let check::Checked { program, diagnostics: found, index } = check::check(&sources, &modules);
+            // What could not be read would make other names look unknown.
+            if !diagnostics.iter().any(Diagnostic::is_error) {
+                diagnostics.extend(found);
             }
-            let (program, found) = check::check(&sources, &modules);
-            let program = (!found.iter().any(Diagnostic::is_error)).then_some(program);
-            Loaded { sources, diagnostics: [diagnostics, found].concat(), program }
+            let program = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(program);
+            Loaded { sources, diagnostics, program, index, paths }
         })
     }
 
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    pub(crate) fn is_standard(&self, span: Span) -> bool {
+        self.units.get(span.file.0 as usize).is_some_and(|unit| unit.is_standard)
     }
 
     /// Where the rule, method or label behind a node is written, for a number from [`psm_model::Model::source`].

@@ -36,8 +36,10 @@ pub enum Value {
 }
 
 /// A field, a rectangle or an agent: what only its own built-ins look into.
-pub trait Object: Any + fmt::Debug + fmt::Display + Send + Sync {
+pub trait Object: Any + fmt::Debug + Send + Sync {
     fn base(&self) -> Base;
+
+    fn in_words(&self) -> String;
 }
 
 #[derive(Clone, Debug)]
@@ -151,7 +153,7 @@ impl Value {
         self.coordinates("a point in space is {x, y, z}").map(DVec3::from_array)
     }
 
-    fn coordinates<const N: usize>(&self, meaning: &str) -> Result<[f64; N]> {
+    pub fn coordinates<const N: usize>(&self, meaning: &str) -> Result<[f64; N]> {
         self.with_members(|members| match <&[Value; N]>::try_from(members) {
             Ok(members) => Ok(members.each_ref().map(Value::number)),
             Err(_) => Err(Failure::new(format!("{meaning}, {N} numbers, but this one has {}", members.len()))),
@@ -162,6 +164,16 @@ impl Value {
 impl Value {
     pub fn array<T: Into<Value>>(members: impl IntoIterator<Item = T>) -> Value {
         Value::Array(Arc::new(RwLock::new(members.into_iter().map(Into::into).collect())))
+    }
+
+    pub fn of_object(object: impl Object) -> Value {
+        Value::Object(Arc::new(object))
+    }
+
+    /// A computed point, which may have overflowed.
+    pub fn finite<const N: usize>(point: [f64; N]) -> Result<Value> {
+        let is_finite = point.iter().all(|part| part.is_finite());
+        is_finite.then(|| Value::array(point)).ok_or_else(|| Failure::new("this point is too far away to be finite"))
     }
 
     /// What a variable holds if it is declared with no value.

@@ -62,6 +62,11 @@ impl Query {
         self.parts.last().into_iter().flat_map(Part::plain_names)
     }
 
+    /// How many nodes come before those that it searches.
+    pub fn first_searched(&self, scope: QueryScope) -> usize {
+        if self.whole_tree { 0 } else { scope.since.nodes as usize }
+    }
+
     /// The matching nodes in derivation order. No scope means the whole tree.
     pub fn nodes(&self, model: &Model, scope: Option<QueryScope>) -> Vec<NodeId> {
         let mut found = Vec::new();

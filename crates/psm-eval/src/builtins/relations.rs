@@ -68,7 +68,7 @@ fn those_that(call: &mut Call, test: Test) -> Result<Vec<ShapeRef>> {
     let is_long = call.at(0).with_members(<[Value]>::len) > WORTH_AN_INDEX * others.members.len();
     let candidates = if is_long {
         let list = call.machine.prepare(&call.at(0).clone(), call.here);
-        list.operands.set().near(others.operands.set()).into_iter().map(|at| list.members[at].clone()).collect()
+        list.operands.set().near_any(others.operands.set()).into_iter().map(|at| list.members[at].clone()).collect()
     } else {
         call.at(0).shapes()
     };

@@ -184,7 +184,7 @@ impl<'a> Machine<'a> {
             Ending::Copies(chains) => {
                 let outer = self.random;
                 for (position, chain) in chains.iter().enumerate() {
-                    self.random = outer.branch(Branch::Successor, position);
+                    self.random = if position == 0 { outer } else { outer.branch(Branch::Successor, position) };
                     // Only one terminal may share its node's shape, so that each counts towards the limit.
                     let is_as_received = here.is_as_received && position == 0;
                     self.chain(chain, 0, 0, &Here { start: here.shape, is_as_received, ..*here })?;

@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
         let span = division.span;
         self.check_stack(span)?;
         let axis = Division::AXES[self.number(&division.axis, here)? as usize];
-        if let (Some(length), DivisionAxis::Theta | DivisionAxis::Phi) = (division.length, axis) {
+        if let Some(length) = division.length.filter(|_| axis.is_angle()) {
             return Err(length_as_angle(length).into());
         }
         let computed;
@@ -118,9 +118,9 @@ impl<'a> Machine<'a> {
 }
 
 fn falls_short(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic {
-    let shown = |amount: f64| match axis {
-        DivisionAxis::Theta | DivisionAxis::Phi => format!("{}deg", Number(amount.to_degrees())),
-        _ => format!("{} m", Number(amount)),
+    let shown = |amount: f64| match axis.is_angle() {
+        true => format!("{}deg", Number(amount.to_degrees())),
+        false => format!("{} m", Number(amount)),
     };
     let message = format!("these sizes cover {} of {}, so the rest is dropped", shown(covered), shown(whole));
     Diagnostic::warning(None, message).with_hint("a floating size such as ~1 takes up the rest; send it to `nil` to drop it")

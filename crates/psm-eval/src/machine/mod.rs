@@ -33,9 +33,9 @@ use crate::{Host, ParamState, Program, RunOptions};
 pub use call::MethodValue;
 use chain::Memo;
 use limits::Budget;
-pub use prepared::Prepared;
+use prepared::Prepared;
 use random::Random;
-pub use shapes::{geometry, united};
+pub use shapes::{Facts, geometry, united};
 pub use warnings::Warnings;
 
 #[derive(Clone, Copy)]
@@ -113,6 +113,8 @@ pub struct Machine<'a> {
     pub attribute_files: Vec<Arc<AttributeFile>>,
     /// How many `shape { }` expressions are being derived.
     pub imagining: usize,
+    /// The last shape that was used as a site, with its index.
+    pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
     frame: Frame,
     /// The serials of the grammar uses that have not ended, ascending.
     instances: Vec<u64>,
@@ -152,6 +154,7 @@ impl<'a> Machine<'a> {
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
             imagining: 0,
+            last_site: None,
             frame: Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None },
             instances: Vec::new(),
             instance_count: 0,

@@ -37,7 +37,7 @@ impl Machine<'_> {
             Value::Floating(weight) => write!(text, "~{}", Number(*weight)),
             Value::Shape(shape) => text.write_str(&self.shape_in_words(shape, here)),
             Value::Method(method) => write!(text, "method {}", self.job.program.functions[method.overloads[0]].name),
-            Value::Object(object) => write!(text, "{object}"),
+            Value::Object(object) => text.write_str(&object.in_words()),
             Value::Array(array) => {
                 text.push('{');
                 for (at, member) in array.read_recursive().iter().enumerate() {

@@ -18,6 +18,10 @@ pub enum DivisionAxis {
 }
 
 impl DivisionAxis {
+    pub fn is_angle(self) -> bool {
+        matches!(self, DivisionAxis::Theta | DivisionAxis::Phi)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             DivisionAxis::Straight(axis) => ["x", "y", "z"][axis.index()],

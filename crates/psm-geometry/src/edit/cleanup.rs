@@ -13,7 +13,7 @@ pub enum Cleanup {
 
 impl Shape {
     /// A primitive has nothing to clean, and stays exact.
-    pub fn cleaned(&self, what: Cleanup, tolerance: f64, _segments: u32) -> Result<Shape> {
+    pub fn cleaned(&self, what: Cleanup, tolerance: f64) -> Result<Shape> {
         if tolerance.is_nan() || tolerance < 0.0 {
             return Err(Error::new(format!("a tolerance cannot be negative, but this one is {}", Number(tolerance))));
         }

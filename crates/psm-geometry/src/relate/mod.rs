@@ -103,6 +103,15 @@ impl ShapeSet {
         Ok(None)
     }
 
+    /// The positions, in order, of the members that lie near enough to any of `others` to touch it.
+    pub fn near_any(&self, others: &ShapeSet) -> Vec<usize> {
+        let reach = |at| others.reach_of(at).grown(2.0 * others.member(at).tolerance);
+        let mut near: Vec<_> = others.all(None).flat_map(|at| self.near(reach(at), None)).collect();
+        near.sort_unstable();
+        near.dedup();
+        near
+    }
+
     pub(crate) fn subject<'a>(&self, shape: &'a Shape, slot: &'a BodySlot) -> Subject<'a> {
         Subject::new(shape, slot, self.segments)
     }

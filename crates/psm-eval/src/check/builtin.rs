@@ -1,0 +1,197 @@
+//! Calls to built-ins, checked against their signatures.
+
+use psm_model::Query;
+use psm_syntax::{Diagnostic, Span, ast};
+
+use super::arguments::{Choice, Given, choose};
+use super::coerce::mismatch;
+use super::scope::Within;
+use super::{Checker, Typed};
+use crate::builtins::{self, Accepts, Action, Builtin};
+use crate::index::{Referent, members_of};
+use crate::ir::{BuiltinCall, Expr};
+use crate::types::{Base, Fit, Type};
+use crate::value::{Value, choice};
+
+/// A call with its arguments in place.
+pub struct Bound<'m> {
+    pub builtin: &'static Builtin,
+    pub call: BuiltinCall,
+    /// The source of each argument that was given, with its position.
+    pub written: Vec<(usize, &'m ast::Expression)>,
+    pub result: Type,
+}
+
+impl<'m> Checker<'m> {
+    pub(super) fn builtin_constant(&mut self, name: &ast::Name) -> Option<Typed> {
+        let builtin = builtins::named(&name.text).find(|one| one.is_function() && one.signature.is_property)?;
+        let bound = self.bind_builtin(&[builtin], name, None, Vec::new(), name.span)?;
+        Some(if name.text == "PI" { Typed::new(Expr::Number(std::f64::consts::PI), Type::DOUBLE) } else { computed(bound) })
+    }
+
+    pub(super) fn builtin_function(&mut self, name: &'m ast::Name, arguments: &'m [ast::Argument], span: Span) -> Typed {
+        let candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_function()).collect();
+        let given = self.arguments(arguments);
+        if candidates.is_empty() {
+            return if name.text == "showShapes" { nothing() } else { self.refuse(self.unknown_function(name)) };
+        }
+        self.bind_builtin(&candidates, name, None, given, span).map_or(Typed::UNKNOWN, computed)
+    }
+
+    /// `target.name`, with arguments if it has parentheses.
+    pub(super) fn builtin_member(
+        &mut self,
+        target: &'m ast::Expression,
+        name: &'m ast::Name,
+        arguments: Option<&'m [ast::Argument]>,
+        span: Span,
+    ) -> Typed {
+        let mut receiver = self.value(target);
+        let owns = |one: &&Builtin| one.signature.owner.as_ref().is_some_and(|owner| best_fit(owner, receiver.ty, None).0 != Fit::Never);
+        let named: Vec<_> = builtins::named(&name.text).filter(owns).collect();
+        let candidates: Vec<_> = named.iter().copied().filter(|one| one.signature.is_property == arguments.is_none()).collect();
+        match (candidates.first().map(|first| first.entry.action), arguments) {
+            _ if receiver.ty == Type::UNKNOWN => return Typed::UNKNOWN,
+            (None, Some([])) if name.text == "showShapes" => return Typed::new(receiver.expr, Type::VOID),
+            (None, _) => return self.refuse(self.no_such_member(receiver.ty, name, named.first().copied())),
+            (Some(Action::Each(_)), Some(arguments)) => return self.for_each_member(candidates[0], receiver, name, arguments, span),
+            (_, None | Some([])) => receiver.expr = receiver.expr.only_read(),
+            _ if name.text == "append" && receiver.ty.base == Base::Any => {
+                let error = Diagnostic::error(target.span, "this array has no known type, so nothing can be appended to it");
+                return self.refuse(error.with_hint("store it as a `double[]` or the like first"));
+            }
+            _ => {}
+        }
+        let given = self.arguments(arguments.unwrap_or_default());
+        let Some(mut bound) = self.bind_builtin(&candidates, name, Some((receiver, target.span)), given, span) else { return Typed::UNKNOWN };
+        // Uniting an array gives one shape.
+        if name.text == "geometricBoolean" && bound.result.is_array() {
+            bound.result = match bound.call.argument(2) {
+                Some(Expr::Number(0.0)) => Type::SHAPE,
+                Some(Expr::Number(_)) => bound.result,
+                _ => Type::ANY,
+            };
+        }
+        computed(bound)
+    }
+
+    fn no_such_member(&self, ty: Type, name: &ast::Name, other_form: Option<&Builtin>) -> Diagnostic {
+        let text = &name.text;
+        match other_form.map(|other| other.signature.is_property) {
+            Some(true) => Diagnostic::error(name.span, format!("`{text}` takes no parentheses")).with_hint(format!("write `.{text}`")),
+            Some(false) => Diagnostic::error(name.span, format!("`{text}` needs parentheses")).with_hint(format!("write `.{text}()`")),
+            None => {
+                let message = format!("{} has no member `{text}`", ty.with_article());
+                let error = self.unknown(name, message, || members_of(ty).map(|one| one.name().into()).collect());
+                match ty.member().filter(|&member| members_of(member).any(|one| one.name() == text)) {
+                    Some(_) => error.with_hint(format!("each of its members has: write `[0].{text}`, or loop over them")),
+                    None if ty == Type::SHAPE && error.hint.is_none() => error.with_hint(format!("an attribute is read as `.@{text}`")),
+                    None => error,
+                }
+            }
+        }
+    }
+
+    fn for_each_member(&mut self, builtin: &'static Builtin, list: Typed, name: &ast::Name, arguments: &'m [ast::Argument], span: Span) -> Typed {
+        let within = Within { member: Some(list.ty.member().unwrap_or(Type::ANY)), ..self.context.within };
+        let given = self.within(within, |checker| checker.arguments(arguments));
+        let Some(Bound { call, result, .. }) = self.bind_builtin(&[builtin], name, Some((list, span)), given, span) else { return Typed::UNKNOWN };
+        let operands: Result<[Expr; 2], _> = call.arguments.into_iter().map(|(_, value)| value).collect::<Vec<_>>().try_into();
+        let (Action::Each(finish), Ok(operands)) = (builtin.entry.action, operands) else { return Typed::UNKNOWN };
+        Typed::new(Expr::Each(finish, operands.into(), span), result)
+    }
+
+    pub(super) fn bind_builtin(
+        &mut self,
+        candidates: &[&'static Builtin],
+        name: &ast::Name,
+        receiver: Option<(Typed, Span)>,
+        given: Vec<Given<'m>>,
+        span: Span,
+    ) -> Option<Bound<'m>> {
+        let source = receiver.as_ref().map(|(receiver, _)| receiver).or(given.first().map(|first| &first.value));
+        let generic = source.and_then(|source| source.ty.member()).filter(|member| member.base != Base::Unknown);
+        let callees: Vec<_> = candidates.iter().map(|one| one.signature.callee()).collect();
+        let fit = |candidate: usize, position, ty| best_fit(candidates[candidate].signature.accepts_at(position), ty, generic).0;
+        let choice = choose(&callees, &given, Some(span), fit);
+        let builtin = candidates[choice.as_ref().map_or(0, |choice| choice.candidate)];
+        self.index.uses.push((name.span, Referent::Builtin(builtin)));
+        let Choice { positions, .. } = choice.map_err(|error| self.report(error)).ok()?;
+
+        let (signature, first) = (&builtin.signature, usize::from(receiver.is_some()));
+        let slot_count = first + signature.parameters.len().max(positions.len());
+        let mut bound = Bound {
+            builtin,
+            call: BuiltinCall { arguments: Vec::new(), slot_count, span },
+            written: positions.iter().zip(&given).map(|(at, one)| (first + at, &one.written.value)).collect(),
+            result: instantiated(&signature.result, signature.result.types[0], generic),
+        };
+        if let (Some((receiver, span)), Some(owner)) = (receiver, &signature.owner) {
+            bound.call.arguments.push((0, self.accepted(receiver, owner, generic, span)));
+        }
+        for (&position, Given { written, value }) in positions.iter().zip(given) {
+            let accepts = signature.accepts_at(position);
+            if accepts.is_angle {
+                self.check_angle(&written.value);
+            }
+            let value = self.accepted(value, accepts, generic, written.value.span);
+            if let (true, Expr::Constant(Value::Text(text))) = (accepts.is_query, &value) {
+                self.note_query(text, signature.name == "instances", written.value.span, span);
+            }
+            bound.call.arguments.push((first + position, value));
+        }
+        let left_out = signature.accepts.iter().enumerate().filter(|(position, _)| !positions.contains(position));
+        bound.call.arguments.extend(left_out.filter_map(|(position, accepts)| Some((first + position, Expr::Number(accepts.default?)))));
+        Some(bound)
+    }
+
+    fn accepted(&mut self, value: Typed, accepts: &Accepts, generic: Option<Type>, span: Span) -> Expr {
+        let value = match best_fit(accepts, value.ty, generic) {
+            // A built-in may look into any array, but stores one only under its own type.
+            (Fit::Always, ty) if ty.base == Base::Any && (!accepts.is_generic || generic.is_none() && ty.is_array()) => value.expr,
+            (Fit::Never, ty) => return self.refuse(mismatch(value.ty, ty, span)).expr,
+            (_, ty) => self.coerce(value, ty, span),
+        };
+        self.worded(value, accepts, span)
+    }
+
+    fn worded(&mut self, value: Expr, accepts: &Accepts, span: Span) -> Expr {
+        match value {
+            _ if accepts.words.is_empty() => value,
+            Expr::Constant(word) => match choice(word.text(), &accepts.words) {
+                Ok(position) => Expr::Number(position as f64),
+                Err(failure) => self.refuse(failure.at(span).0.diagnostic).expr,
+            },
+            _ => Expr::Choice(value.into(), accepts.words.clone().into(), span),
+        }
+    }
+
+    fn note_query(&mut self, text: &str, wants_instances: bool, span: Span, call: Span) {
+        self.program.checked_queries.insert(call);
+        match Query::parse(text) {
+            Ok(query) => self.queries.push((query, wants_instances, span)),
+            Err(message) => self.report(Diagnostic::error(span, message)),
+        }
+    }
+}
+
+fn computed(Bound { builtin, call, result, .. }: Bound) -> Typed {
+    let Action::Function(compute) = builtin.entry.action else { return Typed::UNKNOWN };
+    Typed::new(Expr::Builtin(compute, call.into()), result)
+}
+
+/// Java's `showShapes()`.
+fn nothing() -> Typed {
+    Typed::new(Expr::Constant(Value::Unset), Type::VOID)
+}
+
+/// The accepted type that a value fits best.
+fn best_fit(accepts: &Accepts, ty: Type, generic: Option<Type>) -> (Fit, Type) {
+    let fits = accepts.types.iter().map(|&one| instantiated(accepts, one, generic)).map(|one| (ty.fit(one), one));
+    fits.min_by_key(|(fit, _)| *fit as u8).unwrap_or((Fit::Never, Type::UNKNOWN))
+}
+
+fn instantiated(accepts: &Accepts, ty: Type, generic: Option<Type>) -> Type {
+    let member = generic.filter(|_| accepts.is_generic);
+    member.map_or(ty, |member| Type { dimensions: member.dimensions + ty.dimensions, ..member })
+}

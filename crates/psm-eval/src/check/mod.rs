@@ -1,0 +1,156 @@
+//! Turns syntax trees into a program: resolves every name, proves every type and binds every call.
+//!
+//! A mistake is reported and the check goes on with a value of unknown type, which fits anywhere.
+
+mod angles;
+mod arguments;
+mod builtin;
+mod calls;
+mod chain;
+mod coerce;
+mod declare;
+mod expression;
+mod names;
+mod operations;
+mod operators;
+mod rules;
+mod scope;
+mod statement;
+mod successor;
+mod variables;
+
+use psm_model::{Query, Symbol};
+use psm_syntax::{Diagnostic, Sources, Span, ast};
+use rustc_hash::FxHashMap;
+
+use crate::Program;
+use crate::imports::{Module, folder_of};
+use crate::index::Index;
+use crate::ir::Expr;
+use crate::types::Type;
+pub use angles::length_as_angle;
+use scope::{Context, Variable};
+
+const MOST_DIAGNOSTICS: usize = 100;
+
+pub struct Checked {
+    /// Fit to run only if no diagnostic is an error.
+    pub program: Program,
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+struct Checker<'m> {
+    modules: &'m [Module],
+    program: Program,
+    diagnostics: Vec<Diagnostic>,
+    error_count: usize,
+    index: Index,
+    grammars: Vec<Grammar<'m>>,
+    /// For each function of the program: its source, unless it is a script's `main`, and its definition.
+    written: Vec<(Option<&'m ast::Function>, usize)>,
+    context: Context<'m>,
+    /// Checked last, when the names of all nodes are known. Each with whether it asks for instances.
+    queries: Vec<(Query, bool, Span)>,
+    /// The names of arguments, each with where its parameter is declared.
+    named_arguments: Vec<(Span, Span)>,
+}
+
+/// The names at the top of one file.
+#[derive(Default)]
+struct Grammar<'m> {
+    definition: usize,
+    variables: FxHashMap<&'m str, Variable>,
+    functions: FxHashMap<&'m str, Vec<usize>>,
+    /// Each with its unit, if that was found, and its definition.
+    imports: FxHashMap<&'m str, (Option<usize>, usize)>,
+    /// The `main` made of a script's loose statements.
+    script: Option<usize>,
+}
+
+struct Typed {
+    expr: Expr,
+    ty: Type,
+}
+
+impl Typed {
+    const UNKNOWN: Typed = Typed { expr: Expr::Number(0.0), ty: Type::UNKNOWN };
+
+    fn new(expr: Expr, ty: Type) -> Typed {
+        Typed { expr, ty }
+    }
+}
+
+pub fn check(sources: &Sources, modules: &[Module]) -> Checked {
+    let folders = modules.iter().map(|module| folder_of(&module.path).into()).collect();
+    let mut checker = Checker {
+        modules,
+        program: Program { sources: sources.clone(), folders, ..Program::default() },
+        diagnostics: Vec::new(),
+        error_count: 0,
+        index: Index::default(),
+        grammars: Vec::new(),
+        written: Vec::new(),
+        context: Context::default(),
+        queries: Vec::new(),
+        named_arguments: Vec::new(),
+    };
+    (0..modules.len()).for_each(|unit| checker.declare_unit(unit));
+    (0..modules.len()).for_each(|unit| checker.declare_members(unit));
+    // An import comes after its importer, which needs the types of its `var`s.
+    (0..modules.len()).rev().for_each(|unit| checker.setup(unit));
+    (0..checker.written.len()).for_each(|function| checker.function_body(function));
+    checker.choose_start();
+    for (query, wants_instances, span) in std::mem::take(&mut checker.queries).into_iter().take(10_000) {
+        if checker.error_count == 0
+            && !checker.is_full()
+            && let Some(warning) = checker.program.query_warning(&query, wants_instances, Some(span))
+        {
+            checker.report(warning);
+        }
+    }
+    let by_place: FxHashMap<_, _> = checker.index.definitions.iter().map(|one| one.span).zip(0..).collect();
+    for (argument, parameter) in std::mem::take(&mut checker.named_arguments) {
+        by_place.get(&parameter).into_iter().for_each(|&definition| checker.refer(argument, definition));
+    }
+    checker.diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| (span.file, span.start)));
+    Checked { program: checker.program, diagnostics: checker.diagnostics, index: checker.index }
+}
+
+impl Checker<'_> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.error_count += usize::from(diagnostic.is_error());
+        let has_room = if diagnostic.is_error() { self.error_count <= MOST_DIAGNOSTICS } else { !self.is_full() };
+        if has_room {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports a mistake in place of a value.
+    fn refuse(&mut self, diagnostic: Diagnostic) -> Typed {
+        self.report(diagnostic);
+        Typed::UNKNOWN
+    }
+
+    fn is_full(&self) -> bool {
+        self.diagnostics.len() >= MOST_DIAGNOSTICS
+    }
+
+    /// An error for a name that is not known, with the nearest of those that are.
+    fn unknown(&self, name: &ast::Name, message: String, known: impl FnOnce() -> Vec<String>) -> Diagnostic {
+        let mut known = if self.error_count < MOST_DIAGNOSTICS { known() } else { Vec::new() };
+        known.sort_unstable();
+        Diagnostic::error(name.span, message).suggesting(&name.text, known.iter().map(String::as_str))
+    }
+
+    /// Notes a name that nodes can have, and gives it a number for where it is written.
+    fn node_name(&mut self, name: &str, span: Span, starts_with_creation: bool) -> (Symbol, u32) {
+        self.program.node_names.entry(name.into()).or_default().push((span, starts_with_creation));
+        self.program.origins.push(span);
+        (self.program.names.intern(name), self.program.origins.len() as u32 - 1)
+    }
+
+    fn text(&self, span: Span) -> &str {
+        self.program.sources.text(span)
+    }
+}

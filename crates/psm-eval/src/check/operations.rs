@@ -1,0 +1,114 @@
+//! Checking one operation of a chain.
+
+use psm_syntax::Diagnostic;
+use psm_syntax::ast::{self, ExpressionKind, StepBody};
+
+use super::Checker;
+use super::angles::first_length;
+use super::builtin::Bound;
+use super::chain::Needs;
+use crate::builtins::{self, Action, primitive_named};
+use crate::failure::Failure;
+use crate::ir::{Arms, ArmsKind, Creation, Division, Expr, Mark, NewForm, Operation, Parts, Reshape, Sizes, Step};
+use crate::value::Value;
+
+pub enum Lowered {
+    Operation(Operation),
+    /// `T`, `R` or `S`, which an `I` straight after it takes for itself.
+    Motion(Step),
+    /// Arms that hand the pieces on, so that the chain ends with them.
+    Ending(Box<Arms>),
+}
+
+impl<'m> Checker<'m> {
+    pub(super) fn operation(&mut self, written: &'m ast::StepCall, is_last: bool, needs: Needs) -> Option<Lowered> {
+        let name = &written.name;
+        let candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_operation() && written.grammar.is_none()).collect();
+        let (false, Some(arguments)) = (candidates.is_empty(), &written.arguments) else {
+            match candidates.first() {
+                Some(operation) => self.report(
+                    Diagnostic::error(name.span, format!("the operation `{}` needs parentheses, and no rule has that name", name.text))
+                        .with_hint(format!("write {}; `{}.` is a finished element", operation.entry.signature, name.text)),
+                ),
+                None => self.refuse_step(written, is_last),
+            }
+            return None;
+        };
+        let given = self.arguments(arguments);
+        let bound = self.bind_builtin(&candidates, name, None, given, written.span)?;
+        if let ("set", Some(Expr::Constant(attribute))) = (name.text.as_str(), bound.call.argument(0)) {
+            self.index.attributes.push(attribute.text().into());
+        }
+        let step = match (bound.builtin.entry.action, &written.body) {
+            (Action::Motion(act), _) => return Some(Lowered::Motion(Step::Reshape(act, bound.call))),
+            (Action::Divide, _) => return Some(Lowered::Operation(Operation::Divide(self.division(bound)?.into()))),
+            (Action::Parts(make), _) => return Some(Lowered::Operation(Operation::Parts(Parts { make, call: bound.call, wants_rest: false }))),
+            (Action::Reshape(act), _) => Step::Reshape(act, bound.call),
+            (Action::Function(act), _) => Step::Effect(act, bound.call),
+            (Action::Create(act), _) => {
+                if needs.every_piece {
+                    self.refuse_in_modify(written.span, "create a shape");
+                }
+                Step::Create(Creation { motions: Vec::new(), form: self.new_form(act, bound)?, span: written.span }.into())
+            }
+            (Action::Mark(act), _) => {
+                let is_constant = bound.call.arguments.iter().all(|(_, value)| value.as_constant().is_some());
+                self.program.memo_count += 1;
+                Step::Mark(Mark { act, call: bound.call, memo: self.program.memo_count - 1, is_constant })
+            }
+            (Action::Inline, Some(StepBody::Chain(chain))) => Step::Inline(bound.call, self.chain(chain, Needs { successor: false, ..needs }).into()),
+            (Action::Arms(kind @ ArmsKind::Modify), Some(StepBody::Arms(arms))) => {
+                let arms = self.arms(arms, Needs { successor: false, every_piece: true });
+                Step::Modify(Arms { kind, call: bound.call, arms }.into())
+            }
+            (Action::Arms(kind), Some(StepBody::Arms(arms))) => {
+                return Some(Lowered::Ending(Arms { kind, call: bound.call, arms: self.arms(arms, needs) }.into()));
+            }
+            (action, _) => {
+                let body = if let Action::Inline = action { "chain" } else { "selector: chain, …" };
+                let error = Diagnostic::error(written.span, format!("`{}` needs a body in braces", name.text));
+                self.report(error.with_hint(format!("write {}(…) {{ {body} }}", name.text)));
+                return None;
+            }
+        };
+        Some(Lowered::Operation(Operation::Step(step)))
+    }
+
+    /// A primitive whose type and number of params are written out is checked now, and built with no array.
+    fn new_form(&mut self, act: Reshape, mut bound: Bound<'m>) -> Option<NewForm> {
+        let Some(Expr::Constant(Value::Text(name))) = bound.call.argument(0) else { return Some(NewForm::Computed(act, bound.call)) };
+        let (named, params) = (bound.source(0)?, bound.source(1)?);
+        let primitive = primitive_named(name).map_err(|failure| self.report(failure.at(named.span).0.diagnostic)).ok()?;
+        let (ExpressionKind::Array { items, .. }, Some(Expr::Array(_))) = (&params.kind, bound.call.argument(1)) else {
+            return Some(NewForm::Computed(act, bound.call));
+        };
+        primitive.check_count(items.len()).map_err(|error| self.report(Failure::from(error).at(params.span).0.diagnostic)).ok()?;
+        items.iter().enumerate().filter(|(position, _)| primitive.is_angle(*position)).for_each(|(_, item)| self.check_angle(item));
+        let Expr::Array(values) = bound.call.take(1)? else { return None };
+        Some(NewForm::Known(primitive, values))
+    }
+
+    fn division(&mut self, mut bound: Bound<'m>) -> Option<Division> {
+        let (axis, amounts) = (bound.call.take(0)?, [bound.source(1), bound.source(2)]);
+        let mut length = None;
+        match axis {
+            Expr::Number(axis) if Division::AXES[axis as usize].is_angle() => amounts.iter().flatten().for_each(|amount| self.check_angle(amount)),
+            Expr::Number(_) => {}
+            _ => length = amounts.iter().flatten().find_map(|amount| first_length(amount)),
+        }
+        let sizes = match bound.call.take(1)? {
+            Expr::Array(items) => match items.iter().map(|item| Some(item.as_constant()?.size())).collect() {
+                Some(sizes) => Sizes::Constant(sizes),
+                None => Sizes::Listed(items),
+            },
+            computed => Sizes::Computed(computed),
+        };
+        Some(Division { axis, sizes, offset: bound.call.take(2), successors: None, length, span: bound.call.span })
+    }
+}
+
+impl<'m> Bound<'m> {
+    fn source(&self, position: usize) -> Option<&'m ast::Expression> {
+        self.written.iter().find(|(at, _)| *at == position).map(|(_, written)| *written)
+    }
+}

@@ -1,0 +1,76 @@
+//! What every name in a program refers to, for editors and the REPL.
+
+use psm_syntax::Span;
+
+use crate::builtins::{self, Builtin};
+use crate::types::{Fit, Type};
+
+#[derive(Debug, Default)]
+pub struct Index {
+    pub definitions: Vec<Definition>,
+    /// Every name that was resolved, those of the definitions included.
+    pub uses: Vec<(Span, Referent)>,
+    /// Successors that no rule or method answers to, each with the types of its arguments.
+    pub missing_successors: Vec<(String, Vec<String>)>,
+    /// Where attributes are named, by `@` or in `set`.
+    pub attributes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Referent {
+    /// A position in [`Index::definitions`].
+    Definition(usize),
+    Builtin(&'static Builtin),
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: String,
+    pub kind: DefinitionKind,
+    /// Of its name.
+    pub span: Span,
+    /// All of it.
+    pub extent: Span,
+    /// Where its name can be used with nothing before it.
+    pub visible: Span,
+    /// How it is declared, on one line.
+    pub detail: String,
+    pub doc: Option<String>,
+    /// For what is called, each parameter as written.
+    pub parameters: Vec<String>,
+    /// Whether it belongs to its grammar, so that other files reach it after a dot.
+    pub is_member: bool,
+    pub(crate) ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DefinitionKind {
+    Grammar,
+    /// With the position of its grammar among the definitions, if that was found.
+    Import(Option<usize>),
+    Param,
+    Variable,
+    Constant,
+    Method,
+    Function,
+    Rule,
+}
+
+impl Definition {
+    /// The built-ins that can follow this variable and a dot.
+    pub fn members(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        members_of(self.ty)
+    }
+}
+
+pub(crate) fn members_of(ty: Type) -> impl Iterator<Item = &'static Builtin> + Clone {
+    let owns = move |builtin: &&Builtin| {
+        builtin.signature.owner.iter().flat_map(|owner| &owner.types).any(|&owner| ty.fit(owner) != Fit::Never)
+    };
+    builtins::ALL.iter().filter(owns)
+}
+
+/// The built-ins that can follow a shape and a dot.
+pub fn shape_members() -> impl Iterator<Item = &'static Builtin> {
+    members_of(Type::SHAPE)
+}
