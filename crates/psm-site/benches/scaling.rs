@@ -29,7 +29,7 @@ fn packing(count: usize, density: f64) -> f64 {
     let site = site(count as f64 * 30.0 * 14.0 / density);
     let field = Field::of_site(&site, &FieldGuides::default()).unwrap();
     let rects = random_rects(&site, count, Sizes::Equal { width: 30.0, depth: 14.0 }, 1).unwrap();
-    let packing = Packing { gap: 6.0, setback: 2.0, iterations: 1000, seed: 1 };
+    let packing = Packing { gap: 6.0, setback: 2.0, iterations: 1000, seed: 1, should_stop: &|| false };
     time(|| pack(&site, Alignment::Field(&field), &rects, &packing).unwrap())
 }
 

@@ -14,8 +14,6 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec2;
 use psm_geometry::{Error, Result};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 use crate::field::within_quarter;
 use crate::plane::angle_of;
@@ -54,8 +52,8 @@ impl Alignment<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Packing {
+#[derive(Clone, Copy)]
+pub struct Packing<'a> {
     /// The least distance between two rectangles.
     pub gap: f64,
     /// The least distance to the outline and to holes.
@@ -63,6 +61,8 @@ pub struct Packing {
     /// How long to search when the rectangles do not fit at once; 1000 is the usual effort.
     pub iterations: usize,
     pub seed: u64,
+    /// Asked between steps; once it is true, the best layout so far is returned.
+    pub should_stop: &'a dyn Fn() -> bool,
 }
 
 /// The rectangles that found a place, in their given order and sizes.
@@ -74,7 +74,7 @@ pub fn pack(site: &Site, alignment: Alignment, rects: &[Rect], packing: &Packing
     }
     let lay_out = |alignment: Alignment| -> Vec<Rect> {
         let task = Task::new(site, alignment, rects, packing);
-        let layout = Search::new(&task, packing.iterations, ChaCha8Rng::seed_from_u64(packing.seed)).run();
+        let layout = Search::new(&task, packing).run();
         let placed = layout.plots().map(|(number, plot)| {
             let angle = alignment.angle_near(plot.centre, angle_of(plot.axis)).rem_euclid(TAU);
             Rect { centre: plot.centre, angle, ..task.rects[number] }

@@ -1,12 +1,12 @@
 //! The strategies, from the gentlest to the densest.
 
 use glam::DVec2;
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::Layout;
 use super::sweep::Sweep;
-use super::{Task, knob};
+use super::{Packing, Task, knob};
 
 /// Beyond this many rectangles, the effort is shared out instead of growing with them.
 const FULL_EFFORT_RECTS: f64 = 10_000.0;
@@ -16,12 +16,13 @@ pub(super) struct Search<'a> {
     random: ChaCha8Rng,
     /// 1 by default.
     effort: f64,
+    should_stop: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(task: &'a Task, iterations: usize, random: ChaCha8Rng) -> Self {
-        let effort = iterations as f64 / 1000.0 * (FULL_EFFORT_RECTS / task.rects.len() as f64).min(1.0);
-        Search { task, random, effort }
+    pub fn new(task: &'a Task, packing: &Packing<'a>) -> Self {
+        let effort = packing.iterations as f64 / 1000.0 * (FULL_EFFORT_RECTS / task.rects.len() as f64).min(1.0);
+        Search { task, random: ChaCha8Rng::seed_from_u64(packing.seed), effort, should_stop: packing.should_stop }
     }
 
     pub fn run(mut self) -> Layout<'a> {
@@ -77,6 +78,9 @@ impl<'a> Search<'a> {
             if layout.worth() > best.worth() {
                 best = layout;
             }
+            if (self.should_stop)() {
+                break;
+            }
         }
         best
     }
@@ -100,7 +104,7 @@ impl<'a> Search<'a> {
     fn tighten(&mut self, layout: &mut Layout) {
         let steps = (layout.plots().count() as f64 + knob(3, 30.0)) * knob(4, 2.0) * self.effort;
         for _ in 0..steps as usize {
-            if layout.is_complete() {
+            if layout.is_complete() || (self.should_stop)() {
                 return;
             }
             for _ in 0..knob(5, 1.0) as usize { self.rebuild_patch(layout); }

@@ -6,7 +6,7 @@ use crate::sites::{self, field_of};
 
 const SLABS: Sizes = Sizes::Equal { width: 30.0, depth: 14.0 };
 const VARIED: Sizes = Sizes::Varied { area: 420.0, aspect: [0.5, 2.0] };
-const USUAL: Packing = Packing { gap: 6.0, setback: 2.0, iterations: 200, seed: 0 };
+const USUAL: Packing = Packing { gap: 6.0, setback: 2.0, iterations: 200, seed: 0, should_stop: &|| false };
 
 /// Packs, and checks every promise made of the result.
 fn packed(site: &Site, count: usize, sizes: Sizes, packing: Packing) -> Vec<Rect> {

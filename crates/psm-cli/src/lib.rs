@@ -1,1 +1,0 @@
-//! psm, a shape-grammar language for solids.

@@ -1,0 +1,176 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
+use psm_eval::{RunOptions, SiteSource};
+use psm_formats::{Cut, SiteUnits, View};
+
+use crate::output::Target;
+use crate::values::{self, Selection};
+
+#[derive(Parser)]
+#[command(name = "psm", version, about = "Grow buildings from rules: measure, cut, draw and export them.")]
+#[command(max_term_width = 110, after_help = "Examples:
+  psm new house                    Write a starter file, house.psm
+  psm view house.psm               See it in the browser while you edit it
+  psm run house.psm -o house.png   Count its parts and draw it
+  psm doc split                    Read about a built-in")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How errors and warnings are shown
+    #[arg(long, global = true, value_enum, value_name = "STYLE", default_value_t, display_order = 90)]
+    pub diagnostics: DiagnosticStyle,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum DiagnosticStyle {
+    /// With the source text
+    #[default]
+    Full,
+    /// One line each, for editors and scripts
+    Short,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Derive a model, show its quantities and write the outputs
+    #[command(after_help = "Examples:
+  psm run house.psm -o house.glb -o house.png -o parts.csv
+  psm run house.psm -D width=12 -D pitch=40deg --seed 3
+  psm run house.psm --cut y=1.2 --view top -o plan.png
+  psm run blocks.psm --site plots.geojson -o plan.svg")]
+    Run(Run),
+    /// Report errors and warnings without deriving
+    #[command(after_help = "Example:\n  psm check *.psm --diagnostics short")]
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// A folder to look in for imports
+        #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+        lib: Vec<PathBuf>,
+    },
+    /// Show the reference for a built-in or a grammar of the standard library
+    #[command(after_help = "Examples:\n  psm doc\n  psm doc roofHip\n  psm doc std.Masonry")]
+    Doc(Doc),
+    /// Write a starter file
+    #[command(after_help = "Example:\n  psm new house")]
+    New {
+        /// The file to write; `.psm` may be left out
+        name: PathBuf,
+    },
+    /// Lay out source files in the standard way
+    #[command(after_help = "Examples:\n  psm fmt house.psm\n  psm fmt --check *.psm")]
+    Fmt {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Change nothing; fail if a file would change
+        #[arg(long)]
+        check: bool,
+    },
+    /// Write a completion script for a shell
+    #[command(after_help = "Example:\n  psm completions bash > ~/.local/share/bash-completion/completions/psm")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The grammar or script
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Doc {
+    /// Without a name, lists all names
+    pub name: Option<String>,
+    /// Every built-in, in Markdown
+    #[arg(long)]
+    pub all: bool,
+    /// The whole standard library, in Markdown
+    #[arg(long)]
+    pub std: bool,
+}
+
+/// The options of every command that derives.
+#[derive(Args, Clone)]
+pub struct Common {
+    /// An output: .glb .gltf .obj .stl .ifc .png .svg .dxf .geojson .html .csv or .json
+    #[arg(short, long = "output", value_name = "FILE", value_parser = Target::parse, value_hint = ValueHint::FilePath)]
+    pub outputs: Vec<Target>,
+    /// Set a param; units are allowed
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = values::define)]
+    pub defines: Vec<(String, String)>,
+    /// Where random numbers start
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// A folder to look in for imports
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub lib: Vec<PathBuf>,
+    /// Facets per full turn
+    #[arg(long, value_name = "N", default_value_t = RunOptions::default().segments)]
+    #[arg(value_parser = value_parser!(u32).range(3..=4096))]
+    pub segments: u32,
+    /// Show only what the program prints
+    #[arg(short, long)]
+    pub quiet: bool,
+
+    /// Run on each polygon of a GeoJSON or DXF file
+    #[arg(long, value_name = "FILE", help_heading = "Sites")]
+    pub site: Option<PathBuf>,
+    /// Only the feature with this id, or at this position from 0
+    #[arg(long, value_name = "ID", requires = "site", help_heading = "Sites", allow_negative_numbers = true)]
+    pub feature: Option<String>,
+    /// The unit of a site file that does not say: m, mm or ft
+    #[arg(long, value_name = "UNIT", value_parser = values::site_units, help_heading = "Sites")]
+    pub site_units: Option<SiteUnits>,
+
+    /// Write only what is at or below this query
+    #[arg(long, value_name = "PATH", value_parser = Selection::parse, help_heading = "Outputs")]
+    pub select: Option<Selection>,
+    /// Draw voids too
+    #[arg(long, help_heading = "Outputs")]
+    pub voids: bool,
+    /// The camera of a .png: iso, top, front, right, or AZIMUTH,ELEVATION in degrees
+    #[arg(long, default_value = "iso", value_parser = values::view, allow_hyphen_values = true, help_heading = "Outputs")]
+    pub view: View,
+    /// The size of a .png, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1600x1200", value_parser = values::size, help_heading = "Outputs")]
+    pub size: (u32, u32),
+    /// A section for .png, .svg and .dxf, such as y=1.2; all beyond it is taken away
+    #[arg(long, value_name = "AXIS=AT", value_parser = values::cut, help_heading = "Outputs")]
+    pub cut: Option<Cut>,
+    /// Whether glTF uses EXT_mesh_gpu_instancing; by default, large models do
+    #[arg(long, value_name = "on|off", value_parser = values::switch, help_heading = "Outputs")]
+    pub instancing: Option<bool>,
+
+    /// How many threads to use; by default, one for each core
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256), help_heading = "Limits")]
+    pub threads: Option<u16>,
+    /// The most shapes in the tree
+    #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_shapes, help_heading = "Limits")]
+    #[arg(value_parser = value_parser!(u64).range(1..=2_000_000_000))]
+    pub max_shapes: u64,
+    /// The most loop iterations, calls and rule uses
+    #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_steps, help_heading = "Limits")]
+    pub max_steps: u64,
+}
+
+impl Common {
+    /// Also fixes the number of threads, so it comes before any loading.
+    pub fn prepare(&self) -> RunOptions {
+        psm_eval::set_threads(self.threads.map_or(0, usize::from));
+        RunOptions {
+            seed: self.seed,
+            defines: self.defines.clone(),
+            site: self.site.clone().map(|path| SiteSource { path, feature: self.feature.clone() }),
+            site_units: self.site_units,
+            segments: self.segments,
+            max_shapes: self.max_shapes,
+            max_steps: self.max_steps,
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Reading the values of options.
+
+use std::sync::Arc;
+
+use psm_formats::{Cut, SiteUnits, View};
+use psm_geometry::Axis;
+use psm_model::Query;
+use psm_syntax::FileId;
+use psm_syntax::ast::{ExpressionKind, Number};
+
+const LONGEST_SIDE: u32 = 16_384;
+
+/// A query, with the text it was written as.
+#[derive(Clone)]
+pub struct Selection {
+    pub text: String,
+    pub query: Arc<Query>,
+}
+
+impl Selection {
+    pub fn parse(text: &str) -> Result<Selection, String> {
+        Ok(Selection { text: text.into(), query: Query::parse(text)?.into() })
+    }
+}
+
+pub fn define(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write the param's name, `=` and its value, such as height=12")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+/// A number as psm writes it, with its sign and unit.
+pub fn number(text: &str) -> Option<Number> {
+    let digits = text.trim().strip_prefix('-');
+    let sign = if digits.is_some() { -1.0 } else { 1.0 };
+    match psm_syntax::parse_expression(FileId::default(), digits.unwrap_or(text)).ok()?.kind {
+        ExpressionKind::Number(number) => Some(Number { value: sign * number.value, ..number }),
+        _ => None,
+    }
+}
+
+pub fn site_units(text: &str) -> Result<SiteUnits, &'static str> {
+    match text.to_lowercase().as_str() {
+        "m" => Ok(SiteUnits::Metres),
+        "mm" => Ok(SiteUnits::Millimetres),
+        "ft" => Ok(SiteUnits::Feet),
+        _ => Err("give m, mm or ft"),
+    }
+}
+
+pub fn switch(text: &str) -> Result<bool, &'static str> {
+    match text.to_lowercase().as_str() {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ => Err("give on or off"),
+    }
+}
+
+pub fn view(text: &str) -> Result<View, &'static str> {
+    let degrees = |text: &str| text.trim().trim_end_matches("deg").parse::<f64>().ok().filter(|angle| angle.is_finite());
+    let angles = |text: &str| {
+        let (azimuth, elevation) = text.split_once(',')?;
+        let elevation = degrees(elevation).filter(|elevation| elevation.abs() <= 90.0)?;
+        Some(View::Angles { azimuth: degrees(azimuth)?, elevation })
+    };
+    match text.to_lowercase().as_str() {
+        "iso" => Ok(View::Iso),
+        "top" => Ok(View::Top),
+        "front" => Ok(View::Front),
+        "right" => Ok(View::Right),
+        text => angles(text).ok_or("give iso, top, front, right, or two angles such as 30,20 (the second from -90 to 90)"),
+    }
+}
+
+pub fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or_else(|| format!("give a width and a height from 1 to {LONGEST_SIDE}, such as 1600x1200"))
+}
+
+pub fn cut(text: &str) -> Result<Cut, &'static str> {
+    let read = || {
+        let (axis, position) = text.split_once('=')?;
+        let axis = match axis.trim() {
+            "x" | "X" => Axis::X,
+            "y" | "Y" => Axis::Y,
+            "z" | "Z" => Axis::Z,
+            _ => return None,
+        };
+        Some(Cut { axis, position: number(position)?.value })
+    };
+    read().ok_or("give x, y or z and a position, such as y=1.2")
+}
