@@ -11,11 +11,14 @@ use crate::values::{self, Selection};
 
 #[derive(Parser)]
 #[command(name = "psm", version, about = "Grow buildings from rules: measure, cut, draw and export them.")]
-#[command(max_term_width = 110, after_help = "Examples:
+#[command(
+    max_term_width = 110,
+    after_help = "Examples:
   psm new house                    Write a starter file, house.psm
   psm view house.psm               See it in the browser while you edit it
   psm run house.psm -o house.png   Count its parts and draw it
-  psm doc split                    Read about a built-in")]
+  psm doc split                    Read about a built-in"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,

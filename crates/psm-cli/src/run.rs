@@ -42,7 +42,8 @@ fn deliver(
     let terminals = output::selected(outcome, options);
     if let Some(selection) = &options.select {
         let nothing = || Diagnostic::warning(None, format!("--select {} finds no terminal", selection.text));
-        let warning = program.query_warning(&selection.query, false, None).or_else(|| terminals.is_empty().then(nothing));
+        let warning =
+            program.query_warning(&selection.query, false, None).or_else(|| terminals.is_empty().then(nothing));
         progress.aside(|| console.report(warning.as_slice(), &outcome.sources))?;
     }
     if !options.quiet {

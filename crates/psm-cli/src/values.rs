@@ -56,7 +56,8 @@ pub fn switch(text: &str) -> Result<bool, &'static str> {
 }
 
 pub fn view(text: &str) -> Result<View, &'static str> {
-    let degrees = |text: &str| text.trim().trim_end_matches("deg").parse::<f64>().ok().filter(|angle| angle.is_finite());
+    let degrees =
+        |text: &str| text.trim().trim_end_matches("deg").parse::<f64>().ok().filter(|angle| angle.is_finite());
     let angles = |text: &str| {
         let (azimuth, elevation) = text.split_once(',')?;
         let elevation = degrees(elevation).filter(|elevation| elevation.abs() <= 90.0)?;
@@ -67,7 +68,9 @@ pub fn view(text: &str) -> Result<View, &'static str> {
         "top" => Ok(View::Top),
         "front" => Ok(View::Front),
         "right" => Ok(View::Right),
-        text => angles(text).ok_or("give iso, top, front, right, or two angles such as 30,20 (the second from -90 to 90)"),
+        text => {
+            angles(text).ok_or("give iso, top, front, right, or two angles such as 30,20 (the second from -90 to 90)")
+        }
     }
 }
 

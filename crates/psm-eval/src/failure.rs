@@ -82,7 +82,13 @@ impl Failure {
 impl From<Diagnostic> for Failure {
     #[cold]
     fn from(diagnostic: Diagnostic) -> Failure {
-        Failure(Box::new(Details { cause: Cause::Mistake, diagnostic, functions: Vec::new(), is_traced: false, blames_caller: false }))
+        Failure(Box::new(Details {
+            cause: Cause::Mistake,
+            diagnostic,
+            functions: Vec::new(),
+            is_traced: false,
+            blames_caller: false,
+        }))
     }
 }
 

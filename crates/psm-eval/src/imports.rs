@@ -14,9 +14,8 @@ static STANDARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/stdlib");
 
 /// The grammars of `std`, each as its name and its source, in alphabetical order.
 pub fn standard_grammars() -> Vec<(&'static str, &'static str)> {
-    let grammar = |file: &'static include_dir::File| {
-        Some((file.path().to_str()?.strip_suffix(".psm")?, file.contents_utf8()?))
-    };
+    let grammar =
+        |file: &'static include_dir::File| Some((file.path().to_str()?.strip_suffix(".psm")?, file.contents_utf8()?));
     let mut grammars: Vec<_> = STANDARD.files().filter_map(grammar).collect();
     grammars.sort_unstable();
     grammars
@@ -121,9 +120,11 @@ impl Reader<'_> {
             return self.standard(name, import.span);
         }
         let mut missing = unreadable(self.files, &places[0], &ErrorKind::NotFound.into(), Some(import.span));
-        missing.hint.get_or_insert_with(|| match standard_grammars().iter().find(|(name, _)| names.last() == Some(name)) {
-            Some((name, _)) => format!("the built-in one is `import std.{name};`"),
-            None => "an import is looked for beside this file, then under each --lib folder".into(),
+        missing.hint.get_or_insert_with(|| {
+            match standard_grammars().iter().find(|(name, _)| names.last() == Some(name)) {
+                Some((name, _)) => format!("the built-in one is `import std.{name};`"),
+                None => "an import is looked for beside this file, then under each --lib folder".into(),
+            }
         });
         Err(missing)
     }
@@ -145,7 +146,8 @@ impl Reader<'_> {
             }
             places.push(root.join(file(&names[shared..])));
         }
-        let roots = [beside, folder_of(&modules[0].path)].into_iter().chain(self.libraries.iter().map(PathBuf::as_path));
+        let roots =
+            [beside, folder_of(&modules[0].path)].into_iter().chain(self.libraries.iter().map(PathBuf::as_path));
         places.extend(roots.map(|root| root.join(file(names))));
         places
     }

@@ -174,17 +174,33 @@ pub enum Expr {
     Constant(Value),
     Variable(Slot, Span),
     /// A variable of another grammar.
-    Imported { unit: usize, slot: usize, span: Span },
-    Current { which: Current, kept: bool },
+    Imported {
+        unit: usize,
+        slot: usize,
+        span: Span,
+    },
+    Current {
+        which: Current,
+        kept: bool,
+    },
     /// `piece` in `where` and `sortBy`.
     Member,
     /// The result so far of a [`Expr::Fold`], or the old value in an [`Expr::Update`]. It is always read first.
     Accumulator,
     Selector(Selector),
     Array(Vec<Expr>),
-    NewArray { ty: Type, lengths: Vec<Expr>, span: Span },
+    NewArray {
+        ty: Type,
+        lengths: Vec<Expr>,
+        span: Span,
+    },
     Floating(Box<Expr>),
-    Attribute { shape: Option<Box<Expr>>, name: Symbol, is_optional: bool, span: Span },
+    Attribute {
+        shape: Option<Box<Expr>>,
+        name: Symbol,
+        is_optional: bool,
+        span: Span,
+    },
     OrDefault(Pair),
     Index(Pair, Span),
     Negate(Box<Expr>),
@@ -195,7 +211,10 @@ pub enum Expr {
     And(Pair),
     Or(Pair),
     /// `&` and `|` on booleans, which evaluate both sides.
-    Both { needs_both: bool, operands: Pair },
+    Both {
+        needs_both: bool,
+        operands: Pair,
+    },
     /// `+` that joins text, or adds if both sides turn out to be numbers.
     Join(Pair, Span),
     /// A long run of operators, kept flat.
@@ -207,7 +226,11 @@ pub enum Expr {
     Choice(Box<Expr>, Box<[&'static str]>, Span),
     Conditional(Box<[Expr; 3]>),
     Assign(Box<Target>, Box<Expr>),
-    Update { target: Box<Target>, value: Box<Expr>, gives_old: bool },
+    Update {
+        target: Box<Target>,
+        value: Box<Expr>,
+        gives_old: bool,
+    },
     Builtin(fn(&mut Call) -> Result<Value>, Box<BuiltinCall>),
     /// `where` and `sortBy`: the members of a list, and the argument's value for each.
     Each(fn(Vec<Value>, Vec<Value>) -> Value, Pair, Span),
@@ -398,7 +421,8 @@ impl Division {
 /// For a chain with neither one successor nor one for each size or `I`.
 pub fn successor_mismatch(span: Span, pieces: usize, noun: &str, successors: usize) -> Diagnostic {
     let message = format!("this has {} but {}", counted(pieces, noun), counted(successors, "successor"));
-    Diagnostic::error(span, message).with_hint(format!("give one successor for each {noun}, or one for all; `nil` discards a piece"))
+    Diagnostic::error(span, message)
+        .with_hint(format!("give one successor for each {noun}, or one for all; `nil` discards a piece"))
 }
 
 #[derive(Clone, Debug)]
@@ -412,7 +436,10 @@ pub enum Sizes {
 pub enum Ending {
     Terminal,
     Nil,
-    Leaf { name: Symbol, origin: u32 },
+    Leaf {
+        name: Symbol,
+        origin: u32,
+    },
     Rule(RuleCall),
     Method(FunctionCall),
     Dynamic(Box<DynamicCall>),

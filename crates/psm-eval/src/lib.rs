@@ -28,8 +28,8 @@ mod types;
 mod value;
 
 pub use builtins::Builtin;
-pub use index::{Definition, DefinitionKind, Index, Referent, shape_members};
 pub use imports::{read_text, standard_grammars, unreadable};
+pub use index::{Definition, DefinitionKind, Index, Referent, shape_members};
 pub use pool::{on_pool, set_threads};
 pub use program::{Loaded, ParamState, Program};
 pub use run::{Host, Outcome, RunOptions, SiteSource, Status};

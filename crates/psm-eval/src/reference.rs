@@ -57,8 +57,11 @@ pub fn names() -> Vec<String> {
 pub fn look_up(name: &str) -> Option<String> {
     let path = name.strip_prefix("std.").unwrap_or(name).trim_end_matches("()");
     let (owner, last) = path.rsplit_once('.').unwrap_or((path, path));
-    if let Some((grammar, text)) = standard_grammars().into_iter().find(|(grammar, _)| grammar.eq_ignore_ascii_case(owner)) {
-        return Some(grammar_page(grammar, text, Some(last).filter(|_| path.contains('.')))).filter(|page| !page.is_empty());
+    if let Some((grammar, text)) =
+        standard_grammars().into_iter().find(|(grammar, _)| grammar.eq_ignore_ascii_case(owner))
+    {
+        return Some(grammar_page(grammar, text, Some(last).filter(|_| path.contains('.'))))
+            .filter(|page| !page.is_empty());
     }
     let mut pages: Vec<_> = builtins::named(last).map(Builtin::page).collect();
     if last == "I" || Primitive::named(last).is_some() {
@@ -115,8 +118,15 @@ fn primitives(only: Option<Primitive>) -> String {
     let mut table = String::from("| Type | Params | Exact on |\n|---|---|---|\n");
     for primitive in Primitive::ALL.into_iter().filter(|one| only.is_none_or(|only| only == *one)) {
         let (needed, optional) = primitive.param_names().split_at(primitive.required_params());
-        let optional = if optional.is_empty() { String::new() } else { format!(", and optionally {}", optional.join(", ")) };
-        let _ = writeln!(table, "| `{}` | {}{optional} | {} |", primitive.name(), needed.join(", "), primitive.axis_names().join(" "));
+        let optional =
+            if optional.is_empty() { String::new() } else { format!(", and optionally {}", optional.join(", ")) };
+        let _ = writeln!(
+            table,
+            "| `{}` | {}{optional} | {} |",
+            primitive.name(),
+            needed.join(", "),
+            primitive.axis_names().join(" ")
+        );
     }
     table
 }
@@ -127,12 +137,18 @@ fn grammar_page(name: &str, source: &str, only: Option<&str>) -> String {
     let written = |span: Span| source[span.range()].split_whitespace().collect::<Vec<_>>().join(" ");
     let entry = |member: &Member| -> Option<(ast::Name, String, String)> {
         Some(match member {
-            Member::Param(param) => (param.name.clone(), written(param.span).trim_end_matches(';').into(), param.doc.clone()?),
+            Member::Param(param) => {
+                (param.name.clone(), written(param.span).trim_end_matches(';').into(), param.doc.clone()?)
+            }
             Member::Function(function) => {
                 let head = written(Span { end: function.body.span.start, ..function.span });
                 let own = &function.name.text;
                 let called = if own == "main" { name.into() } else { format!("{name}.{own}") };
-                (function.name.clone(), head.replacen(&format!("{own}("), &format!("{called}("), 1).replacen("method ", "", 1), function.doc.clone()?)
+                (
+                    function.name.clone(),
+                    head.replacen(&format!("{own}("), &format!("{called}("), 1).replacen("method ", "", 1),
+                    function.doc.clone()?,
+                )
             }
             _ => return None,
         })

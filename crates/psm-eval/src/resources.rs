@@ -68,7 +68,8 @@ impl<'a> Resources<'a> {
             let block = |block: psm_syntax::AttributeBlock| {
                 (block.name.text, block.entries.into_iter().map(|(name, value)| (name.text, stored(value))).collect())
             };
-            Ok(blocks.map(|blocks| AttributeFile { path: path.into(), blocks: blocks.into_iter().map(block).collect() }))
+            Ok(blocks
+                .map(|blocks| AttributeFile { path: path.into(), blocks: blocks.into_iter().map(block).collect() }))
         })
     }
 
@@ -95,7 +96,12 @@ impl<'a> Resources<'a> {
     }
 
     /// `read` fails on the outside if the file cannot be had, and on the inside if its content is wrong.
-    fn find<T>(&self, cache: &Cache<T>, name: &FileName, read: impl Fn(&Path) -> io::Result<Result<T>>) -> Result<Arc<T>> {
+    fn find<T>(
+        &self,
+        cache: &Cache<T>,
+        name: &FileName,
+        read: impl Fn(&Path) -> io::Result<Result<T>>,
+    ) -> Result<Arc<T>> {
         let relative = name.name.replace('\\', "/");
         let paths: Vec<_> = name.folders.iter().map(|folder| folder.join(&relative)).collect();
         for path in &paths {

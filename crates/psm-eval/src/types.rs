@@ -115,7 +115,10 @@ impl Type {
         };
         let pairs = [(self, other), (other, self)].into_iter();
         let known = pairs.clone().find(|&(wide, narrow)| wide.base != Base::Unknown && holds(wide, narrow));
-        known.or_else(|| pairs.clone().find(|&(wide, narrow)| narrow.dimensions <= wide.dimensions && holds(wide, narrow)))
+        known
+            .or_else(|| {
+                pairs.clone().find(|&(wide, narrow)| narrow.dimensions <= wide.dimensions && holds(wide, narrow))
+            })
             .map(|(wide, _)| wide)
     }
 

@@ -122,7 +122,7 @@ impl Value {
     /// Looks at the members of an array; anything else is its own only member.
     pub fn with_members<T>(&self, look: impl FnOnce(&[Value]) -> T) -> T {
         match self {
-            Value::Array(array) => look(&array.read_recursive()),
+            Value::Array(array) => look(&array.read()),
             single => look(std::slice::from_ref(single)),
         }
     }
@@ -141,7 +141,8 @@ impl Value {
     }
 
     pub fn object<T: Object>(&self) -> Result<Arc<T>> {
-        let object = if let Value::Object(object) = self { Some(object.clone() as Arc<dyn Any + Send + Sync>) } else { None };
+        let object =
+            if let Value::Object(object) = self { Some(object.clone() as Arc<dyn Any + Send + Sync>) } else { None };
         object.and_then(|object| object.downcast().ok()).ok_or_else(|| Failure::new("this has been given no value yet"))
     }
 
@@ -191,7 +192,7 @@ impl Value {
     /// The value as a `to`, where the checker could not tell whether it is one.
     pub fn conform(self, to: Type) -> Result<Value> {
         if let (Value::Array(array), Some(member)) = (&self, to.member()) {
-            let mut members = array.read_recursive().clone();
+            let mut members = array.read().clone();
             let mut differs = to.base == Base::Size;
             for value in &mut members {
                 let fitted = value.clone().conform(member)?;
@@ -212,7 +213,11 @@ impl Value {
             },
             (value, base) => value.base() == base,
         };
-        if fits { Ok(self) } else { Err(Failure::new(format!("expected {}, found {}", to.with_article(), self.described()))) }
+        if fits {
+            Ok(self)
+        } else {
+            Err(Failure::new(format!("expected {}, found {}", to.with_article(), self.described())))
+        }
     }
 
     fn base(&self) -> Base {
@@ -248,7 +253,7 @@ impl Value {
             (Text(a), Text(b)) => a == b,
             (Array(a), Array(b)) => {
                 Arc::ptr_eq(a, b) || {
-                    let (a, b) = (a.read_recursive(), b.read_recursive());
+                    let (a, b) = (a.read(), b.read());
                     a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals(b))
                 }
             }
@@ -263,7 +268,7 @@ impl Value {
     pub fn weight(&self, most: usize) -> usize {
         let Value::Array(array) = self else { return 1 };
         let mut weight = 1;
-        for member in array.read_recursive().iter() {
+        for member in array.read().iter() {
             if weight > most {
                 break;
             }

@@ -41,7 +41,8 @@ fn feature(export: &Export, terminal: Terminal) -> Value {
     ];
     let attributes = terminal.exported_attributes().into_iter().map(|(name, value)| (name, property(value)));
     let mut names = UniqueNames::default();
-    let properties: Map<_, _> = own.into_iter().chain(attributes).map(|(name, value)| (names.claim(name), value)).collect();
+    let properties: Map<_, _> =
+        own.into_iter().chain(attributes).map(|(name, value)| (names.claim(name), value)).collect();
     let map = FileMap::new(export.georeference, export.model.site(terminal.node()), plan_point(shape.frame.origin));
     json!({"type": "Feature", "properties": properties, "geometry": geometry(&shape, export.segments, map)})
 }

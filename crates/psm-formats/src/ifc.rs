@@ -1,1 +1,3 @@
-pub(crate) fn write(_: &crate::Export, _: &mut dyn std::io::Write) -> crate::Result<()> { Ok(()) }
+pub(crate) fn write(_: &crate::Export, _: &mut dyn std::io::Write) -> crate::Result<()> {
+    Ok(())
+}

@@ -2,10 +2,10 @@
 
 mod drawing;
 mod error;
-mod geojson;
-mod ifc;
 mod export;
+mod geojson;
 mod glb;
+mod ifc;
 mod models;
 mod normals;
 mod obj;

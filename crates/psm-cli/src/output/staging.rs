@@ -44,7 +44,8 @@ impl Staging {
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         let mut unfinished = UNFINISHED.lock();
-        let draft = tempfile::Builder::new().prefix(".psm-").suffix(".part").make_in(folder, |path| File::create_new(path))?;
+        let draft =
+            tempfile::Builder::new().prefix(".psm-").suffix(".part").make_in(folder, |path| File::create_new(path))?;
         let (file, draft) = draft.into_parts();
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;

@@ -17,23 +17,42 @@ macro_rules! with_two_agents {
 }
 
 pub const ENTRIES: &[Entry] = &[
-    function("Agent[] agents(Rect[] rects)", "Rectangles as agents, which move. An `Agent` is a reference.", with_two_agents!("a[1].centre => {8, 0}"), |call| {
-        call.spend_on(0)?;
-        Ok(Value::array(rects(call.at(0))?.into_iter().map(|rect| Value::of_object(Mutex::new(Agent::new(rect))))))
-    }),
-    function("Rect[] rects(Agent[] agents)", "Where the agents stand now.", with_two_agents!("rects(a)[0].area => 100"), |call| {
-        call.spend_on(0)?;
-        Ok(Value::array(rects(call.at(0))?.into_iter().map(Value::of_object)))
-    }),
-    function("point Agent.velocity", "How far it went in its last step.", with_two_agents!("a[0].push({1, 2}); a[0].move();\na[0].velocity => {1, 2}"), |call| {
-        Ok(agent(call, 0)?.velocity.into())
-    }),
-    function("point Agent.acceleration", "The sum of the forces since its last step.", with_two_agents!("a[0].push({1, 2});\na[0].acceleration => {1, 2}"), |call| {
-        Ok(agent(call, 0)?.acceleration.into())
-    }),
-    function("void Agent.push(point vector)", "Adds a force.", with_two_agents!("a[0].push({1, 0}); a[0].push({0, 2});\na[0].acceleration => {1, 2}"), |call| {
-        push(call, 0, call.point(1)?)
-    }),
+    function(
+        "Agent[] agents(Rect[] rects)",
+        "Rectangles as agents, which move. An `Agent` is a reference.",
+        with_two_agents!("a[1].centre => {8, 0}"),
+        |call| {
+            call.spend_on(0)?;
+            Ok(Value::array(rects(call.at(0))?.into_iter().map(|rect| Value::of_object(Mutex::new(Agent::new(rect))))))
+        },
+    ),
+    function(
+        "Rect[] rects(Agent[] agents)",
+        "Where the agents stand now.",
+        with_two_agents!("rects(a)[0].area => 100"),
+        |call| {
+            call.spend_on(0)?;
+            Ok(Value::array(rects(call.at(0))?.into_iter().map(Value::of_object)))
+        },
+    ),
+    function(
+        "point Agent.velocity",
+        "How far it went in its last step.",
+        with_two_agents!("a[0].push({1, 2}); a[0].move();\na[0].velocity => {1, 2}"),
+        |call| Ok(agent(call, 0)?.velocity.into()),
+    ),
+    function(
+        "point Agent.acceleration",
+        "The sum of the forces since its last step.",
+        with_two_agents!("a[0].push({1, 2});\na[0].acceleration => {1, 2}"),
+        |call| Ok(agent(call, 0)?.acceleration.into()),
+    ),
+    function(
+        "void Agent.push(point vector)",
+        "Adds a force.",
+        with_two_agents!("a[0].push({1, 0}); a[0].push({0, 2});\na[0].acceleration => {1, 2}"),
+        |call| push(call, 0, call.point(1)?),
+    ),
     function(
         "void Agent.stayInside(Shape site, double strength, double setback = 0)",
         "Pushes it inward if it is outside the site or within the setback.",
@@ -76,9 +95,12 @@ pub const ENTRIES: &[Entry] = &[
         with_two_agents!("a[1].overlapForce(a[0], 1) => {1, 0}"),
         |call| Ok(pair_force(call, 0.0)?.into()),
     ),
-    function("point Agent.dampForce(double rate)", "The force of `damp`, not added.", with_two_agents!("a[0].push({2, 0}); a[0].move();\na[0].dampForce(0.5) => {-1, 0}"), |call| {
-        Value::finite(agent(call, 0)?.damp_force(call.number(1)).to_array())
-    }),
+    function(
+        "point Agent.dampForce(double rate)",
+        "The force of `damp`, not added.",
+        with_two_agents!("a[0].push({2, 0}); a[0].move();\na[0].dampForce(0.5) => {-1, 0}"),
+        |call| Value::finite(agent(call, 0)?.damp_force(call.number(1)).to_array()),
+    ),
     function(
         "void Agent.move()",
         "One step: the acceleration is added to the velocity and cleared, and the velocity to the centre.",
@@ -111,7 +133,8 @@ fn change(call: &Call, position: usize, act: impl FnOnce(&mut Agent)) -> Result<
     let mut changed = agent(call, position)?;
     act(&mut changed);
     if !(changed.acceleration.abs() + changed.rect.centre.abs()).cmplt(DVec2::splat(1e50)).all() {
-        return Err(Failure::new("this agent has flown off without bounds").hint("use weaker forces, and `damp` at a rate below 1"));
+        return Err(Failure::new("this agent has flown off without bounds")
+            .hint("use weaker forces, and `damp` at a rate below 1"));
     }
     *call.object::<Mutex<Agent>>(position)?.lock() = changed;
     Ok(Value::Unset)

@@ -10,8 +10,20 @@ use crate::failure::{Failure, Result};
 use crate::value::{Value, choice, quoted};
 
 const KEYS: [&str; 14] = [
-    "color", "material", "diffuse", "ambient", "emissive", "specular", "shininess", "transparency", "metallic",
-    "roughness", "texture", "bumpmap", "bump", "bumpweight",
+    "color",
+    "material",
+    "diffuse",
+    "ambient",
+    "emissive",
+    "specular",
+    "shininess",
+    "transparency",
+    "metallic",
+    "roughness",
+    "texture",
+    "bumpmap",
+    "bump",
+    "bumpweight",
 ];
 
 /// The style with the keys and values that start at the argument `first`.
@@ -52,7 +64,8 @@ fn color(values: &[Value]) -> Result<Color> {
     let hint = "write \"#b5651d\", a CSS name such as \"tan\", or red, green and blue from 0 to 1";
     match values {
         [Value::Text(text)] => {
-            let parsed = csscolorparser::parse(text).map(|color| Color([color.r, color.g, color.b].map(|part| part.clamp(0.0, 1.0))));
+            let parsed = csscolorparser::parse(text)
+                .map(|color| Color([color.r, color.g, color.b].map(|part| part.clamp(0.0, 1.0))));
             parsed.ok().filter(|color| color.0.iter().all(|part| part.is_finite())).ok_or_else(|| {
                 let mut names: Vec<_> = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str()).collect();
                 names.sort_unstable();
@@ -82,7 +95,10 @@ fn name(key: &str, values: &[Value]) -> Result<Arc<str>> {
 fn amount(key: &str, values: &[Value], most: f64) -> Result<f32> {
     match values {
         [Value::Number(amount)] if (0.0..=most).contains(amount) => Ok(*amount as f32),
-        _ => Err(Failure::new(format!("\"{key}\" takes one number from 0 to {most}, not {}", values[values.len() - 1].described()))),
+        _ => Err(Failure::new(format!(
+            "\"{key}\" takes one number from 0 to {most}, not {}",
+            values[values.len() - 1].described()
+        ))),
     }
 }
 

@@ -13,21 +13,36 @@ use crate::value::{FreeShape, ShapeRef, Value};
 const BATCH: usize = 2048;
 
 pub const ENTRIES: &[Entry] = &[
-    function("Shape Shapes.union(Shapes b = {})", "A new shape of all of them together.", "myShape.union(shape { T(0.5, 0, 0) }).volume() => 1.5", |call| {
-        merge(call, Effect::None)
-    }),
-    function("Shape Shape.subtract(Shapes b)", "A new shape: this one without `b`.", "myShape.subtract(shape { S(0.5, 2, 1) }).volume() => 0.5", |call| {
-        each(call, BooleanOp::Subtract, Effect::None)
-    }),
-    function("Shape[] Shape[].subtract(Shapes b)", "The same for each member.", "Shape[] a = {myShape};\na.subtract(shape { S(0.5, 2, 1) }).volume() => 0.5", |call| {
-        each(call, BooleanOp::Subtract, Effect::None)
-    }),
-    function("Shape Shape.intersect(Shapes b)", "A new shape: what this one shares with `b`.", "myShape.intersect(shape { T(0.5, 0.5, 0) }).volume() => 0.25", |call| {
-        each(call, BooleanOp::Intersect, Effect::None)
-    }),
-    function("Shape[] Shape[].intersect(Shapes b)", "The same for each member.", "Shape[] a = {myShape};\na.intersect(shape { T(0.5, 0.5, 0) }).volume() => 0.25", |call| {
-        each(call, BooleanOp::Intersect, Effect::None)
-    }),
+    function(
+        "Shape Shapes.union(Shapes b = {})",
+        "A new shape of all of them together.",
+        "myShape.union(shape { T(0.5, 0, 0) }).volume() => 1.5",
+        |call| merge(call, Effect::None),
+    ),
+    function(
+        "Shape Shape.subtract(Shapes b)",
+        "A new shape: this one without `b`.",
+        "myShape.subtract(shape { S(0.5, 2, 1) }).volume() => 0.5",
+        |call| each(call, BooleanOp::Subtract, Effect::None),
+    ),
+    function(
+        "Shape[] Shape[].subtract(Shapes b)",
+        "The same for each member.",
+        "Shape[] a = {myShape};\na.subtract(shape { S(0.5, 2, 1) }).volume() => 0.5",
+        |call| each(call, BooleanOp::Subtract, Effect::None),
+    ),
+    function(
+        "Shape Shape.intersect(Shapes b)",
+        "A new shape: what this one shares with `b`.",
+        "myShape.intersect(shape { T(0.5, 0.5, 0) }).volume() => 0.25",
+        |call| each(call, BooleanOp::Intersect, Effect::None),
+    ),
+    function(
+        "Shape[] Shape[].intersect(Shapes b)",
+        "The same for each member.",
+        "Shape[] a = {myShape};\na.intersect(shape { T(0.5, 0.5, 0) }).volume() => 0.25",
+        |call| each(call, BooleanOp::Intersect, Effect::None),
+    ),
     function(
         "Shape Shape.geometricBoolean(Shapes b, \"+\"|\"-\"|\"&&\" op)",
         "Unites, subtracts or intersects. A terminal changes in the model, and after `+` or `&&` the terminals in `b` \
@@ -79,7 +94,8 @@ fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
         call.machine.check_cancelled()?;
         let (model, piece) = (&call.machine.model, call.here.shape);
         let apply = |first| prepared.operands.apply(&geometry(model, first, piece), op, prepared.position(first));
-        let changes: Vec<_> = if let [only] = batch { vec![apply(only)] } else { batch.par_iter().with_max_len(64).map(apply).collect() };
+        let changes: Vec<_> =
+            if let [only] = batch { vec![apply(only)] } else { batch.par_iter().with_max_len(64).map(apply).collect() };
         for (first, change) in batch.iter().zip(changes) {
             results.push(outcome(call, first, change?, effect));
         }
@@ -99,7 +115,8 @@ fn merge(call: &mut Call, effect: Effect) -> Result<Value> {
     all.retain(|shape| seen.insert(shape.identity()) && !geometry(model, shape, piece).is_empty());
     let Some((first, others)) = all.split_first() else { return Ok(Shape::EMPTY.into()) };
     let shapes = others.iter().map(|other| geometry(model, other, piece).into_owned()).collect();
-    let change = Operands::new(shapes, call.segments()).apply(&geometry(model, first, piece), BooleanOp::Union, None)?;
+    let change =
+        Operands::new(shapes, call.segments()).apply(&geometry(model, first, piece), BooleanOp::Union, None)?;
     let is_receiver = call.at(0).shapes().iter().any(|receiver| receiver.identity() == first.identity());
     let effect = if is_receiver { effect } else { Effect::None };
     if edits(call, first, effect) {

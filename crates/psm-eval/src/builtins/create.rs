@@ -29,7 +29,12 @@ pub const ENTRIES: &[Entry] = &[
         "shape { I(\"polygon\", {{0, 0}, {4, 0}, {0, 3}}) }.area() => 6",
         Action::Create(polygon),
     ),
-    entry("T(double x, double y, double z)", "Moves along the shape's own axes, in metres.", "shape { T(0, 2, 0) }.y => 2", Action::Motion(translate)),
+    entry(
+        "T(double x, double y, double z)",
+        "Moves along the shape's own axes, in metres.",
+        "shape { T(0, 2, 0) }.y => 2",
+        Action::Motion(translate),
+    ),
     entry(
         "R(angle x, angle y, angle z)",
         "Turns about the centre: about x, then y, then z, as they were before this call.",

@@ -22,15 +22,24 @@ pub const ENTRIES: &[Entry] = &[
         "shape { inline(\"unify\") { I(\"box\", {3, 1, 1}) I(\"box\", {1, 1, 3}) { arm. } } }.volume() => 5",
         Action::Inline,
     ),
-    reshape("subtract(Shapes b)", "Takes `b` away from the current shape.", "shape { subtract(shape { T(0.75, 0, 0) }) }.volume() => 0.75", |call| {
-        combined(call, BooleanOp::Subtract)
-    }),
-    reshape("intersect(Shapes b)", "Keeps what is also in `b`.", "shape { intersect(shape { T(0.75, 0, 0) }) }.volume() => 0.25", |call| {
-        combined(call, BooleanOp::Intersect)
-    }),
-    reshape("union(Shapes b)", "Adds `b` to the current shape.", "shape { union(shape { T(0.75, 0, 0) }) }.volume() => 1.75", |call| {
-        combined(call, BooleanOp::Union)
-    }),
+    reshape(
+        "subtract(Shapes b)",
+        "Takes `b` away from the current shape.",
+        "shape { subtract(shape { T(0.75, 0, 0) }) }.volume() => 0.75",
+        |call| combined(call, BooleanOp::Subtract),
+    ),
+    reshape(
+        "intersect(Shapes b)",
+        "Keeps what is also in `b`.",
+        "shape { intersect(shape { T(0.75, 0, 0) }) }.volume() => 0.25",
+        |call| combined(call, BooleanOp::Intersect),
+    ),
+    reshape(
+        "union(Shapes b)",
+        "Adds `b` to the current shape.",
+        "shape { union(shape { T(0.75, 0, 0) }) }.volume() => 1.75",
+        |call| combined(call, BooleanOp::Union),
+    ),
     reshape(
         "tag(String name)",
         "Marks the shape's faces, or the edge or vertex that it is. Tags survive divisions, a face's tags select its \

@@ -41,10 +41,15 @@ pub const ENTRIES: &[Entry] = &[
             Ok(Value::of_object(Field::from_angles(&angles, call.number(1), origin(call, 2)?)?))
         },
     ),
-    function("Field Field.pin(int i, int j, angle angle)", "A new field with this node fixed.", "angleGrid(2, 2, 1).pin(0, 1, 20deg).node(0, 1) / 1deg => 20", |call| {
-        let (field, i, j) = node(call)?;
-        Ok(Value::of_object(field.pin(i, j, call.number(3))?))
-    }),
+    function(
+        "Field Field.pin(int i, int j, angle angle)",
+        "A new field with this node fixed.",
+        "angleGrid(2, 2, 1).pin(0, 1, 20deg).node(0, 1) / 1deg => 20",
+        |call| {
+            let (field, i, j) = node(call)?;
+            Ok(Value::of_object(field.pin(i, j, call.number(3))?))
+        },
+    ),
     function(
         "Field Field.pinSegment(point from, point to, double buffer)",
         "A new field with the nodes within `buffer` to each side of the segment fixed to its direction.",
@@ -78,31 +83,59 @@ pub const ENTRIES: &[Entry] = &[
         "angleGrid(1, 1, 1).pin(1, 1, 10deg).angle({7, 7}) / 1deg => 10",
         |call| Ok(own(call)?.angle(call.point(1)?).into()),
     ),
-    function("double Field.node(int i, int j)", "The angle at a node.", "angleGrid(1, 1, 1).pin(0, 0, 100deg).node(0, 0) / 1deg => 10", |call| {
-        node(call).and_then(|(field, i, j)| Ok(field.node(i, j)?.into()))
+    function(
+        "double Field.node(int i, int j)",
+        "The angle at a node.",
+        "angleGrid(1, 1, 1).pin(0, 0, 100deg).node(0, 0) / 1deg => 10",
+        |call| node(call).and_then(|(field, i, j)| Ok(field.node(i, j)?.into())),
+    ),
+    function(
+        "point Field.point(int i, int j)",
+        "Where a node is.",
+        "angleGrid(4, 4, 5).point(1, 2) => {5, 10}",
+        |call| node(call).and_then(|(field, i, j)| Ok(field.point(i, j)?.into())),
+    ),
+    function(
+        "boolean Field.isPinned(int i, int j)",
+        "Whether a node is fixed.",
+        "angleGrid(1, 1, 1).isPinned(0, 0) => false",
+        |call| node(call).and_then(|(field, i, j)| Ok(field.is_pinned(i, j)?.into())),
+    ),
+    function(
+        "boolean Field.covers(point point)",
+        "Whether the point is on the grid.",
+        "angleGrid(2, 2, 5).covers({11, 0}) => false",
+        |call| Ok(own(call)?.covers(call.point(1)?).into()),
+    ),
+    function("int Field.nx", "Its cells from west to east.", "angleGrid(10, 4, 5).nx => 10", |call| {
+        Ok(own(call)?.nx().into())
     }),
-    function("point Field.point(int i, int j)", "Where a node is.", "angleGrid(4, 4, 5).point(1, 2) => {5, 10}", |call| {
-        node(call).and_then(|(field, i, j)| Ok(field.point(i, j)?.into()))
+    function("int Field.ny", "Its cells from south to north.", "angleGrid(10, 4, 5).ny => 4", |call| {
+        Ok(own(call)?.ny().into())
     }),
-    function("boolean Field.isPinned(int i, int j)", "Whether a node is fixed.", "angleGrid(1, 1, 1).isPinned(0, 0) => false", |call| {
-        node(call).and_then(|(field, i, j)| Ok(field.is_pinned(i, j)?.into()))
+    function("double Field.cell", "The side of a cell.", "angleGrid(10, 4, 5).cell => 5", |call| {
+        Ok(own(call)?.cell().into())
     }),
-    function("boolean Field.covers(point point)", "Whether the point is on the grid.", "angleGrid(2, 2, 5).covers({11, 0}) => false", |call| {
-        Ok(own(call)?.covers(call.point(1)?).into())
+    function(
+        "point Field.origin",
+        "Its south-west corner.",
+        "angleGrid(1, 1, 1, origin: {3, 4}).origin => {3, 4}",
+        |call| Ok(own(call)?.origin().into()),
+    ),
+    function("double Field.width", "Its extent from west to east.", "angleGrid(10, 4, 5).width => 50", |call| {
+        Ok(own(call)?.size().x.into())
     }),
-    function("int Field.nx", "Its cells from west to east.", "angleGrid(10, 4, 5).nx => 10", |call| Ok(own(call)?.nx().into())),
-    function("int Field.ny", "Its cells from south to north.", "angleGrid(10, 4, 5).ny => 4", |call| Ok(own(call)?.ny().into())),
-    function("double Field.cell", "The side of a cell.", "angleGrid(10, 4, 5).cell => 5", |call| Ok(own(call)?.cell().into())),
-    function("point Field.origin", "Its south-west corner.", "angleGrid(1, 1, 1, origin: {3, 4}).origin => {3, 4}", |call| Ok(own(call)?.origin().into())),
-    function("double Field.width", "Its extent from west to east.", "angleGrid(10, 4, 5).width => 50", |call| Ok(own(call)?.size().x.into())),
-    function("double Field.height", "Its extent from south to north.", "angleGrid(10, 4, 5).height => 20", |call| Ok(own(call)?.size().y.into())),
+    function("double Field.height", "Its extent from south to north.", "angleGrid(10, 4, 5).height => 20", |call| {
+        Ok(own(call)?.size().y.into())
+    }),
     function(
         "point[] Field.streamline(point start, double step = 1, angle heading = 0, int count = 100)",
         "Up to `count` plan points along the field, the start included. It starts on the arm from `heading` up to \
          90° beyond it, and stops at the grid's edge.",
         "angleGrid(9, 9, 1).streamline({1, 1}, step: 2, count: 3) => {{1, 1}, {3, 1}, {5, 1}}",
         |call| {
-            let line = own(call)?.streamline(call.point(1)?, call.number(2), call.number(3), call.count(4, "count")?)?;
+            let line =
+                own(call)?.streamline(call.point(1)?, call.number(2), call.number(3), call.count(4, "count")?)?;
             call.spend(line.len())?;
             Ok(Value::array(line))
         },
@@ -179,10 +212,13 @@ fn angle_field(call: &mut Call) -> Result<Value> {
 
 fn draw(call: &mut Call) -> Result<Value> {
     let what = call.at(0).clone();
-    let holds_points = |list: &Value| list.with_members(|members| matches!(members.first(), None | Some(Value::Array(_))));
+    let holds_points =
+        |list: &Value| list.with_members(|members| matches!(members.first(), None | Some(Value::Array(_))));
     let (kind, lines): (_, Vec<Vec<_>>) = match &what {
         Value::Object(_) => (DrawingKind::Field, own(call)?.crosses(None, None)?.into_iter().map(Vec::from).collect()),
-        _ if what.with_members(|members| members.iter().all(holds_points)) => (DrawingKind::Line, what.members::<_, Result<_>>(points)?),
+        _ if what.with_members(|members| members.iter().all(holds_points)) => {
+            (DrawingKind::Line, what.members::<_, Result<_>>(points)?)
+        }
         _ => (DrawingKind::Line, vec![points(&what)?]),
     };
     call.spend(16 * lines.iter().map(Vec::len).sum::<usize>())?;

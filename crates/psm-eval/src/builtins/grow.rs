@@ -36,7 +36,13 @@ pub const ENTRIES: &[Entry] = &[
         "A hip roof with its triangular ends stood upright. On a rectangle the ridge runs the long way, unless `ridge` \
          says otherwise.",
         "shape { I(\"rect\", {10, 6}) roofGable(45deg) }.volume() => 90",
-        |call| Ok(call.subject.roof_gable(call.number(0), call.number(1), call.pick(2, [None, Some(Axis::X), Some(Axis::Z)]))?),
+        |call| {
+            Ok(call.subject.roof_gable(
+                call.number(0),
+                call.number(1),
+                call.pick(2, [None, Some(Axis::X), Some(Axis::Z)]),
+            )?)
+        },
     ),
     reshape(
         "roofShed(angle angle)",

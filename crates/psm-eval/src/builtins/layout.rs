@@ -21,17 +21,36 @@ pub const ENTRIES: &[Entry] = &[
         "load(\"plots.geojson\")[0].area() => 600",
         load,
     ),
-    function("Rect rect(point centre, double width, double depth, angle angle = 0)", "A rectangle in plan.", "rect({0, 0}, 30, 14).area => 420", |call| {
-        Ok(Value::of_object(Rect::new(call.point(0)?, call.number(1), call.number(2), call.number(3))?))
+    function(
+        "Rect rect(point centre, double width, double depth, angle angle = 0)",
+        "A rectangle in plan.",
+        "rect({0, 0}, 30, 14).area => 420",
+        |call| Ok(Value::of_object(Rect::new(call.point(0)?, call.number(1), call.number(2), call.number(3))?)),
+    ),
+    function("point Rect|Agent.centre", "Its middle.", "rect({1, 2}, 30, 14).centre => {1, 2}", |call| {
+        Ok(rect(call.at(0))?.centre.into())
     }),
-    function("point Rect|Agent.centre", "Its middle.", "rect({1, 2}, 30, 14).centre => {1, 2}", |call| Ok(rect(call.at(0))?.centre.into())),
-    function("double Rect|Agent.width", "Its side along its angle.", "rect({1, 2}, 30, 14).width => 30", |call| Ok(rect(call.at(0))?.width.into())),
-    function("double Rect|Agent.depth", "Its other side.", "rect({1, 2}, 30, 14).depth => 14", |call| Ok(rect(call.at(0))?.depth.into())),
-    function("double Rect|Agent.angle", "The plan angle of its width.", "rect({0, 0}, 3, 1, 20deg).angle / 1deg => 20", |call| Ok(rect(call.at(0))?.angle.into())),
-    function("double Rect|Agent.area", "Width times depth.", "rect({0, 0}, 3, 2).area => 6", |call| Ok(rect(call.at(0))?.area().into())),
-    function("Shape Rect|Agent.sheet()", "It as a shape at height 0.", "rect({1, 2}, 30, 14).sheet().z => -2", |call| {
-        Ok(sheet(&rect(call.at(0))?, 0.0)?.into())
+    function("double Rect|Agent.width", "Its side along its angle.", "rect({1, 2}, 30, 14).width => 30", |call| {
+        Ok(rect(call.at(0))?.width.into())
     }),
+    function("double Rect|Agent.depth", "Its other side.", "rect({1, 2}, 30, 14).depth => 14", |call| {
+        Ok(rect(call.at(0))?.depth.into())
+    }),
+    function(
+        "double Rect|Agent.angle",
+        "The plan angle of its width.",
+        "rect({0, 0}, 3, 1, 20deg).angle / 1deg => 20",
+        |call| Ok(rect(call.at(0))?.angle.into()),
+    ),
+    function("double Rect|Agent.area", "Width times depth.", "rect({0, 0}, 3, 2).area => 6", |call| {
+        Ok(rect(call.at(0))?.area().into())
+    }),
+    function(
+        "Shape Rect|Agent.sheet()",
+        "It as a shape at height 0.",
+        "rect({1, 2}, 30, 14).sheet().z => -2",
+        |call| Ok(sheet(&rect(call.at(0))?, 0.0)?.into()),
+    ),
     function(
         "Rect[] randomRects(Shape site, int count, double width, double depth)",
         "Equal rectangles at random points of the site, and at random angles.",
@@ -43,7 +62,8 @@ pub const ENTRIES: &[Entry] = &[
         "The same with areas within 25% of `area`, and width over depth in the range `aspect`.",
         "abs(randomRects(myShape, 1, area: 400)[0].area - 400) <= 100 => true",
         |call| {
-            let aspect = call.given(3).map_or(Ok([0.5, 2.0]), |range| range.coordinates("an aspect is {least, greatest}"))?;
+            let aspect =
+                call.given(3).map_or(Ok([0.5, 2.0]), |range| range.coordinates("an aspect is {least, greatest}"))?;
             random_rects(call, Sizes::Varied { area: call.number(2), aspect })
         },
     ),
@@ -94,7 +114,8 @@ impl Object for Rect {
     }
 
     fn in_words(&self) -> String {
-        let [east, north, width, depth, angle] = [self.centre.x, self.centre.y, self.width, self.depth, self.angle.to_degrees()].map(Number);
+        let [east, north, width, depth, angle] =
+            [self.centre.x, self.centre.y, self.width, self.depth, self.angle.to_degrees()].map(Number);
         format!("rect({{{east}, {north}}}, {width}, {depth}, {angle}deg)")
     }
 }
@@ -125,8 +146,11 @@ fn indexed(call: &mut Call, shape: Shape) -> Result<Arc<Site>> {
 
 fn ground(call: &mut Call, operation: &str) -> Result<Arc<Site>> {
     if !call.subject.is_level_sheet() {
-        return Err(Failure::new(format!("`{operation}` needs a level sheet, but this is a {}", call.subject.type_name()))
-            .hint("draw one with I(\"rect\", …) or I(\"polygon\", …), or give one with --site"));
+        return Err(Failure::new(format!(
+            "`{operation}` needs a level sheet, but this is a {}",
+            call.subject.type_name()
+        ))
+        .hint("draw one with I(\"rect\", …) or I(\"polygon\", …), or give one with --site"));
     }
     indexed(call, call.subject.clone())
 }
@@ -170,14 +194,18 @@ fn random_rects(call: &mut Call, sizes: Sizes) -> Result<Value> {
 /// The field is the argument at `first`, and the others follow it.
 fn packed(call: &mut Call, site: &Site, first: usize) -> Result<Vec<Rect>> {
     let (asked, seed, host) = (rects(call.at(first + 1))?, call.machine.random.bits(), call.machine.job.host);
-    let (gap, setback, iterations) = (call.number(first + 2), call.number(first + 3), call.count(first + 4, "iterations")?);
+    let (gap, setback, iterations) =
+        (call.number(first + 2), call.number(first + 3), call.count(first + 4, "iterations")?);
     let packing = Packing { gap, setback, iterations, seed, should_stop: &|| host.is_cancelled() };
     let placed = aligned(call.at(first), |alignment| psm_site::pack(site, alignment, &asked, &packing))??;
     call.machine.check_cancelled()?;
     call.spend(100 * asked.len())?;
     if placed.len() < asked.len() {
-        let message = format!("{} of {} rectangles found no place, and are left out", asked.len() - placed.len(), asked.len());
-        call.warn(|| Diagnostic::warning(None, message).with_hint("ask for fewer or smaller ones, or less gap or setback"));
+        let message =
+            format!("{} of {} rectangles found no place, and are left out", asked.len() - placed.len(), asked.len());
+        call.warn(|| {
+            Diagnostic::warning(None, message).with_hint("ask for fewer or smaller ones, or less gap or setback")
+        });
     }
     Ok(placed)
 }

@@ -8,13 +8,25 @@ pub const ENTRIES: &[Entry] = &[
     function("int T[].length", "How many members it has.", "int[] a = {4, 5};\na.length => 2", |call| {
         Ok(call.at(0).with_members(<[Value]>::len).into())
     }),
-    function("void T[].append(T member)", "Adds a member at the end.", "int[] a = {1}; a.append(2);\na => {1, 2}", append),
-    function("T[] T[].concat(T[] more)", "A new array: these members, then those.", "int[] a = {1};\na.concat({2, 3}) => {1, 2, 3}", concat),
+    function(
+        "void T[].append(T member)",
+        "Adds a member at the end.",
+        "int[] a = {1}; a.append(2);\na => {1, 2}",
+        append,
+    ),
+    function(
+        "T[] T[].concat(T[] more)",
+        "A new array: these members, then those.",
+        "int[] a = {1};\na.concat({2, 3}) => {1, 2, 3}",
+        concat,
+    ),
     entry(
         "T[] T[].where(boolean condition)",
         "The members for which the condition holds. In it, `piece` is the member.",
         "int[] a = {1, 5, 9};\na.where(piece > 2) => {5, 9}",
-        Action::Each(|members, holds| Value::array(members.into_iter().zip(holds).filter(|(_, holds)| holds.truth()).map(|(member, _)| member))),
+        Action::Each(|members, holds| {
+            Value::array(members.into_iter().zip(holds).filter(|(_, holds)| holds.truth()).map(|(member, _)| member))
+        }),
     ),
     entry(
         "T[] T[].sortBy(double number)",
@@ -31,12 +43,18 @@ pub const ENTRIES: &[Entry] = &[
     function("boolean String.equals(String other)", "The same as `==`.", "\"a\".equals(\"a\") => true", |call| {
         compared(call, |own, other| own == other)
     }),
-    function("boolean String.contains(String part)", "Whether the part is in it.", "\"doorway\".contains(\"way\") => true", |call| {
-        compared(call, |own, part| own.contains(part))
-    }),
-    function("boolean String.startsWith(String part)", "Whether it starts so.", "\"doorway\".startsWith(\"way\") => false", |call| {
-        compared(call, |own, part| own.starts_with(part))
-    }),
+    function(
+        "boolean String.contains(String part)",
+        "Whether the part is in it.",
+        "\"doorway\".contains(\"way\") => true",
+        |call| compared(call, |own, part| own.contains(part)),
+    ),
+    function(
+        "boolean String.startsWith(String part)",
+        "Whether it starts so.",
+        "\"doorway\".startsWith(\"way\") => false",
+        |call| compared(call, |own, part| own.starts_with(part)),
+    ),
 ];
 
 fn append(call: &mut Call) -> Result<Value> {

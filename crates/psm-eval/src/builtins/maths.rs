@@ -15,18 +15,30 @@ pub const ENTRIES: &[Entry] = &[
     function("double sin(angle a)", "The sine.", "sin(30deg) => 0.5", |call| of(call, libm::sin)),
     function("double cos(angle a)", "The cosine.", "cos(60deg) => 0.5", |call| of(call, libm::cos)),
     function("double tan(angle a)", "The tangent.", "tan(45deg) => 1", |call| of(call, libm::tan)),
-    function("double asin(double x)", "The angle with this sine.", "asin(0.5) / 1deg => 30", |call| of(call, libm::asin)),
-    function("double acos(double x)", "The angle with this cosine.", "acos(0.5) / 1deg => 60", |call| of(call, libm::acos)),
-    function("double atan(double x)", "The angle with this tangent.", "atan(1) / 1deg => 45", |call| of(call, libm::atan)),
-    function("double atan2(double y, double x)", "The direction of the point (x, y).", "atan2(1, -1) / 1deg => 135", |call| {
-        finite(call, libm::atan2(call.number(0), call.number(1)))
+    function("double asin(double x)", "The angle with this sine.", "asin(0.5) / 1deg => 30", |call| {
+        of(call, libm::asin)
     }),
+    function("double acos(double x)", "The angle with this cosine.", "acos(0.5) / 1deg => 60", |call| {
+        of(call, libm::acos)
+    }),
+    function("double atan(double x)", "The angle with this tangent.", "atan(1) / 1deg => 45", |call| {
+        of(call, libm::atan)
+    }),
+    function(
+        "double atan2(double y, double x)",
+        "The direction of the point (x, y).",
+        "atan2(1, -1) / 1deg => 135",
+        |call| finite(call, libm::atan2(call.number(0), call.number(1))),
+    ),
     function("double hypot(double x, double y)", "The distance to the point (x, y).", "hypot(3, 4) => 5", |call| {
         finite(call, libm::hypot(call.number(0), call.number(1)))
     }),
-    function("double toRadians(double degrees)", "A number of degrees as an angle.", "toRadians(180) / PI => 1", |call| {
-        of(call, f64::to_radians)
-    }),
+    function(
+        "double toRadians(double degrees)",
+        "A number of degrees as an angle.",
+        "toRadians(180) / PI => 1",
+        |call| of(call, f64::to_radians),
+    ),
     function("double toDegrees(angle a)", "An angle as a number of degrees.", "toDegrees(PI / 2) => 90", |call| {
         of(call, f64::to_degrees)
     }),
@@ -51,13 +63,21 @@ pub const ENTRIES: &[Entry] = &[
     }),
     function("double exp(double x)", "e to this power.", "exp(0) => 1", |call| of(call, libm::exp)),
     function("double log(double x)", "The natural logarithm.", "log(exp(2)) => 2", |call| of(call, libm::log)),
-    function("double clamp(double x, double low, double high)", "Keeps x within a range.", "clamp(7, 0, 5) => 5", |call| {
-        let (low, high) = super::random::range(call.number(1), call.number(2))?;
-        Ok(call.number(0).clamp(low, high).into())
-    }),
-    function("double lerp(double a, double b, double t)", "The share t of the way from a to b.", "lerp(10, 20, 0.25) => 12.5", |call| {
-        finite(call, call.number(0) + (call.number(1) - call.number(0)) * call.number(2))
-    }),
+    function(
+        "double clamp(double x, double low, double high)",
+        "Keeps x within a range.",
+        "clamp(7, 0, 5) => 5",
+        |call| {
+            let (low, high) = super::random::range(call.number(1), call.number(2))?;
+            Ok(call.number(0).clamp(low, high).into())
+        },
+    ),
+    function(
+        "double lerp(double a, double b, double t)",
+        "The share t of the way from a to b.",
+        "lerp(10, 20, 0.25) => 12.5",
+        |call| finite(call, call.number(0) + (call.number(1) - call.number(0)) * call.number(2)),
+    ),
     function(
         "point[] arc(point centre, double radius, angle from, angle to)",
         "Plan points along a circle, both ends included, at `--segments` to the full turn. It runs clockwise if `to` \
@@ -93,7 +113,9 @@ fn arc(call: &mut Call) -> Result<Value> {
         return Err(Failure::new(format!("an arc cannot have the radius {}", Number(radius))));
     }
     if (to - from).abs() > TAU + 1e-9 {
-        return Err(Failure::new("an arc cannot span more than a full turn").hint("angles are radians; write degrees as 90deg"));
+        return Err(
+            Failure::new("an arc cannot span more than a full turn").hint("angles are radians; write degrees as 90deg")
+        );
     }
     let steps = forgiven((to - from).abs() / TAU * f64::from(call.segments())).ceil().max(1.0);
     let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };

@@ -9,58 +9,119 @@ use crate::machine::Facts;
 use crate::value::{ShapeRef, Value};
 
 pub const ENTRIES: &[Entry] = &[
-    function("double Shape.sx", "Its size along its own x.", "shape { size(2, 3, 4) }.sx => 2", |call| Ok(call.shape(0).size().x.into())),
-    function("double Shape.sy", "Its size along its own y.", "shape { size(2, 3, 4) }.sy => 3", |call| Ok(call.shape(0).size().y.into())),
-    function("double Shape.sz", "Its size along its own z.", "shape { size(2, 3, 4) }.sz => 4", |call| Ok(call.shape(0).size().z.into())),
-    function("double Shape.x", "The x of its centre, in the world.", "shape { T(1, 2, 3) }.x => 1", |call| Ok(call.shape(0).frame.origin.x.into())),
-    function("double Shape.y", "The y of its centre, in the world.", "shape { T(1, 2, 3) }.y => 2", |call| Ok(call.shape(0).frame.origin.y.into())),
-    function("double Shape.z", "The z of its centre, in the world.", "shape { T(1, 2, 3) }.z => 3", |call| Ok(call.shape(0).frame.origin.z.into())),
-    function("double[] Shape.min", "The low corner of its bounding box in the world.", "myShape.min => {-0.5, -0.5, -0.5}", |call| {
-        Ok(present(&call.shape(0))?.world_bounds().min.into())
+    function("double Shape.sx", "Its size along its own x.", "shape { size(2, 3, 4) }.sx => 2", |call| {
+        Ok(call.shape(0).size().x.into())
     }),
-    function("double[] Shape.max", "The high corner of its bounding box in the world.", "myShape.max => {0.5, 0.5, 0.5}", |call| {
-        Ok(present(&call.shape(0))?.world_bounds().max.into())
+    function("double Shape.sy", "Its size along its own y.", "shape { size(2, 3, 4) }.sy => 3", |call| {
+        Ok(call.shape(0).size().y.into())
     }),
-    function("double[][] Shape.axes", "Its three unit axes, in the world.", "shape { R(0, 90deg, 0) }.axes[0] => {0, 0, -1}", |call| {
-        let axes = call.shape(0).frame.axes;
-        Ok(Value::array([axes.x_axis, axes.y_axis, axes.z_axis]))
+    function("double Shape.sz", "Its size along its own z.", "shape { size(2, 3, 4) }.sz => 4", |call| {
+        Ok(call.shape(0).size().z.into())
     }),
-    function("double Shape.angle", "The plan angle of its x, anticlockwise from east.", "shape { R(0, 30deg, 0) }.angle / 1deg => 30", |call| {
-        Ok(call.shape(0).frame.plan_angle().into())
+    function("double Shape.x", "The x of its centre, in the world.", "shape { T(1, 2, 3) }.x => 1", |call| {
+        Ok(call.shape(0).frame.origin.x.into())
     }),
-    function("double[] Shape.toLocal(double[] p)", "A point of the world in its own axes.", "shape { T(1, 0, 0) }.toLocal({3, 0, 0}) => {2, 0, 0}", |call| {
-        Value::finite(call.shape(0).frame.to_local(call.at(1).point_in_space()?).to_array())
+    function("double Shape.y", "The y of its centre, in the world.", "shape { T(1, 2, 3) }.y => 2", |call| {
+        Ok(call.shape(0).frame.origin.y.into())
     }),
-    function("double[] Shape.toWorld(double[] p)", "A point of its own axes in the world.", "shape { T(1, 0, 0) }.toWorld({3, 0, 0}) => {4, 0, 0}", |call| {
-        Value::finite(call.shape(0).frame.to_world(call.at(1).point_in_space()?).to_array())
+    function("double Shape.z", "The z of its centre, in the world.", "shape { T(1, 2, 3) }.z => 3", |call| {
+        Ok(call.shape(0).frame.origin.z.into())
     }),
-    function("double Shape.r", "A round shape's outer radius, at its wider end.", "shape { I(\"ring\", {1, 2, 3}) }.r => 2", |call| {
-        round(call, "r", |round| Some(round.radius))
+    function(
+        "double[] Shape.min",
+        "The low corner of its bounding box in the world.",
+        "myShape.min => {-0.5, -0.5, -0.5}",
+        |call| Ok(present(&call.shape(0))?.world_bounds().min.into()),
+    ),
+    function(
+        "double[] Shape.max",
+        "The high corner of its bounding box in the world.",
+        "myShape.max => {0.5, 0.5, 0.5}",
+        |call| Ok(present(&call.shape(0))?.world_bounds().max.into()),
+    ),
+    function(
+        "double[][] Shape.axes",
+        "Its three unit axes, in the world.",
+        "shape { R(0, 90deg, 0) }.axes[0] => {0, 0, -1}",
+        |call| {
+            let axes = call.shape(0).frame.axes;
+            Ok(Value::array([axes.x_axis, axes.y_axis, axes.z_axis]))
+        },
+    ),
+    function(
+        "double Shape.angle",
+        "The plan angle of its x, anticlockwise from east.",
+        "shape { R(0, 30deg, 0) }.angle / 1deg => 30",
+        |call| Ok(call.shape(0).frame.plan_angle().into()),
+    ),
+    function(
+        "double[] Shape.toLocal(double[] p)",
+        "A point of the world in its own axes.",
+        "shape { T(1, 0, 0) }.toLocal({3, 0, 0}) => {2, 0, 0}",
+        |call| Value::finite(call.shape(0).frame.to_local(call.at(1).point_in_space()?).to_array()),
+    ),
+    function(
+        "double[] Shape.toWorld(double[] p)",
+        "A point of its own axes in the world.",
+        "shape { T(1, 0, 0) }.toWorld({3, 0, 0}) => {4, 0, 0}",
+        |call| Value::finite(call.shape(0).frame.to_world(call.at(1).point_in_space()?).to_array()),
+    ),
+    function(
+        "double Shape.r",
+        "A round shape's outer radius, at its wider end.",
+        "shape { I(\"ring\", {1, 2, 3}) }.r => 2",
+        |call| round(call, "r", |round| Some(round.radius)),
+    ),
+    function(
+        "double Shape.innerR",
+        "A round shape's inner radius, at its wider end.",
+        "shape { I(\"ring\", {1, 2, 3}) }.innerR => 1",
+        |call| round(call, "innerR", |round| Some(round.inner_radius)),
+    ),
+    function("double Shape.h", "A round shape's height.", "shape { I(\"ring\", {1, 2, 3}) }.h => 3", |call| {
+        round(call, "h", |round| Some(round.height))
     }),
-    function("double Shape.innerR", "A round shape's inner radius, at its wider end.", "shape { I(\"ring\", {1, 2, 3}) }.innerR => 1", |call| {
-        round(call, "innerR", |round| Some(round.inner_radius))
-    }),
-    function("double Shape.h", "A round shape's height.", "shape { I(\"ring\", {1, 2, 3}) }.h => 3", |call| round(call, "h", |round| Some(round.height))),
-    function("double Shape.theta", "The angle that a round shape spans about its y.", "shape { I(\"cone\", {1, 2}) }.theta / 1deg => 360", |call| {
-        round(call, "theta", |round| Some(round.theta))
-    }),
-    function("double Shape.phi", "The angle that a spherical shape spans from top to bottom.", "shape { I(\"sphere\", {1}) }.phi / 1deg => 180", |call| {
-        round(call, "phi", |round| round.phi)
-    }),
-    function("double[] Shape.params", "The params that `I` would need to make this primitive.", "shape { I(\"cone\", {1, 2}) S(2, 2, 2) }.params => {2, 4}", |call| {
-        let shape = call.shape(0);
-        let lacks = || Failure::new(format!("this {} has no params: `I` cannot make it from numbers", shape.type_name()));
-        shape.params().map(Value::array).ok_or_else(lacks)
-    }),
-    function("String Shape.type", "A primitive's name, or `polygon`, `prism`, `mesh`, `edge`, `vertex` or `empty`.", "myShape.type => box", |call| {
-        Ok(call.shape(0).type_name().into())
-    }),
-    function("String Shape.label", "The name of its node.", "rules { wall :: { brick. }; }\nterminals(\"wall\")[0].label => brick", |call| {
-        Ok(facts(call).node.map_or("", |node| call.machine.model.name(node)).into())
-    }),
-    function("String Shape.path", "The names from the root to its node.", "rules { wall :: { brick. }; }\nterminals(\"wall\")[0].path => main/wall/brick", |call| {
-        Ok(facts(call).node.map(|node| call.machine.model.path(node)).unwrap_or_default().into())
-    }),
+    function(
+        "double Shape.theta",
+        "The angle that a round shape spans about its y.",
+        "shape { I(\"cone\", {1, 2}) }.theta / 1deg => 360",
+        |call| round(call, "theta", |round| Some(round.theta)),
+    ),
+    function(
+        "double Shape.phi",
+        "The angle that a spherical shape spans from top to bottom.",
+        "shape { I(\"sphere\", {1}) }.phi / 1deg => 180",
+        |call| round(call, "phi", |round| round.phi),
+    ),
+    function(
+        "double[] Shape.params",
+        "The params that `I` would need to make this primitive.",
+        "shape { I(\"cone\", {1, 2}) S(2, 2, 2) }.params => {2, 4}",
+        |call| {
+            let shape = call.shape(0);
+            let lacks =
+                || Failure::new(format!("this {} has no params: `I` cannot make it from numbers", shape.type_name()));
+            shape.params().map(Value::array).ok_or_else(lacks)
+        },
+    ),
+    function(
+        "String Shape.type",
+        "A primitive's name, or `polygon`, `prism`, `mesh`, `edge`, `vertex` or `empty`.",
+        "myShape.type => box",
+        |call| Ok(call.shape(0).type_name().into()),
+    ),
+    function(
+        "String Shape.label",
+        "The name of its node.",
+        "rules { wall :: { brick. }; }\nterminals(\"wall\")[0].label => brick",
+        |call| Ok(facts(call).node.map_or("", |node| call.machine.model.name(node)).into()),
+    ),
+    function(
+        "String Shape.path",
+        "The names from the root to its node.",
+        "rules { wall :: { brick. }; }\nterminals(\"wall\")[0].path => main/wall/brick",
+        |call| Ok(facts(call).node.map(|node| call.machine.model.path(node)).unwrap_or_default().into()),
+    ),
     function(
         "int Shape.index",
         "Its place among the pieces of the division that made it, from 0.",
@@ -82,9 +143,12 @@ pub const ENTRIES: &[Entry] = &[
     function("boolean Shape.isVoid", "Whether it is empty space.", "myShape.isVoid => false", |call| {
         Ok(call.machine.model.styles.get(facts(call).style).is_void.into())
     }),
-    function("boolean Shape.isEmpty", "Whether nothing is left of it.", "myShape.subtract(shape { S(2, 2, 2) }).isEmpty => true", |call| {
-        Ok(call.shape(0).is_empty().into())
-    }),
+    function(
+        "boolean Shape.isEmpty",
+        "Whether nothing is left of it.",
+        "myShape.subtract(shape { S(2, 2, 2) }).isEmpty => true",
+        |call| Ok(call.shape(0).is_empty().into()),
+    ),
     function(
         "Shape Shape.parent",
         "What the node above its own received. Above the root is an empty shape.",
@@ -107,31 +171,58 @@ pub const ENTRIES: &[Entry] = &[
         "rules { top :: appearance(\"color\", 1, 0, 0) { terminal }; }\nsolids(\"top\")[0].color => #ff0000",
         |call| Ok(look(call).color.map(|color| color.hex()).unwrap_or_default().into()),
     ),
-    function("boolean Shape.isTagged(String name)", "Whether any of its faces has this tag.", "myShape.isTagged(\"x\") => false", |call| {
-        Ok(call.shape(0).is_tagged(call.text(1)).into())
-    }),
-    function("double Shapes.volume()", "Its exact volume, or the sum for an array.", "shape { I(\"cone\", {1, 3}) }.volume() / PI => 1", |call| {
-        sum(call, Shape::volume)
-    }),
-    function("double Shapes.area()", "A solid's whole surface or a sheet's one side, or the sum for an array.", "myShape.area() => 6", |call| {
-        sum(call, Shape::area)
-    }),
-    function("double Shapes.planArea()", "The area that it covers seen from above, or the sum for an array.", "shape { size(2, 3, 4) }.planArea() => 8", |call| {
-        let segments = call.segments();
-        sum(call, |shape| shape.plan_area(segments))
-    }),
-    function("double[] Shape.centroid()", "Its centre of mass, in the world.", "shape { I(\"cone\", {1, 4}) }.centroid() => {0, -1, 0}", |call| {
-        Ok(present(&call.shape(0))?.centroid().into())
-    }),
-    function("Shape Shape.plan()", "What it covers seen from above, as a level sheet at its lowest point.", "myShape.plan().y => -0.5", |call| {
-        let plan = call.shape(0).plan(call.segments());
-        call.machine.let_escape();
-        Ok(call.machine.free_shape(plan, &call.at(0).shape(), call.here).into())
-    }),
-    function("point[] Shape.outline()", "The outer ring of its plan, anticlockwise, in the world.", "myShape.outline().length => 4", |call| {
-        let largest = call.shape(0).plan_polygons(call.segments()).into_iter().next();
-        Ok(Value::array(largest.map(|polygon| polygon.outer).unwrap_or_default()))
-    }),
+    function(
+        "boolean Shape.isTagged(String name)",
+        "Whether any of its faces has this tag.",
+        "myShape.isTagged(\"x\") => false",
+        |call| Ok(call.shape(0).is_tagged(call.text(1)).into()),
+    ),
+    function(
+        "double Shapes.volume()",
+        "Its exact volume, or the sum for an array.",
+        "shape { I(\"cone\", {1, 3}) }.volume() / PI => 1",
+        |call| sum(call, Shape::volume),
+    ),
+    function(
+        "double Shapes.area()",
+        "A solid's whole surface or a sheet's one side, or the sum for an array.",
+        "myShape.area() => 6",
+        |call| sum(call, Shape::area),
+    ),
+    function(
+        "double Shapes.planArea()",
+        "The area that it covers seen from above, or the sum for an array.",
+        "shape { size(2, 3, 4) }.planArea() => 8",
+        |call| {
+            let segments = call.segments();
+            sum(call, |shape| shape.plan_area(segments))
+        },
+    ),
+    function(
+        "double[] Shape.centroid()",
+        "Its centre of mass, in the world.",
+        "shape { I(\"cone\", {1, 4}) }.centroid() => {0, -1, 0}",
+        |call| Ok(present(&call.shape(0))?.centroid().into()),
+    ),
+    function(
+        "Shape Shape.plan()",
+        "What it covers seen from above, as a level sheet at its lowest point.",
+        "myShape.plan().y => -0.5",
+        |call| {
+            let plan = call.shape(0).plan(call.segments());
+            call.machine.let_escape();
+            Ok(call.machine.free_shape(plan, &call.at(0).shape(), call.here).into())
+        },
+    ),
+    function(
+        "point[] Shape.outline()",
+        "The outer ring of its plan, anticlockwise, in the world.",
+        "myShape.outline().length => 4",
+        |call| {
+            let largest = call.shape(0).plan_polygons(call.segments()).into_iter().next();
+            Ok(Value::array(largest.map(|polygon| polygon.outer).unwrap_or_default()))
+        },
+    ),
 ];
 
 fn present(shape: &Shape) -> Result<&Shape> {

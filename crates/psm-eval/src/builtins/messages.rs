@@ -7,11 +7,16 @@ use crate::failure::{Failure, Result};
 use crate::value::Value;
 
 pub const ENTRIES: &[Entry] = &[
-    function("print(any values... = \"\")", "Prints a line. Several values are set apart by spaces.", "print(\"height\", 2.5) => height 2.5", |call| {
-        let line = shown(call, 0)?;
-        call.machine.job.host.print(&line);
-        Ok(Value::Unset)
-    }),
+    function(
+        "print(any values... = \"\")",
+        "Prints a line. Several values are set apart by spaces.",
+        "print(\"height\", 2.5) => height 2.5",
+        |call| {
+            let line = shown(call, 0)?;
+            call.machine.job.host.print(&line);
+            Ok(Value::Unset)
+        },
+    ),
     function(
         "assert(boolean condition, any message = auto)",
         "Stops the run unless the condition holds.",
@@ -22,26 +27,44 @@ pub const ENTRIES: &[Entry] = &[
             _ => Err(Failure::new(shown(call, 1)?)),
         },
     ),
-    function("error(any message)", "Stops the run with this message.", "error(\"no room\") => error: no room", |call| {
-        Err(Failure::new(shown(call, 0)?))
-    }),
-    function("warn(any message)", "Gives a warning, once for each place in the source.", "warn(\"tight\") => warning: tight", |call| {
-        let message = shown(call, 0)?;
-        call.warn(|| Diagnostic::warning(None, message));
-        Ok(Value::Unset)
-    }),
+    function(
+        "error(any message)",
+        "Stops the run with this message.",
+        "error(\"no room\") => error: no room",
+        |call| Err(Failure::new(shown(call, 0)?)),
+    ),
+    function(
+        "warn(any message)",
+        "Gives a warning, once for each place in the source.",
+        "warn(\"tight\") => warning: tight",
+        |call| {
+            let message = shown(call, 0)?;
+            call.warn(|| Diagnostic::warning(None, message));
+            Ok(Value::Unset)
+        },
+    ),
     function(
         "report(String name, double number)",
         "Adds a number to a named total, which the summary lists with its count, least and greatest.",
         "rules { mass :: repeat(\"y\", {25%}) report(\"gfa\", piece.planArea()) { floor. }; }\ntotal(\"gfa\") => 4",
         report,
     ),
-    function("double total(String name)", "The sum of that report so far, on this site.", "report(\"cost\", 2); report(\"cost\", 3);\ntotal(\"cost\") => 5", |call| {
-        let model = &call.machine.model;
-        let report = model.names.find(call.text(0)).and_then(|name| model.reported(name));
-        Ok(report.map_or(0.0, |report| report.sum.value()).into())
-    }),
-    function("String format(double x, int decimals)", "The number with this many decimals.", "format(PI, 2) => 3.14", format),
+    function(
+        "double total(String name)",
+        "The sum of that report so far, on this site.",
+        "report(\"cost\", 2); report(\"cost\", 3);\ntotal(\"cost\") => 5",
+        |call| {
+            let model = &call.machine.model;
+            let report = model.names.find(call.text(0)).and_then(|name| model.reported(name));
+            Ok(report.map_or(0.0, |report| report.sum.value()).into())
+        },
+    ),
+    function(
+        "String format(double x, int decimals)",
+        "The number with this many decimals.",
+        "format(PI, 2) => 3.14",
+        format,
+    ),
 ];
 
 /// The arguments from this position on.

@@ -24,10 +24,18 @@ pub const ENTRIES: &[Entry] = &[
         "myShape.touches(shape { T(1, 0, 0) }) => true",
         |call| Ok((!those_that(call, ShapeSet::touches)?.is_empty()).into()),
     ),
-    function("boolean Shapes.contains(Shapes b)", "Whether it encloses `b`, or any of them.", "myShape.contains(shape { S(0.5, 1, 1) }) => true", |call| {
-        Ok((!those_that(call, ShapeSet::contained_in)?.is_empty()).into())
-    }),
-    function("double Shapes.distance(Shapes b)", "The least gap to `b`, or to the nearest of them.", "myShape.distance(shape { T(4, 5, 0) }) => 5", distance),
+    function(
+        "boolean Shapes.contains(Shapes b)",
+        "Whether it encloses `b`, or any of them.",
+        "myShape.contains(shape { S(0.5, 1, 1) }) => true",
+        |call| Ok((!those_that(call, ShapeSet::contained_in)?.is_empty()).into()),
+    ),
+    function(
+        "double Shapes.distance(Shapes b)",
+        "The least gap to `b`, or to the nearest of them.",
+        "myShape.distance(shape { T(4, 5, 0) }) => 5",
+        distance,
+    ),
     function(
         "Shape[] Shape[].intersecting(Shapes b)",
         "The members that intersect `b`.",
@@ -90,7 +98,9 @@ fn distance(call: &mut Call) -> Result<Value> {
         let gap = others.operands.set().distance(&geometry(&call.machine.model, &shape, call.here.shape), skip)?;
         least = least.min(gap.unwrap_or(least));
     }
-    let nothing = || Failure::new("there is no distance to measure: one side is empty").hint("test its .length or .isEmpty first");
+    let nothing = || {
+        Failure::new("there is no distance to measure: one side is empty").hint("test its .length or .isEmpty first")
+    };
     least.is_finite().then_some(least.into()).ok_or_else(nothing)
 }
 
@@ -102,6 +112,7 @@ fn route(call: &mut Call) -> Result<Value> {
     call.spend_on(2)?;
     let through = call.machine.prepare(&call.at(2).clone(), call.here);
     let between = through.operands.set().route(&call.shape(0), &call.shape(1))?;
-    let whole = between.map(|between| [vec![from], between.iter().map(|&at| through.members[at].clone()).collect(), vec![to]]);
+    let whole =
+        between.map(|between| [vec![from], between.iter().map(|&at| through.members[at].clone()).collect(), vec![to]]);
     Ok(Value::array(whole.unwrap_or_default().concat()))
 }

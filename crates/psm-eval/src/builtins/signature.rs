@@ -43,7 +43,8 @@ impl Signature {
             depth += i32::from(letter == '{') - i32::from(letter == '}');
             letter == ',' && depth == 0
         };
-        let written: Vec<_> = list.unwrap_or("").split(separates).map(str::trim).filter(|one| !one.is_empty()).collect();
+        let written: Vec<_> =
+            list.unwrap_or("").split(separates).map(str::trim).filter(|one| !one.is_empty()).collect();
         let (parameters, accepts) = written.iter().map(|text| parameter(text)).unzip();
         Signature {
             name,

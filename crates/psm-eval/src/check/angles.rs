@@ -45,7 +45,9 @@ fn literals(written: &Expression) -> Vec<(ast::Number, Span)> {
         ExpressionKind::Floating(size) => literals(size),
         ExpressionKind::Array { items, .. } => items.iter().flat_map(literals).collect(),
         ExpressionKind::Conditional { then, otherwise, .. } => [literals(then), literals(otherwise)].concat(),
-        ExpressionKind::Binary { first, rest } if matches!(rest[0].0, BinaryOperator::Add | BinaryOperator::Subtract) => {
+        ExpressionKind::Binary { first, rest }
+            if matches!(rest[0].0, BinaryOperator::Add | BinaryOperator::Subtract) =>
+        {
             std::iter::once(&**first).chain(rest.iter().map(|(_, _, operand)| operand)).flat_map(literals).collect()
         }
         _ => Vec::new(),

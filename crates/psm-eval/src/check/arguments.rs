@@ -25,7 +25,8 @@ impl<'m> Checker<'m> {
 
     /// Each argument with its position, as a value of the type at that position.
     pub(super) fn bound(&mut self, given: Vec<Given<'m>>, places: Vec<(usize, Type)>) -> Vec<(usize, Expr)> {
-        let bind = |(given, (position, ty)): (Given, _)| (position, self.coerce(given.value, ty, given.written.value.span));
+        let bind =
+            |(given, (position, ty)): (Given, _)| (position, self.coerce(given.value, ty, given.written.value.span));
         given.into_iter().zip(places).map(bind).collect()
     }
 }
@@ -39,11 +40,14 @@ pub fn choose(
     fit: impl Fn(usize, usize, Type) -> Fit,
 ) -> Result<Choice, Diagnostic> {
     let label = |Given { written, .. }: &Given<'_>| written.name.as_ref().map_or(written.value.span, |name| name.span);
-    let labels: Vec<Label> = given.iter().map(|one| (one.written.name.as_ref().map(|name| &*name.text), label(one))).collect();
+    let labels: Vec<Label> =
+        given.iter().map(|one| (one.written.name.as_ref().map(|name| &*name.text), label(one))).collect();
     let bind = |(candidate, callee): (usize, &Callee)| {
         let positions = callee.positions(&labels, &[]).map_err(|error| (1, error))?;
         whole.map_or(Ok(()), |span| callee.check_complete(&positions, span)).map_err(|error| (0, error))?;
-        let count = |wanted| positions.iter().zip(given).filter(|(at, one)| fit(candidate, **at, one.value.ty) == wanted).count();
+        let count = |wanted| {
+            positions.iter().zip(given).filter(|(at, one)| fit(candidate, **at, one.value.ty) == wanted).count()
+        };
         Ok(((count(Fit::Never), count(Fit::Checked)), Choice { candidate, positions }))
     };
     let rank = |bound: &Result<((usize, usize), Choice), (usize, Diagnostic)>| match bound {
@@ -55,7 +59,11 @@ pub fn choose(
 }
 
 /// [`choose`] among a designer's own rules or functions. Gives each argument's position and type.
-pub fn choose_declared(candidates: &[Callee], given: &[Given], whole: Option<Span>) -> Result<(usize, Vec<(usize, Type)>), Diagnostic> {
+pub fn choose_declared(
+    candidates: &[Callee],
+    given: &[Given],
+    whole: Option<Span>,
+) -> Result<(usize, Vec<(usize, Type)>), Diagnostic> {
     let ty = |candidate: usize, position| candidates[candidate].parameter(position).ty;
     let choice = choose(candidates, given, whole, |candidate, position, given| given.fit(ty(candidate, position)))?;
     Ok((choice.candidate, choice.positions.into_iter().map(|at| (at, ty(choice.candidate, at))).collect()))

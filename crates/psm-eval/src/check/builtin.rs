@@ -26,10 +26,19 @@ impl<'m> Checker<'m> {
     pub(super) fn builtin_constant(&mut self, name: &ast::Name) -> Option<Typed> {
         let builtin = builtins::named(&name.text).find(|one| one.is_function() && one.signature.is_property)?;
         let bound = self.bind_builtin(&[builtin], name, None, Vec::new(), name.span)?;
-        Some(if name.text == "PI" { Typed::new(Expr::Number(std::f64::consts::PI), Type::DOUBLE) } else { computed(bound) })
+        Some(if name.text == "PI" {
+            Typed::new(Expr::Number(std::f64::consts::PI), Type::DOUBLE)
+        } else {
+            computed(bound)
+        })
     }
 
-    pub(super) fn builtin_function(&mut self, name: &'m ast::Name, arguments: &'m [ast::Argument], span: Span) -> Typed {
+    pub(super) fn builtin_function(
+        &mut self,
+        name: &'m ast::Name,
+        arguments: &'m [ast::Argument],
+        span: Span,
+    ) -> Typed {
         let candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_function()).collect();
         let given = self.arguments(arguments);
         if candidates.is_empty() {
@@ -47,23 +56,31 @@ impl<'m> Checker<'m> {
         span: Span,
     ) -> Typed {
         let mut receiver = self.value(target);
-        let owns = |one: &&Builtin| one.signature.owner.as_ref().is_some_and(|owner| best_fit(owner, receiver.ty, None).0 != Fit::Never);
+        let owns = |one: &&Builtin| {
+            one.signature.owner.as_ref().is_some_and(|owner| best_fit(owner, receiver.ty, None).0 != Fit::Never)
+        };
         let named: Vec<_> = builtins::named(&name.text).filter(owns).collect();
-        let candidates: Vec<_> = named.iter().copied().filter(|one| one.signature.is_property == arguments.is_none()).collect();
+        let candidates: Vec<_> =
+            named.iter().copied().filter(|one| one.signature.is_property == arguments.is_none()).collect();
         match (candidates.first().map(|first| first.entry.action), arguments) {
             _ if receiver.ty == Type::UNKNOWN => return Typed::UNKNOWN,
             (None, Some([])) if name.text == "showShapes" => return Typed::new(receiver.expr, Type::VOID),
             (None, _) => return self.refuse(self.no_such_member(receiver.ty, name, named.first().copied())),
-            (Some(Action::Each(_)), Some(arguments)) => return self.for_each_member(candidates[0], receiver, name, arguments, span),
+            (Some(Action::Each(_)), Some(arguments)) => {
+                return self.for_each_member(candidates[0], receiver, name, arguments, span);
+            }
             (_, None | Some([])) => receiver.expr = receiver.expr.only_read(),
             _ if name.text == "append" && receiver.ty.base == Base::Any => {
-                let error = Diagnostic::error(target.span, "this array has no known type, so nothing can be appended to it");
+                let error =
+                    Diagnostic::error(target.span, "this array has no known type, so nothing can be appended to it");
                 return self.refuse(error.with_hint("store it as a `double[]` or the like first"));
             }
             _ => {}
         }
         let given = self.arguments(arguments.unwrap_or_default());
-        let Some(mut bound) = self.bind_builtin(&candidates, name, Some((receiver, target.span)), given, span) else { return Typed::UNKNOWN };
+        let Some(mut bound) = self.bind_builtin(&candidates, name, Some((receiver, target.span)), given, span) else {
+            return Typed::UNKNOWN;
+        };
         // Uniting an array gives one shape.
         if name.text == "geometricBoolean" && bound.result.is_array() {
             bound.result = match bound.call.argument(2) {
@@ -78,25 +95,42 @@ impl<'m> Checker<'m> {
     fn no_such_member(&self, ty: Type, name: &ast::Name, other_form: Option<&Builtin>) -> Diagnostic {
         let text = &name.text;
         match other_form.map(|other| other.signature.is_property) {
-            Some(true) => Diagnostic::error(name.span, format!("`{text}` takes no parentheses")).with_hint(format!("write `.{text}`")),
-            Some(false) => Diagnostic::error(name.span, format!("`{text}` needs parentheses")).with_hint(format!("write `.{text}()`")),
+            Some(true) => Diagnostic::error(name.span, format!("`{text}` takes no parentheses"))
+                .with_hint(format!("write `.{text}`")),
+            Some(false) => Diagnostic::error(name.span, format!("`{text}` needs parentheses"))
+                .with_hint(format!("write `.{text}()`")),
             None => {
                 let message = format!("{} has no member `{text}`", ty.with_article());
                 let error = self.unknown(name, message, || members_of(ty).map(|one| one.name().into()).collect());
                 match ty.member().filter(|&member| members_of(member).any(|one| one.name() == text)) {
-                    Some(_) => error.with_hint(format!("each of its members has: write `[0].{text}`, or loop over them")),
-                    None if ty == Type::SHAPE && error.hint.is_none() => error.with_hint(format!("an attribute is read as `.@{text}`")),
+                    Some(_) => {
+                        error.with_hint(format!("each of its members has: write `[0].{text}`, or loop over them"))
+                    }
+                    None if ty == Type::SHAPE && error.hint.is_none() => {
+                        error.with_hint(format!("an attribute is read as `.@{text}`"))
+                    }
                     None => error,
                 }
             }
         }
     }
 
-    fn for_each_member(&mut self, builtin: &'static Builtin, list: Typed, name: &ast::Name, arguments: &'m [ast::Argument], span: Span) -> Typed {
+    fn for_each_member(
+        &mut self,
+        builtin: &'static Builtin,
+        list: Typed,
+        name: &ast::Name,
+        arguments: &'m [ast::Argument],
+        span: Span,
+    ) -> Typed {
         let within = Within { member: Some(list.ty.member().unwrap_or(Type::ANY)), ..self.context.within };
         let given = self.within(within, |checker| checker.arguments(arguments));
-        let Some(Bound { call, result, .. }) = self.bind_builtin(&[builtin], name, Some((list, span)), given, span) else { return Typed::UNKNOWN };
-        let operands: Result<[Expr; 2], _> = call.arguments.into_iter().map(|(_, value)| value).collect::<Vec<_>>().try_into();
+        let Some(Bound { call, result, .. }) = self.bind_builtin(&[builtin], name, Some((list, span)), given, span)
+        else {
+            return Typed::UNKNOWN;
+        };
+        let operands: Result<[Expr; 2], _> =
+            call.arguments.into_iter().map(|(_, value)| value).collect::<Vec<_>>().try_into();
         let (Action::Each(finish), Ok(operands)) = (builtin.entry.action, operands) else { return Typed::UNKNOWN };
         Typed::new(Expr::Each(finish, operands.into(), span), result)
     }
@@ -112,7 +146,9 @@ impl<'m> Checker<'m> {
         let source = receiver.as_ref().map(|(receiver, _)| receiver).or(given.first().map(|first| &first.value));
         let generic = source.and_then(|source| source.ty.member()).filter(|member| member.base != Base::Unknown);
         let callees: Vec<_> = candidates.iter().map(|one| one.signature.callee()).collect();
-        let fit = |candidate: usize, position, ty| best_fit(candidates[candidate].signature.accepts_at(position), ty, generic).0;
+        let fit = |candidate: usize, position, ty| {
+            best_fit(candidates[candidate].signature.accepts_at(position), ty, generic).0
+        };
         let choice = choose(&callees, &given, Some(span), fit);
         let builtin = candidates[choice.as_ref().map_or(0, |choice| choice.candidate)];
         self.index.uses.push((name.span, Referent::Builtin(builtin)));
@@ -141,14 +177,20 @@ impl<'m> Checker<'m> {
             bound.call.arguments.push((first + position, value));
         }
         let left_out = signature.accepts.iter().enumerate().filter(|(position, _)| !positions.contains(position));
-        bound.call.arguments.extend(left_out.filter_map(|(position, accepts)| Some((first + position, Expr::Number(accepts.default?)))));
+        bound.call.arguments.extend(
+            left_out.filter_map(|(position, accepts)| Some((first + position, Expr::Number(accepts.default?)))),
+        );
         Some(bound)
     }
 
     fn accepted(&mut self, value: Typed, accepts: &Accepts, generic: Option<Type>, span: Span) -> Expr {
         let value = match best_fit(accepts, value.ty, generic) {
             // A built-in may look into any array, but stores one only under its own type.
-            (Fit::Always, ty) if ty.base == Base::Any && (!accepts.is_generic || generic.is_none() && ty.is_array()) => value.expr,
+            (Fit::Always, ty)
+                if ty.base == Base::Any && (!accepts.is_generic || generic.is_none() && ty.is_array()) =>
+            {
+                value.expr
+            }
             (Fit::Never, ty) => return self.refuse(mismatch(value.ty, ty, span)).expr,
             (_, ty) => self.coerce(value, ty, span),
         };

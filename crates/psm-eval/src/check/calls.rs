@@ -43,7 +43,9 @@ impl<'m> Checker<'m> {
             Some((target, None)) => return self.builtin_member(target, name, Some(arguments), span),
             Some((_, Some(Qualifier::Math))) => return self.builtin_function(name, arguments, span),
             Some((_, Some(Qualifier::This))) => Some(own),
-            Some((_, Some(Qualifier::Grammar(unit)))) => unit.map(|unit| Called { unit, is_new_use: unit != own.unit, ..own }),
+            Some((_, Some(Qualifier::Grammar(unit)))) => {
+                unit.map(|unit| Called { unit, is_new_use: unit != own.unit, ..own })
+            }
             None if is_statement && let Some(ending) = self.dynamic_call(name, arguments, span) => {
                 return Typed::new(Expr::Derive(None, ending.into()), Type::VOID);
             }
@@ -68,23 +70,33 @@ impl<'m> Checker<'m> {
             return Typed::new(Expr::Derive(None, Ending::Method(call).into()), Type::VOID);
         }
         let FunctionCall { function, is_new_use, arguments, span } = call;
-        Typed::new(Expr::Method(MethodReference { overloads: vec![function], is_new_use, arguments, span }.into()), Type::METHOD)
+        Typed::new(
+            Expr::Method(MethodReference { overloads: vec![function], is_new_use, arguments, span }.into()),
+            Type::METHOD,
+        )
     }
 
     fn function_call(&mut self, called: Called<'m>, overloads: &[usize], given: Vec<Given<'m>>) -> Typed {
         let functions = &self.program.functions;
         let params = if called.is_new_use { &self.program.units[called.unit].params[..] } else { &[] };
         let callee = |&at: &usize| Callee { params, ..Callee::new(&called.name.text, &functions[at].parameters) };
-        let (chosen, places) = match choose_declared(&overloads.iter().map(callee).collect::<Vec<_>>(), &given, Some(called.span)) {
-            Ok(choice) => choice,
-            Err(error) => return self.refuse(error),
-        };
+        let (chosen, places) =
+            match choose_declared(&overloads.iter().map(callee).collect::<Vec<_>>(), &given, Some(called.span)) {
+                Ok(choice) => choice,
+                Err(error) => return self.refuse(error),
+            };
         let (function, declared) = (overloads[chosen], &functions[overloads[chosen]]);
         let (result, (written, definition)) = (declared.result.unwrap_or(Type::VOID), self.written[function]);
-        let derives = declared.takes_shape && written.is_some_and(|written| written.body.statements.iter().any(has_own_rules));
+        let derives =
+            declared.takes_shape && written.is_some_and(|written| written.body.statements.iter().any(has_own_rules));
         self.refer_arguments(called, function, &given);
         self.refer(called.name.span, definition);
-        let mut call = FunctionCall { function, is_new_use: called.is_new_use, arguments: self.bound(given, places), span: called.span };
+        let mut call = FunctionCall {
+            function,
+            is_new_use: called.is_new_use,
+            arguments: self.bound(given, places),
+            span: called.span,
+        };
         // In Java's spelling, the rules of such a function start from its first argument.
         let Some(first) = call.arguments.iter().position(|(position, _)| derives && *position == 0) else {
             return Typed::new(Expr::Call(call.into()), result);
@@ -103,7 +115,13 @@ impl<'m> Checker<'m> {
     }
 
     /// A method as a successor. One that is not `whole` may leave arguments for later.
-    pub(super) fn method_call(&mut self, called: Called<'m>, given: Vec<Given<'m>>, whole: bool, has_shape: bool) -> Option<FunctionCall> {
+    pub(super) fn method_call(
+        &mut self,
+        called: Called<'m>,
+        given: Vec<Given<'m>>,
+        whole: bool,
+        has_shape: bool,
+    ) -> Option<FunctionCall> {
         let mut overloads = self.successors_named(called.unit, called.function_name());
         if !has_shape {
             overloads.reverse();
@@ -113,15 +131,22 @@ impl<'m> Checker<'m> {
             return None;
         }
         let params = if called.is_new_use { &self.program.units[called.unit].params[..] } else { &[] };
-        let callee = |&at: &usize| Callee { name: &called.name.text, ..self.program.functions[at].as_successor(params) };
-        let choice = choose_declared(&overloads.iter().map(callee).collect::<Vec<_>>(), &given, whole.then_some(called.span));
+        let callee =
+            |&at: &usize| Callee { name: &called.name.text, ..self.program.functions[at].as_successor(params) };
+        let choice =
+            choose_declared(&overloads.iter().map(callee).collect::<Vec<_>>(), &given, whole.then_some(called.span));
         let (chosen, places) = choice.map_err(|error| self.report(error)).ok()?;
         let function = overloads[chosen];
         self.refer_arguments(called, function, &given);
         if !called.is_main {
             self.refer(called.name.span, self.written[function].1);
         }
-        Some(FunctionCall { function, is_new_use: called.is_new_use, arguments: self.bound(given, places), span: called.span })
+        Some(FunctionCall {
+            function,
+            is_new_use: called.is_new_use,
+            arguments: self.bound(given, places),
+            span: called.span,
+        })
     }
 
     /// Notes what the names of arguments refer to, so that renaming a parameter renames them too.
@@ -130,7 +155,12 @@ impl<'m> Checker<'m> {
             let mut parameters = self.written[function].0.into_iter().flat_map(|written| &written.parameters);
             match parameters.find(|parameter| parameter.name.text == name.text) {
                 Some(parameter) => self.named_arguments.push((name.span, parameter.name.span)),
-                None => self.grammars[called.unit].variables.get(&*name.text).copied().into_iter().for_each(|param| self.refer(name.span, param.definition)),
+                None => self.grammars[called.unit]
+                    .variables
+                    .get(&*name.text)
+                    .copied()
+                    .into_iter()
+                    .for_each(|param| self.refer(name.span, param.definition)),
             }
         }
     }
@@ -140,7 +170,8 @@ impl<'m> Checker<'m> {
         if called.is_main {
             self.refuse_no_main(called.unit, name);
         } else if self.grammars[called.unit].functions.contains_key(&*name.text) {
-            let error = Diagnostic::error(name.span, format!("`{}` is a function, so it cannot be a successor", name.text));
+            let error =
+                Diagnostic::error(name.span, format!("`{}` is a function, so it cannot be a successor", name.text));
             self.report(error.with_hint("declare it with `method` in place of its result's type"));
         } else {
             self.report(self.unknown_member(called.unit, name));
@@ -148,9 +179,16 @@ impl<'m> Checker<'m> {
     }
 
     /// The use of a variable of the type `Method`, if the name is that of one.
-    pub(super) fn dynamic_call(&mut self, name: &'m ast::Name, arguments: &'m [ast::Argument], span: Span) -> Option<Ending> {
+    pub(super) fn dynamic_call(
+        &mut self,
+        name: &'m ast::Name,
+        arguments: &'m [ast::Argument],
+        span: Span,
+    ) -> Option<Ending> {
         self.variable(&name.text).filter(|variable| variable.ty == Some(Type::METHOD))?;
-        let argument = |Given { written, value }| (written.name.as_ref().map(|name: &ast::Name| name.text.clone()), written.value.span, value.expr);
+        let argument = |Given { written, value }| {
+            (written.name.as_ref().map(|name: &ast::Name| name.text.clone()), written.value.span, value.expr)
+        };
         let (method, arguments) = (self.name(name).expr, self.arguments(arguments).into_iter().map(argument).collect());
         Some(Ending::Dynamic(DynamicCall { method, arguments, span }.into()))
     }
@@ -161,26 +199,41 @@ impl<'m> Checker<'m> {
         let unit = match self.grammar_named(name) {
             Some(Some(unit)) => unit,
             Some(None) => return Typed::UNKNOWN,
-            None if name.text == "Shape" && given.is_empty() => return Typed::new(Expr::Constant(Shape::UNIT_CUBE.into()), Type::SHAPE),
+            None if name.text == "Shape" && given.is_empty() => {
+                return Typed::new(Expr::Constant(Shape::UNIT_CUBE.into()), Type::SHAPE);
+            }
             None => {
-                let error = Diagnostic::error(name.span, format!("`new {}(…)` names no grammar here; Java's class library is not part of psm", name.text));
-                return self.refuse(error.with_hint("`new` takes an imported grammar or an array type, and `new Shape()` is the unit cube"));
+                let error = Diagnostic::error(
+                    name.span,
+                    format!("`new {}(…)` names no grammar here; Java's class library is not part of psm", name.text),
+                );
+                return self.refuse(error.with_hint(
+                    "`new` takes an imported grammar or an array type, and `new Shape()` is the unit cube",
+                ));
             }
         };
-        let has_shape = given.first().is_some_and(|first| first.value.ty == Type::SHAPE && first.written.name.is_none());
+        let has_shape =
+            given.first().is_some_and(|first| first.value.ty == Type::SHAPE && first.written.name.is_none());
         let shape = has_shape.then(|| given.remove(0).value.expr.into());
-        let call = self.method_call(Called { unit, name, is_main: true, is_new_use: true, span }, given, true, has_shape);
+        let call =
+            self.method_call(Called { unit, name, is_main: true, is_new_use: true, span }, given, true, has_shape);
         call.map_or(Typed::UNKNOWN, |call| Typed::new(Expr::Derive(shape, Ending::Method(call).into()), Type::SHAPE))
     }
 
     pub(super) fn unknown_function(&self, name: &ast::Name) -> Diagnostic {
         let text = name.text.as_str();
         let (message, hint) = if builtins::named(text).any(|one| one.is_operation()) {
-            (format!("`{text}` is an operation, so it belongs in a rule's chain"), format!("outside a rule, `shape {{ {text}(…) }}` gives its result"))
+            (
+                format!("`{text}` is an operation, so it belongs in a rule's chain"),
+                format!("outside a rule, `shape {{ {text}(…) }}` gives its result"),
+            )
         } else if builtins::named(text).any(|one| one.is_member()) {
             (format!("`{text}` is a member, so it comes after a dot"), format!("write something like `myShape.{text}`"))
         } else if self.variable(text).is_some_and(|variable| variable.ty == Some(Type::METHOD)) {
-            (format!("`{text}` is a Method, which gives no value"), format!("use it as a successor; `shape {{ {text}() }}` gives what it derives"))
+            (
+                format!("`{text}` is a Method, which gives no value"),
+                format!("use it as a successor; `shape {{ {text}() }}` gives what it derives"),
+            )
         } else {
             let own = self.grammars[self.context.unit].functions.keys().copied();
             let known = own.chain(builtins::ALL.iter().filter(|one| one.is_function()).map(|one| one.name()));
@@ -195,7 +248,9 @@ fn has_own_rules(statement: &ast::Statement) -> bool {
     match &statement.kind {
         StatementKind::Rules(block) => block.start.is_none(),
         StatementKind::Block(block) => block.statements.iter().any(has_own_rules),
-        StatementKind::If { branches, otherwise } => branches.iter().map(|(_, then)| then).chain(otherwise.as_deref()).any(has_own_rules),
+        StatementKind::If { branches, otherwise } => {
+            branches.iter().map(|(_, then)| then).chain(otherwise.as_deref()).any(has_own_rules)
+        }
         StatementKind::For { body, .. }
         | StatementKind::ForEach { body, .. }
         | StatementKind::While { body, .. }

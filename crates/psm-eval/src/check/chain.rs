@@ -54,7 +54,8 @@ impl<'m> Checker<'m> {
             match self.operation(call, is_last, needs) {
                 Some(Lowered::Ending(arms)) if is_last => ending = Some(Ending::Arms(arms)),
                 Some(Lowered::Ending(_)) => {
-                    let error = Diagnostic::error(call.span, format!("nothing can follow the arms of `{}`", call.name.text));
+                    let error =
+                        Diagnostic::error(call.span, format!("nothing can follow the arms of `{}`", call.name.text));
                     self.report(error.with_hint("put the rest of the chain into each arm"));
                 }
                 Some(lowered) => sequence.push(lowered),
@@ -67,11 +68,16 @@ impl<'m> Checker<'m> {
         let (mut operations, is_sound) = (sequence.finish(), self.error_count == errors);
         let ending = match (ending, &written.successors) {
             (Some(ending), _) => ending,
-            (None, Some(successors)) if !successors.is_empty() => self.successors(successors, &mut operations, needs, is_sound, written.span),
+            (None, Some(successors)) if !successors.is_empty() => {
+                self.successors(successors, &mut operations, needs, is_sound, written.span)
+            }
             (None, _) => {
                 if needs.successor && is_sound {
-                    let error = Diagnostic::error(written.span, "this chain has no successor, so its shape would be lost");
-                    self.report(error.with_hint("end it with `{ terminal }`, a label such as `brick.`, or a rule; `nil` discards the shape"));
+                    let error =
+                        Diagnostic::error(written.span, "this chain has no successor, so its shape would be lost");
+                    self.report(error.with_hint(
+                        "end it with `{ terminal }`, a label such as `brick.`, or a rule; `nil` discards the shape",
+                    ));
                 }
                 Ending::Terminal
             }
@@ -79,7 +85,14 @@ impl<'m> Checker<'m> {
         Chain { operations, ending, span: written.span }
     }
 
-    fn successors(&mut self, written: &'m [ast::Chain], operations: &mut [Operation], needs: Needs, is_sound: bool, span: Span) -> Ending {
+    fn successors(
+        &mut self,
+        written: &'m [ast::Chain],
+        operations: &mut [Operation],
+        needs: Needs,
+        is_sound: bool,
+        span: Span,
+    ) -> Ending {
         let mut chains: Vec<_> = written.iter().map(|chain| self.chain(chain, needs)).collect();
         let count = chains.len();
         if count == 1 {
@@ -100,7 +113,9 @@ impl<'m> Checker<'m> {
             }
             Some(Operation::Parts(parts)) => {
                 parts.wants_rest = true;
-                (count != 2).then(|| Diagnostic::error(parts.call.span, format!("this takes one or two successors, not {count}")))
+                (count != 2).then(|| {
+                    Diagnostic::error(parts.call.span, format!("this takes one or two successors, not {count}"))
+                })
             }
             _ => {
                 if needs.every_piece {
@@ -115,14 +130,18 @@ impl<'m> Checker<'m> {
 
     pub(super) fn arms(&mut self, written: &'m [ast::Arm], needs: Needs) -> Vec<Arm> {
         let arm = |arm: &'m ast::Arm| {
-            let selector = self.within(Within { selector: true, ..self.context.within }, |checker| checker.condition(&arm.selector));
+            let selector = self
+                .within(Within { selector: true, ..self.context.within }, |checker| checker.condition(&arm.selector));
             Arm { selector, merges: arm.merges, chain: self.chain(&arm.chain, needs) }
         };
         written.iter().map(arm).collect()
     }
 
     pub(super) fn refuse_in_modify(&mut self, span: Span, act: &str) {
-        let error = Diagnostic::error(span, format!("an arm of `modify` cannot {act}: every part must go back where it came from"));
+        let error = Diagnostic::error(
+            span,
+            format!("an arm of `modify` cannot {act}: every part must go back where it came from"),
+        );
         self.report(error.with_hint("`comp` takes a shape apart for good"));
     }
 }
@@ -156,7 +175,10 @@ impl Sequence {
 
     fn gather_creations(&mut self) {
         if let Some((first, true)) = self.creation.take() {
-            let steps = self.operations.drain(first..).filter_map(|one| if let Operation::Step(step) = one { Some(step) } else { None });
+            let steps = self
+                .operations
+                .drain(first..)
+                .filter_map(|one| if let Operation::Step(step) = one { Some(step) } else { None });
             let several = Operation::Several(steps.collect());
             self.operations.push(several);
         }

@@ -12,7 +12,8 @@ impl<'m> Checker<'m> {
     pub(super) fn value(&mut self, written: &'m ast::Expression) -> Typed {
         let value = self.expression(written);
         if value.ty == Type::VOID {
-            return self.refuse(Diagnostic::error(written.span, format!("`{}` gives no value", self.one_line(written.span))));
+            return self
+                .refuse(Diagnostic::error(written.span, format!("`{}` gives no value", self.one_line(written.span))));
         }
         value
     }
@@ -53,7 +54,9 @@ impl<'m> Checker<'m> {
     fn conformed(&mut self, Typed { expr, ty }: Typed, to: Type, span: Span) -> Expr {
         let constant = match (expr, ty.member(), to.member()) {
             (Expr::Array(items), Some(from), Some(to)) => {
-                return Expr::Array(items.into_iter().map(|item| self.coerce(Typed::new(item, from), to, span)).collect());
+                return Expr::Array(
+                    items.into_iter().map(|item| self.coerce(Typed::new(item, from), to, span)).collect(),
+                );
             }
             (Expr::Number(number), ..) => Value::Number(number),
             (Expr::Constant(value), ..) => value,
@@ -67,9 +70,13 @@ pub fn mismatch(found: Type, expected: Type, span: Span) -> Diagnostic {
     let wanted = if expected == Type::ANY { "a single value".into() } else { expected.with_article() };
     let error = Diagnostic::error(span, format!("expected {wanted}, found {}", found.with_article()));
     let hint = match (found.base, expected.base) {
-        _ if found.member().is_some_and(|member| member.fit(expected) != Fit::Never) => "take one member, as in `list[0]`",
+        _ if found.member().is_some_and(|member| member.fit(expected) != Fit::Never) => {
+            "take one member, as in `list[0]`"
+        }
         _ if expected.member().is_some_and(|member| found.fit(member) != Fit::Never) => "put it in braces: `{…}`",
-        (Base::Size, Base::Double | Base::Int) => "`%` and `~` sizes are only for `split` and `repeat`, and for the type `Size`",
+        (Base::Size, Base::Double | Base::Int) => {
+            "`%` and `~` sizes are only for `split` and `repeat`, and for the type `Size`"
+        }
         (Base::Method, Base::Shape) => "`shape { … }` gives what a method derives",
         (Base::Double | Base::Int, Base::Boolean) => "compare it, as in `x > 0`",
         (Base::Double | Base::Int | Base::Boolean, Base::Text) => "`\"\" + x` makes text of a value",

@@ -23,7 +23,14 @@ impl<'m> Checker<'m> {
         let definition = self.define(Definition { doc: module.tree.doc.clone(), extent, ..described });
         self.grammars.push(Grammar { definition, ..Grammar::default() });
         let (name, is_standard) = (name.text.into(), module.is_standard);
-        self.program.units.push(Unit { name, file: module.file, is_standard, params: Vec::new(), variable_count: 0, setup: Vec::new() });
+        self.program.units.push(Unit {
+            name,
+            file: module.file,
+            is_standard,
+            params: Vec::new(),
+            variable_count: 0,
+            setup: Vec::new(),
+        });
     }
 
     pub(super) fn declare_members(&mut self, unit: usize) {
@@ -44,7 +51,10 @@ impl<'m> Checker<'m> {
                 Member::Variables(variables) => {
                     let ty = self.declared_type(&variables.ty);
                     let kind = if variables.constant { DefinitionKind::Constant } else { DefinitionKind::Variable };
-                    variables.names.iter().for_each(|(name, _)| self.declare_global(name, ty, kind, variables.span, &variables.doc));
+                    variables
+                        .names
+                        .iter()
+                        .for_each(|(name, _)| self.declare_global(name, ty, kind, variables.span, &variables.doc));
                 }
                 Member::Function(function) => self.declare_function(function),
                 Member::Param(_) | Member::Statement(_) => {}
@@ -67,7 +77,14 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn declare_global(&mut self, name: &'m ast::Name, ty: Option<Type>, kind: DefinitionKind, extent: Span, doc: &Option<String>) {
+    fn declare_global(
+        &mut self,
+        name: &'m ast::Name,
+        ty: Option<Type>,
+        kind: DefinitionKind,
+        extent: Span,
+        doc: &Option<String>,
+    ) {
         let unit = self.context.unit;
         let slot = Slot::Global(self.program.units[unit].variable_count);
         self.program.units[unit].variable_count += 1;
@@ -97,7 +114,13 @@ impl<'m> Checker<'m> {
         let kind = if result.is_none() { DefinitionKind::Method } else { DefinitionKind::Function };
         let described = definition(name, kind, self.one_line(Span { end: written.body.span.start, ..written.span }));
         let shown = self.written_parameters(&written.parameters);
-        let described = Definition { doc: written.doc.clone(), extent: written.span, parameters: shown, is_member: true, ..described };
+        let described = Definition {
+            doc: written.doc.clone(),
+            extent: written.span,
+            parameters: shown,
+            is_member: true,
+            ..described
+        };
         let (function, definition) = (self.program.functions.len(), self.define(described));
 
         let overloads = self.grammars[unit].functions.get(&*name.text).map_or(&[][..], Vec::as_slice);
@@ -125,14 +148,17 @@ impl<'m> Checker<'m> {
     }
 
     pub(super) fn parameters(&mut self, written: &[ast::Parameter]) -> Vec<Parameter> {
-        let parameter = |one: &ast::Parameter| {
-            Parameter { name: one.name.text.clone(), ty: self.explicit_type(&one.ty), is_optional: one.default.is_some() }
+        let parameter = |one: &ast::Parameter| Parameter {
+            name: one.name.text.clone(),
+            ty: self.explicit_type(&one.ty),
+            is_optional: one.default.is_some(),
         };
         written.iter().map(parameter).collect()
     }
 
     pub(super) fn written_parameters(&self, written: &[ast::Parameter]) -> Vec<String> {
-        let whole = |one: &ast::Parameter| one.ty.name.span.to(one.default.as_ref().map_or(one.name.span, |value| value.span));
+        let whole =
+            |one: &ast::Parameter| one.ty.name.span.to(one.default.as_ref().map_or(one.name.span, |value| value.span));
         written.iter().map(|one| self.one_line(whole(one))).collect()
     }
 
@@ -143,7 +169,8 @@ impl<'m> Checker<'m> {
             Member::Statement(statement) => Some(statement.span),
             _ => None,
         });
-        let own_main = self.program.functions.iter().find(|function| function.unit == unit && &*function.name == "main");
+        let own_main =
+            self.program.functions.iter().find(|function| function.unit == unit && &*function.name == "main");
         match (own_main.map(|main| main.span), loose) {
             (Some(main), Some(loose)) => self.report(
                 Diagnostic::error(loose, "this file has a `main`, so it cannot also have loose statements")
@@ -155,7 +182,9 @@ impl<'m> Checker<'m> {
                 let (name, definition) = (self.program.units[unit].name.clone(), self.grammars[unit].definition);
                 let span = loose.unwrap_or(self.index.definitions[definition].span);
                 let ((label, origin), function) = (self.node_name(&name, span, false), self.program.functions.len());
-                self.program.functions.push(Function { includes_setup: true, ..Function::method("main", label, origin, unit, span) });
+                self.program
+                    .functions
+                    .push(Function { includes_setup: true, ..Function::method("main", label, origin, unit, span) });
                 self.written.push((None, definition));
                 self.grammars[unit].functions.insert("main", vec![function]);
                 self.grammars[unit].script = Some(function);
@@ -182,7 +211,8 @@ impl<'m> Checker<'m> {
         }
         self.program.units[unit].setup = setup;
         if let Some(main) = self.grammars[unit].script {
-            (self.program.functions[main].body, self.program.functions[main].slot_count) = (body, self.context.slot_count);
+            (self.program.functions[main].body, self.program.functions[main].slot_count) =
+                (body, self.context.slot_count);
         }
     }
 
@@ -210,7 +240,8 @@ impl<'m> Checker<'m> {
         let is_java_start = |at: &usize| self.written[*at].0.is_some_and(|one| one.kind == FunctionKind::Start);
         let java_start = (0..functions.len()).filter(|&at| functions[at].unit == 0).find(is_java_start);
         let mains = grammar.functions.get("main").into_iter().flatten().copied().filter(|&at| {
-            functions[at].is_successor && functions[at].as_successor(&[]).check_complete(&[], whole_file(functions[at].span)).is_ok()
+            functions[at].is_successor
+                && functions[at].as_successor(&[]).check_complete(&[], whole_file(functions[at].span)).is_ok()
         });
         self.program.start = java_start.or(mains.min_by_key(|&at| !functions[at].takes_shape));
         self.program.has_java_start = java_start.is_some();

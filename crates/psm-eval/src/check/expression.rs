@@ -14,7 +14,9 @@ impl<'m> Checker<'m> {
     pub(super) fn expression(&mut self, written: &'m ast::Expression) -> Typed {
         let span = written.span;
         match &written.kind {
-            ExpressionKind::Number(number) => Typed::new(Expr::Number(number.value), if number.is_integer { Type::INT } else { Type::DOUBLE }),
+            ExpressionKind::Number(number) => {
+                Typed::new(Expr::Number(number.value), if number.is_integer { Type::INT } else { Type::DOUBLE })
+            }
             ExpressionKind::Boolean(truth) => Typed::new(Expr::Constant(Value::Boolean(*truth)), Type::BOOLEAN),
             ExpressionKind::Text(text) => self.text_literal(text, span),
             ExpressionKind::Share(percent) => Typed::new(Expr::Constant(Value::Share(percent / 100.0)), Type::SIZE),
@@ -24,7 +26,9 @@ impl<'m> Checker<'m> {
             },
             ExpressionKind::Name(name) => self.name(name),
             ExpressionKind::Member { target, name } => self.member(target, name, span),
-            ExpressionKind::Call { target, name, arguments } => self.call(target.as_deref(), name, arguments, span, false),
+            ExpressionKind::Call { target, name, arguments } => {
+                self.call(target.as_deref(), name, arguments, span, false)
+            }
             ExpressionKind::New { name, arguments } => self.instantiation(name, arguments, span),
             ExpressionKind::Array { ty, items } => self.array_literal(ty.as_ref(), items),
             ExpressionKind::NewArray { ty, lengths } => {
@@ -37,7 +41,9 @@ impl<'m> Checker<'m> {
                 let (array, member) = self.array(target);
                 Typed::new(Expr::Index([array, self.expecting(index, Type::INT)].into(), span), member)
             }
-            ExpressionKind::Unary { operator: UnaryOperator::Not, operand } => Typed::new(Expr::Not(self.condition(operand).into()), Type::BOOLEAN),
+            ExpressionKind::Unary { operator: UnaryOperator::Not, operand } => {
+                Typed::new(Expr::Not(self.condition(operand).into()), Type::BOOLEAN)
+            }
             ExpressionKind::Unary { operator, operand } => self.signed(*operator, operand),
             ExpressionKind::Binary { first, rest } => self.operators(first, rest),
             ExpressionKind::InstanceOf { value, class } => self.instance_of(value, class),
@@ -56,7 +62,9 @@ impl<'m> Checker<'m> {
                 self.assignment(target, *operator, value, false)
             }
             ExpressionKind::Increment { target, by, prefix } => self.increment(target, *by, !prefix, span),
-            ExpressionKind::Shape(chain) => Typed::new(Expr::Shape(self.chain(chain, Needs::NOTHING).into()), Type::SHAPE),
+            ExpressionKind::Shape(chain) => {
+                Typed::new(Expr::Shape(self.chain(chain, Needs::NOTHING).into()), Type::SHAPE)
+            }
         }
     }
 
@@ -69,7 +77,9 @@ impl<'m> Checker<'m> {
     fn text_literal(&mut self, text: &str, span: Span) -> Typed {
         if text.contains('.') && text.len() < 1000 {
             let files = self.program.named_in.entry(text.into()).or_default();
-            files.extend(Some(span.file).filter(|file| !files.contains(file) && !self.modules[self.context.unit].is_standard));
+            files.extend(
+                Some(span.file).filter(|file| !files.contains(file) && !self.modules[self.context.unit].is_standard),
+            );
         }
         Typed::new(Expr::Constant(text.into()), Type::TEXT)
     }
@@ -102,7 +112,10 @@ impl<'m> Checker<'m> {
                 Some(wider) if wider.dimensions < Type::MOST_DIMENSIONS => shared = wider,
                 _ => {
                     let (this, earlier) = (value.ty.with_article(), shared.with_article());
-                    value = self.refuse(Diagnostic::error(one.span, format!("{what} need one type, but this is {this} after {earlier}")));
+                    value = self.refuse(Diagnostic::error(
+                        one.span,
+                        format!("{what} need one type, but this is {this} after {earlier}"),
+                    ));
                 }
             }
             values.push((value, one.span));
@@ -126,7 +139,9 @@ impl<'m> Checker<'m> {
         let Some((_, class)) = classes.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.text)) else {
             let names = || classes.iter().map(|(name, _)| name.clone()).collect();
             let mut error = self.unknown(name, format!("there is no kind of shape `{}`", name.text), names);
-            error.hint.get_or_insert_with(|| "name a type such as Box or Ring, or Cartesian, Cylindrical or Spherical".into());
+            error.hint.get_or_insert_with(|| {
+                "name a type such as Box or Ring, or Cartesian, Cylindrical or Spherical".into()
+            });
             return self.refuse(error);
         };
         Typed::new(Expr::InstanceOf(shape.into(), *class), Type::BOOLEAN)

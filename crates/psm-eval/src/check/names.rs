@@ -32,7 +32,8 @@ impl<'m> Checker<'m> {
         }
         if let Some(unit) = self.grammar_named(name) {
             return unit.map_or(Typed::UNKNOWN, |unit| {
-                self.method_value(unit, "main", Span { end: name.span.start, ..name.span }, true).unwrap_or_else(|| self.refuse_no_main(unit, name))
+                self.method_value(unit, "main", Span { end: name.span.start, ..name.span }, true)
+                    .unwrap_or_else(|| self.refuse_no_main(unit, name))
             });
         }
         let which = match (text, within.member) {
@@ -48,7 +49,8 @@ impl<'m> Checker<'m> {
     fn read(&mut self, variable: Variable, name: &ast::Name) -> Typed {
         self.refer(name.span, variable.definition);
         let Some(ty) = variable.ty else {
-            let error = Diagnostic::error(name.span, format!("`{}` is used before it has been given a value", name.text));
+            let error =
+                Diagnostic::error(name.span, format!("`{}` is used before it has been given a value", name.text));
             return self.refuse(error.with_related(self.index.definitions[variable.definition].span, "declared here"));
         };
         Typed::new(variable.number.map_or(Expr::Variable(variable.slot, name.span), Expr::Number), ty)
@@ -66,16 +68,27 @@ impl<'m> Checker<'m> {
         let grammar = &self.grammars[self.context.unit];
         let is_member = || crate::index::shape_members().any(|member| member.name() == text);
         let (message, hint) = match text {
-            "piece" | "scope" => (format!("`{text}` has a meaning only inside a rule"), "outside one, `myShape` is what the method received".into()),
+            "piece" | "scope" => (
+                format!("`{text}` has a meaning only inside a rule"),
+                "outside one, `myShape` is what the method received".into(),
+            ),
             _ if grammar.functions.contains_key(text) || builtins::named(text).any(|one| one.is_function()) => {
                 (format!("`{text}` is a function, not a value"), format!("call it, as in `{text}(…)`"))
             }
-            _ if self.context.rules.contains_key(text) => (format!("`{text}` is a rule, not a value"), format!("a query takes its name in quotes: \"{text}\"")),
+            _ if self.context.rules.contains_key(text) => {
+                (format!("`{text}` is a rule, not a value"), format!("a query takes its name in quotes: \"{text}\""))
+            }
             _ => {
                 let known = || {
                     let selectors = Selector::NAMES.iter().filter(|_| within.selector).map(|(word, _)| *word);
-                    let own = self.variable_names().chain(grammar.functions.keys().copied()).chain(grammar.imports.keys().copied());
-                    own.chain(selectors).chain(["myShape", "piece", "scope", "PI", "true", "false"]).map(String::from).collect()
+                    let own = self
+                        .variable_names()
+                        .chain(grammar.functions.keys().copied())
+                        .chain(grammar.imports.keys().copied());
+                    own.chain(selectors)
+                        .chain(["myShape", "piece", "scope", "PI", "true", "false"])
+                        .map(String::from)
+                        .collect()
                 };
                 let kind = if within.selector { "selector or variable" } else { "variable" };
                 let mut error = self.unknown(name, format!("there is no {kind} `{text}` here"), known);
@@ -106,7 +119,9 @@ impl<'m> Checker<'m> {
             Some(Qualifier::Grammar(None)) => return Typed::UNKNOWN,
             Some(Qualifier::Math) => {
                 let error = Diagnostic::error(name.span, format!("there is no constant `Math.{}`", name.text));
-                return self.builtin_constant(name).unwrap_or_else(|| self.refuse(error.with_hint("there is Math.PI, and exp(1) is e")));
+                return self
+                    .builtin_constant(name)
+                    .unwrap_or_else(|| self.refuse(error.with_hint("there is Math.PI, and exp(1) is e")));
             }
             Some(Qualifier::This) => self.context.unit,
             Some(Qualifier::Grammar(Some(unit))) => unit,
@@ -117,20 +132,28 @@ impl<'m> Checker<'m> {
             return method.unwrap_or_else(|| self.refuse(self.unknown_member(unit, name)));
         };
         match self.read(variable, name) {
-            Typed { expr: Expr::Variable(Slot::Global(slot), _), ty } if !is_own => Typed::new(Expr::Imported { unit, slot, span }, ty),
+            Typed { expr: Expr::Variable(Slot::Global(slot), _), ty } if !is_own => {
+                Typed::new(Expr::Imported { unit, slot, span }, ty)
+            }
             value => value,
         }
     }
 
     pub(super) fn unknown_member(&self, unit: usize, name: &ast::Name) -> Diagnostic {
-        let (grammar, message) = (&self.grammars[unit], format!("{} has nothing named `{}`", self.program.units[unit].name, name.text));
-        let mut error = self.unknown(name, message, || grammar.functions.keys().chain(grammar.variables.keys()).map(|name| name.to_string()).collect());
+        let (grammar, message) =
+            (&self.grammars[unit], format!("{} has nothing named `{}`", self.program.units[unit].name, name.text));
+        let mut error = self.unknown(name, message, || {
+            grammar.functions.keys().chain(grammar.variables.keys()).map(|name| name.to_string()).collect()
+        });
         error.hint.get_or_insert_with(|| self.methods_hint(unit));
         error
     }
 
     pub(super) fn refuse_no_main(&mut self, unit: usize, name: &ast::Name) -> Typed {
-        self.refuse(Diagnostic::error(name.span, format!("{} has no `main` to start at", name.text)).with_hint(self.methods_hint(unit)))
+        self.refuse(
+            Diagnostic::error(name.span, format!("{} has no `main` to start at", name.text))
+                .with_hint(self.methods_hint(unit)),
+        )
     }
 
     fn methods_hint(&self, unit: usize) -> String {

@@ -23,12 +23,16 @@ pub enum Lowered {
 impl<'m> Checker<'m> {
     pub(super) fn operation(&mut self, written: &'m ast::StepCall, is_last: bool, needs: Needs) -> Option<Lowered> {
         let name = &written.name;
-        let candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_operation() && written.grammar.is_none()).collect();
+        let candidates: Vec<_> =
+            builtins::named(&name.text).filter(|one| one.is_operation() && written.grammar.is_none()).collect();
         let (false, Some(arguments)) = (candidates.is_empty(), &written.arguments) else {
             match candidates.first() {
                 Some(operation) => self.report(
-                    Diagnostic::error(name.span, format!("the operation `{}` needs parentheses, and no rule has that name", name.text))
-                        .with_hint(format!("write {}; `{}.` is a finished element", operation.entry.signature, name.text)),
+                    Diagnostic::error(
+                        name.span,
+                        format!("the operation `{}` needs parentheses, and no rule has that name", name.text),
+                    )
+                    .with_hint(format!("write {}; `{}.` is a finished element", operation.entry.signature, name.text)),
                 ),
                 None => self.refuse_step(written, is_last),
             }
@@ -42,21 +46,27 @@ impl<'m> Checker<'m> {
         let step = match (bound.builtin.entry.action, &written.body) {
             (Action::Motion(act), _) => return Some(Lowered::Motion(Step::Reshape(act, bound.call))),
             (Action::Divide, _) => return Some(Lowered::Operation(Operation::Divide(self.division(bound)?.into()))),
-            (Action::Parts(make), _) => return Some(Lowered::Operation(Operation::Parts(Parts { make, call: bound.call, wants_rest: false }))),
+            (Action::Parts(make), _) => {
+                return Some(Lowered::Operation(Operation::Parts(Parts { make, call: bound.call, wants_rest: false })));
+            }
             (Action::Reshape(act), _) => Step::Reshape(act, bound.call),
             (Action::Function(act), _) => Step::Effect(act, bound.call),
             (Action::Create(act), _) => {
                 if needs.every_piece {
                     self.refuse_in_modify(written.span, "create a shape");
                 }
-                Step::Create(Creation { motions: Vec::new(), form: self.new_form(act, bound)?, span: written.span }.into())
+                Step::Create(
+                    Creation { motions: Vec::new(), form: self.new_form(act, bound)?, span: written.span }.into(),
+                )
             }
             (Action::Mark(act), _) => {
                 let is_constant = bound.call.arguments.iter().all(|(_, value)| value.as_constant().is_some());
                 self.program.memo_count += 1;
                 Step::Mark(Mark { act, call: bound.call, memo: self.program.memo_count - 1, is_constant })
             }
-            (Action::Inline, Some(StepBody::Chain(chain))) => Step::Inline(bound.call, self.chain(chain, Needs { successor: false, ..needs }).into()),
+            (Action::Inline, Some(StepBody::Chain(chain))) => {
+                Step::Inline(bound.call, self.chain(chain, Needs { successor: false, ..needs }).into())
+            }
             (Action::Arms(kind @ ArmsKind::Modify), Some(StepBody::Arms(arms))) => {
                 let arms = self.arms(arms, Needs { successor: false, every_piece: true });
                 Step::Modify(Arms { kind, call: bound.call, arms }.into())
@@ -76,14 +86,24 @@ impl<'m> Checker<'m> {
 
     /// A primitive whose type and number of params are written out is checked now, and built with no array.
     fn new_form(&mut self, act: Reshape, mut bound: Bound<'m>) -> Option<NewForm> {
-        let Some(Expr::Constant(Value::Text(name))) = bound.call.argument(0) else { return Some(NewForm::Computed(act, bound.call)) };
+        let Some(Expr::Constant(Value::Text(name))) = bound.call.argument(0) else {
+            return Some(NewForm::Computed(act, bound.call));
+        };
         let (named, params) = (bound.source(0)?, bound.source(1)?);
-        let primitive = primitive_named(name).map_err(|failure| self.report(failure.at(named.span).0.diagnostic)).ok()?;
+        let primitive =
+            primitive_named(name).map_err(|failure| self.report(failure.at(named.span).0.diagnostic)).ok()?;
         let (ExpressionKind::Array { items, .. }, Some(Expr::Array(_))) = (&params.kind, bound.call.argument(1)) else {
             return Some(NewForm::Computed(act, bound.call));
         };
-        primitive.check_count(items.len()).map_err(|error| self.report(Failure::from(error).at(params.span).0.diagnostic)).ok()?;
-        items.iter().enumerate().filter(|(position, _)| primitive.is_angle(*position)).for_each(|(_, item)| self.check_angle(item));
+        primitive
+            .check_count(items.len())
+            .map_err(|error| self.report(Failure::from(error).at(params.span).0.diagnostic))
+            .ok()?;
+        items
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| primitive.is_angle(*position))
+            .for_each(|(_, item)| self.check_angle(item));
         let Expr::Array(values) = bound.call.take(1)? else { return None };
         Some(NewForm::Known(primitive, values))
     }
@@ -92,7 +112,9 @@ impl<'m> Checker<'m> {
         let (axis, amounts) = (bound.call.take(0)?, [bound.source(1), bound.source(2)]);
         let mut length = None;
         match axis {
-            Expr::Number(axis) if Division::AXES[axis as usize].is_angle() => amounts.iter().flatten().for_each(|amount| self.check_angle(amount)),
+            Expr::Number(axis) if Division::AXES[axis as usize].is_angle() => {
+                amounts.iter().flatten().for_each(|amount| self.check_angle(amount))
+            }
             Expr::Number(_) => {}
             _ => length = amounts.iter().flatten().find_map(|amount| first_length(amount)),
         }

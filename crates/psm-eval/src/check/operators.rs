@@ -14,7 +14,11 @@ const LONGEST_RUN: usize = 16;
 type Operand = (Typed, Span);
 
 impl<'m> Checker<'m> {
-    pub(super) fn operators(&mut self, first: &'m ast::Expression, rest: &'m [(BinaryOperator, Span, ast::Expression)]) -> Typed {
+    pub(super) fn operators(
+        &mut self,
+        first: &'m ast::Expression,
+        rest: &'m [(BinaryOperator, Span, ast::Expression)],
+    ) -> Typed {
         let optional = self.context.within.optional || rest[0].0 == BinaryOperator::OrDefault;
         let mut left = self.within(Within { optional, ..self.context.within }, |checker| checker.value(first));
         let (mut left_span, mut pieces) = (first.span, Vec::new());
@@ -42,16 +46,23 @@ impl<'m> Checker<'m> {
         let truth = |expr| Typed::new(expr, Type::BOOLEAN);
         let are_numbers = types.iter().all(|ty| ty.is_number());
         let compared = match operator {
-            Add if types.contains(&Type::TEXT) => return Typed::new(Expr::Join([left.0.expr, right.0.expr].into(), span), Type::TEXT),
+            Add if types.contains(&Type::TEXT) => {
+                return Typed::new(Expr::Join([left.0.expr, right.0.expr].into(), span), Type::TEXT);
+            }
             Add if !are_numbers && types.iter().all(|&ty| ty.is_number() || ty == Type::ANY) => {
                 return Typed::new(Expr::Join([left.0.expr, right.0.expr].into(), span), Type::ANY);
             }
             Equal | NotEqual if !are_numbers => return self.equality(operator == Equal, span, left.0, right.0),
             And => return truth(Expr::And(self.pair(left, right, Type::BOOLEAN))),
             Or => return truth(Expr::Or(self.pair(left, right, Type::BOOLEAN))),
-            BitXor if types.contains(&Type::BOOLEAN) => return truth(Expr::Not(Expr::Equals(self.pair(left, right, Type::BOOLEAN), span).into())),
+            BitXor if types.contains(&Type::BOOLEAN) => {
+                return truth(Expr::Not(Expr::Equals(self.pair(left, right, Type::BOOLEAN), span).into()));
+            }
             BitAnd | BitOr if types.contains(&Type::BOOLEAN) => {
-                return truth(Expr::Both { needs_both: operator == BitAnd, operands: self.pair(left, right, Type::BOOLEAN) });
+                return truth(Expr::Both {
+                    needs_both: operator == BitAnd,
+                    operands: self.pair(left, right, Type::BOOLEAN),
+                });
             }
             OrDefault => return self.or_default(left, right),
             Less => Comparison::Less,
@@ -83,13 +94,19 @@ impl<'m> Checker<'m> {
             BinaryOperator::BitOr => (Arithmetic::BitOr, Type::INT, Type::INT),
             BinaryOperator::ShiftLeft => (Arithmetic::ShiftLeft, Type::INT, Type::INT),
             BinaryOperator::ShiftRight => (Arithmetic::ShiftRight, Type::INT, Type::INT),
-            _ if !are_ints => return self.refuse(Diagnostic::error(span, "`^` is for the bits of ints").with_hint("write a power as `x ** 2`")),
+            _ if !are_ints => {
+                return self.refuse(
+                    Diagnostic::error(span, "`^` is for the bits of ints").with_hint("write a power as `x ** 2`"),
+                );
+            }
             _ => (Arithmetic::BitXor, Type::INT, Type::INT),
         };
         let operands = self.pair(left, right, takes);
         match *operands {
             // A mistake waits for the run, which may never get here.
-            [Expr::Number(left), Expr::Number(right)] if let Ok(result) = arithmetic.checked(left, right) => Typed::new(Expr::Number(result), gives),
+            [Expr::Number(left), Expr::Number(right)] if let Ok(result) = arithmetic.checked(left, right) => {
+                Typed::new(Expr::Number(result), gives)
+            }
             _ => Typed::new(Expr::Arithmetic(arithmetic, operands, span), gives),
         }
     }

@@ -15,13 +15,23 @@ impl<'m> Checker<'m> {
         let start = block.start.as_ref().map(|start| self.expecting(start, Type::SHAPE));
         let groups: Vec<_> = block.rules.iter().map(|rule| self.declare_rule(rule, block.span)).collect();
         for (rule, &group) in block.rules.iter().zip(&groups) {
-            self.scoped(rule.span, |checker| checker.within(Within { rule_or_chain: true, ..Within::default() }, |checker| checker.rule(rule, group)));
+            self.scoped(rule.span, |checker| {
+                checker.within(Within { rule_or_chain: true, ..Within::default() }, |checker| checker.rule(rule, group))
+            });
         }
         self.context.rules.clear();
-        let (Some(first), Some(&group)) = (block.rules.first(), groups.first()) else { return Statement::Block(Vec::new()) };
+        let (Some(first), Some(&group)) = (block.rules.first(), groups.first()) else {
+            return Statement::Block(Vec::new());
+        };
         if Callee::new("", &self.program.rule_groups[group].parameters).check_complete(&[], first.span).is_err() {
-            let error = Diagnostic::error(first.name.span, "the first rule of a block gets no arguments, but this one needs some");
-            self.report(error.with_hint(format!("put `start :: {{ {}(…) }};` before it, or give its parameters defaults", first.name.text)));
+            let error = Diagnostic::error(
+                first.name.span,
+                "the first rule of a block gets no arguments, but this one needs some",
+            );
+            self.report(error.with_hint(format!(
+                "put `start :: {{ {}(…) }};` before it, or give its parameters defaults",
+                first.name.text
+            )));
         }
         Statement::Rules { start, first: RuleCall { group, arguments: Vec::new(), span: first.name.span } }
     }
@@ -30,21 +40,38 @@ impl<'m> Checker<'m> {
     fn declare_rule(&mut self, rule: &'m ast::Rule, block: Span) -> usize {
         let (name, parameters) = (&rule.name, self.parameters(&rule.parameters));
         let mut namesakes = self.context.rules.get(&*name.text).into_iter().flatten().copied();
-        if let Some((group, earlier)) = namesakes.find(|&(group, _)| self.program.rule_groups[group].parameters.len() == parameters.len()) {
+        if let Some((group, earlier)) =
+            namesakes.find(|&(group, _)| self.program.rule_groups[group].parameters.len() == parameters.len())
+        {
             self.refer(name.span, earlier);
             let known = &mut self.program.rule_groups[group].parameters;
             known.iter_mut().zip(&parameters).for_each(|(known, own)| known.is_optional |= own.is_optional);
             if known.iter().zip(&parameters).any(|(known, own)| known.ty != own.ty) {
-                let error = Diagnostic::error(name.span, format!("the rules named `{}` must agree on the types of their parameters", name.text));
+                let error = Diagnostic::error(
+                    name.span,
+                    format!("the rules named `{}` must agree on the types of their parameters", name.text),
+                );
                 self.report(error.with_related(self.index.definitions[earlier].span, "the first of them"));
             }
             return group;
         }
         let described = definition(name, DefinitionKind::Rule, self.one_line(rule.span));
         let shown = self.written_parameters(&rule.parameters);
-        let definition = self.define(Definition { doc: rule.doc.clone(), extent: rule.span, visible: block, parameters: shown, ..described });
+        let definition = self.define(Definition {
+            doc: rule.doc.clone(),
+            extent: rule.span,
+            visible: block,
+            parameters: shown,
+            ..described
+        });
         let (group, symbol) = (self.program.rule_groups.len(), self.program.names.intern(&name.text));
-        self.program.rule_groups.push(RuleGroup { name: symbol, parameters, defaults: Vec::new(), rules: Vec::new(), origin: 0 });
+        self.program.rule_groups.push(RuleGroup {
+            name: symbol,
+            parameters,
+            defaults: Vec::new(),
+            rules: Vec::new(),
+            origin: 0,
+        });
         self.context.rules.entry(&name.text).or_default().push((group, definition));
         group
     }
@@ -60,17 +87,27 @@ impl<'m> Checker<'m> {
         }
         let condition = written.condition.as_ref().map(|condition| self.condition(condition));
         let chain = self.chain(&written.chain, Needs::SUCCESSOR);
-        let creates = matches!(chain.operations.first(), Some(Operation::Step(Step::Create(_)) | Operation::Several(_)));
+        let creates =
+            matches!(chain.operations.first(), Some(Operation::Step(Step::Create(_)) | Operation::Several(_)));
         let (_, origin) = self.node_name(&written.name.text, written.name.span, creates);
         let group = &mut self.program.rule_groups[group];
-        let before = group.rules.last().filter(|before| before.condition.is_none()).map(|before| self.program.origins[before.origin as usize]);
+        let before = group
+            .rules
+            .last()
+            .filter(|before| before.condition.is_none())
+            .map(|before| self.program.origins[before.origin as usize]);
         if group.rules.is_empty() {
             group.origin = origin;
         }
         group.rules.push(Rule { condition, chain, origin });
         if let Some(before) = before {
-            let warning = Diagnostic::warning(written.name.span, format!("this rule `{}` is never used", written.name.text));
-            self.report(warning.with_related(before, "this one has no condition, and comes first").with_hint("put the rules with conditions first"));
+            let warning =
+                Diagnostic::warning(written.name.span, format!("this rule `{}` is never used", written.name.text));
+            self.report(
+                warning
+                    .with_related(before, "this one has no condition, and comes first")
+                    .with_hint("put the rules with conditions first"),
+            );
         }
     }
 }

@@ -87,7 +87,8 @@ impl<'m> Checker<'m> {
             self.report_twice(name, earlier.definition);
         }
         let kind = if is_constant { DefinitionKind::Constant } else { DefinitionKind::Variable };
-        let definition = self.define(Definition { visible, ty, ..definition(name, kind, format!("{ty} {}", name.text)) });
+        let definition =
+            self.define(Definition { visible, ty, ..definition(name, kind, format!("{ty} {}", name.text)) });
         let variable = Variable { slot, ty: Some(ty), is_constant, number: None, definition };
         self.context.scopes.last_mut().map(|scope| scope.variables.insert(&name.text, variable));
     }
@@ -112,7 +113,8 @@ impl<'m> Checker<'m> {
     pub(super) fn grammar_named(&mut self, name: &ast::Name) -> Option<Option<usize>> {
         let (unit, own) = (self.context.unit, &self.grammars[self.context.unit]);
         let is_own = self.modules[unit].tree.grammar.as_ref().is_some_and(|own| own.text == name.text);
-        let (found, definition) = own.imports.get(&*name.text).copied().or(is_own.then_some((Some(unit), own.definition)))?;
+        let (found, definition) =
+            own.imports.get(&*name.text).copied().or(is_own.then_some((Some(unit), own.definition)))?;
         self.refer(name.span, definition);
         Some(found)
     }

@@ -18,9 +18,12 @@ impl<'m> Checker<'m> {
         match &written.kind {
             StatementKind::Variables(variables) => self.locals(variables),
             StatementKind::Expression(expression) => Statement::Evaluate(self.effect(expression)),
-            StatementKind::Block(block) => Statement::together(self.scoped(span, |checker| checker.statements(&block.statements))),
+            StatementKind::Block(block) => {
+                Statement::together(self.scoped(span, |checker| checker.statements(&block.statements)))
+            }
             StatementKind::If { branches, otherwise } => {
-                let branches = branches.iter().map(|(condition, then)| (self.condition(condition), self.nested(then))).collect();
+                let branches =
+                    branches.iter().map(|(condition, then)| (self.condition(condition), self.nested(then))).collect();
                 Statement::If(branches, otherwise.as_ref().map(|otherwise| self.nested(otherwise).into()))
             }
             StatementKind::For { setup, condition, steps, body } => self.scoped(span, |checker| {
@@ -30,7 +33,9 @@ impl<'m> Checker<'m> {
             }),
             StatementKind::While { condition, body } => self.repeated(Some(condition), true, body, &[], span),
             StatementKind::DoWhile { body, condition } => self.repeated(Some(condition), false, body, &[], span),
-            StatementKind::ForEach { ty, name, list, body } => self.scoped(span, |checker| checker.for_each(ty, name, list, body)),
+            StatementKind::ForEach { ty, name, list, body } => {
+                self.scoped(span, |checker| checker.for_each(ty, name, list, body))
+            }
             StatementKind::Switch { value, cases } => self.scoped(span, |checker| checker.switch(value, cases)),
             StatementKind::Break | StatementKind::Continue => {
                 let is_break = written.kind == StatementKind::Break;
@@ -69,11 +74,22 @@ impl<'m> Checker<'m> {
         Statement::Loop(Loop { condition, tests_first, body: self.loop_body(body), steps, span }.into())
     }
 
-    fn for_each(&mut self, ty: &ast::Type, name: &'m ast::Name, written: &'m ast::Expression, body: &'m ast::Statement) -> Statement {
+    fn for_each(
+        &mut self,
+        ty: &ast::Type,
+        name: &'m ast::Name,
+        written: &'m ast::Expression,
+        body: &'m ast::Statement,
+    ) -> Statement {
         let ((list, member), span) = (self.array(written), written.span);
         let ty = self.declared_type(ty).unwrap_or(member);
         if member.fit(ty) == Fit::Never {
-            let message = format!("`{}` is {}, but each member of this array is {}", name.text, ty.with_article(), member.with_article());
+            let message = format!(
+                "`{}` is {}, but each member of this array is {}",
+                name.text,
+                ty.with_article(),
+                member.with_article()
+            );
             self.report(Diagnostic::error(span, message));
         }
         let slot = self.new_local();
@@ -100,11 +116,14 @@ impl<'m> Checker<'m> {
         match (value, self.context.result.filter(|&result| result != Type::VOID)) {
             (Some(value), Some(result)) => return Some(self.expecting(value, result)),
             (None, None) => {}
-            (None, Some(result)) => self.report(Diagnostic::error(span, format!("this function must return {}", result.with_article()))),
-            (Some(value), None) => self.report(
-                Diagnostic::error(value.span, "there is no result to return here")
-                    .with_hint("a function names its result's type in place of `method` or `void`, as in `double half(double x)`"),
-            ),
+            (None, Some(result)) => {
+                self.report(Diagnostic::error(span, format!("this function must return {}", result.with_article())))
+            }
+            (Some(value), None) => {
+                self.report(Diagnostic::error(value.span, "there is no result to return here").with_hint(
+                    "a function names its result's type in place of `method` or `void`, as in `double half(double x)`",
+                ))
+            }
         }
         None
     }
@@ -112,7 +131,9 @@ impl<'m> Checker<'m> {
     /// An expression whose value is not used.
     fn effect(&mut self, written: &'m ast::Expression) -> Expr {
         let (name, result) = match &written.kind {
-            ExpressionKind::Increment { target, by, .. } => return self.increment(target, *by, false, written.span).expr,
+            ExpressionKind::Increment { target, by, .. } => {
+                return self.increment(target, *by, false, written.span).expr;
+            }
             ExpressionKind::Assign { .. } | ExpressionKind::New { .. } => return self.expression(written).expr,
             ExpressionKind::Call { target, name, arguments } => {
                 (name.text.as_str(), self.call(target.as_deref(), name, arguments, written.span, true))
@@ -121,13 +142,19 @@ impl<'m> Checker<'m> {
         };
         let hint = match (name, &result.expr) {
             _ if result.ty == Type::UNKNOWN || result.ty == Type::VOID => return result.expr,
-            ("union" | "subtract" | "intersect", Expr::Builtin(..)) => "it gives a new shape; `cut` and `geometricBoolean` change the model",
-            ("pin" | "pinSegment" | "pinOutline" | "pinRadial" | "smooth", Expr::Builtin(..)) => "it gives a new field; write `f = f.…`",
+            ("union" | "subtract" | "intersect", Expr::Builtin(..)) => {
+                "it gives a new shape; `cut` and `geometricBoolean` change the model"
+            }
+            ("pin" | "pinSegment" | "pinOutline" | "pinRadial" | "smooth", Expr::Builtin(..)) => {
+                "it gives a new field; write `f = f.…`"
+            }
             ("", Expr::Method(_)) => "to use a method, put `()` after its name",
             ("", _) | (_, Expr::Each(..)) => "store it in a variable, or print it",
             _ => return result.expr,
         };
-        self.report(Diagnostic::warning(written.span, "the value of this is not used, so it does nothing").with_hint(hint));
+        self.report(
+            Diagnostic::warning(written.span, "the value of this is not used, so it does nothing").with_hint(hint),
+        );
         result.expr
     }
 }

@@ -26,7 +26,9 @@ impl<'m> Checker<'m> {
                     None
                 }
             },
-            None if self.context.rules.contains_key(&*name.text) => return Some(self.rule_call(step).unwrap_or(Ending::Nil)),
+            None if self.context.rules.contains_key(&*name.text) => {
+                return Some(self.rule_call(step).unwrap_or(Ending::Nil));
+            }
             None if let Some(ending) = self.dynamic_call(name, arguments, step.span) => return Some(ending),
             None if !self.successors_named(own.unit, &name.text).is_empty() => Some(own),
             None => match (self.grammar_named(name), name.text.as_str()) {
@@ -48,7 +50,8 @@ impl<'m> Checker<'m> {
     fn rule_call(&mut self, step: &'m ast::StepCall) -> Option<Ending> {
         let given = self.arguments(step.arguments.as_deref().unwrap_or_default());
         let groups = &self.context.rules[&*step.name.text];
-        let callee = |&(group, _): &(usize, usize)| Callee::new(&step.name.text, &self.program.rule_groups[group].parameters);
+        let callee =
+            |&(group, _): &(usize, usize)| Callee::new(&step.name.text, &self.program.rule_groups[group].parameters);
         let choice = choose_declared(&groups.iter().map(callee).collect::<Vec<_>>(), &given, Some(step.span));
         let (group, definition) = groups[choice.as_ref().map_or(0, |(chosen, _)| *chosen)];
         self.refer(step.name.span, definition);
@@ -59,7 +62,9 @@ impl<'m> Checker<'m> {
     fn unknown_grammar(&self, name: &ast::Name) -> Diagnostic {
         let imports = || self.grammars[self.context.unit].imports.keys().map(|name| name.to_string()).collect();
         let mut error = self.unknown(name, format!("no grammar `{}` is imported", name.text), imports);
-        error.hint.get_or_insert_with(|| import_hint(&name.text).unwrap_or(format!("add `import {};` at the top", name.text)));
+        error.hint.get_or_insert_with(|| {
+            import_hint(&name.text).unwrap_or(format!("add `import {};` at the top", name.text))
+        });
         error
     }
 
@@ -68,7 +73,8 @@ impl<'m> Checker<'m> {
         let (name, text) = (&step.name, step.name.text.as_str());
         let given = self.arguments(step.arguments.as_deref().unwrap_or_default());
         let grammar = &self.grammars[self.context.unit];
-        let is_function = grammar.functions.contains_key(text) && self.successors_named(self.context.unit, text).is_empty();
+        let is_function =
+            grammar.functions.contains_key(text) && self.successors_named(self.context.unit, text).is_empty();
         let is_successor = step.grammar.is_some()
             || self.context.rules.contains_key(text)
             || grammar.functions.contains_key(text)
@@ -81,16 +87,34 @@ impl<'m> Checker<'m> {
             Diagnostic::error(step.span, format!("`{text}` is a successor, so it must come last in its chain"))
                 .with_hint("several successors go in braces, with commas between them: `{ a, b }`")
         } else {
-            let operations = builtins::ALL.iter().filter(|one| one.is_operation() && (step.arguments.is_some() || !is_last));
+            let operations =
+                builtins::ALL.iter().filter(|one| one.is_operation() && (step.arguments.is_some() || !is_last));
             let successors = self.context.rules.keys().chain(grammar.functions.keys()).chain(grammar.imports.keys());
             let successors = successors.copied().chain(["terminal", "nil"]).filter(|_| is_last);
-            let kind = if !is_last { "operation" } else if step.arguments.is_some() { "rule, method or operation" } else { "rule or method" };
+            let kind = if !is_last {
+                "operation"
+            } else if step.arguments.is_some() {
+                "rule, method or operation"
+            } else {
+                "rule or method"
+            };
             let known = || operations.map(|one| one.name()).chain(successors).map(String::from).collect();
             let mut error = self.unknown(name, format!("there is no {kind} named `{text}`"), known);
             if is_last {
-                error.hint = error.hint.or(import_hint(text)).or(Some(format!("write a rule for it, or `{text}.` for a finished element")));
-                let shown = |ty: crate::types::Type| if matches!(ty.base, Base::Int | Base::Any) { "double".to_owned() + &"[]".repeat(ty.dimensions.into()) } else { ty.to_string() };
-                self.index.missing_successors.push((text.into(), given.iter().map(|one| shown(one.value.ty)).collect()));
+                error.hint = error
+                    .hint
+                    .or(import_hint(text))
+                    .or(Some(format!("write a rule for it, or `{text}.` for a finished element")));
+                let shown = |ty: crate::types::Type| {
+                    if matches!(ty.base, Base::Int | Base::Any) {
+                        "double".to_owned() + &"[]".repeat(ty.dimensions.into())
+                    } else {
+                        ty.to_string()
+                    }
+                };
+                self.index
+                    .missing_successors
+                    .push((text.into(), given.iter().map(|one| shown(one.value.ty)).collect()));
             }
             error
         };
@@ -99,5 +123,8 @@ impl<'m> Checker<'m> {
 }
 
 fn import_hint(name: &str) -> Option<String> {
-    crate::standard_grammars().iter().any(|(known, _)| *known == name).then(|| format!("add `import std.{name};` at the top"))
+    crate::standard_grammars()
+        .iter()
+        .any(|(known, _)| *known == name)
+        .then(|| format!("add `import std.{name};` at the top"))
 }

@@ -18,12 +18,17 @@ impl<'m> Checker<'m> {
         match &written.allowed {
             Some(Allowed::Range(low, high)) => {
                 if !matches!(ty.base, Base::Double | Base::Int | Base::Unknown) {
-                    let message = format!("a range is for numbers, but `{}` is {}", written.name.text, ty.with_article());
-                    self.report(Diagnostic::error(low.span.to(high.span), message).with_hint("list its values with options(…)"));
+                    let message =
+                        format!("a range is for numbers, but `{}` is {}", written.name.text, ty.with_article());
+                    self.report(
+                        Diagnostic::error(low.span.to(high.span), message).with_hint("list its values with options(…)"),
+                    );
                 }
                 range = Some([low, high].map(|end| self.expecting(end, Type::DOUBLE)));
             }
-            Some(Allowed::Options(values)) => options = Some(values.iter().map(|value| self.expecting(value, ty)).collect()),
+            Some(Allowed::Options(values)) => {
+                options = Some(values.iter().map(|value| self.expecting(value, ty)).collect())
+            }
             None => {}
         }
         let (unit, doc, is_angle) = (self.context.unit, written.doc.clone(), has_angle_unit(&written.value));
@@ -67,9 +72,13 @@ impl<'m> Checker<'m> {
             (Some(ty), None) => Typed::new(Expr::Constant(Value::blank(ty)), ty),
             (None, None) => self.refuse(needs_type("no value", "double")),
             (None, Some(written)) => match self.value(written) {
-                value if value.ty.base == Base::Unknown && value.ty.is_array() => self.refuse(needs_type("an empty array", "double[]")),
+                value if value.ty.base == Base::Unknown && value.ty.is_array() => {
+                    self.refuse(needs_type("an empty array", "double[]"))
+                }
                 // `var p = {0, 0}` is meant as a point, not as two ints.
-                Typed { expr: expr @ Expr::Array(_), ty } if ty.base == Base::Int => Typed::new(expr, Type { base: Base::Double, ..ty }),
+                Typed { expr: expr @ Expr::Array(_), ty } if ty.base == Base::Int => {
+                    Typed::new(expr, Type { base: Base::Double, ..ty })
+                }
                 value => value,
             },
         }
@@ -108,14 +117,24 @@ impl<'m> Checker<'m> {
             _ if ty == Type::UNKNOWN => return None,
             _ if constant.is_some() => ("is a constant, so it cannot be changed", "declare it without `const`"),
             Expr::Variable(slot, span) => return Some((Target::Variable(slot, span), ty)),
-            Expr::Index(..) if ty.base == Base::Any => ("is in an array of no known type", "copy the array to a `double[]` or the like first"),
+            Expr::Index(..) if ty.base == Base::Any => {
+                ("is in an array of no known type", "copy the array to a `double[]` or the like first")
+            }
             Expr::Index(operands, span) => return Some((Target::Element(*operands, span), ty)),
-            Expr::Attribute { .. } => ("cannot be assigned to", "give an attribute in a chain, with set(\"name\", value)"),
-            Expr::Imported { .. } => ("belongs to another grammar", "set a param where the grammar is used, as in Bricks(length: 0.24)"),
-            Expr::Builtin(..) => ("can be read but not changed", "shapes change by operations such as T, R and size, in a rule"),
+            Expr::Attribute { .. } => {
+                ("cannot be assigned to", "give an attribute in a chain, with set(\"name\", value)")
+            }
+            Expr::Imported { .. } => {
+                ("belongs to another grammar", "set a param where the grammar is used, as in Bricks(length: 0.24)")
+            }
+            Expr::Builtin(..) => {
+                ("can be read but not changed", "shapes change by operations such as T, R and size, in a rule")
+            }
             _ => ("cannot be assigned to", "only a variable or an element of an array can; `==` compares"),
         };
-        self.report(Diagnostic::error(written.span, format!("`{}` {message}", self.one_line(written.span))).with_hint(hint));
+        self.report(
+            Diagnostic::error(written.span, format!("`{}` {message}", self.one_line(written.span))).with_hint(hint),
+        );
         None
     }
 }

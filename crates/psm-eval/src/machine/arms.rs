@@ -12,7 +12,8 @@ use crate::failure::{Located, Result};
 use crate::ir::{Arms, ArmsKind};
 
 /// In the order of the words that the built-ins allow.
-const KINDS: [ComponentKind; 4] = [ComponentKind::Face, ComponentKind::Edge, ComponentKind::FaceEdge, ComponentKind::Vertex];
+const KINDS: [ComponentKind; 4] =
+    [ComponentKind::Face, ComponentKind::Edge, ComponentKind::FaceEdge, ComponentKind::Vertex];
 const CORNERS: [Corners; 3] = [Corners::Mitred, Corners::Start, Corners::End];
 
 /// One piece: the arm that takes it, and the components that it is made of.
@@ -46,13 +47,16 @@ impl<'a> Machine<'a> {
         };
         let sharing = Sharing { components, shares: shares(arms, &takers), aligns };
         self.check_room(sharing.shares.len() as u64, span)?;
-        self.for_each_share(arms, &sharing, here, |machine, share, here| machine.chain(&arms.arms[share.arm].chain, 0, 0, here))
+        self.for_each_share(arms, &sharing, here, |machine, share, here| {
+            machine.chain(&arms.arms[share.arm].chain, 0, 0, here)
+        })
     }
 
     pub(super) fn modify(&mut self, arms: &'a Arms, here: &Here) -> Result<Shape> {
         let (span, [kind, no_align]) = (arms.call.span, self.two_arguments(arms, here)?);
         let aligns = no_align == 0.0;
-        let (mut edit, components) = Edit::of_components(here.shape, KINDS[kind as usize], aligns, self.segments()).at(span)?;
+        let (mut edit, components) =
+            Edit::of_components(here.shape, KINDS[kind as usize], aligns, self.segments()).at(span)?;
         let block = self.random.next_block();
         let outer = std::mem::replace(&mut self.random, block);
         let takers = self.takers(arms, &components, here)?;
@@ -68,7 +72,9 @@ impl<'a> Machine<'a> {
     fn two_arguments(&mut self, arms: &'a Arms, here: &Here) -> Result<[f64; 2]> {
         self.check_stack(arms.call.span)?;
         self.check_cancelled()?;
-        self.builtin(&arms.call, here.shape, here, |call| Ok([0, 1].map(|at| call.arguments().get(at).map_or(0.0, |one| one.number()))))
+        self.builtin(&arms.call, here.shape, here, |call| {
+            Ok([0, 1].map(|at| call.arguments().get(at).map_or(0.0, |one| one.number())))
+        })
     }
 
     /// The arms choose among the edges first, and then among the parts of the inside.
@@ -78,8 +84,9 @@ impl<'a> Machine<'a> {
         let chosen: Vec<_> = edge_takers.iter().map(Option::is_some).collect();
         let setback = here.shape.setback(distance, &chosen).at(arms.call.span)?;
         let strips = setback.strips.into_iter();
-        let (mut components, mut takers): (Vec<_>, Vec<_>) =
-            strips.map(|(edge, shape)| (Component { shape, selectors: edges[edge].selectors }, edge_takers[edge])).unzip();
+        let (mut components, mut takers): (Vec<_>, Vec<_>) = strips
+            .map(|(edge, shape)| (Component { shape, selectors: edges[edge].selectors }, edge_takers[edge]))
+            .unzip();
         takers.extend(self.takers(arms, &setback.inside, here)?);
         components.extend(setback.inside);
         Ok((components, takers))

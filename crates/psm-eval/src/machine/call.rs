@@ -119,7 +119,13 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn reserve(&mut self, function: &'a Function, grammar: Option<Instance>, is_successor: bool, span: Span) -> Pending<'a> {
+    fn reserve(
+        &mut self,
+        function: &'a Function,
+        grammar: Option<Instance>,
+        is_successor: bool,
+        span: Span,
+    ) -> Pending<'a> {
         let base = self.stack.len();
         let locals = base + if grammar.is_none() { self.job.program.units[function.unit].variable_count } else { 0 };
         self.stack.resize_with(locals + function.slot_count, Value::default);
@@ -228,7 +234,7 @@ impl<'a> Machine<'a> {
         fn nesting(value: &Value) -> usize {
             match value {
                 Value::Method(method) => method.nesting + 1,
-                Value::Array(array) => array.read_recursive().iter().map(nesting).max().unwrap_or(0),
+                Value::Array(array) => array.read().iter().map(nesting).max().unwrap_or(0),
                 _ => 0,
             }
         }
@@ -244,7 +250,9 @@ impl<'a> Machine<'a> {
             return Err(Failure::new(message).at(reference.span));
         }
         let grammar = (!reference.is_new_use).then_some(self.frame.grammar);
-        Ok(Value::Method(MethodValue { overloads: reference.overloads.clone(), grammar, arguments, nesting: deepest }.into()))
+        Ok(Value::Method(
+            MethodValue { overloads: reference.overloads.clone(), grammar, arguments, nesting: deepest }.into(),
+        ))
     }
 
     pub(super) fn call_dynamic(&mut self, call: &'a DynamicCall, here: &Here) -> Result<Value> {
@@ -252,7 +260,8 @@ impl<'a> Machine<'a> {
         let program = self.job.program;
         if method.grammar.is_some_and(|grammar| self.instances.binary_search(&grammar.serial).is_err()) {
             let name = &program.functions[method.overloads[0]].name;
-            return Err(Failure::new(format!("the method `{name}` belongs to a use of its grammar that has ended")).at(call.span));
+            return Err(Failure::new(format!("the method `{name}` belongs to a use of its grammar that has ended"))
+                .at(call.span));
         }
         let labels: Vec<Label> = call.arguments.iter().map(|(name, span, _)| (name.as_deref(), *span)).collect();
         let given: Vec<usize> = method.arguments.iter().map(|(position, _)| *position).collect();
@@ -277,11 +286,17 @@ impl<'a> Machine<'a> {
         self.derive(pending, here)
     }
 
-    pub(super) fn derive_outside_chain(&mut self, shape: Option<&'a Expr>, ending: &'a Ending, here: &Here) -> Result<Value> {
+    pub(super) fn derive_outside_chain(
+        &mut self,
+        shape: Option<&'a Expr>,
+        ending: &'a Ending,
+        here: &Here,
+    ) -> Result<Value> {
         let start = shape.map(|shape| self.value(shape, here)).transpose()?;
         self.let_escape();
         // Arguments belong to the caller, so they see its shape and draw from its stream.
-        let pending = if let Ending::Method(call) = ending { Some(self.with_arguments(call, true, here)?) } else { None };
+        let pending =
+            if let Ending::Method(call) = ending { Some(self.with_arguments(call, true, here)?) } else { None };
         self.derive_from(start.map(|start| start.shape()), here, |machine, here| match (pending, ending) {
             (Some(pending), _) => machine.derive(pending, here),
             (_, Ending::Dynamic(call)) => machine.call_dynamic(call, here),

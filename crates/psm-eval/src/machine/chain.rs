@@ -70,7 +70,11 @@ impl<'a> Machine<'a> {
     /// The chain from the operation at `from`. `slot` is the position of the size or `I` that made the piece.
     #[inline]
     pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
-        if from == chain.operations.len() { self.ending(chain, slot, here) } else { self.operations(chain, from, slot, here) }
+        if from == chain.operations.len() {
+            self.ending(chain, slot, here)
+        } else {
+            self.operations(chain, from, slot, here)
+        }
     }
 
     fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
@@ -101,7 +105,12 @@ impl<'a> Machine<'a> {
             at += 1;
         }
         let is_as_received = here.is_as_received && shape.is_none();
-        self.chain(chain, at, slot, &Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here })
+        self.chain(
+            chain,
+            at,
+            slot,
+            &Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here },
+        )
     }
 
     /// Gives the new shape, if the step makes one.
@@ -141,7 +150,8 @@ impl<'a> Machine<'a> {
                 return Ok(after);
             }
             let after = (mark.act)(call)?;
-            call.machine.memos[mark.memo] = Memo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
+            call.machine.memos[mark.memo] =
+                Memo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
             Ok(after)
         })
     }
@@ -154,7 +164,8 @@ impl<'a> Machine<'a> {
         }
         let mut shape = match &creation.form {
             NewForm::Known(primitive, params) => {
-                let params = params.iter().map(|param| self.number(param, here)).collect::<Result<SmallVec<[f64; 8]>>>()?;
+                let params =
+                    params.iter().map(|param| self.number(param, here)).collect::<Result<SmallVec<[f64; 8]>>>()?;
                 primitive.build(stand_in.frame, &params).at(creation.span)?
             }
             NewForm::Computed(act, call) => self.builtin(call, &stand_in, here, act)?,

@@ -123,5 +123,6 @@ fn falls_short(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic {
         false => format!("{} m", Number(amount)),
     };
     let message = format!("these sizes cover {} of {}, so the rest is dropped", shown(covered), shown(whole));
-    Diagnostic::warning(None, message).with_hint("a floating size such as ~1 takes up the rest; send it to `nil` to drop it")
+    Diagnostic::warning(None, message)
+        .with_hint("a floating size such as ~1 takes up the rest; send it to `nil` to drop it")
 }

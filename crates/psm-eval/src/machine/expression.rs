@@ -80,7 +80,8 @@ impl<'a> Machine<'a> {
             Expr::Index(operands, span) => {
                 let array = self.value(&operands[0], here)?;
                 let index = self.number(&operands[1], here)?;
-                array.with_members(|members| self.given(&members[checked_index(index, members.len(), *span)?], *span))?
+                array
+                    .with_members(|members| self.given(&members[checked_index(index, members.len(), *span)?], *span))?
             }
             Expr::Assign(target, value) => self.assign(target, value, None, here)?,
             Expr::Update { target, value, gives_old } => self.assign(target, value, Some(*gives_old), here)?,
@@ -98,7 +99,8 @@ impl<'a> Machine<'a> {
             Expr::NewArray { ty, lengths, span } => self.new_array(*ty, lengths, *span, here)?,
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
-                self.attribute(&shape.map_or(ShapeRef::Piece, |shape| shape.shape()), *name, *is_optional, here).at(*span)?
+                self.attribute(&shape.map_or(ShapeRef::Piece, |shape| shape.shape()), *name, *is_optional, here)
+                    .at(*span)?
             }
             Expr::OrDefault(operands) => {
                 let height = self.stack.len();
@@ -190,7 +192,9 @@ impl<'a> Machine<'a> {
     fn assign(&mut self, target: &'a Target, value: &'a Expr, gives_old: Option<bool>, here: &Here) -> Result<Value> {
         let (element, span) = match target {
             Target::Variable(_, span) => (None, *span),
-            Target::Element([array, index], span) => (Some((self.value(array, here)?, self.number(index, here)?)), *span),
+            Target::Element([array, index], span) => {
+                (Some((self.value(array, here)?, self.number(index, here)?)), *span)
+            }
         };
         let mut old = Value::Unset;
         if gives_old.is_some() {
@@ -233,7 +237,9 @@ impl<'a> Machine<'a> {
         let (mut count, mut steps) = (1.0, 0.0);
         for &length in &lengths {
             if length < 0.0 {
-                return Err(Failure::new(format!("an array cannot have the negative length {}", Number(length))).at(span));
+                return Err(
+                    Failure::new(format!("an array cannot have the negative length {}", Number(length))).at(span)
+                );
             }
             count *= length;
             steps += count;
@@ -265,7 +271,11 @@ impl<'a> Machine<'a> {
 
 #[inline]
 fn checked_index(index: f64, length: usize, span: Span) -> Result<usize> {
-    if index >= 0.0 && (index as usize) < length { Ok(index as usize) } else { Err(out_of_range(index, length).at(span)) }
+    if index >= 0.0 && (index as usize) < length {
+        Ok(index as usize)
+    } else {
+        Err(out_of_range(index, length).at(span))
+    }
 }
 
 #[cold]

@@ -37,8 +37,11 @@ impl Arithmetic {
         let divides = matches!(self, Arithmetic::Divide | Arithmetic::Remainder) && right == 0.0;
         if divides || self == Arithmetic::Power && left == 0.0 {
             let hint = "test the divisor first, or keep it above zero with max";
-            return Failure::new(format!("division by zero: {} is divided by 0", Number(if divides { left } else { 1.0 })))
-                .hint(hint);
+            return Failure::new(format!(
+                "division by zero: {} is divided by 0",
+                Number(if divides { left } else { 1.0 })
+            ))
+            .hint(hint);
         }
         let (left, right) = (Number(left), Number(right));
         Failure::new(match result.is_nan() {

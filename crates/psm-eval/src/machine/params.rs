@@ -52,8 +52,14 @@ fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, 
     };
     if let Some([low, high]) = range {
         let allowed = low - ROUNDING..=high + ROUNDING;
-        let outside = value.with_members(|members| members.iter().find(|one| !allowed.contains(&one.number())).cloned())?;
-        return Some(format!("is {}, outside its range of {} to {}", shown(&outside), shown(&low.into()), shown(&high.into())));
+        let outside =
+            value.with_members(|members| members.iter().find(|one| !allowed.contains(&one.number())).cloned())?;
+        return Some(format!(
+            "is {}, outside its range of {} to {}",
+            shown(&outside),
+            shown(&low.into()),
+            shown(&high.into())
+        ));
     }
     let is_value = |option: &Value| match (option, value) {
         (Value::Number(option), Value::Number(value)) => (option - value).abs() <= ROUNDING,

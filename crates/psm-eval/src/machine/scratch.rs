@@ -13,7 +13,11 @@ impl<'a> Machine<'a> {
         let (mark, escapes) = (self.model.mark(), self.escapes);
         self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })?;
         let shapes = self.model.terminals_since(mark).map(|terminal| terminal.shape()).collect();
-        if self.escapes == escapes { self.model.truncate(mark) } else { self.model.hide(mark) }
+        if self.escapes == escapes {
+            self.model.truncate(mark)
+        } else {
+            self.model.hide(mark)
+        }
         Ok(shapes)
     }
 
@@ -35,7 +39,8 @@ impl<'a> Machine<'a> {
 
     pub(super) fn inline(&mut self, call: &'a BuiltinCall, chain: &'a Chain, here: &Here) -> Result<Shape> {
         let segments = self.segments();
-        let how = self.builtin(call, here.shape, here, |call| Ok(call.pick(0, [How::Recompose, How::Unify, How::Append])))?;
+        let how =
+            self.builtin(call, here.shape, here, |call| Ok(call.pick(0, [How::Recompose, How::Unify, How::Append])))?;
         let shape = match how {
             How::Recompose => {
                 let (mut edit, whole) = Edit::of_whole(here.shape, segments).at(call.span)?;

@@ -75,7 +75,9 @@ impl Machine<'_> {
         match which {
             Current::MyShape => ShapeRef::Node(self.frame.method.node),
             Current::Scope => ShapeRef::Node(here.node),
-            Current::Piece if kept => ShapeRef::Free(self.free_shape(here.shape.clone(), &ShapeRef::Piece, here).into()),
+            Current::Piece if kept => {
+                ShapeRef::Free(self.free_shape(here.shape.clone(), &ShapeRef::Piece, here).into())
+            }
             Current::Piece => ShapeRef::Piece,
         }
     }

@@ -40,7 +40,7 @@ impl Machine<'_> {
             Value::Object(object) => text.write_str(&object.in_words()),
             Value::Array(array) => {
                 text.push('{');
-                for (at, member) in array.read_recursive().iter().enumerate() {
+                for (at, member) in array.read().iter().enumerate() {
                     if text.len() > LONGEST {
                         return;
                     }
@@ -60,7 +60,8 @@ impl Machine<'_> {
             return label + "empty shape";
         }
         let rounded = |value: f64| Number((value * 1e9).round() / 1e9 + 0.0);
-        let ([sx, sy, sz], [x, y, z]) = (shape.size().to_array().map(rounded), shape.frame.origin.to_array().map(rounded));
+        let ([sx, sy, sz], [x, y, z]) =
+            (shape.size().to_array().map(rounded), shape.frame.origin.to_array().map(rounded));
         format!("{label}{} {sx} × {sy} × {sz} at ({x}, {y}, {z})", shape.type_name())
     }
 }

@@ -42,7 +42,8 @@ fn telling_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
         return label_color(label);
     }
     let lower = label.to_lowercase();
-    let is_named = |words: &[&str]| words.contains(&lower.strip_suffix('s').unwrap_or(&lower)) || words.contains(&&*lower);
+    let is_named =
+        |words: &[&str]| words.contains(&lower.strip_suffix('s').unwrap_or(&lower)) || words.contains(&&*lower);
     let customary = CUSTOMARY.iter().filter(|(words, _)| is_named(words)).map(|&(_, color)| color);
     // The ground is paler than what stands on it.
     let (paper, share) = if kind == Kind::Sheet { (Color([0.97, 0.95, 0.89]), 0.84) } else { (Color([0.8; 3]), 0.5) };

@@ -13,7 +13,8 @@ const ROW: f64 = 6.0;
 pub const INK: &str = "#26262a";
 
 /// Of those that allow the largest scale, the first is taken.
-const PAPERS: [(&str, DVec2); 3] = [("A4", dvec2(297.0, 210.0)), ("A3", dvec2(420.0, 297.0)), ("A3", dvec2(297.0, 420.0))];
+const PAPERS: [(&str, DVec2); 3] =
+    [("A4", dvec2(297.0, 210.0)), ("A3", dvec2(420.0, 297.0)), ("A3", dvec2(297.0, 420.0))];
 
 pub struct Sheet {
     paper: &'static str,

@@ -74,7 +74,8 @@ fn painted_layers<'a>(export: &Export<'a>) -> Result<(Vec<Layer<'a>>, Vec<Painte
         let color = terminal.appearance().color.unwrap_or(layers[layer].color);
         let alpha = Look::of(&terminal).alpha;
         // What lies beyond a cut is paler, so that what is cut stands out.
-        let beyond = if export.cut.is_some() && kind == Kind::Solid { mixed(color, Color([1.0; 3]), 0.6) } else { color };
+        let beyond =
+            if export.cut.is_some() && kind == Kind::Solid { mixed(color, Color([1.0; 3]), 0.6) } else { color };
         let painted = figures.into_iter().map(|mut figure| {
             figure.is_cut &= kind != Kind::Void;
             let fill = if figure.is_cut { mixed(color, Color([0.0; 3]), 0.15) } else { beyond };
@@ -89,7 +90,8 @@ fn painted_layers<'a>(export: &Export<'a>) -> Result<(Vec<Layer<'a>>, Vec<Painte
     let mut ranks = vec![(true, i64::MIN); layers.len()];
     for painted in &figures {
         let (is_clear, top) = &mut ranks[painted.layer];
-        (*is_clear, *top) = (*is_clear && painted.alpha < 1.0, (*top).max((painted.figure.height * 1e6).round() as i64));
+        (*is_clear, *top) =
+            (*is_clear && painted.alpha < 1.0, (*top).max((painted.figure.height * 1e6).round() as i64));
     }
     let mut ordered: Vec<_> = layers.into_values().enumerate().collect();
     ordered.sort_by_key(|&(number, _)| ranks[number]);
@@ -161,7 +163,8 @@ fn write_linework(out: &mut dyn Write, sheet: &Sheet, work: &Linework, legend: &
     if work.lines.is_empty() {
         return Ok(());
     }
-    let style = format!(r#"fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round""#, work.color.hex(), work.width);
+    let style =
+        format!(r#"fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round""#, work.color.hex(), work.width);
     start_layer(out, work.name, &style)?;
     for line in &work.lines {
         let mut text = br#"<path d=""#.to_vec();

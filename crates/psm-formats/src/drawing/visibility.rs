@@ -27,7 +27,8 @@ pub struct Painted {
 
 /// The figures in the order in which to paint them.
 pub fn arrange(mut figures: Vec<Painted>) -> Vec<Painted> {
-    let level = |painted: &Painted| (painted.figure.is_cut, (painted.figure.height * 1e6).round() as i64, painted.layer);
+    let level =
+        |painted: &Painted| (painted.figure.is_cut, (painted.figure.height * 1e6).round() as i64, painted.layer);
     figures.sort_by_key(level);
     let raster = Raster::around(extent(figures.iter().flat_map(|painted| painted.figure.points())));
     let mut topmost = vec![0_u32; raster.size.element_product() as usize];

@@ -148,7 +148,8 @@ impl Hierarchy {
     fn descend(&self, probe: &Probe, reach: &mut f32, visit: &mut impl FnMut(usize, &mut f32)) {
         let (mut enter, mut leave) = (probe.start, Vec4::splat(*reach));
         for axis in 0..3 {
-            let distance = |high: bool| (self.sides[axis][usize::from(high)] - probe.origin[axis]) * probe.slowness[axis];
+            let distance =
+                |high: bool| (self.sides[axis][usize::from(high)] - probe.origin[axis]) * probe.slowness[axis];
             enter = enter.max(distance(probe.backward[axis]));
             leave = leave.min(distance(!probe.backward[axis]));
         }

@@ -47,7 +47,8 @@ impl Level {
     fn halved(&self) -> Option<Level> {
         let size = (self.size + 1) / 2;
         let mean = |at: u32| self.square(uvec2(at % size.x, at / size.x) * 2).into_iter().sum::<Vec3A>() / 4.0;
-        (size != self.size).then(|| Level { size, texels: (0..size.element_product()).map(|at| mean(at).into()).collect() })
+        (size != self.size)
+            .then(|| Level { size, texels: (0..size.element_product()).map(|at| mean(at).into()).collect() })
     }
 
     fn blend(&self, place: DVec2) -> Vec3A {

@@ -46,7 +46,11 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     pixels.par_chunks_mut(row_bytes * TILE).enumerate().with_max_len(1).for_each(|(band, rows)| {
         let tile = |left: usize| {
             let size = UVec2::new(TILE.min(width as usize - left) as u32, (rows.len() / row_bytes) as u32);
-            (left, size.x as usize, Tile::new(&stage, IVec2::new(left as i32, (band * TILE) as i32), size).pixels(&paints))
+            (
+                left,
+                size.x as usize,
+                Tile::new(&stage, IVec2::new(left as i32, (band * TILE) as i32), size).pixels(&paints),
+            )
         };
         for (left, across, tile) in (0..width as usize).into_par_iter().step_by(TILE).map(tile).collect::<Vec<_>>() {
             for (row, part) in rows.chunks_mut(row_bytes).zip(tile.chunks(across)) {

@@ -130,7 +130,8 @@ impl<'a> Paints<'a> {
         }
         if let Some(bump) = &paint.bump {
             let (tilt, steps) = look_up(bump);
-            let way = |axis: usize| (first * steps[0][axis] as f32 + second * steps[1][axis] as f32).normalize_or_zero();
+            let way =
+                |axis: usize| (first * steps[0][axis] as f32 + second * steps[1][axis] as f32).normalize_or_zero();
             normal = (normal * tilt.z + (way(0) * tilt.x + way(1) * tilt.y) * paint.bump_weight).normalize_or(normal);
         }
         (color, normal)

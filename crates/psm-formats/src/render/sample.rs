@@ -40,7 +40,8 @@ impl Spot {
             let point = ray.at(above_ground / -ray.direction.y).with_y(stage.camera.ground);
             return Spot { seen: Seen::Ground, point, lie: Lie::flat(Vec3A::Y, 0.0) };
         }
-        let is_horizon = ray.direction.y == 0.0 && (-GROUND_LINE..0.0).contains(&above_ground) && !stage.items.is_empty();
+        let is_horizon =
+            ray.direction.y == 0.0 && (-GROUND_LINE..0.0).contains(&above_ground) && !stage.items.is_empty();
         let seen = if is_horizon { Seen::Horizon } else { Seen::Sky };
         Spot { seen, point: ray.at(4.0 * stage.camera.radius), lie: Lie::flat(-ray.direction, 0.0) }
     }

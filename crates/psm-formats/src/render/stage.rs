@@ -100,7 +100,8 @@ impl Stage {
                 Some((finishes[item.finish as usize].look.alpha == 1.0, Entry::new(extent, number)))
             })
             .partition_map(|(is_opaque, entry)| if is_opaque { Either::Left(entry) } else { Either::Right(entry) });
-        let clarity = finishes.iter().map(|finish| if finish.kind == Kind::Void { 1.0 } else { 1.0 - finish.look.alpha });
+        let clarity =
+            finishes.iter().map(|finish| if finish.kind == Kind::Void { 1.0 } else { 1.0 - finish.look.alpha });
         let (opaque, clear) = (Hierarchy::new(opaque), (!clear.is_empty()).then(|| Hierarchy::new(clear)));
         Stage { camera, items, slack, origin, bodies, clarity: clarity.collect(), opaque, clear, cut }
     }

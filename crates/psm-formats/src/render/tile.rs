@@ -18,7 +18,8 @@ const INK: Vec3A = Vec3A::new(30.0, 28.0, 32.0);
 
 /// The sRGB value, from 0 to 255, for evenly spaced square roots of an amount of light.
 static SRGB: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    let encode = |light: f32| if light < 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
+    let encode =
+        |light: f32| if light < 0.003_130_8 { 12.92 * light } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 };
     (0..=SRGB_STEPS).map(|step| step as f32 / SRGB_STEPS as f32).map(|root| 255.0 * encode(root * root)).collect()
 });
 const SRGB_STEPS: usize = 2048;
@@ -136,7 +137,11 @@ impl<'a> Tile<'a> {
         let around = self.around(at);
         let pixel = &self.pixels[around[0]];
         if pixel.cells.is_empty() {
-            return paints.color(self.stage, &pixel.sample, Light { sun: pixel.sun.unwrap_or(0.0), sky: sky[around[0]] });
+            return paints.color(
+                self.stage,
+                &pixel.sample,
+                Light { sun: pixel.sun.unwrap_or(0.0), sky: sky[around[0]] },
+            );
         }
         let mut suns = around.iter().filter_map(|&other| self.pixels[other].sun);
         let even_sun = suns.next().filter(|&first| suns.all(|other| other == first));

@@ -90,7 +90,8 @@ struct Gathering<'a, 'e> {
 
 impl<'a, 'e> Gathering<'a, 'e> {
     fn new(export: &'e Export<'a>, is_textured: bool) -> Self {
-        let far = first_shape(export).filter(|shape| shape.frame.origin.length() > (1e3 * shape.size().length()).min(1e3));
+        let far =
+            first_shape(export).filter(|shape| shape.frame.origin.length() > (1e3 * shape.size().length()).min(1e3));
         Gathering { export, is_textured, origin: far.map_or(DVec3::ZERO, |shape| shape.frame.origin) }
     }
 

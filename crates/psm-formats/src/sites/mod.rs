@@ -18,8 +18,8 @@ use psm_geometry::planar::Polygon;
 use psm_model::{AttributeValue, Files};
 
 use crate::{Error, Result};
-use features::{Feature, Rings, SiteFile};
 pub(crate) use features::extent;
+use features::{Feature, Rings, SiteFile};
 pub(crate) use file_map::{FileMap, MapGrid};
 pub use georeference::Georeference;
 use system::System;

@@ -33,7 +33,9 @@ impl Placed<'_> {
                     Some((convex, rest)) => {
                         Patchwork::of(rest).clip(&convex.planes_across(rest.bounds(), tolerance), tolerance).is_some()
                     }
-                    None => self.reaches(&[Inside, Flush], other, tolerance) || other.reaches(&[Inside], self, tolerance),
+                    None => {
+                        self.reaches(&[Inside, Flush], other, tolerance) || other.reaches(&[Inside], self, tolerance)
+                    }
                 }
             }
             (_, MeshKind::Solid) => self.reaches(&[Inside], other, tolerance),

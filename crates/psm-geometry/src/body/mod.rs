@@ -65,8 +65,11 @@ impl Body {
         let mut supports = Vec::new();
         if mesh.kind == MeshKind::Solid && normals.len() <= MOST_FACES_FOR_SUPPORTS {
             let slack = tolerance(bounds.size().max_element()) / 2.0;
-            let planes =
-                mesh.faces.iter().zip(&normals).map(|(face, &normal)| Plane::through(mesh.point(face.outer[0]), normal));
+            let planes = mesh
+                .faces
+                .iter()
+                .zip(&normals)
+                .map(|(face, &normal)| Plane::through(mesh.point(face.outer[0]), normal));
             supports.extend(planes.zip(0..).filter(|(plane, _)| {
                 plane.normal != DVec3::ZERO && mesh.points.iter().all(|&point| plane.height(point) <= slack)
             }));

@@ -103,7 +103,8 @@ impl<'a> Subject<'a> {
             let (centre, half) = (seen.centre(), self.bounds.size() / 2.0);
             is_within = other.body().is_convex();
             for (plane, _) in &other.body().supports {
-                let (height, reach) = (plane.height(centre), frame.axes.mul_transpose_vec3(plane.normal).abs().dot(half));
+                let (height, reach) =
+                    (plane.height(centre), frame.axes.transpose_mul_vec3(plane.normal).abs().dot(half));
                 if height - reach >= -tolerance {
                     return Settled::Apart;
                 }

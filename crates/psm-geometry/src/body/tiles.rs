@@ -42,7 +42,8 @@ impl Tile {
 
     /// The planes that stand on its sides and face outward.
     pub fn fences(&self) -> impl Iterator<Item = Plane> {
-        self.sides().filter_map(|[from, to]| Some(Plane::through(from, (to - from).cross(self.normal).try_normalize()?)))
+        self.sides()
+            .filter_map(|[from, to]| Some(Plane::through(from, (to - from).cross(self.normal).try_normalize()?)))
     }
 
     /// Whether a point lies straight above or below it.
@@ -104,7 +105,8 @@ impl Tiling {
     pub fn new(mesh: &Mesh, normals: &[DVec3]) -> Tiling {
         let mut tiles = Vec::with_capacity(mesh.faces.len());
         for (at, (face, &normal)) in mesh.faces.iter().zip(normals).enumerate() {
-            let tile = |ring: &[u32]| Tile { corners: ring.iter().map(|&at| mesh.point(at)).collect(), normal, face: at };
+            let tile =
+                |ring: &[u32]| Tile { corners: ring.iter().map(|&at| mesh.point(at)).collect(), normal, face: at };
             if is_small_and_convex(mesh, face, normal) {
                 tiles.push(tile(&face.outer));
             } else if normal != DVec3::ZERO {

@@ -54,7 +54,10 @@ impl Operands {
         match shape.kind() {
             MeshKind::Solid => combine_solid(&first, operands, op),
             MeshKind::Sheet => sheets::combine(&first, operands.collect(), op),
-            _ => Err(Error::new(format!("a boolean needs a solid or a sheet, but this is of type {}", shape.type_name()))),
+            _ => Err(Error::new(format!(
+                "a boolean needs a solid or a sheet, but this is of type {}",
+                shape.type_name()
+            ))),
         }
     }
 }

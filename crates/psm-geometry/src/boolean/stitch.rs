@@ -30,7 +30,8 @@ pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> 
         let welded = welded(&points, tolerance);
         split_edges(&points, &mut stacks, welded[first as usize..].to_vec(), tolerance);
     }
-    let faces_of = |stack: Stack| if stack.is_two_sided { cancel::visible(&stack, &points) } else { stack.layers.into_vec() };
+    let faces_of =
+        |stack: Stack| if stack.is_two_sided { cancel::visible(&stack, &points) } else { stack.layers.into_vec() };
     let patches = stacks.into_iter().flat_map(faces_of).collect();
     Patchwork { points, patches }.into_mesh(kind)
 }

@@ -26,7 +26,9 @@ impl Shape {
             if mesh.points.is_empty() && tolerance > self.tolerance() { Err(too_coarse()) } else { Ok(mesh) }
         };
         Ok(match &self.form {
-            Form::Mesh(mesh) => Shape::tagged_mesh(self.frame, clean(mesh, what)?, &self.tags).simplest_with_all_parts(),
+            Form::Mesh(mesh) => {
+                Shape::tagged_mesh(self.frame, clean(mesh, what)?, &self.tags).simplest_with_all_parts()
+            }
             Form::Prism(prism) => {
                 // Its sides merge when the vertices between them go.
                 let base = clean(&prism.base, if what == Cleanup::Edges { Cleanup::All } else { what })?;

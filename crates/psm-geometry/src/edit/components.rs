@@ -46,7 +46,10 @@ impl Parent<'_> {
             let part = self.mesh.part_with_faces(MeshKind::Sheet, vec![face.clone()]);
             let shape = self.placed(part, axes, &Tags::NONE);
             let shape = if face.outer.len() == 4 { shape.simplest() } else { shape };
-            Component { shape, selectors: if normal == DVec3::ZERO { Selectors::ALL } else { Selectors::facing(normal) } }
+            Component {
+                shape,
+                selectors: if normal == DVec3::ZERO { Selectors::ALL } else { Selectors::facing(normal) },
+            }
         };
         self.mesh.faces.iter().zip(&self.normals).map(component).collect()
     }

@@ -18,7 +18,8 @@ pub(super) struct Edge {
 impl Parent<'_> {
     /// Each edge once, as its earlier face runs it.
     pub fn edge_list(&self) -> Vec<Edge> {
-        let mut edges: Vec<_> = self.mesh.lines.iter().map(|&ends| Edge { ends, face: None, neighbour: None }).collect();
+        let mut edges: Vec<_> =
+            self.mesh.lines.iter().map(|&ends| Edge { ends, face: None, neighbour: None }).collect();
         let mut unpaired = FxHashMap::<[u32; 2], usize>::default();
         for (at, face) in self.mesh.faces.iter().enumerate() {
             for ends in face.edges() {
@@ -40,7 +41,8 @@ impl Parent<'_> {
             let outward = (self.normal(edge.face) + self.normal(edge.neighbour)).normalize_or_zero();
             // Of the two ways along a solid's edge, take the one that leaves z pointing outward.
             let along = self.along(edge);
-            let side = if along.cross(DVec3::Y).length() > PARALLEL { along.cross(DVec3::Y).dot(outward) } else { along.y };
+            let side =
+                if along.cross(DVec3::Y).length() > PARALLEL { along.cross(DVec3::Y).dot(outward) } else { along.y };
             let is_reversed = self.mesh.kind == MeshKind::Solid && side < -PARALLEL;
             let edge = if is_reversed { edge.reversed() } else { edge };
             self.edge_component(edge, outward, &lent, base)
@@ -51,9 +53,12 @@ impl Parent<'_> {
     pub fn face_edges(&self) -> Vec<Component> {
         let base = self.base_height();
         let pairs = self.edge_list().into_iter().filter(|edge| edge.neighbour.is_some());
-        let neighbours: FxHashMap<_, _> =
-            pairs.flat_map(|edge| [edge, edge.reversed()]).map(|edge| ((edge.face, edge.ends), edge.neighbour)).collect();
-        let runs = self.mesh.faces.iter().enumerate().flat_map(|(at, face)| face.edges().map(move |ends| (Some(at), ends)));
+        let neighbours: FxHashMap<_, _> = pairs
+            .flat_map(|edge| [edge, edge.reversed()])
+            .map(|edge| ((edge.face, edge.ends), edge.neighbour))
+            .collect();
+        let runs =
+            self.mesh.faces.iter().enumerate().flat_map(|(at, face)| face.edges().map(move |ends| (Some(at), ends)));
         runs.map(|(face, ends)| {
             let edge = Edge { ends, face, neighbour: neighbours.get(&(face, ends)).copied().flatten() };
             self.edge_component(edge, self.normal(face), &self.face_tags(face), base)
@@ -78,7 +83,8 @@ impl Parent<'_> {
             DVec3::Y
         };
         // An upright edge has no y that is nearer to up than another; its z points outward.
-        let across = [along.cross(up), outward.reject_from_normalized(along), along.cross(DVec3::X), along.cross(DVec3::Y)];
+        let across =
+            [along.cross(up), outward.reject_from_normalized(along), along.cross(DVec3::X), along.cross(DVec3::Y)];
         let z = across.into_iter().find(|z| along != DVec3::ZERO && z.length() > PARALLEL).map(DVec3::normalize);
         let axes = z.map(|z| DMat3::from_cols(along, z.cross(along), z));
         Component { shape: self.placed(self.mesh.part_with_lines(vec![edge.ends]), axes, lent), selectors }

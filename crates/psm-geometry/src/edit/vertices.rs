@@ -22,9 +22,8 @@ struct Surroundings {
 impl Parent<'_> {
     pub fn vertices(&self) -> Vec<Component> {
         let component = |(vertex, around): (u32, Surroundings)| {
-            let ways = [around.normal, around.outward].map(|way| {
-                Selectors::all_nearest(if way.length() > 1e-6 { way.normalize() } else { DVec3::ZERO })
-            });
+            let ways = [around.normal, around.outward]
+                .map(|way| Selectors::all_nearest(if way.length() > 1e-6 { way.normalize() } else { DVec3::ZERO }));
             let mut selectors = ways.into_iter().fold(around.selectors, Selectors::union);
             if self.mesh.kind == MeshKind::Sheet && !selectors.contains(Selector::Border) {
                 selectors = selectors.with(Selector::Inside);
@@ -35,7 +34,8 @@ impl Parent<'_> {
     }
 
     fn surroundings(&self) -> Vec<Surroundings> {
-        let alone = Surroundings { normal: DVec3::ZERO, outward: DVec3::ZERO, selectors: Selectors::ALL, tags: Tags::NONE };
+        let alone =
+            Surroundings { normal: DVec3::ZERO, outward: DVec3::ZERO, selectors: Selectors::ALL, tags: Tags::NONE };
         let mut all = vec![alone; self.mesh.points.len()];
         for (face, &normal) in self.mesh.faces.iter().zip(&self.normals) {
             for [before, vertex, after] in face.rings().flat_map(corners) {

@@ -46,5 +46,9 @@ fn between_segments(a: [DVec3; 2], b: [DVec3; 2]) -> f64 {
     let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
     let across = along_a.cross(along_b);
     let share = (b[0] - a[0]).cross(along_b).dot(across) / across.length_squared();
-    if (0.0..=1.0).contains(&share) { from_ends.min(nearest_on_segment(a[0] + along_a * share, b).1) } else { from_ends }
+    if (0.0..=1.0).contains(&share) {
+        from_ends.min(nearest_on_segment(a[0] + along_a * share, b).1)
+    } else {
+        from_ends
+    }
 }

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::gap;
-use crate::body::{Settled, Subject};
 use crate::MeshKind;
+use crate::body::{Settled, Subject};
 
 impl Subject<'_> {
     fn tolerance_with(&self, other: &Subject) -> f64 {

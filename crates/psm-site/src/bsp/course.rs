@@ -54,7 +54,8 @@ impl<'a> Ground<'a> {
         let (mut points, mut point) = (Vec::new(), start);
         while points.is_empty() || (point.cmpge(low).all() && point.cmple(high).all()) {
             let stride = field.stride(self.to_plan(point), &mut forward.rotate(direction(turn)), step);
-            turn = angle_of(in_axes(forward, stride)).clamp(turn - max_bend, turn + max_bend).clamp(-max_turn, max_turn);
+            turn =
+                angle_of(in_axes(forward, stride)).clamp(turn - max_bend, turn + max_bend).clamp(-max_turn, max_turn);
             point += direction(turn) * (sense * step);
             points.push(point);
         }

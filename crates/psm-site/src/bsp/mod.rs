@@ -119,7 +119,8 @@ impl Divider<'_> {
         let size = high - low;
         let arms = if size.x >= size.y * FORGIVEN { [Arm::Second, Arm::First] } else { [Arm::First, Arm::Second] };
         let least_elongation = limits.min_elongation.min(elongation(block)) * FORGIVEN;
-        let allowed = |part: &Polygon| part.area() >= limits.min_area * FORGIVEN && elongation(part) >= least_elongation;
+        let allowed =
+            |part: &Polygon| part.area() >= limits.min_area * FORGIVEN && elongation(part) >= least_elongation;
         let mut cuts = arms.into_iter().map(|arm| cut(std::slice::from_ref(block), self.alignment, arm, self.division));
         cuts.find(|cut| cut.sides.iter().all(|side| !side.is_empty() && side.iter().all(allowed)))
     }
@@ -135,7 +136,8 @@ impl Divider<'_> {
             let Cut { sides: [first, second], streets } = cut(&parts, self.alignment, arm, self.division);
             if first.is_empty() || second.is_empty() {
                 let (position, area) = (at + 1, Number(area(&parts)));
-                let message = format!("digit {position} of the code cuts a block of {area} m², leaving nothing on one side");
+                let message =
+                    format!("digit {position} of the code cuts a block of {area} m², leaving nothing on one side");
                 return Err(Error::new(message).with_hint("use a narrower street, or a 2 there"));
             }
             self.streets.extend(streets);

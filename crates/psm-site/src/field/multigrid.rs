@@ -68,7 +68,8 @@ impl Stencil {
     fn relax(&self, values: &mut [DVec2], target: &[DVec2], order: impl Iterator<Item = usize>) {
         for node in order {
             let own = self.weights[node].own as f64;
-            values[node] = if own > 0.0 { (target[node] + self.neighbour_sum(values, node)) / own } else { DVec2::ZERO };
+            values[node] =
+                if own > 0.0 { (target[node] + self.neighbour_sum(values, node)) / own } else { DVec2::ZERO };
         }
     }
 

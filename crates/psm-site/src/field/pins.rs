@@ -23,7 +23,9 @@ impl Field {
     pub fn pin_segment(&self, [from, to]: [DVec2; 2], buffer: f64) -> Result<Field> {
         if from.distance(to) <= self.tolerance() {
             let (east, north) = (Number(from.x), Number(from.y));
-            return Err(Error::new(format!("the segment starts and ends at ({east}, {north}), so it has no direction")));
+            return Err(Error::new(format!(
+                "the segment starts and ends at ({east}, {north}), so it has no direction"
+            )));
         }
         self.pin_bands([[from, to]], buffer)
     }

@@ -111,7 +111,13 @@ impl<'a> Layout<'a> {
 
     /// Calls `visit` once for each other plot closer than `distance`.
     #[inline]
-    pub fn neighbours(&self, number: usize, plot: &OrientedBox, distance: f64, mut visit: impl FnMut(usize, Shortfall)) {
+    pub fn neighbours(
+        &self,
+        number: usize,
+        plot: &OrientedBox,
+        distance: f64,
+        mut visit: impl FnMut(usize, Shortfall),
+    ) {
         let range = self.cell_range(plot, distance);
         for cell in cells_within(range) {
             for entry in self.cells.get(&cell).into_iter().flatten() {
@@ -128,7 +134,8 @@ impl<'a> Layout<'a> {
     /// What is most in the way of a plot, or the first thing found that is more than `hopeless` in its way.
     pub fn obstacle(&self, number: usize, plot: &OrientedBox, hopeless: f64) -> Option<Shortfall> {
         let mut worst = None::<Shortfall>;
-        let worse = |worst: Option<Shortfall>, found: Shortfall| worst.filter(|it| it.length > found.length).or(Some(found));
+        let worse =
+            |worst: Option<Shortfall>, found: Shortfall| worst.filter(|it| it.length > found.length).or(Some(found));
         self.neighbours(number, plot, self.gap, |_, found| worst = worse(worst, found));
         if worst.is_some_and(|worst| worst.length > hopeless) {
             return worst;
@@ -142,7 +149,9 @@ impl<'a> Layout<'a> {
         for nudge in 0..NUDGES {
             match self.obstacle(number, &plot, reach) {
                 None => return Ok(plot),
-                Some(obstacle) if obstacle.length > reach => return Err(if nudge == 0 { obstacle.length } else { 0.0 }),
+                Some(obstacle) if obstacle.length > reach => {
+                    return Err(if nudge == 0 { obstacle.length } else { 0.0 });
+                }
                 Some(Shortfall { length, away }) => {
                     // Exact contact first; but a plot turns as it slides, so it may need to overshoot.
                     let overshoot = if nudge < 2 { 0.0 } else { 0.3 * length + 0.01 * reach };
@@ -155,7 +164,9 @@ impl<'a> Layout<'a> {
 
     #[inline]
     fn cell_range(&self, plot: &OrientedBox, margin: f64) -> [Cell; 2] {
-        plot.extent(margin).map(|corner| (corner - self.task.corner) / self.task.cell).map(|at| (at.x as i64, at.y as i64))
+        plot.extent(margin)
+            .map(|corner| (corner - self.task.corner) / self.task.cell)
+            .map(|at| (at.x as i64, at.y as i64))
     }
 }
 

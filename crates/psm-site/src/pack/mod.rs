@@ -24,7 +24,9 @@ use task::Task;
 const MAX_ITERATIONS: usize = 100_000;
 
 pub(crate) fn knob(i: usize, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| (0..20).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect());
+    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
+        (0..20).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    });
     K[i].unwrap_or(default)
 }
 
@@ -70,7 +72,10 @@ pub fn pack(site: &Site, alignment: Alignment, rects: &[Rect], packing: &Packing
     check::not_negative("the gap", packing.gap)?;
     check::not_negative("the setback", packing.setback)?;
     if packing.iterations > MAX_ITERATIONS {
-        return Err(Error::new(format!("{} iterations are too many: the limit is {MAX_ITERATIONS}", packing.iterations)));
+        return Err(Error::new(format!(
+            "{} iterations are too many: the limit is {MAX_ITERATIONS}",
+            packing.iterations
+        )));
     }
     let lay_out = |alignment: Alignment| -> Vec<Rect> {
         let task = Task::new(site, alignment, rects, packing);

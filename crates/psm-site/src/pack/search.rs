@@ -107,8 +107,12 @@ impl<'a> Search<'a> {
             if layout.is_complete() || (self.should_stop)() {
                 return;
             }
-            for _ in 0..knob(5, 1.0) as usize { self.rebuild_patch(layout); }
-            for _ in 0..knob(6, 1.0) as usize { self.squeeze_one_in(layout); }
+            for _ in 0..knob(5, 1.0) as usize {
+                self.rebuild_patch(layout);
+            }
+            for _ in 0..knob(6, 1.0) as usize {
+                self.squeeze_one_in(layout);
+            }
         }
     }
 
@@ -120,7 +124,11 @@ impl<'a> Search<'a> {
         let class = open[self.random.random_range(0..open.len())];
         let at = self.random.random_range(0..layout.waiting[class].len());
         let number = layout.waiting[class][at];
-        if layout.squeeze(number, layout.roomiest(number, knob(7, 40.0) as usize, &mut self.random), knob(8, 300.0) as usize) {
+        if layout.squeeze(
+            number,
+            layout.roomiest(number, knob(7, 40.0) as usize, &mut self.random),
+            knob(8, 300.0) as usize,
+        ) {
             layout.waiting[class].swap_remove(at);
         }
     }

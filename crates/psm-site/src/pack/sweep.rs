@@ -74,7 +74,14 @@ impl Sweep {
         placed
     }
 
-    fn scan(&self, layout: &mut Layout, class: usize, window: [DVec2; 2], long_axes: &[DVec2], placed: &mut Vec<usize>) {
+    fn scan(
+        &self,
+        layout: &mut Layout,
+        class: usize,
+        window: [DVec2; 2],
+        long_axes: &[DVec2],
+        placed: &mut Vec<usize>,
+    ) {
         let Some(&first) = layout.waiting[class].last() else { return };
         let size = window[1] - window[0];
         let step = (layout.task.pitch(first) / LINES_PER_ROW).max(size.max_element() / MAX_LINES);

@@ -32,7 +32,12 @@ pub(super) struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(site: &'a Site, alignment: Alignment<'a>, given: &[Rect], &Packing { gap, setback, .. }: &Packing) -> Self {
+    pub fn new(
+        site: &'a Site,
+        alignment: Alignment<'a>,
+        given: &[Rect],
+        &Packing { gap, setback, .. }: &Packing,
+    ) -> Self {
         let [low, high] = site.extent();
         let tolerance = site.tolerance() / 2.0;
         let perimeter: f64 = site.parts().iter().flat_map(Polygon::edges).map(|[from, to]| from.distance(to)).sum();

@@ -30,7 +30,8 @@ fn blocks_and_streets_cover_the_site_once() {
         assert!(blocks(&parts).len() >= 4, "seed {seed}");
         assert_near(parts.iter().map(|part| part.polygon.area()).sum::<f64>() / site.area(), 1.0, 1e-8);
         for at in 0..400 {
-            let point = site.parts()[0].centroid() + DVec2::from_angle(f64::from(at) * 2.4) * (0.1 + f64::from(at) * 0.4);
+            let point =
+                site.parts()[0].centroid() + DVec2::from_angle(f64::from(at) * 2.4) * (0.1 + f64::from(at) * 0.4);
             let expected = site.parts().iter().filter(|part| contains(part, point)).count();
             assert_eq!(parts.iter().filter(|part| contains(&part.polygon, point)).count(), expected, "seed {seed}");
         }

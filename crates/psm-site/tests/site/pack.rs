@@ -14,7 +14,10 @@ fn packed(site: &Site, count: usize, sizes: Sizes, packing: Packing) -> Vec<Rect
     let placed = pack(site, Alignment::Field(&field), &given, &packing).unwrap();
     let mut remaining = given.iter();
     for (at, rect) in placed.iter().enumerate() {
-        assert!(remaining.any(|other| (other.width, other.depth) == (rect.width, rect.depth)), "sizes keep their order");
+        assert!(
+            remaining.any(|other| (other.width, other.depth) == (rect.width, rect.depth)),
+            "sizes keep their order"
+        );
         assert!(skew(rect.angle, field.angle(rect.centre)) < 1e-6);
         let plot = outline(rect);
         let part = site.parts().iter().find(|part| contains(part, rect.centre)).expect("inside the site");
@@ -65,7 +68,9 @@ fn a_sparse_layout_spreads_and_seeds_differ() {
     let layouts = [0, 1, 2, 0].map(|seed| packed(&site, 60, SLABS, Packing { seed, ..USUAL }));
     for layout in &layouts {
         for quarter in [(false, false), (false, true), (true, false), (true, true)] {
-            assert!(layout.iter().filter(|rect| (rect.centre.x < 200.0, rect.centre.y < 200.0) == quarter).count() >= 9);
+            assert!(
+                layout.iter().filter(|rect| (rect.centre.x < 200.0, rect.centre.y < 200.0) == quarter).count() >= 9
+            );
         }
     }
     assert_ne!(layouts[0], layouts[1]);
