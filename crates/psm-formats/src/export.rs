@@ -116,7 +116,7 @@ impl<'a> Export<'a> {
 
     /// The name of the grammar that was run.
     pub(crate) fn title(&self) -> &'a str {
-        self.model.roots().next().map_or("Model", |root| self.model.name(root))
+        self.model.roots().last().map_or("Model", |root| self.model.name(root))
     }
 
     /// Writes the file `name`, and any that go with it.

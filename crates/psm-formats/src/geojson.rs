@@ -68,7 +68,7 @@ fn geometry(shape: &Shape, segments: u32, map: FileMap) -> Value {
     }
 }
 
-fn property(value: &AttributeValue) -> Value {
+pub(crate) fn property(value: &AttributeValue) -> Value {
     match value {
         AttributeValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => json!(*number as i64),
         AttributeValue::Number(number) => json!(number),

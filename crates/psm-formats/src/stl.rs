@@ -33,6 +33,6 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     })?)
 }
 
-fn z_up(point: DVec3) -> DVec3 {
+pub(crate) fn z_up(point: DVec3) -> DVec3 {
     dvec3(point.x, -point.z, point.y) + 0.0
 }

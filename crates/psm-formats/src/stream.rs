@@ -41,10 +41,15 @@ pub(crate) trait PushText {
         self.push_text(text.strip_suffix(".0").unwrap_or(text));
     }
 
-    /// To twelve decimals, which drops the noise of rounding: 0.3, not 0.30000000000000004.
     fn push_rounded(&mut self, number: f64) {
-        self.push_number(if number.abs() < 1e3 { (number * 1e12).round() / 1e12 } else { number });
+        self.push_number(rounded(number));
     }
+}
+
+/// To twelve decimals, which drops the noise of rounding: 0.3, not 0.30000000000000004.
+#[inline]
+pub(crate) fn rounded(number: f64) -> f64 {
+    if number.abs() < 1e3 { (number * 1e12).round() / 1e12 } else { number }
 }
 
 impl PushText for Vec<u8> {

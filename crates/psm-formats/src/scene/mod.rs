@@ -14,7 +14,7 @@ use crate::palette::{FinishKey, Palette, leading_picture};
 use crate::stream::BATCHES_AT_ONCE;
 use crate::{Error, Export, Result};
 pub use mesh::{SharedMesh, Topology};
-use prototype::{MeshKey, Prototype};
+pub(crate) use prototype::{MeshKey, Prototype};
 
 const BATCH: usize = 4096;
 /// Metres; the square of a length must still fit single precision.

@@ -9,7 +9,7 @@ use psm_model::TerminalId;
 
 /// Equal for prototypes with the same mesh in single precision.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum MeshKey {
+pub(crate) enum MeshKey {
     Cube,
     Unshared(TerminalId),
     /// Where a mesh lies in memory, and whether it is mirrored.
@@ -17,7 +17,7 @@ pub(super) enum MeshKey {
     Numbers(Vec<u32>),
 }
 
-pub(super) struct Prototype {
+pub(crate) struct Prototype {
     /// At the origin, and mirrored if the original is.
     pub shape: Shape,
     pub rotation: DMat3,

@@ -77,9 +77,9 @@ impl<'a> FileMap<'a> {
         parts.iter().filter_map(rings).collect()
     }
 
-    /// The middle of the site in the plan, and its longitude and latitude.
-    pub fn anchor(&self) -> Option<(DVec2, DVec2)> {
-        self.on_globe().map(|patch| (patch.origin, nearest_turn(patch.middle, DVec2::ZERO)))
+    /// The longitude and latitude of the middle of the site.
+    pub fn anchor(&self) -> Option<DVec2> {
+        self.on_globe().map(|patch| nearest_turn(patch.middle, DVec2::ZERO))
     }
 
     /// The file's own grid, or for one on the globe its UTM zone. Sites set side by side share none.

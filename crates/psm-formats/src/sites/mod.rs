@@ -110,11 +110,15 @@ pub fn read_sites(files: &dyn Files, path: &Path, options: SiteOptions) -> Resul
     Ok(Sites { sites, warnings, georeference })
 }
 
-fn read_file(files: &dyn Files, path: &Path, segments: u32) -> Result<SiteFile> {
-    let bytes = files.read(path, LARGEST_FILE).map_err(|error| match error.kind() {
-        ErrorKind::FileTooLarge => Error::Content("it is larger than 1 GiB, the limit for a site file".into()),
+pub(crate) fn read_data_file(files: &dyn Files, path: &Path) -> Result<Vec<u8>> {
+    files.read(path, LARGEST_FILE).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => Error::Content("it is larger than 1 GiB, the limit for a site or model file".into()),
         _ => error.into(),
-    })?;
+    })
+}
+
+fn read_file(files: &dyn Files, path: &Path, segments: u32) -> Result<SiteFile> {
+    let bytes = read_data_file(files, path)?;
     match path.extension().map(|extension| extension.to_ascii_lowercase()).unwrap_or_default().to_str() {
         Some("geojson" | "json") => geojson::read(&bytes),
         Some("dxf") => dxf::read(&bytes, segments),

@@ -4,6 +4,7 @@ mod merge;
 mod origin;
 mod parts;
 mod rings;
+mod soup;
 mod weld;
 
 use std::collections::BTreeMap;
