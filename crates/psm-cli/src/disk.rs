@@ -30,6 +30,11 @@ impl Disk {
         self.seen.lock().keys().any(|seen| seen.canonicalize().is_ok_and(|seen| seen == path))
     }
 
+    /// How many files were read.
+    pub fn count(&self) -> usize {
+        self.seen.lock().values().flatten().count()
+    }
+
     /// Whether a file that was asked for has been saved, made or deleted since.
     pub fn has_changed(&self) -> bool {
         self.seen.lock().iter().any(|(path, then)| stamp(path) != *then)

@@ -2,17 +2,22 @@
 
 mod check;
 mod console;
+mod derivation;
 mod disk;
 mod doc;
 mod fmt;
 mod interrupt;
+mod lsp;
 mod new;
 mod options;
 mod output;
 mod progress;
 mod quantities;
+mod repl;
 mod run;
+mod sweep;
 mod values;
+mod view;
 
 use std::process::ExitCode;
 
@@ -33,6 +38,10 @@ fn main() -> ExitCode {
     let result = match cli.command {
         Command::Run(options) => run::run(&options, &console),
         Command::Check { files, lib } => check::check(&files, &lib, &console),
+        Command::Repl { file, common, serving } => repl::run(file.as_deref(), &common, serving, &console),
+        Command::View { run, serving } => view::run(&run, serving, &console),
+        Command::Sweep(options) => sweep::run(&options, &console),
+        Command::Lsp { .. } => lsp::serve().map_err(|error| console.fail(format!("the language server stopped: {error}"))),
         Command::Doc(options) => doc::show(&options, &console),
         Command::New { name } => new::create(&name, &console),
         Command::Fmt { files, check } => fmt::format(&files, check, &console),

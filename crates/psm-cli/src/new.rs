@@ -21,7 +21,7 @@ pub fn create(name: &Path, console: &Console) -> Result<(), Failed> {
         ErrorKind::AlreadyExists => console.fail(format!("{shown} already exists; choose another name")),
         _ => console.fail(format!("cannot write {shown}: {error}")),
     })?;
-    let quoted = shlex::try_quote(&shown.to_string()).unwrap_or_default().into_owned();
+    let quoted = crate::values::shell_word(&shown.to_string());
     console.print(&format!("wrote {shown}\nsee it with: psm view {quoted}"));
     Ok(())
 }

@@ -54,6 +54,32 @@ pub enum Command {
         #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
         lib: Vec<PathBuf>,
     },
+    /// Try rules and queries one at a time
+    #[command(after_help = "Examples:\n  psm repl\n  psm repl house.psm --seed 3\n\nAt the prompt, :help lists the commands.")]
+    Repl {
+        /// A file to start from
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        serving: Serving,
+    },
+    /// Show the model in the browser, and again at every save
+    #[command(after_help = "Examples:\n  psm view house.psm\n  psm view blocks.psm --site plots.geojson --port 8000 --no-open")]
+    View {
+        #[command(flatten)]
+        run: Run,
+        #[command(flatten)]
+        serving: Serving,
+    },
+    /// Run every combination of some params and seeds, and write a row for each
+    #[command(after_help = "In a sweep, -D takes a list (style=sand,rock) or a range (floors=4..12, or 4..12:2 with a step).
+An output's name holds {run}, or else {seed}, {feature} and params such as {floors}.
+
+Examples:
+  psm sweep tower.psm -D floors=4..12:2 -D style=sand,rock --seeds 0..99 --table runs.csv -o 'out/{run}.glb'
+  parallel psm sweep tower.psm --seeds 0..99 --shard {}/4 --table runs-{}.csv --resume ::: 1 2 3 4")]
+    Sweep(Sweep),
     /// Show the reference for a built-in or a grammar of the standard library
     #[command(after_help = "Examples:\n  psm doc\n  psm doc roofHip\n  psm doc std.Masonry")]
     Doc(Doc),
@@ -72,6 +98,12 @@ pub enum Command {
         #[arg(long)]
         check: bool,
     },
+    /// Serve an editor over the Language Server Protocol
+    Lsp {
+        /// Some editors pass this; standard input and output are always used
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Write a completion script for a shell
     #[command(after_help = "Example:\n  psm completions bash > ~/.local/share/bash-completion/completions/psm")]
     Completions { shell: clap_complete::Shell },
@@ -83,6 +115,35 @@ pub struct Run {
     pub file: PathBuf,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Live view")]
+pub struct Serving {
+    /// The port to listen on; by default, any free one
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Do not open the browser
+    #[arg(long)]
+    pub no_open: bool,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub run: Run,
+    /// A list or a range of seeds, such as 0..99; both ends count
+    #[arg(long, conflicts_with = "seed", help_heading = "Sweep")]
+    pub seeds: Option<String>,
+    /// The CSV file for the rows; by default, standard output
+    #[arg(long, value_name = "FILE", help_heading = "Sweep")]
+    pub table: Option<PathBuf>,
+    /// Skip the runs that the table already holds
+    #[arg(long, requires = "table", help_heading = "Sweep")]
+    pub resume: bool,
+    /// Do only the Kth of every N runs
+    #[arg(long, value_name = "K/N", value_parser = values::shard, help_heading = "Sweep")]
+    pub shard: Option<(usize, usize)>,
 }
 
 #[derive(Args)]
@@ -107,9 +168,9 @@ pub struct Common {
     /// Set a param; units are allowed
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = values::define)]
     pub defines: Vec<(String, String)>,
-    /// Where random numbers start
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// Where random numbers start [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// A folder to look in for imports
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub lib: Vec<PathBuf>,

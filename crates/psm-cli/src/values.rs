@@ -74,6 +74,22 @@ pub fn view(text: &str) -> Result<View, &'static str> {
     }
 }
 
+/// The remainder and the divisor that pick a share of the runs. Shares may be counted from 1 or from 0.
+pub fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let read = || {
+        let (share, shares) = text.split_once('/')?;
+        let (share, shares): (usize, usize) = (share.trim().parse().ok()?, shares.trim().parse().ok()?);
+        (shares > 0 && share <= shares).then(|| (share.checked_sub(1).unwrap_or(shares - 1), shares))
+    };
+    read().ok_or("give a share and the number of shares, such as 2/8")
+}
+
+/// An argument as a shell needs it.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "=.,-_/".contains(letter));
+    if is_plain { text.into() } else { shlex::try_quote(text).unwrap_or_default().into() }
+}
+
 pub fn size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));

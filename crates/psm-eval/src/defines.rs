@@ -20,15 +20,19 @@ impl Define {
     }
 }
 
-pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
+pub fn slot(unit: &Unit, name: &str) -> Result<usize, Diagnostic> {
     let names = || unit.params.iter().map(|param| param.name.as_str());
-    let Some(slot) = names().position(|known| known == name) else {
+    names().position(|known| known == name).ok_or_else(|| {
         let message = match unit.params.len() {
             0 => format!("-D cannot set `{name}`: {} has no params", unit.name),
             _ => format!("there is no param `{name}`: {} has {}", unit.name, listed(names(), "and")),
         };
-        return Err(Diagnostic::error(None, message).suggesting(name, names()));
-    };
+        Diagnostic::error(None, message).suggesting(name, names())
+    })
+}
+
+pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
+    let slot = slot(unit, name)?;
     let ty = unit.params[slot].ty;
     let written = psm_syntax::parse_expression(FileId::default(), text).ok().and_then(|written| literal(&written, ty));
     let value = match written {

@@ -1,6 +1,6 @@
 //! What every name in a program refers to, for editors and the REPL.
 
-use psm_syntax::Span;
+use psm_syntax::{Span, ast};
 
 use crate::builtins::{self, Builtin};
 use crate::types::{Fit, Type};
@@ -11,7 +11,7 @@ pub struct Index {
     /// Every name that was resolved, those of the definitions included.
     pub uses: Vec<(Span, Referent)>,
     /// Successors that no rule or method answers to, each with the types of its arguments.
-    pub missing_successors: Vec<(String, Vec<String>)>,
+    pub missing_successors: Vec<(ast::Name, Vec<String>)>,
     /// Where attributes are named, by `@` or in `set`.
     pub attributes: Vec<String>,
 }

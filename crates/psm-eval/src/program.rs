@@ -8,7 +8,7 @@ use psm_syntax::{Diagnostic, FileId, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Function, RuleGroup, Unit};
-use crate::{Index, check, imports, on_pool};
+use crate::{Index, check, defines, imports, on_pool};
 
 /// A file and its imports, free of errors. It can be run any number of times, on any thread.
 #[derive(Debug, Default)]
@@ -89,9 +89,9 @@ impl Program {
         self.origins.get(source as usize).copied()
     }
 
-    /// The names of the params that a run can set.
-    pub fn param_names(&self) -> impl Iterator<Item = &str> {
-        self.units[0].params.iter().map(|param| param.name.as_str())
+    /// Refuses a name that a run cannot set.
+    pub fn check_param(&self, name: &str) -> Result<(), Diagnostic> {
+        defines::slot(&self.units[0], name).map(drop)
     }
 
     /// What is wrong with a query, if anything is, that would not stop it.

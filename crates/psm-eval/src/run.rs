@@ -1,9 +1,10 @@
 //! Running a program: once on the unit cube, or once on each site.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
-use psm_formats::{Georeference, Site, SiteOptions, SiteUnits};
+use psm_formats::{Georeference, Site, SiteOptions, SiteUnits, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
 use rayon::prelude::*;
@@ -17,7 +18,8 @@ use crate::{ParamState, Program, on_pool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunOptions {
-    pub seed: u64,
+    /// Without one, that of the program's `defaultSeed`, or else 0.
+    pub seed: Option<u64>,
     /// The names and values of `-D`, as written.
     pub defines: Vec<(String, String)>,
     pub site: Option<SiteSource>,
@@ -32,7 +34,7 @@ pub struct RunOptions {
 impl Default for RunOptions {
     fn default() -> Self {
         RunOptions {
-            seed: 0,
+            seed: None,
             defines: Vec::new(),
             site: None,
             site_units: None,
@@ -98,12 +100,34 @@ pub struct Outcome {
     pub georeference: Option<Georeference>,
 }
 
+impl SiteSource {
+    /// Reads the file with [`psm_formats::read_sites`] or its like.
+    pub fn read<T>(
+        &self,
+        files: &dyn Files,
+        options: &RunOptions,
+        reader: impl FnOnce(&dyn Files, &Path, SiteOptions) -> psm_formats::Result<T>,
+    ) -> Result<T, Diagnostic> {
+        let (feature, units) = (self.feature.as_deref(), options.site_units);
+        let wanted = SiteOptions { feature, units, segments: options.segments, georeference: None };
+        reader(files, &self.path, wanted).map_err(|error| match error {
+            psm_formats::Error::Io(error) => unreadable(files, &self.path, &error, None),
+            error => Diagnostic::error(None, format!("cannot use {}: {error}", self.path.display())),
+        })
+    }
+}
+
 impl Program {
     pub fn run(&self, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
+        self.run_on(None, files, options, host)
+    }
+
+    /// With `sites`, the site file is not read again.
+    pub fn run_on(&self, sites: Option<&Sites>, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
         on_pool(|| {
             let resources = Resources::new(self, files);
             let mut total = Total::default();
-            let status = self.run_into(&mut total, files, &resources, options, host).unwrap_or_else(|failure| {
+            let status = self.run_into(&mut total, sites, files, &resources, options, host).unwrap_or_else(|failure| {
                 total.model = Model::default();
                 if failure.0.cause == Cause::Cancelled {
                     return Status::Cancelled;
@@ -125,6 +149,7 @@ impl Program {
     fn run_into(
         &self,
         total: &mut Total,
+        sites: Option<&Sites>,
         files: &dyn Files,
         resources: &Resources,
         options: &RunOptions,
@@ -140,16 +165,14 @@ impl Program {
             return finished.result.map(|()| Status::Done);
         };
 
-        let (feature, units) = (source.feature.as_deref(), options.site_units);
-        let wanted = SiteOptions { feature, units, segments: options.segments, georeference: None };
-        let sites = psm_formats::read_sites(files, &source.path, wanted).map_err(|error| match error {
-            psm_formats::Error::Io(error) => unreadable(files, &source.path, &error, None),
-            error => Diagnostic::error(None, format!("cannot use {}: {error}", source.path.display())),
-        })?;
-        for warning in sites.warnings {
+        let sites = match sites {
+            Some(sites) => Cow::Borrowed(sites),
+            None => Cow::Owned(source.read(files, options, psm_formats::read_sites)?),
+        };
+        for warning in &sites.warnings {
             total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }
-        resources.georeference.get_or_init(|| sites.georeference);
+        resources.georeference.get_or_init(|| sites.georeference.clone());
         total.run_sites(job, &sites.sites)?;
         Ok(match total.errors.len() {
             0 => Status::Done,

@@ -19,11 +19,12 @@ mod stream;
 mod summary;
 mod surface;
 mod table;
+pub mod web;
 
 pub use error::{Error, Result};
 pub use export::{Cut, Export, Format, Sink, View};
 pub use models::read_model;
 pub use picture::check_picture;
-pub use sites::{Georeference, Site, SiteOptions, SiteUnits, Sites, read_sites};
+pub use sites::{Georeference, Site, SiteOptions, SiteUnits, Sites, read_features, read_sites};
 pub use summary::summary_json;
 pub use table::spreadsheet_text;

@@ -77,7 +77,7 @@ pub struct Totals {
 
 impl Totals {
     #[inline]
-    fn add(&mut self, volume: f64, area: f64) {
+    pub fn add(&mut self, volume: f64, area: f64) {
         self.count += 1;
         self.volume.add(volume);
         self.area.add(area);

@@ -114,6 +114,22 @@ pub struct Statement {
     pub span: Span,
 }
 
+impl Statement {
+    /// The statements directly inside it.
+    pub fn children(&self) -> Vec<&Statement> {
+        match &self.kind {
+            StatementKind::Block(block) => block.statements.iter().collect(),
+            StatementKind::If { branches, otherwise } => branches.iter().map(|(_, then)| then).chain(otherwise.as_deref()).collect(),
+            StatementKind::For { body, .. }
+            | StatementKind::ForEach { body, .. }
+            | StatementKind::While { body, .. }
+            | StatementKind::DoWhile { body, .. } => vec![body],
+            StatementKind::Switch { cases, .. } => cases.iter().flat_map(|case| &case.statements).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatementKind {
     Variables(Variables),

@@ -4,59 +4,53 @@ pub mod staging;
 
 use std::path::{Path, PathBuf};
 
-use psm_eval::Outcome;
-use psm_formats::{Export, Format, Sink};
-use psm_model::TerminalId;
+use psm_formats::{Format, Sink};
 
-use crate::disk::Disk;
-use crate::options::Common;
+use crate::derivation::Derivation;
+use crate::view;
 use staging::Staging;
 
 #[derive(Clone)]
 pub struct Target {
     pub path: PathBuf,
-    format: Format,
+    /// Missing for the viewer's own page.
+    format: Option<Format>,
 }
 
 impl Target {
     pub fn parse(text: &str) -> Result<Target, String> {
         let extension = Path::new(text).extension().unwrap_or_default().to_string_lossy();
-        let format = Format::from_extension(&extension).ok_or_else(|| {
+        let format = Format::from_extension(&extension);
+        if format.is_none() && !extension.eq_ignore_ascii_case("html") {
             let known: Vec<_> = Format::EXTENSIONS.iter().map(|(known, _)| format!(".{known}")).collect();
-            format!("an output's name ends in one of {}", known.join(" "))
-        })?;
+            return Err(format!("an output's name ends in {} or .html", known.join(", ")));
+        }
         Ok(Target { path: text.into(), format })
     }
 
-    pub fn write(&self, export: &Export, sink: &mut dyn Sink) -> psm_formats::Result<()> {
-        export.write(self.format, &self.path.file_name().unwrap_or_default().to_string_lossy(), sink)
+    pub fn at(&self, path: PathBuf) -> Target {
+        Target { path, ..*self }
+    }
+
+    pub fn write(&self, derivation: &Derivation, sink: &mut dyn Sink) -> psm_formats::Result<()> {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        match self.format {
+            Some(format) => derivation.export().write(format, &name, sink),
+            None => view::write_page(derivation, sink.create(&name)?),
+        }
     }
 }
 
-/// The terminals that `--select` leaves.
-pub fn selected(outcome: &Outcome, options: &Common) -> Vec<TerminalId> {
-    match &options.select {
-        Some(selection) => selection.query.terminals(&outcome.model, None),
-        None => outcome.model.terminals().map(|terminal| terminal.id()).collect(),
-    }
-}
-
-pub fn export<'a>(outcome: &'a Outcome, terminals: &'a [TerminalId], options: &Common) -> Export<'a> {
-    let Common { voids, segments, instancing, view, size, cut, .. } = *options;
-    let (model, georeference) = (&outcome.model, outcome.georeference.as_ref());
-    Export { model, terminals, voids, segments, instancing, view, size, cut, georeference }
-}
-
-/// Writes all of the targets, or none. `inputs` are never written over.
-pub fn write(targets: &[Target], export: &Export, inputs: &Disk) -> Result<(), String> {
+/// Writes all of the targets, or none. The run's inputs are never written over.
+pub fn write(targets: &[Target], derivation: &Derivation) -> Result<(), String> {
     psm_eval::on_pool(|| {
         let mut staging = Staging::default();
         for target in targets {
             staging.folder = target.path.parent().unwrap_or(&target.path).into();
-            let written = target.write(export, &mut staging).and_then(|()| Ok(staging.close()?));
+            let written = target.write(derivation, &mut staging).and_then(|()| Ok(staging.close()?));
             written.map_err(|error| format!("cannot write {}: {error}", target.path.display()))?;
         }
-        if let Some(input) = staging.targets().find(|path| inputs.has_read(path)) {
+        if let Some(input) = staging.targets().find(|path| derivation.inputs.has_read(path)) {
             return Err(format!("{} is an input of this run; give the output another name", input.display()));
         }
         staging.commit().map_err(|error| format!("cannot put the outputs in place: {error}"))

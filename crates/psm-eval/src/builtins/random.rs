@@ -1,9 +1,11 @@
 //! Random draws from the current node's own stream.
 
 use psm_geometry::Number;
+use psm_syntax::FileId;
 
 use super::{Entry, function};
 use crate::failure::{Failure, Result};
+use crate::value::Value;
 
 pub const ENTRIES: &[Entry] = &[
     function("double rand()", "A number from 0 up to 1.", "floor(rand()) => 0", |call| {
@@ -40,6 +42,18 @@ pub const ENTRIES: &[Entry] = &[
             let chosen =
                 call.at(0).with_members(|members| members.get((draw * members.len() as f64) as usize).cloned());
             chosen.ok_or_else(|| Failure::new("there is nothing to choose from: the array is empty"))
+        },
+    ),
+    function(
+        "defaultSeed(int seed)",
+        "The seed to use when the command line gives none; write it first in `main`. A file that is imported cannot set it.",
+        "defaultSeed(7);\nrand() < 1 => true",
+        |call| {
+            let seed = call.count(0, "a seed")?;
+            if call.span.file == FileId::default() {
+                call.machine.use_default_seed(seed as u64);
+            }
+            Ok(Value::Unset)
         },
     ),
 ];

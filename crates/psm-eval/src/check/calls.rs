@@ -247,15 +247,6 @@ impl<'m> Checker<'m> {
 fn has_own_rules(statement: &ast::Statement) -> bool {
     match &statement.kind {
         StatementKind::Rules(block) => block.start.is_none(),
-        StatementKind::Block(block) => block.statements.iter().any(has_own_rules),
-        StatementKind::If { branches, otherwise } => {
-            branches.iter().map(|(_, then)| then).chain(otherwise.as_deref()).any(has_own_rules)
-        }
-        StatementKind::For { body, .. }
-        | StatementKind::ForEach { body, .. }
-        | StatementKind::While { body, .. }
-        | StatementKind::DoWhile { body, .. } => has_own_rules(body),
-        StatementKind::Switch { cases, .. } => cases.iter().flat_map(|case| &case.statements).any(has_own_rules),
-        _ => false,
+        _ => statement.children().into_iter().any(has_own_rules),
     }
 }

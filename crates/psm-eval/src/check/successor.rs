@@ -114,7 +114,7 @@ impl<'m> Checker<'m> {
                 };
                 self.index
                     .missing_successors
-                    .push((text.into(), given.iter().map(|one| shown(one.value.ty)).collect()));
+                    .push((name.clone(), given.iter().map(|one| shown(one.value.ty)).collect()));
             }
             error
         };

@@ -217,7 +217,7 @@ impl<'a> Machine<'a> {
             self.stack.resize_with(base + setup.variable_count, Value::default);
             self.frame.grammar = self.new_instance(base);
             let random = self.random;
-            self.random = super::Random::new(self.job.options.seed, (unit, usize::MAX));
+            self.random = super::Random::new(self.seed, (unit, usize::MAX));
             self.statements(&setup.setup, here)?;
             (self.frame, self.random) = (outer, random);
             self.instances.pop();

@@ -51,6 +51,12 @@ pub struct Job<'a> {
     pub room: u64,
 }
 
+impl Job<'_> {
+    fn first_stream(&self, seed: u64) -> Random {
+        Random::new(seed, self.site.map_or((0, 0), |(_, site)| site.position))
+    }
+}
+
 pub struct Finished {
     pub model: Model,
     pub warnings: Warnings,
@@ -115,6 +121,7 @@ pub struct Machine<'a> {
     pub imagining: usize,
     /// The last shape that was used as a site, with its index.
     pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
+    seed: u64,
     frame: Frame,
     /// The serials of the grammar uses that have not ended, ascending.
     instances: Vec<u64>,
@@ -146,10 +153,12 @@ impl<'a> Machine<'a> {
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
         let grammar = Instance { globals: 0, serial: 0 };
+        let seed = job.options.seed.unwrap_or(0);
         let mut machine = Machine {
             job,
             model,
-            random: Random::new(job.options.seed, job.site.map_or((0, 0), |(_, site)| site.position)),
+            random: job.first_stream(seed),
+            seed,
             stack: Vec::new(),
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
@@ -172,6 +181,13 @@ impl<'a> Machine<'a> {
         let result = result.map_err(|failure| machine.traced(failure, root));
         machine.report_progress();
         Finished { model: machine.model, warnings: machine.warnings, params: machine.params, result }
+    }
+
+    /// Starts the random streams again, unless the run was given a seed.
+    pub fn use_default_seed(&mut self, seed: u64) {
+        if self.job.options.seed.is_none() {
+            (self.seed, self.random) = (seed, self.job.first_stream(seed));
+        }
     }
 
     /// What a query without a leading `/` searches.

@@ -22,6 +22,12 @@ pub struct Feature {
     pub attributes: Vec<(String, AttributeValue)>,
 }
 
+impl Feature {
+    pub fn name(&self, position: usize) -> String {
+        self.ids.first().cloned().unwrap_or_else(|| position.to_string())
+    }
+}
+
 pub struct SiteFile {
     pub features: Vec<Feature>,
     /// The kinds of geometry that belong to no feature.

@@ -80,7 +80,22 @@ pub fn read_sites(files: &dyn Files, path: &Path, options: SiteOptions) -> Resul
     let chosen = file.choose(options.feature)?;
     let mut warnings = Vec::from_iter(file.skipped(&chosen, options.feature)?);
     let system = System::of(&file, options.units, &mut warnings);
+    sites_of(&chosen, system, warnings, options)
+}
 
+/// Each feature that has a polygon, by its name, as [`read_sites`] gives it when asked for that one alone.
+pub fn read_features(files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Vec<(String, Sites)>> {
+    let file = read_file(files, path, options.segments)?;
+    let chosen = file.choose(options.feature)?;
+    let mut warnings = Vec::from_iter(file.skipped(&chosen, options.feature)?);
+    let system = System::of(&file, options.units, &mut warnings);
+    let alone = |(at, feature): (usize, &Feature)| {
+        Ok((feature.name(at), sites_of(&[(at, feature)], system.clone(), warnings.clone(), options)?))
+    };
+    chosen.into_iter().filter(|(_, feature)| !feature.parts.is_empty()).map(alone).collect()
+}
+
+fn sites_of(chosen: &[(usize, &Feature)], system: System, mut warnings: Vec<String>, options: SiteOptions) -> Result<Sites> {
     let parts =
         chosen.iter().flat_map(|&(at, feature)| (0..feature.parts.len()).map(move |part| (feature, (at, part))));
     let parts: Vec<_> = parts.collect();
@@ -129,7 +144,7 @@ fn read_file(files: &dyn Files, path: &Path, segments: u32) -> Result<SiteFile> 
 
 fn site(feature: &Feature, position: (usize, usize), rings: std::result::Result<Rings, String>) -> Site {
     let (at, part) = position;
-    let mut name = feature.ids.first().cloned().unwrap_or_else(|| at.to_string());
+    let mut name = feature.name(at);
     if feature.parts.len() > 1 {
         name += &format!(" (part {} of {})", part + 1, feature.parts.len());
     }

@@ -1,0 +1,99 @@
+//! A checked document with its imports, as the editor asks about it.
+
+use std::path::PathBuf;
+
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location};
+use psm_eval::{Definition, DefinitionKind, Loaded, Referent};
+use psm_syntax::{Diagnostic, FileId, Span};
+
+use super::positions::Lines;
+use super::workspace::Workspace;
+use crate::output::staging;
+
+pub const DOCUMENT: FileId = FileId(0);
+
+pub struct Analysis(pub Loaded);
+
+impl Analysis {
+    pub fn text(&self) -> &str {
+        &self.0.sources.file(DOCUMENT).text
+    }
+
+    pub fn definitions(&self) -> &[Definition] {
+        &self.0.index.definitions
+    }
+
+    /// The name at a place in the document, and what it stands for.
+    pub fn use_at(&self, offset: usize) -> Option<(Span, Referent)> {
+        let is_here = |span: &Span| span.file == DOCUMENT && span.start < span.end && (span.start..=span.end).contains(&(offset as u32));
+        self.0.index.uses.iter().copied().filter(|(span, _)| is_here(span)).max_by_key(|(span, _)| span.start)
+    }
+
+    /// The definitions that need no dot at a place in the document, the innermost first.
+    pub fn visible(&self, offset: usize) -> impl Iterator<Item = &Definition> {
+        let is_visible = move |one: &&Definition| {
+            one.visible.file == DOCUMENT && one.kind != DefinitionKind::Grammar && (one.visible.start..=one.visible.end).contains(&(offset as u32))
+        };
+        self.definitions().iter().rev().filter(is_visible)
+    }
+
+    /// For an import, the grammar that it names.
+    pub fn behind<'a>(&'a self, definition: &'a Definition) -> &'a Definition {
+        if let DefinitionKind::Import(Some(grammar)) = definition.kind { &self.definitions()[grammar] } else { definition }
+    }
+
+    pub fn members(&self, grammar: &Definition) -> impl Iterator<Item = &Definition> {
+        let file = grammar.span.file;
+        self.definitions().iter().filter(move |one| one.is_member && one.span.file == file)
+    }
+
+    /// A grammar of `std` is copied to a folder of its own, where the editor can open it.
+    pub fn path(&self, file: FileId) -> Option<PathBuf> {
+        self.0.paths.get(file.0 as usize)?.clone().or_else(|| {
+            let source = self.0.sources.file(file);
+            let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join(concat!("psm-", env!("CARGO_PKG_VERSION")));
+            let path = folder.join(&source.name);
+            if !std::fs::read(&path).is_ok_and(|old| old == source.text.as_bytes()) {
+                staging::replace(&path, source.text.as_bytes()).ok()?;
+            }
+            Some(path)
+        })
+    }
+
+    pub fn location(&self, span: Span, workspace: &Workspace) -> Option<Location> {
+        let range = Lines::new(&self.0.sources.file(span.file).text).range(span.range());
+        Some(Location::new(workspace.uri(&self.path(span.file)?)?, range))
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.0.diagnostics.iter().filter(|one| one.is_error()).count()
+    }
+
+    /// An error in another file is shown at the import that leads to it, or else at the first import.
+    pub fn diagnostics(&self, workspace: &Workspace) -> Vec<lsp_types::Diagnostic> {
+        let lines = Lines::new(self.0.sources.iter().next().map_or("", |(_, file)| &file.text));
+        let imports = || self.definitions().iter().filter(|one| one.span.file == DOCUMENT && matches!(one.kind, DefinitionKind::Import(_)));
+        let convert = |diagnostic: &Diagnostic| {
+            let (mut span, mut related) = (diagnostic.span.unwrap_or_default(), diagnostic.related.clone());
+            let mut message = diagnostic.message.clone() + &diagnostic.hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default();
+            if span.file != DOCUMENT {
+                message = format!("in {}: {message}", self.0.sources.file(span.file).name);
+                related.push((span, "the mistake is here".into()));
+                let import = imports().find(|import| self.behind(import).span.file == span.file).or(imports().next());
+                span = import.filter(|_| diagnostic.is_error())?.extent;
+            }
+            let related = related.into_iter().filter_map(|(span, message)| {
+                Some(DiagnosticRelatedInformation { location: self.location(span, workspace)?, message })
+            });
+            Some(lsp_types::Diagnostic {
+                range: lines.range(span.range()),
+                severity: Some(if diagnostic.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+                source: Some("psm".into()),
+                message,
+                related_information: Some(related.collect()),
+                ..Default::default()
+            })
+        };
+        self.0.diagnostics.iter().filter_map(convert).collect()
+    }
+}

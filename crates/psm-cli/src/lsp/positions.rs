@@ -1,0 +1,52 @@
+//! The protocol's names for places: URIs, and lines with columns in UTF-16 units.
+
+use std::path::{Path, PathBuf};
+
+use lsp_types::{Position, Range, Uri};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+/// A document that is no file yet gets a name of its own in no folder.
+pub fn path_of(uri: &Uri) -> PathBuf {
+    let path = percent_decode_str(uri.path().as_str()).decode_utf8_lossy();
+    PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path })
+}
+
+pub fn uri_of(path: &Path) -> Option<Uri> {
+    let path = std::path::absolute(path).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)).parse().ok()
+}
+
+pub struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let breaks = text.match_indices(['\n', '\r']).map(|(at, _)| at).filter(|&at| !text[at..].starts_with("\r\n"));
+        Lines { text, starts: [0].into_iter().chain(breaks.map(|at| at + 1)).collect() }
+    }
+
+    /// A place beyond its line is the end of that line.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(&start) = self.starts.get(position.line as usize) else { return self.text.len() };
+        let mut units = 0;
+        let is_there = |letter: char| {
+            units += letter.len_utf16();
+            units > position.character as usize || matches!(letter, '\n' | '\r')
+        };
+        self.text[start..].find(is_there).map_or(self.text.len(), |at| start + at)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        Position::new(line as u32, self.text[self.starts[line]..offset].encode_utf16().count() as u32)
+    }
+
+    pub fn range(&self, bytes: std::ops::Range<usize>) -> Range {
+        Range::new(self.position(bytes.start), self.position(bytes.end))
+    }
+}

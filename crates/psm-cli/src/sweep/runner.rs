@@ -1,0 +1,133 @@
+//! One run of a sweep.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use psm_eval::{Host, Program, RunOptions, Status};
+use psm_formats::Sites;
+use psm_syntax::{Diagnostic, Span};
+
+use super::plan::{Axis, Plan, expand};
+use super::table::Row;
+use crate::console::Console;
+use crate::derivation::Derivation;
+use crate::disk::Disk;
+use crate::options::{Common, Sweep};
+use crate::output::{self, Target};
+use crate::progress::Progress;
+use crate::{Failed, interrupt};
+
+pub struct Runner<'a> {
+    /// The feature if there is a site file, then the params, then the seed.
+    pub plan: Plan,
+    program: Arc<Program>,
+    disk: Arc<Disk>,
+    common: &'a Common,
+    options: RunOptions,
+    features: Vec<Sites>,
+    has_seeds: bool,
+    console: &'a Console,
+    /// A warning is shown for the first run that has it.
+    warned: Mutex<HashSet<Option<Span>>>,
+}
+
+/// A row has no room for prints.
+struct Silent;
+
+impl Host for Silent {
+    fn is_cancelled(&self) -> bool {
+        interrupt::was_pressed()
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(sweep: &'a Sweep, console: &'a Console) -> Result<Self, Failed> {
+        let common = &sweep.run.common;
+        let (options, disk) = (common.prepare(), Arc::new(Disk::default()));
+        let loaded = Program::load(&*disk, &sweep.run.file, &common.lib);
+        console.report(&loaded.diagnostics, &loaded.sources)?;
+        let program = Arc::new(loaded.program.ok_or(Failed)?);
+
+        let (mut axes, mut features) = (Vec::new(), Vec::new());
+        if let Some(site) = &options.site {
+            let read = site.read(&*disk, &options, psm_formats::read_features).map_err(|error| console.tell(error))?;
+            let values;
+            (values, features) = read.into_iter().unzip();
+            axes.push(Axis { name: "feature".into(), values });
+        }
+        for (name, text) in &common.defines {
+            program.check_param(name).map_err(|error| console.tell(error))?;
+            axes.push(Axis { name: name.clone(), values: expand(text).unwrap_or_else(|cause| wrong_usage(cause)) });
+        }
+        let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
+        let values = expand(seeds.as_deref().unwrap_or("0")).unwrap_or_else(|cause| wrong_usage(cause));
+        if let Some(odd) = values.iter().find(|seed| seed.parse::<u64>().is_err()) {
+            wrong_usage(format!("a seed is a whole number from 0, not `{odd}`"));
+        }
+        axes.push(Axis { name: "seed".into(), values });
+        let plan = Plan::new(axes).unwrap_or_else(|cause| wrong_usage(cause));
+        if let Some(table) = sweep.table.as_ref().filter(|table| disk.has_read(table)) {
+            return Err(console.fail(format!("{} is an input of this sweep; give the table another name", table.display())));
+        }
+        let has_seeds = seeds.is_some();
+        let runner = Runner { plan, program, disk, common, options, features, has_seeds, console, warned: Mutex::default() };
+        runner.check_output_names();
+        Ok(runner)
+    }
+
+    fn check_output_names(&self) {
+        let mut names = HashSet::new();
+        let mut targets = (0..self.plan.count).flat_map(|run| self.targets(run));
+        if let Some(twice) = targets.find(|target| !names.insert(target.path.clone())) {
+            wrong_usage(format!("several runs would write {}; put {{run}} into its name", twice.path.display()));
+        }
+    }
+
+    fn targets(&self, run: usize) -> Vec<Target> {
+        let named = |target: &Target| {
+            let mut path = target.path.to_string_lossy().replace("{run}", &run.to_string());
+            for (axis, value) in self.plan.axes.iter().zip(self.plan.values(run)) {
+                // A feature's id comes from a file, and must not lead into another folder.
+                let is_safe = |letter: char| letter.is_alphanumeric() || "-.".contains(letter);
+                let value = value.replace(|letter| !is_safe(letter), "_").replace("..", "__");
+                path = path.replace(&format!("{{{}}}", axis.name), &value);
+            }
+            target.at(path.into())
+        };
+        self.common.outputs.iter().map(named).collect()
+    }
+
+    pub fn has_outputs(&self, run: usize) -> bool {
+        self.targets(run).iter().all(|target| target.path.exists())
+    }
+
+    /// `None` if it was interrupted.
+    pub fn row(&self, run: usize, progress: &Progress) -> Option<Row> {
+        let values = self.plan.values(run);
+        let params = self.common.defines.iter().zip(&values[usize::from(!self.features.is_empty())..]);
+        let options = RunOptions {
+            defines: params.map(|((name, _), value)| (name.clone(), value.to_string())).collect(),
+            seed: values.last().filter(|_| self.has_seeds).and_then(|seed| seed.parse().ok()),
+            ..self.options.clone()
+        };
+        let sites = self.features.get(self.plan.positions(run)[0]);
+        let outcome = self.program.run_on(sites, &*self.disk, &options, &Silent);
+        if outcome.status == Status::Cancelled || interrupt::was_pressed() {
+            return None;
+        }
+        let derivation = Derivation::new(self.program.clone(), outcome, self.disk.clone(), self.common);
+        let (errors, mut warnings): (Vec<_>, Vec<_>) = derivation.outcome.diagnostics.iter().cloned().partition(Diagnostic::is_error);
+        warnings.retain(|warning| self.warned.lock().insert(warning.span));
+        let _ = progress.aside(|| self.console.report(&warnings, &derivation.outcome.sources));
+        let written = match errors.first() {
+            Some(error) => Err(error.render_short(&derivation.outcome.sources)),
+            None => output::write(&self.targets(run), &derivation),
+        };
+        Some(written.map_or_else(|error| Row::failed(&error), |()| Row::of(&derivation.summary())))
+    }
+}
+
+fn wrong_usage(message: String) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, message + "\n").exit()
+}

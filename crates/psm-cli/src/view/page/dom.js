@@ -1,0 +1,31 @@
+// Making elements. Text only ever becomes text nodes.
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {(Node | string)[]} cells
+ * @param {"td" | "th"} tag
+ */
+export const tableRow = (cells, tag = "td") => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+
+/** With as many digits as single precision holds. @param {number} number */
+export const figure = (number) => String(Math.abs(number) < 1e-12 ? 0 : Number(number.toPrecision(6)));
+
+/** @param {number} count */
+export const grouped = (count) => count.toLocaleString("en");
