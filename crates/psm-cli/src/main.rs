@@ -41,7 +41,9 @@ fn main() -> ExitCode {
         Command::Repl { file, common, serving } => repl::run(file.as_deref(), &common, serving, &console),
         Command::View { run, serving } => view::run(&run, serving, &console),
         Command::Sweep(options) => sweep::run(&options, &console),
-        Command::Lsp { .. } => lsp::serve().map_err(|error| console.fail(format!("the language server stopped: {error}"))),
+        Command::Lsp { .. } => {
+            lsp::serve().map_err(|error| console.fail(format!("the language server stopped: {error}")))
+        }
         Command::Doc(options) => doc::show(&options, &console),
         Command::New { name } => new::create(&name, &console),
         Command::Fmt { files, check } => fmt::format(&files, check, &console),

@@ -55,7 +55,9 @@ pub enum Command {
         lib: Vec<PathBuf>,
     },
     /// Try rules and queries one at a time
-    #[command(after_help = "Examples:\n  psm repl\n  psm repl house.psm --seed 3\n\nAt the prompt, :help lists the commands.")]
+    #[command(
+        after_help = "Examples:\n  psm repl\n  psm repl house.psm --seed 3\n\nAt the prompt, :help lists the commands."
+    )]
     Repl {
         /// A file to start from
         file: Option<PathBuf>,
@@ -65,7 +67,9 @@ pub enum Command {
         serving: Serving,
     },
     /// Show the model in the browser, and again at every save
-    #[command(after_help = "Examples:\n  psm view house.psm\n  psm view blocks.psm --site plots.geojson --port 8000 --no-open")]
+    #[command(
+        after_help = "Examples:\n  psm view house.psm\n  psm view blocks.psm --site plots.geojson --port 8000 --no-open"
+    )]
     View {
         #[command(flatten)]
         run: Run,
@@ -73,12 +77,14 @@ pub enum Command {
         serving: Serving,
     },
     /// Run every combination of some params and seeds, and write a row for each
-    #[command(after_help = "In a sweep, -D takes a list (style=sand,rock) or a range (floors=4..12, or 4..12:2 with a step).
+    #[command(
+        after_help = "In a sweep, -D takes a list (style=sand,rock) or a range (floors=4..12, or 4..12:2 with a step).
 An output's name holds {run}, or else {seed}, {feature} and params such as {floors}.
 
 Examples:
   psm sweep tower.psm -D floors=4..12:2 -D style=sand,rock --seeds 0..99 --table runs.csv -o 'out/{run}.glb'
-  parallel psm sweep tower.psm --seeds 0..99 --shard {}/4 --table runs-{}.csv --resume ::: 1 2 3 4")]
+  parallel psm sweep tower.psm --seeds 0..99 --shard {}/4 --table runs-{}.csv --resume ::: 1 2 3 4"
+    )]
     Sweep(Sweep),
     /// Show the reference for a built-in or a grammar of the standard library
     #[command(after_help = "Examples:\n  psm doc\n  psm doc roofHip\n  psm doc std.Masonry")]

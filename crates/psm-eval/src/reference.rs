@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use psm_geometry::Primitive;
+use psm_geometry::{Primitive, Selector};
 use psm_syntax::ast::{self, Member};
 use psm_syntax::{FileId, Span};
 
 use crate::builtins::{self, Builtin};
 use crate::standard_grammars;
+use crate::types::Base;
 
 impl Builtin {
     pub fn signature(&self) -> &'static str {
@@ -44,6 +45,12 @@ impl Builtin {
 
 pub fn builtins() -> &'static [Builtin] {
     &builtins::ALL
+}
+
+/// The names that are neither keywords nor built-ins: the three shapes, the types and the selectors.
+pub fn given_words() -> impl Iterator<Item = &'static str> {
+    let (types, selectors) = (Base::NAMES.map(|(name, _)| name), Selector::NAMES.map(|(name, _)| name));
+    ["myShape", "scope", "piece"].into_iter().chain(types).chain(selectors)
 }
 
 /// Every name that [`look_up`] knows.

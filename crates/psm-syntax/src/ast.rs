@@ -119,7 +119,9 @@ impl Statement {
     pub fn children(&self) -> Vec<&Statement> {
         match &self.kind {
             StatementKind::Block(block) => block.statements.iter().collect(),
-            StatementKind::If { branches, otherwise } => branches.iter().map(|(_, then)| then).chain(otherwise.as_deref()).collect(),
+            StatementKind::If { branches, otherwise } => {
+                branches.iter().map(|(_, then)| then).chain(otherwise.as_deref()).collect()
+            }
             StatementKind::For { body, .. }
             | StatementKind::ForEach { body, .. }
             | StatementKind::While { body, .. }

@@ -25,21 +25,29 @@ impl Analysis {
 
     /// The name at a place in the document, and what it stands for.
     pub fn use_at(&self, offset: usize) -> Option<(Span, Referent)> {
-        let is_here = |span: &Span| span.file == DOCUMENT && span.start < span.end && (span.start..=span.end).contains(&(offset as u32));
+        let is_here = |span: &Span| {
+            span.file == DOCUMENT && span.start < span.end && (span.start..=span.end).contains(&(offset as u32))
+        };
         self.0.index.uses.iter().copied().filter(|(span, _)| is_here(span)).max_by_key(|(span, _)| span.start)
     }
 
     /// The definitions that need no dot at a place in the document, the innermost first.
     pub fn visible(&self, offset: usize) -> impl Iterator<Item = &Definition> {
         let is_visible = move |one: &&Definition| {
-            one.visible.file == DOCUMENT && one.kind != DefinitionKind::Grammar && (one.visible.start..=one.visible.end).contains(&(offset as u32))
+            one.visible.file == DOCUMENT
+                && one.kind != DefinitionKind::Grammar
+                && (one.visible.start..=one.visible.end).contains(&(offset as u32))
         };
         self.definitions().iter().rev().filter(is_visible)
     }
 
     /// For an import, the grammar that it names.
     pub fn behind<'a>(&'a self, definition: &'a Definition) -> &'a Definition {
-        if let DefinitionKind::Import(Some(grammar)) = definition.kind { &self.definitions()[grammar] } else { definition }
+        if let DefinitionKind::Import(Some(grammar)) = definition.kind {
+            &self.definitions()[grammar]
+        } else {
+            definition
+        }
     }
 
     pub fn members(&self, grammar: &Definition) -> impl Iterator<Item = &Definition> {
@@ -51,7 +59,8 @@ impl Analysis {
     pub fn path(&self, file: FileId) -> Option<PathBuf> {
         self.0.paths.get(file.0 as usize)?.clone().or_else(|| {
             let source = self.0.sources.file(file);
-            let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join(concat!("psm-", env!("CARGO_PKG_VERSION")));
+            let folder =
+                dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join(concat!("psm-", env!("CARGO_PKG_VERSION")));
             let path = folder.join(&source.name);
             if !std::fs::read(&path).is_ok_and(|old| old == source.text.as_bytes()) {
                 staging::replace(&path, source.text.as_bytes()).ok()?;
@@ -72,10 +81,15 @@ impl Analysis {
     /// An error in another file is shown at the import that leads to it, or else at the first import.
     pub fn diagnostics(&self, workspace: &Workspace) -> Vec<lsp_types::Diagnostic> {
         let lines = Lines::new(self.0.sources.iter().next().map_or("", |(_, file)| &file.text));
-        let imports = || self.definitions().iter().filter(|one| one.span.file == DOCUMENT && matches!(one.kind, DefinitionKind::Import(_)));
+        let imports = || {
+            self.definitions()
+                .iter()
+                .filter(|one| one.span.file == DOCUMENT && matches!(one.kind, DefinitionKind::Import(_)))
+        };
         let convert = |diagnostic: &Diagnostic| {
             let (mut span, mut related) = (diagnostic.span.unwrap_or_default(), diagnostic.related.clone());
-            let mut message = diagnostic.message.clone() + &diagnostic.hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default();
+            let mut message = diagnostic.message.clone()
+                + &diagnostic.hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default();
             if span.file != DOCUMENT {
                 message = format!("in {}: {message}", self.0.sources.file(span.file).name);
                 related.push((span, "the mistake is here".into()));
@@ -87,7 +101,11 @@ impl Analysis {
             });
             Some(lsp_types::Diagnostic {
                 range: lines.range(span.range()),
-                severity: Some(if diagnostic.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+                severity: Some(if diagnostic.is_error() {
+                    DiagnosticSeverity::ERROR
+                } else {
+                    DiagnosticSeverity::WARNING
+                }),
                 source: Some("psm".into()),
                 message,
                 related_information: Some(related.collect()),

@@ -36,7 +36,9 @@ pub fn open_call<'a>(tokens: &[Lexeme<'a>]) -> Option<OpenCall<'a>> {
             // The commas so far were those of a list inside one argument.
             _ if token.is_opening() => (argument, label) = (0, None),
             (Token::Comma, _) => argument += 1,
-            (Token::Colon, [.., (Token::Comma | Token::OpenParen, _), (Token::Word, name)]) if argument == 0 => label = Some(*name),
+            (Token::Colon, [.., (Token::Comma | Token::OpenParen, _), (Token::Word, name)]) if argument == 0 => {
+                label = Some(*name)
+            }
             _ => {}
         }
     }
@@ -59,20 +61,40 @@ pub fn parameter_name(written: &str) -> &str {
 
 impl OpenCall<'_> {
     pub fn signatures(&self, analysis: &Analysis, offset: usize) -> Vec<Signature> {
-        let grammar = analysis.visible(offset).find(|one| one.name == self.owner.unwrap_or(self.name) && matches!(one.kind, DefinitionKind::Import(_)));
+        let grammar = analysis
+            .visible(offset)
+            .find(|one| one.name == self.owner.unwrap_or(self.name) && matches!(one.kind, DefinitionKind::Import(_)));
         let members: Vec<_> = grammar.iter().flat_map(|import| analysis.members(analysis.behind(import))).collect();
-        let params: Vec<_> = members.iter().filter(|one| one.kind == DefinitionKind::Param).map(|one| one.name.clone()).collect();
-        let is_called = |one: &&Definition| matches!(one.kind, DefinitionKind::Method | DefinitionKind::Function | DefinitionKind::Rule);
+        let params: Vec<_> =
+            members.iter().filter(|one| one.kind == DefinitionKind::Param).map(|one| one.name.clone()).collect();
+        let is_called = |one: &&Definition| {
+            matches!(one.kind, DefinitionKind::Method | DefinitionKind::Function | DefinitionKind::Rule)
+        };
         let own: Vec<_> = match (grammar, self.owner) {
-            (Some(_), owner) => members.iter().copied().filter(|one| one.name == owner.map_or("main", |_| self.name)).filter(is_called).collect(),
+            (Some(_), owner) => members
+                .iter()
+                .copied()
+                .filter(|one| one.name == owner.map_or("main", |_| self.name))
+                .filter(is_called)
+                .collect(),
             (None, None) => analysis.visible(offset).filter(|one| one.name == self.name).filter(is_called).collect(),
             (None, Some(_)) => Vec::new(),
         };
         if let Some(import) = grammar.filter(|_| own.is_empty() && self.owner.is_none()) {
-            return vec![Signature { label: format!("{}()", import.name), doc: import.doc.clone(), parameters: Vec::new(), params }];
+            return vec![Signature {
+                label: format!("{}()", import.name),
+                doc: import.doc.clone(),
+                parameters: Vec::new(),
+                params,
+            }];
         }
         if !own.is_empty() {
-            let declared = |one: &Definition| Signature { label: one.detail.clone(), doc: one.doc.clone(), parameters: one.parameters.clone(), params: params.clone() };
+            let declared = |one: &Definition| Signature {
+                label: one.detail.clone(),
+                doc: one.doc.clone(),
+                parameters: one.parameters.clone(),
+                params: params.clone(),
+            };
             return own.into_iter().map(declared).collect();
         }
         let is_member = self.owner.is_some_and(|owner| owner != "Math");
@@ -82,6 +104,10 @@ impl OpenCall<'_> {
             parameters: one.parameters().iter().map(|written| written.to_string()).collect(),
             params: Vec::new(),
         };
-        reference::builtins().iter().filter(|one| one.name() == self.name && one.is_member() == is_member).map(built_in).collect()
+        reference::builtins()
+            .iter()
+            .filter(|one| one.name() == self.name && one.is_member() == is_member)
+            .map(built_in)
+            .collect()
     }
 }

@@ -36,7 +36,10 @@ pub fn signature_help(workspace: &Workspace, params: SignatureHelpParams) -> Ans
         None => Some(call.argument).filter(|&argument| argument < signature.parameters.len()),
     };
     let information = |signature: &Signature| {
-        let parameter = |written: &String| ParameterInformation { label: ParameterLabel::Simple(written.clone()), documentation: None };
+        let parameter = |written: &String| ParameterInformation {
+            label: ParameterLabel::Simple(written.clone()),
+            documentation: None,
+        };
         SignatureInformation {
             label: signature.label.clone(),
             documentation: signature.doc.clone().map(Documentation::String),
@@ -77,7 +80,8 @@ fn symbols(mut listed: &[&Definition], lines: &Lines) -> Vec<DocumentSymbol> {
             DefinitionKind::Constant => (SymbolKind::CONSTANT, false),
         };
         let inside;
-        (inside, listed) = rest.split_at(rest.partition_point(|next| is_container && next.span.start < first.extent.end));
+        (inside, listed) =
+            rest.split_at(rest.partition_point(|next| is_container && next.span.start < first.extent.end));
         #[expect(deprecated, reason = "the field must be given")]
         result.push(DocumentSymbol {
             name: first.name.clone(),

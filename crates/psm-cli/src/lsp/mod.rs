@@ -44,8 +44,12 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
                 connection.handle_shutdown(&request)?;
                 break;
             }
-            Message::Request(request) => connection.sender.send(psm_eval::on_pool(|| respond(&workspace, request)).into())?,
-            Message::Notification(note) if note.method == notification::Exit::METHOD => return Err("exit came before shutdown".into()),
+            Message::Request(request) => {
+                connection.sender.send(psm_eval::on_pool(|| respond(&workspace, request)).into())?
+            }
+            Message::Notification(note) if note.method == notification::Exit::METHOD => {
+                return Err("exit came before shutdown".into());
+            }
             Message::Notification(note) => is_stale |= follow(&mut workspace, note).is_some(),
             Message::Response(_) => {}
         }
@@ -53,7 +57,9 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
         if connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
             for (uri, diagnostics) in workspace.diagnostics() {
                 let params = PublishDiagnosticsParams { uri, diagnostics, version: None };
-                connection.sender.send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params).into())?;
+                connection
+                    .sender
+                    .send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params).into())?;
             }
         }
     }
@@ -84,11 +90,17 @@ fn respond(workspace: &Workspace, request: Request) -> Response {
         request::PrepareRenameRequest::METHOD => with(workspace, request, navigate::prepare_rename),
         request::Rename::METHOD => with(workspace, request, navigate::rename),
         request::Formatting::METHOD => with(workspace, request, Workspace::format),
-        other => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("psm does not answer {other}")),
+        other => {
+            Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("psm does not answer {other}"))
+        }
     }
 }
 
-fn with<P: DeserializeOwned, T: Serialize>(workspace: &Workspace, request: Request, handle: fn(&Workspace, P) -> Answer<T>) -> Response {
+fn with<P: DeserializeOwned, T: Serialize>(
+    workspace: &Workspace,
+    request: Request,
+    handle: fn(&Workspace, P) -> Answer<T>,
+) -> Response {
     match serde_json::from_value(request.params).map(|params| handle(workspace, params)) {
         Ok(Ok(result)) => Response::new_ok(request.id, result),
         Ok(Err(cause)) => Response::new_err(request.id, ErrorCode::RequestFailed as i32, cause),

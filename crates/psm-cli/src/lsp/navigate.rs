@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use lsp_types::{GotoDefinitionParams, Location, Range, ReferenceParams, RenameParams, TextDocumentPositionParams, TextEdit};
+use lsp_types::{
+    GotoDefinitionParams, Location, Range, ReferenceParams, RenameParams, TextDocumentPositionParams, TextEdit,
+};
 use psm_eval::{Definition, DefinitionKind, Referent};
 use psm_syntax::{Span, Token};
 use serde_json::{Map, Value, json};
@@ -34,11 +36,20 @@ fn mentions(workspace: &Workspace, analysis: &Analysis, wanted: &Definition) -> 
     let document = analysis.path(DOCUMENT).unwrap_or_default();
     for path in if is_local { [home.clone()].into() } else { workspace.files_around(&document) } {
         let other = workspace.analyse(&path);
-        let is_wanted = |one: &Definition| (&one.name, one.span.start) == (&wanted.name, wanted.span.start) && other.path(one.span.file).as_ref() == Some(&home);
+        let is_wanted = |one: &Definition| {
+            (&one.name, one.span.start) == (&wanted.name, wanted.span.start)
+                && other.path(one.span.file).as_ref() == Some(&home)
+        };
         let same: Vec<_> = other.definitions().iter().map(|one| is_wanted(other.behind(one))).collect();
-        for (span, _) in other.0.index.uses.iter().filter(|(span, referent)| span.start < span.end && matches!(referent, Referent::Definition(at) if same[*at])) {
+        for (span, _) in other.0.index.uses.iter().filter(|(span, referent)| {
+            span.start < span.end && matches!(referent, Referent::Definition(at) if same[*at])
+        }) {
             let new = || (other.0.sources.file(span.file).text.clone(), BTreeSet::new());
-            mentions.entry(other.path(span.file).unwrap_or_default()).or_insert_with(new).1.insert((span.start as usize, span.end as usize));
+            mentions
+                .entry(other.path(span.file).unwrap_or_default())
+                .or_insert_with(new)
+                .1
+                .insert((span.start as usize, span.end as usize));
         }
     }
     mentions
@@ -60,9 +71,15 @@ pub fn references(workspace: &Workspace, params: ReferenceParams) -> Answer<Vec<
 fn renamable(analysis: &Analysis, offset: usize) -> Answer<(Span, &Definition)> {
     match definition_at(analysis, offset) {
         None => Err("only a name that a file declares can be renamed".into()),
-        Some((_, one)) if analysis.0.paths[one.span.file.0 as usize].is_none() => Err("that is part of the standard library".into()),
-        Some((_, one)) if matches!(one.kind, DefinitionKind::Grammar | DefinitionKind::Import(_)) => Err("a grammar is imported by its file's name; rename the file".into()),
-        Some((_, one)) if one.name == "main" && one.is_member => Err("a run starts at `main`, so it keeps that name".into()),
+        Some((_, one)) if analysis.0.paths[one.span.file.0 as usize].is_none() => {
+            Err("that is part of the standard library".into())
+        }
+        Some((_, one)) if matches!(one.kind, DefinitionKind::Grammar | DefinitionKind::Import(_)) => {
+            Err("a grammar is imported by its file's name; rename the file".into())
+        }
+        Some((_, one)) if one.name == "main" && one.is_member => {
+            Err("a run starts at `main`, so it keeps that name".into())
+        }
         Some(found) => Ok(found),
     }
 }
@@ -85,14 +102,20 @@ pub fn rename(workspace: &Workspace, params: RenameParams) -> Answer<Value> {
         if !psm_syntax::parse(DOCUMENT, text).diagnostics.is_empty() {
             return Err(format!("{} has a syntax error; mend that first", path.display()));
         }
-        let is_only_one = analysis.definitions().iter().filter(|one| one.name == definition.name && one.kind == definition.kind).count() == 1;
+        let is_only_one = analysis
+            .definitions()
+            .iter()
+            .filter(|one| one.name == definition.name && one.kind == definition.kind)
+            .count()
+            == 1;
         if is_only_one && matches!(definition.kind, DefinitionKind::Rule | DefinitionKind::Method) {
             names.extend(in_queries(text, &definition.name));
         }
         let (lines, mut renamed) = (Lines::new(text), text.clone());
         names.iter().rev().for_each(|&(start, end)| renamed.replace_range(start..end, new));
         texts.insert(path.clone(), renamed);
-        let edits: Vec<_> = names.iter().map(|&(start, end)| TextEdit::new(lines.range(start..end), new.into())).collect();
+        let edits: Vec<_> =
+            names.iter().map(|&(start, end)| TextEdit::new(lines.range(start..end), new.into())).collect();
         changes.extend(workspace.uri(path).map(|uri| (uri.to_string(), json!(edits))));
     }
     let changes_meaning = |path: &Path| {
@@ -107,7 +130,12 @@ pub fn rename(workspace: &Workspace, params: RenameParams) -> Answer<Value> {
 
 /// For each use of a name in turn, its definition.
 fn bindings(analysis: &Analysis) -> impl Iterator<Item = Option<usize>> {
-    analysis.0.index.uses.iter().map(|(_, referent)| if let Referent::Definition(at) = referent { Some(*at) } else { None })
+    analysis
+        .0
+        .index
+        .uses
+        .iter()
+        .map(|(_, referent)| if let Referent::Definition(at) = referent { Some(*at) } else { None })
 }
 
 /// Where a name stands in the text of a query.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lsp_types::{
-    Diagnostic, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, DocumentFormattingParams,
-    InitializeParams, TextDocumentPositionParams, TextEdit, Uri,
+    Diagnostic, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DocumentFormattingParams, InitializeParams, TextDocumentPositionParams, TextEdit, Uri,
 };
 use psm_syntax::FileId;
 
@@ -45,7 +45,8 @@ impl Workspace {
         let Some((_, text)) = self.open.get_mut(&path_of(&params.text_document.uri)) else { return };
         for change in params.content_changes {
             let lines = Lines::new(text);
-            let (start, end) = change.range.map_or((0, text.len()), |range| (lines.offset(range.start), lines.offset(range.end)));
+            let (start, end) =
+                change.range.map_or((0, text.len()), |range| (lines.offset(range.start), lines.offset(range.end)));
             text.replace_range(start..end.max(start), &change.text);
         }
     }
@@ -69,7 +70,8 @@ impl Workspace {
     pub fn analyse_with(&self, path: &Path, changed: &BTreeMap<PathBuf, String>) -> Analysis {
         let texts = self.open.iter().map(|(path, (_, text))| (path, text)).chain(changed);
         // Reading drops a byte order mark, and the editor counts it. A space without width is as long.
-        let disk = Disk::with_drafts(texts.map(|(path, text)| (path.clone(), text.replacen('\u{FEFF}', "\u{200B}", 1))));
+        let disk =
+            Disk::with_drafts(texts.map(|(path, text)| (path.clone(), text.replacen('\u{FEFF}', "\u{200B}", 1))));
         Analysis(psm_eval::Program::load(&disk, path, &self.libraries))
     }
 
@@ -93,11 +95,15 @@ impl Workspace {
     pub fn files_around(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut files: BTreeSet<_> = self.open.keys().cloned().chain([path.into()]).collect();
         let (mut folders, mut searched) = (self.roots.clone(), 0);
-        folders.extend(path.parent().filter(|folder| !self.roots.iter().any(|root| folder.starts_with(root))).map(PathBuf::from));
+        folders.extend(
+            path.parent().filter(|folder| !self.roots.iter().any(|root| folder.starts_with(root))).map(PathBuf::from),
+        );
         while let Some(folder) = folders.pop().filter(|_| searched < MOST_ENTRIES_SEARCHED) {
             for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
                 searched += 1;
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !entry.file_name().to_string_lossy().starts_with('.') {
+                if entry.file_type().is_ok_and(|kind| kind.is_dir())
+                    && !entry.file_name().to_string_lossy().starts_with('.')
+                {
                     folders.push(entry.path());
                 } else if entry.path().extension().is_some_and(|extension| extension == "psm") {
                     files.insert(entry.path());
@@ -110,6 +116,9 @@ impl Workspace {
     pub fn format(&self, params: DocumentFormattingParams) -> Answer<Vec<TextEdit>> {
         let (_, text) = self.open.get(&path_of(&params.text_document.uri)).ok_or("that document is not open")?;
         let formatted = psm_syntax::format(FileId::default(), text).ok().filter(|formatted| formatted != text);
-        Ok(formatted.map(|formatted| TextEdit::new(Lines::new(text).range(0..text.len()), formatted)).into_iter().collect())
+        Ok(formatted
+            .map(|formatted| TextEdit::new(Lines::new(text).range(0..text.len()), formatted))
+            .into_iter()
+            .collect())
     }
 }

@@ -33,10 +33,13 @@ pub const COMMANDS: [(&str, &str, &str); 14] = [
 impl Repl<'_> {
     pub(super) fn command(&mut self, line: &str) -> Result<(), Failed> {
         let console = self.work.console;
-        let (name, argument) = line.split_once(char::is_whitespace).map_or((line, ""), |(name, rest)| (name, rest.trim()));
-        let is_meant = |known: &str| known == name || matches!((known, name), (":quit", ":q" | ":exit") | (":help", ":h" | ":?"));
+        let (name, argument) =
+            line.split_once(char::is_whitespace).map_or((line, ""), |(name, rest)| (name, rest.trim()));
+        let is_meant =
+            |known: &str| known == name || matches!((known, name), (":quit", ":q" | ":exit") | (":help", ":h" | ":?"));
         let Some(&(name, needs, _)) = COMMANDS.iter().find(|(known, ..)| is_meant(known)) else {
-            let unknown = Diagnostic::error(None, format!("there is no command `{name}`")).with_hint(":help lists them");
+            let unknown =
+                Diagnostic::error(None, format!("there is no command `{name}`")).with_hint(":help lists them");
             return Err(console.tell(unknown.suggesting(name, COMMANDS.map(|(known, ..)| known))));
         };
         if argument.is_empty() != needs.is_empty() && !needs.starts_with('[') {
@@ -93,7 +96,11 @@ impl Repl<'_> {
         let console = self.work.console;
         let Some(param) = draft.params().find(|param| param.name.text == *name) else {
             let names: Vec<_> = draft.params().map(|param| param.name.text.as_str()).collect();
-            let hint = if names.is_empty() { "declare one first: param double h = 3;".into() } else { format!("there are {}", names.join(", ")) };
+            let hint = if names.is_empty() {
+                "declare one first: param double h = 3;".into()
+            } else {
+                format!("there are {}", names.join(", "))
+            };
             return Err(console.tell(Diagnostic::error(None, format!("there is no param `{name}`")).with_hint(hint)));
         };
         draft.with_default(param, value).ok_or_else(|| console.fail(format!("`{value}` is no value for `{name}`")))
@@ -102,7 +109,8 @@ impl Repl<'_> {
     /// A file as a draft, with a `main` to add to.
     pub(super) fn read(&self, path: &Path) -> Result<Draft, Failed> {
         let (console, disk, mut sources) = (self.work.console, Disk::default(), Sources::default());
-        let text = psm_eval::read_text(&disk, path).map_err(|error| console.tell(psm_eval::unreadable(&disk, path, &error, None)))?;
+        let text = psm_eval::read_text(&disk, path)
+            .map_err(|error| console.tell(psm_eval::unreadable(&disk, path, &error, None)))?;
         let file: FileId = sources.add(path.display().to_string(), &text);
         console.report(&psm_eval::on_pool(|| psm_syntax::parse(file, &text).diagnostics), &sources)?;
         let draft = Draft::new(text.replace("\r\n", "\n"));
@@ -115,7 +123,9 @@ impl Repl<'_> {
         let unwritable = |error| console.fail(format!("cannot write {shown}: {error}"));
         // What this REPL did not write itself may be somebody's only copy.
         let is_foreign = |old: &Vec<u8>| !old.is_empty() && *old != text.as_bytes() && !self.saved.contains(old);
-        if let Some(old) = path.is_file().then(|| std::fs::read(path)).transpose().map_err(unwritable)?.filter(is_foreign) {
+        if let Some(old) =
+            path.is_file().then(|| std::fs::read(path)).transpose().map_err(unwritable)?.filter(is_foreign)
+        {
             let names = (1..).map(|number| PathBuf::from(format!("{shown}.{number}.bak")));
             let backup = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
             staging::replace(&backup, &old).map_err(unwritable)?;
@@ -125,7 +135,11 @@ impl Repl<'_> {
         self.saved.push(text.into());
         console.print(&format!("wrote {shown}"));
         let folder = |path: &Path| Path::new(".").join(path).parent().and_then(|folder| folder.canonicalize().ok());
-        let has_companions = self.work.now.as_ref().is_some_and(|now| now.derivation.inputs.count() > usize::from(self.work.common.site.is_some()));
+        let has_companions = self
+            .work
+            .now
+            .as_ref()
+            .is_some_and(|now| now.derivation.inputs.count() > usize::from(self.work.common.site.is_some()));
         if has_companions && folder(path) != folder(self.work.path()) {
             console.tell(Diagnostic::warning(None, "it is in another folder than the files that it imports or reads"));
         }

@@ -21,7 +21,8 @@ impl Draft {
 
     /// Puts `new` on lines of its own.
     pub fn with_lines(&self, at: usize, new: &str) -> Draft {
-        let (before, after) = (self.text[..at].trim_end_matches([' ', '\t']), self.text[at..].trim_start_matches([' ', '\t']));
+        let (before, after) =
+            (self.text[..at].trim_end_matches([' ', '\t']), self.text[at..].trim_start_matches([' ', '\t']));
         let opening = if before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
         let closing = if after.starts_with(['\n', '\r']) && !opening.is_empty() { "" } else { "\n" };
         Draft::new([before, opening, new, closing, after].concat())
@@ -55,7 +56,11 @@ impl Draft {
 
     /// The statements of `main`, in order.
     pub fn body(&self) -> Vec<&Statement> {
-        let loose = self.tree.members.iter().filter_map(|member| if let Member::Statement(one) = member { Some(one) } else { None });
+        let loose = self
+            .tree
+            .members
+            .iter()
+            .filter_map(|member| if let Member::Statement(one) = member { Some(one) } else { None });
         self.main().map_or_else(|| loose.collect(), |main| main.body.statements.iter().collect())
     }
 
@@ -67,7 +72,11 @@ impl Draft {
     }
 
     pub fn imports_end(&self) -> usize {
-        let package = self.tree.package.last().and_then(|name| Some(name.span.end as usize + self.text[name.span.end as usize..].find(';')? + 1));
+        let package = self
+            .tree
+            .package
+            .last()
+            .and_then(|name| Some(name.span.end as usize + self.text[name.span.end as usize..].find(';')? + 1));
         self.tree.imports.last().map(|import| with_comments(&self.text, import.span).end).or(package).unwrap_or(0)
     }
 
@@ -95,7 +104,11 @@ impl Draft {
     pub fn blocks(&self) -> Vec<&RuleBlock> {
         let mut blocks = Vec::new();
         let mut waiting = self.body();
-        waiting.extend(self.functions().filter(|&function| Some(function) != self.main()).flat_map(|function| &function.body.statements));
+        waiting.extend(
+            self.functions()
+                .filter(|&function| Some(function) != self.main())
+                .flat_map(|function| &function.body.statements),
+        );
         while let Some(statement) = waiting.pop() {
             if let StatementKind::Rules(block) = &statement.kind {
                 blocks.push(block);
@@ -109,8 +122,15 @@ impl Draft {
 
     /// Of the grammar, and at the top of `main`.
     pub fn variables(&self) -> Vec<&ast::Variables> {
-        let globals = self.tree.members.iter().filter_map(|member| if let Member::Variables(one) = member { Some(one) } else { None });
-        let locals = self.body().into_iter().filter_map(|statement| if let StatementKind::Variables(one) = &statement.kind { Some(one) } else { None });
+        let globals = self
+            .tree
+            .members
+            .iter()
+            .filter_map(|member| if let Member::Variables(one) = member { Some(one) } else { None });
+        let locals = self
+            .body()
+            .into_iter()
+            .filter_map(|statement| if let StatementKind::Variables(one) = &statement.kind { Some(one) } else { None });
         globals.chain(locals).collect()
     }
 }

@@ -14,7 +14,8 @@ impl Draft {
     /// Replaces the rule with the same name and condition, or else adds it. `source` is what it was parsed from.
     pub fn with_rule(&self, rule: &ast::Rule, source: &str) -> Draft {
         let new = &source[with_comments(source, rule.span)];
-        let is_namesake = |old: &&ast::Rule| old.name.text == rule.name.text && old.parameters.len() == rule.parameters.len();
+        let is_namesake =
+            |old: &&ast::Rule| old.name.text == rule.name.text && old.parameters.len() == rule.parameters.len();
         let blocks = self.blocks();
         let home = blocks.iter().copied().find(|block| block.rules.iter().any(|old| is_namesake(&old)));
         let Some(block) = home.or(self.working_block()) else {
@@ -27,7 +28,10 @@ impl Draft {
         }
         // A rule without a condition always holds, so it stays the last of its name.
         let fallback = namesakes.iter().find(|old| old.condition.is_none()).map(|old| place(old).start);
-        self.with_lines(fallback.or(namesakes.last().map(|old| place(old).end)).unwrap_or(block.span.end as usize - 1), new)
+        self.with_lines(
+            fallback.or(namesakes.last().map(|old| place(old).end)).unwrap_or(block.span.end as usize - 1),
+            new,
+        )
     }
 
     pub fn with_import(&self, import: &ast::Import, source: &str) -> Draft {
@@ -43,14 +47,17 @@ impl Draft {
             function.parameters.iter().map(|one| (one.ty.name.text.clone(), one.ty.dimensions)).collect()
         };
         let (span, old) = match member {
-            Member::Statement(Statement { kind: StatementKind::Rules(block), .. }) if block.start.is_none() && self.working_block().is_none() => {
+            Member::Statement(Statement { kind: StatementKind::Rules(block), .. })
+                if block.start.is_none() && self.working_block().is_none() =>
+            {
                 return self.with_lines(self.body_range().end, &source[block.span.range()]);
             }
             Member::Statement(statement) => return self.with_statement(&source[with_comments(source, statement.span)]),
             Member::Param(new) => (new.span, self.declaration(&new.name.text)),
             Member::Variables(new) => (new.span, new.names.first().and_then(|(name, _)| self.declaration(&name.text))),
             Member::Function(new) => {
-                let mut same = self.functions().filter(|old| old.name.text == new.name.text && types(old) == types(new));
+                let mut same =
+                    self.functions().filter(|old| old.name.text == new.name.text && types(old) == types(new));
                 (new.span, same.next().map(|old| old.span))
             }
         };
@@ -58,16 +65,26 @@ impl Draft {
         let is_variable = matches!(member, Member::Variables(_));
         match old {
             Some(old) if is_variable && late.depends(new) && !late.holds(old) => self.without(old).with_statement(new),
-            Some(old) => self.spliced(with_comments(&self.text, old), &(new.to_owned() + if new.contains("//") { "\n" } else { "" })),
-            None if is_variable && (self.main().is_none() || late.depends(new) || self.uses_locals(new)) => self.with_statement(new),
+            Some(old) => self.spliced(
+                with_comments(&self.text, old),
+                &(new.to_owned() + if new.contains("//") { "\n" } else { "" }),
+            ),
+            None if is_variable && (self.main().is_none() || late.depends(new) || self.uses_locals(new)) => {
+                self.with_statement(new)
+            }
             None => self.with_lines(self.members_end(), new),
         }
     }
 
     /// That of a param, or of a variable that is declared alone.
     fn declaration(&self, name: &str) -> Option<Span> {
-        let variables = self.variables().into_iter().filter(|one| matches!(&one.names[..], [(only, _)] if only.text == name));
-        self.params().filter(|param| param.name.text == name).map(|param| param.span).chain(variables.map(|one| one.span)).next()
+        let variables =
+            self.variables().into_iter().filter(|one| matches!(&one.names[..], [(only, _)] if only.text == name));
+        self.params()
+            .filter(|param| param.name.text == name)
+            .map(|param| param.span)
+            .chain(variables.map(|one| one.span))
+            .next()
     }
 
     fn uses_locals(&self, text: &str) -> bool {
@@ -108,7 +125,11 @@ impl Draft {
     /// With another default for a param, given as for `-D`. `None` if it is not written as a value at all.
     pub fn with_default(&self, param: &ast::Param, value: &str) -> Option<Draft> {
         let is_bare_text = param.ty.name.text == "String" && param.ty.dimensions == 0 && !value.starts_with('"');
-        let value = if is_bare_text { format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")) } else { value.into() };
+        let value = if is_bare_text {
+            format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
+        } else {
+            value.into()
+        };
         let written = psm_eval::on_pool(|| psm_syntax::parse_expression(FileId::default(), &value)).ok()?;
         Some(self.spliced(param.value.span.range(), &value[written.span.range()]))
     }
@@ -138,10 +159,15 @@ impl Draft {
     pub fn with_pending(self, missing: &[(ast::Name, Vec<String>)]) -> Draft {
         let mut additions = Vec::new();
         for (name, types) in missing.iter().filter(|(name, _)| name.span.file == FileId::default()) {
-            let Some(block) = self.blocks().into_iter().find(|block| block.span.range().contains(&(name.span.start as usize))) else { continue };
+            let Some(block) =
+                self.blocks().into_iter().find(|block| block.span.range().contains(&(name.span.start as usize)))
+            else {
+                continue;
+            };
             let parameters: Vec<_> = ('a'..='z').zip(types).map(|(letter, ty)| format!("{ty} {letter}")).collect();
             let parameters = if types.is_empty() { String::new() } else { format!("({})", parameters.join(", ")) };
-            let addition = (block.span.end as usize - 1, format!("{}{parameters} :: {{ terminal }}; {PENDING}", name.text));
+            let addition =
+                (block.span.end as usize - 1, format!("{}{parameters} :: {{ terminal }}; {PENDING}", name.text));
             if !additions.contains(&addition) {
                 additions.push(addition);
             }
@@ -149,7 +175,10 @@ impl Draft {
         // From the back, so that earlier places stay where they are.
         additions.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
         additions.chunk_by(|a, b| a.0 == b.0).fold(self, |draft, together| {
-            draft.with_lines(together[0].0, &together.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n"))
+            draft.with_lines(
+                together[0].0,
+                &together.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n"),
+            )
         })
     }
 }

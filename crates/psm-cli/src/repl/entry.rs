@@ -36,7 +36,8 @@ impl Entry {
 }
 
 pub fn with_semicolon(text: &str) -> String {
-    let end = psm_syntax::tokens(text).filter(|(token, _)| !token.is_comment()).last().map_or(0, |(_, bytes)| bytes.end);
+    let end =
+        psm_syntax::tokens(text).filter(|(token, _)| !token.is_comment()).last().map_or(0, |(_, bytes)| bytes.end);
     format!("{};{}", &text[..end], &text[end..])
 }
 
@@ -74,7 +75,9 @@ pub fn goes_on(text: &str) -> bool {
         None => psm_syntax::tokens(text).any(|(token, _)| token == Token::DocComment),
         Some((Token::Semicolon | Token::UnclosedText, _) | (_, "terminal" | "nil" | "++" | "--")) => false,
         Some((last, _)) if is_rule(text) => !matches!(last, Token::CloseBrace | Token::Dot) || ends_in_edit(text),
-        Some((Token::CloseParen, _)) => matches!(first, Some("method" | "if" | "for" | "while")) && Entry::parse(text).is_err(),
+        Some((Token::CloseParen, _)) => {
+            matches!(first, Some("method" | "if" | "for" | "while")) && Entry::parse(text).is_err()
+        }
         Some((last, _)) => matches!(last, Token::Operator | Token::Comma),
     }
 }

@@ -107,7 +107,9 @@ impl Repl<'_> {
         })?;
         let draft = self.work.draft();
         match kind {
-            Kind::Rules(rules) => self.work.change(rules.iter().fold(draft, |draft, rule| draft.with_rule(rule, &text))),
+            Kind::Rules(rules) => {
+                self.work.change(rules.iter().fold(draft, |draft, rule| draft.with_rule(rule, &text)))
+            }
             Kind::Members(file) if file.grammar.is_some() => self.work.change(Draft::new(text)),
             Kind::Members(file) if file.imports.is_empty() && file.members.iter().all(only_prints) => self.ask(&text),
             Kind::Members(file) => {
@@ -120,8 +122,13 @@ impl Repl<'_> {
                 let question = format!("print(\n{text}\n);");
                 let statement = draft.with_statement(&with_semicolon(&text));
                 let passes = |draft: &Draft| self.work.check(self.work.path(), draft).0.program.is_some();
-                let has_no_value = || !passes(&draft.with_lines(draft.body_range().end, &question)) && passes(&statement);
-                if changes_something(&expression, &draft) || has_no_value() { self.work.change(statement) } else { self.ask(&question) }
+                let has_no_value =
+                    || !passes(&draft.with_lines(draft.body_range().end, &question)) && passes(&statement);
+                if changes_something(&expression, &draft) || has_no_value() {
+                    self.work.change(statement)
+                } else {
+                    self.ask(&question)
+                }
             }
         }
     }
@@ -145,7 +152,9 @@ fn changes_something(expression: &ast::Expression, draft: &Draft) -> bool {
     match &expression.kind {
         ExpressionKind::Assign { .. } | ExpressionKind::Increment { .. } => true,
         ExpressionKind::Call { target: Some(_), name, .. } => EDITS.contains(&name.text.as_str()),
-        ExpressionKind::Call { name, .. } => draft.functions().any(|one| one.kind == FunctionKind::Method && one.name.text == name.text),
+        ExpressionKind::Call { name, .. } => {
+            draft.functions().any(|one| one.kind == FunctionKind::Method && one.name.text == name.text)
+        }
         _ => false,
     }
 }

@@ -27,7 +27,8 @@ impl<'a> Late<'a> {
         for (at, &(_, word)) in tokens.iter().enumerate().filter(|(_, (token, _))| *token == Token::Word) {
             let next = tokens[at + 1..].iter().find(|(token, _)| *token != Token::Dot);
             let is_stepped = at > 0 && matches!(tokens[at - 1].1, "++" | "--");
-            let is_variable = draft.variables().iter().flat_map(|one| &one.names).any(|(name, _)| name.text == word) || draft.params().any(|param| param.name.text == word);
+            let is_variable = draft.variables().iter().flat_map(|one| &one.names).any(|(name, _)| name.text == word)
+                || draft.params().any(|param| param.name.text == word);
             if is_variable && (is_stepped || next.is_some_and(|(_, next)| changes(next))) {
                 late.names.insert(word);
             }

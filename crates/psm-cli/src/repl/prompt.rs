@@ -7,8 +7,9 @@ use nu_ansi_term::{Color, Style};
 use parking_lot::Mutex;
 use psm_syntax::{KEYWORDS, Token};
 use reedline::{
-    ColumnarMenu, Completer, DefaultPrompt, DefaultPromptSegment, Emacs, FileBackedHistory, Highlighter, KeyCode, KeyModifiers,
-    MenuBuilder, Reedline, ReedlineEvent, ReedlineMenu, Signal, Span, StyledText, Suggestion, ValidationResult, Validator,
+    ColumnarMenu, Completer, CompletionResult, DefaultPrompt, DefaultPromptSegment, Emacs, FileBackedHistory,
+    Highlighter, KeyCode, KeyModifiers, MenuBuilder, Reedline, ReedlineEvent, ReedlineMenu, Signal, Span, StyledText,
+    Suggestion, ValidationResult, Validator,
 };
 
 use super::commands::COMMANDS;
@@ -48,7 +49,9 @@ impl Prompt {
         let own = code(draft).filter(|(token, _)| *token == Token::Word).map(|(_, word)| word);
         let known = own.chain(KEYWORDS.iter().copied()).chain(COMMANDS.map(|(name, ..)| name)).map(String::from);
         *self.words.0.lock() = known.chain(psm_eval::reference::names()).collect();
-        let signal = self.editor.read_line(&DefaultPrompt::new(DefaultPromptSegment::Basic("psm".into()), DefaultPromptSegment::Empty))?;
+        let signal = self
+            .editor
+            .read_line(&DefaultPrompt::new(DefaultPromptSegment::Basic("psm".into()), DefaultPromptSegment::Empty))?;
         // History that cannot be saved is no reason to stop.
         let _ = self.editor.sync_history();
         Ok(match signal {
@@ -94,10 +97,13 @@ impl Highlighter for Syntax {
 struct Words(Arc<Mutex<BTreeSet<String>>>);
 
 impl Completer for Words {
-    fn complete(&mut self, text: &str, cursor: usize) -> Vec<Suggestion> {
+    fn complete(&mut self, text: &str, cursor: usize) -> CompletionResult {
         let before = text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
         let start = if before == ":" { 0 } else { before.strip_suffix("std.").unwrap_or(before).len() };
-        let suggestion = |word: &String| Suggestion { value: word.clone(), span: Span::new(start, cursor), ..Suggestion::default() };
-        self.0.lock().iter().filter(|word| word.starts_with(&text[start..cursor])).map(suggestion).collect()
+        let suggestion =
+            |word: &String| Suggestion { value: word.clone(), span: Span::new(start, cursor), ..Suggestion::default() };
+        let found: Vec<_> =
+            self.0.lock().iter().filter(|word| word.starts_with(&text[start..cursor])).map(suggestion).collect();
+        CompletionResult::fresh(found)
     }
 }

@@ -19,12 +19,17 @@ pub fn changes(before: Option<&Summary>, after: &Summary) -> String {
     let totals = totals.collect::<Vec<_>>().join("; ");
     let mut changes = Vec::new();
     let earlier = before.map_or(&[][..], |summary| &summary.labels);
-    let gone = earlier.iter().filter(|old| !after.labels.iter().any(|new| (&new.label, new.kind) == (&old.label, old.kind)));
+    let gone =
+        earlier.iter().filter(|old| !after.labels.iter().any(|new| (&new.label, new.kind) == (&old.label, old.kind)));
     for row in after.labels.iter().chain(gone) {
         let [old, new] = [earlier, &after.labels].map(|rows| {
-            rows.iter().find(|other| (&other.label, other.kind) == (&row.label, row.kind)).map(|row| row.totals).unwrap_or_default()
+            rows.iter()
+                .find(|other| (&other.label, other.kind) == (&row.label, row.kind))
+                .map(|row| row.totals)
+                .unwrap_or_default()
         });
-        let [(old_count, old_size), (count, size)] = [old, new].map(|totals| (grouped(totals.count), measure(row.kind, &totals)));
+        let [(old_count, old_size), (count, size)] =
+            [old, new].map(|totals| (grouped(totals.count), measure(row.kind, &totals)));
         match (old.count, new.count) {
             (0, _) => changes.push(format!("+{count} {} ({size})", row.label)),
             (_, 0) => changes.push(format!("-{old_count} {}", row.label)),
@@ -75,7 +80,8 @@ pub fn tree(model: &Model, tops: &[NodeId]) -> String {
     }
     for terminal in model.terminals() {
         if let Some(branch) = of_node[terminal.node().index()] {
-            let (shape, (_, totals)) = (terminal.shape(), branches[branch].terminals.get_or_insert((terminal.kind(), Totals::default())));
+            let (shape, (_, totals)) =
+                (terminal.shape(), branches[branch].terminals.get_or_insert((terminal.kind(), Totals::default())));
             totals.add(shape.volume(), shape.area());
         }
     }

@@ -103,7 +103,14 @@ impl<'a> Work<'a> {
         if !derivation.has_model() {
             shown?;
         }
-        Ok(Version { path: path.into(), draft, summary: derivation.summary(), derivation: derivation.into(), prints, warnings })
+        Ok(Version {
+            path: path.into(),
+            draft,
+            summary: derivation.summary(),
+            derivation: derivation.into(),
+            prints,
+            warnings,
+        })
     }
 
     fn print_new(&self, prints: &[String]) {
@@ -118,7 +125,8 @@ impl<'a> Work<'a> {
     }
 
     fn show_new(&self, diagnostics: &[Diagnostic], sources: &Sources) -> Result<(), Failed> {
-        let is_old = |new: &Diagnostic| self.now.iter().flat_map(|now| &now.warnings).any(|old| old.message == new.message);
+        let is_old =
+            |new: &Diagnostic| self.now.iter().flat_map(|now| &now.warnings).any(|old| old.message == new.message);
         let new: Vec<_> = diagnostics.iter().filter(|one| !is_old(one)).cloned().collect();
         self.console.report(&new, sources)?;
         if diagnostics.iter().any(Diagnostic::is_error) { Err(Failed) } else { Ok(()) }

@@ -27,12 +27,14 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
     let runner = Runner::new(sweep, console)?;
     let mut table = Table::new(&runner.plan);
     if let Some(path) = sweep.table.as_deref().filter(|_| sweep.resume) {
-        let earlier = std::fs::read(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) });
+        let earlier = std::fs::read(path)
+            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) });
         let resumed = earlier.map_err(|error| error.to_string()).and_then(|csv| table.resume(&csv));
         resumed.map_err(|cause| console.fail(format!("cannot resume from {}: {cause}", path.display())))?;
     }
     let (remainder, divisor) = sweep.shard.unwrap_or((0, 1));
-    let is_finished = |run: &usize| table.rows.get(run).is_some_and(|row| !row.has_failed()) && runner.has_outputs(*run);
+    let is_finished =
+        |run: &usize| table.rows.get(run).is_some_and(|row| !row.has_failed()) && runner.has_outputs(*run);
     let runs: Vec<_> = (remainder..runner.plan.count).step_by(divisor).filter(|run| !is_finished(run)).collect();
 
     interrupt::stop_work();
@@ -53,12 +55,15 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
             Ok(())
         })
     };
-    let swept: Result<(), String> = Progress::during(console, sweep.run.common.quiet, true, |progress| psm_eval::on_pool(|| work(progress)));
+    let swept: Result<(), String> =
+        Progress::during(console, sweep.run.common.quiet, true, |progress| psm_eval::on_pool(|| work(progress)));
 
     let (table, done, _) = state.into_inner();
     let saved = match &sweep.table {
         Some(path) => save(&table, path),
-        None => table.to_csv().map(|csv| console.write(&String::from_utf8_lossy(&csv))).map_err(|error| error.to_string()),
+        None => {
+            table.to_csv().map(|csv| console.write(&String::from_utf8_lossy(&csv))).map_err(|error| error.to_string())
+        }
     };
     saved.and(swept).map_err(|message| console.fail(message))?;
     if let Some(path) = sweep.table.as_deref().filter(|_| !sweep.run.common.quiet) {
@@ -66,7 +71,9 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
     }
     match table.rows.values().filter(|row| row.has_failed()).count() {
         0 => Ok(()),
-        failed => Err(console.fail(format!("{failed} of {} runs failed; the column `error` says why", table.rows.len()))),
+        failed => {
+            Err(console.fail(format!("{failed} of {} runs failed; the column `error` says why", table.rows.len())))
+        }
     }
 }
 

@@ -77,10 +77,15 @@ fn range(text: &str) -> Option<Result<Vec<String>, String>> {
     let step = match step.map(values::number) {
         Some(Some(step)) if step.value != 0.0 && step.unit.is_some() >= in_degrees => step.value,
         None if last.unit.is_none() => 1.0,
-        _ => return Some(Err(format!("the range {text} needs a step, with a unit if it is an angle: 20deg..50deg:5deg"))),
+        _ => {
+            return Some(Err(format!(
+                "the range {text} needs a step, with a unit if it is an angle: 20deg..50deg:5deg"
+            )));
+        }
     };
     let steps = ((last.value - first.value) / step + 1e-9).floor();
-    let shown = |value: f64| if in_degrees { format!("{}deg", Number(value.to_degrees())) } else { Number(value).to_string() };
+    let shown =
+        |value: f64| if in_degrees { format!("{}deg", Number(value.to_degrees())) } else { Number(value).to_string() };
     // Rounding would otherwise leave 1e-17 where the range passes zero.
     let value = |at: usize| Some(first.value + at as f64 * step).filter(|value| value.abs() > 1e-9 * step.abs());
     Some(match steps {

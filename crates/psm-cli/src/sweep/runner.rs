@@ -68,10 +68,13 @@ impl<'a> Runner<'a> {
         axes.push(Axis { name: "seed".into(), values });
         let plan = Plan::new(axes).unwrap_or_else(|cause| wrong_usage(cause));
         if let Some(table) = sweep.table.as_ref().filter(|table| disk.has_read(table)) {
-            return Err(console.fail(format!("{} is an input of this sweep; give the table another name", table.display())));
+            return Err(
+                console.fail(format!("{} is an input of this sweep; give the table another name", table.display()))
+            );
         }
         let has_seeds = seeds.is_some();
-        let runner = Runner { plan, program, disk, common, options, features, has_seeds, console, warned: Mutex::default() };
+        let runner =
+            Runner { plan, program, disk, common, options, features, has_seeds, console, warned: Mutex::default() };
         runner.check_output_names();
         Ok(runner)
     }
@@ -117,7 +120,8 @@ impl<'a> Runner<'a> {
             return None;
         }
         let derivation = Derivation::new(self.program.clone(), outcome, self.disk.clone(), self.common);
-        let (errors, mut warnings): (Vec<_>, Vec<_>) = derivation.outcome.diagnostics.iter().cloned().partition(Diagnostic::is_error);
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
+            derivation.outcome.diagnostics.iter().cloned().partition(Diagnostic::is_error);
         warnings.retain(|warning| self.warned.lock().insert(warning.span));
         let _ = progress.aside(|| self.console.report(&warnings, &derivation.outcome.sources));
         let written = match errors.first() {

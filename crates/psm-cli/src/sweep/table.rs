@@ -30,7 +30,9 @@ impl Row {
             let name = format!("{}.{}", label.kind.name(), label.label);
             add(&name, label.kind, label.totals.count, quantities::amount(label.kind, &label.totals));
         }
-        row.0.extend(summary.reports.iter().map(|(name, report)| (format!("report.{name}"), report.sum.value().to_string())));
+        row.0.extend(
+            summary.reports.iter().map(|(name, report)| (format!("report.{name}"), report.sum.value().to_string())),
+        );
         row
     }
 
@@ -58,14 +60,21 @@ impl<'a> Table<'a> {
     fn key_heads(&self) -> Vec<String> {
         let mut heads = vec!["run".to_owned()];
         for (at, axis) in self.plan.axes.iter().enumerate() {
-            let is_taken = axis.name == "run" || TOTALS.contains(&&*axis.name) || self.plan.axes[at + 1..].iter().any(|later| later.name == axis.name);
-            heads.push(if is_taken || heads.contains(&axis.name) { format!("param.{}", axis.name) } else { axis.name.clone() });
+            let is_taken = axis.name == "run"
+                || TOTALS.contains(&&*axis.name)
+                || self.plan.axes[at + 1..].iter().any(|later| later.name == axis.name);
+            heads.push(if is_taken || heads.contains(&axis.name) {
+                format!("param.{}", axis.name)
+            } else {
+                axis.name.clone()
+            });
         }
         heads
     }
 
     fn key(&self, run: usize) -> Vec<String> {
-        let cell = |value: &str| if value.parse::<f64>().is_ok() { value.into() } else { spreadsheet_text(value).into() };
+        let cell =
+            |value: &str| if value.parse::<f64>().is_ok() { value.into() } else { spreadsheet_text(value).into() };
         [run.to_string()].into_iter().chain(self.plan.values(run).into_iter().map(cell)).collect()
     }
 
@@ -87,7 +96,9 @@ impl<'a> Table<'a> {
         let mut reader = csv::Reader::from_reader(csv);
         let heads = reader.headers().map_err(|error| error.to_string())?.clone();
         let key_heads = self.key_heads();
-        if !heads.is_empty() && !heads.iter().take(key_heads.len() + 1).eq(key_heads.iter().map(String::as_str).chain(["error"])) {
+        if !heads.is_empty()
+            && !heads.iter().take(key_heads.len() + 1).eq(key_heads.iter().map(String::as_str).chain(["error"]))
+        {
             return Err(format!("its columns are not those of this sweep ({}, error, …)", key_heads.join(", ")));
         }
         for (line, record) in (2..).zip(reader.records()) {

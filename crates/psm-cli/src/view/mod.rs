@@ -20,8 +20,8 @@ use crate::disk::Disk;
 use crate::options::{Common, Run, Serving};
 use crate::{Failed, interrupt, output};
 pub use page::write_page;
-pub use stage::Stage;
 use stage::Settings;
+pub use stage::Stage;
 
 /// How often the files are looked at. Asking for a few time stamps costs next to nothing, and works on any disk.
 const WATCH: Duration = Duration::from_millis(4);
@@ -49,7 +49,8 @@ pub fn run(Run { file, common }: &Run, serving: Serving, console: &Console) -> R
 /// Serves an empty stage. Without settings, its page has no controls for them.
 pub fn start(serving: Serving, settings: Option<Settings>, console: &Console) -> Result<Arc<Stage>, Failed> {
     let port = serving.port.unwrap_or(0);
-    let stage = server::serve(port, settings).map_err(|error| console.fail(format!("cannot listen on port {port}: {error}")))?;
+    let stage = server::serve(port, settings)
+        .map_err(|error| console.fail(format!("cannot listen on port {port}: {error}")))?;
     announce(&stage, serving, console);
     Ok(stage)
 }
@@ -95,7 +96,8 @@ fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, listener: &Listener
         return;
     }
     let derivation = Arc::new(Derivation::new(program.into(), outcome, disk.clone(), &common));
-    let (diagnostics, prints) = ([&loaded.diagnostics[..], &derivation.outcome.diagnostics].concat(), listener.prints.lock());
+    let (diagnostics, prints) =
+        ([&loaded.diagnostics[..], &derivation.outcome.diagnostics].concat(), listener.prints.lock());
     if derivation.has_model() {
         stage.show(&derivation, &diagnostics, &prints);
         let _ = output::write(&common.outputs, &derivation).map_err(|cause| console.fail(cause));

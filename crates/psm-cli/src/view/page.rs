@@ -47,7 +47,8 @@ pub fn write_page(derivation: &Derivation, out: &mut dyn Write) -> psm_formats::
     let mut model = status::description(derivation);
     model["command"] = json!("");
     let messages = status::messages(&[], &Sources::default(), &[]);
-    let status = json!({"version": 1, "busy": false, "settings": null, "messages": messages, "number": 1, "model": model});
+    let status =
+        json!({"version": 1, "busy": false, "settings": null, "messages": messages, "number": 1, "model": model});
     let parts = [
         ("status", status.to_string().into_bytes()),
         ("scene", psm_formats::web::scene(&derivation.export())?),

@@ -62,7 +62,9 @@ fn answer(mut request: Request, stage: &Stage) -> io::Result<()> {
 
 /// Another site's page may send requests here, also under a name of its own that it has pointed at this machine.
 fn is_from_page(request: &Request, port: u16) -> bool {
-    let header = |name: &'static str| request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str());
+    let header = |name: &'static str| {
+        request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str())
+    };
     let is_own = |host: &str| {
         let (name, own_port) = host.split_once(':').unwrap_or((host, "80"));
         matches!(name, "127.0.0.1" | "localhost") && own_port.parse() == Ok(port)
@@ -81,12 +83,14 @@ fn reply(request: Request, status: u16, content_type: &str, body: &[u8]) -> io::
         ("Cross-Origin-Resource-Policy", "same-origin"),
     ];
     let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
-    request.respond(Response::new(status.into(), headers, body, Some(body.len()), None).with_chunked_threshold(usize::MAX))
+    request
+        .respond(Response::new(status.into(), headers, body, Some(body.len()), None).with_chunked_threshold(usize::MAX))
 }
 
 /// Only formats that are one file.
 fn download_target(path: &str) -> Option<Target> {
-    let is_one_file = |extension: &&str| extension.chars().all(|letter| letter.is_ascii_lowercase()) && *extension != "obj";
+    let is_one_file =
+        |extension: &&str| extension.chars().all(|letter| letter.is_ascii_lowercase()) && *extension != "obj";
     Target::parse(&format!("model.{}", path.strip_prefix("/model.").filter(is_one_file)?)).ok()
 }
 

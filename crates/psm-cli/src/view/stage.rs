@@ -49,7 +49,12 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(port: u16, settings: Option<Settings>) -> Stage {
-        let state = State { version: 1, settings, messages: status::messages(&[], &Sources::default(), &[]), ..State::default() };
+        let state = State {
+            version: 1,
+            settings,
+            messages: status::messages(&[], &Sources::default(), &[]),
+            ..State::default()
+        };
         Stage { port, state: Mutex::new(state), changed: Condvar::new() }
     }
 
@@ -78,7 +83,9 @@ impl Stage {
 
     pub fn show(&self, derivation: &Arc<Derivation>, diagnostics: &[Diagnostic], prints: &[String]) {
         let sources = &derivation.outcome.sources;
-        let (scene, description) = psm_eval::on_pool(|| rayon::join(|| psm_formats::web::scene(&derivation.export()), || status::description(derivation)));
+        let (scene, description) = psm_eval::on_pool(|| {
+            rayon::join(|| psm_formats::web::scene(&derivation.export()), || status::description(derivation))
+        });
         let scene = match scene {
             Ok(scene) => scene,
             Err(error) => return self.show_failure(&[Diagnostic::error(None, error.to_string())], sources, prints),
@@ -87,7 +94,8 @@ impl Stage {
         let _old = self.shown();
         self.update(|state| {
             state.params_shown.extend(derivation.outcome.params.iter().map(|param| param.name.clone()));
-            state.shown = Some(Shown { number: state.version, derivation: derivation.clone(), scene, description }.into());
+            state.shown =
+                Some(Shown { number: state.version, derivation: derivation.clone(), scene, description }.into());
             (state.is_busy, state.messages) = (false, status::messages(diagnostics, sources, prints));
         });
     }

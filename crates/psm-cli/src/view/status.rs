@@ -77,7 +77,8 @@ fn plain(value: &AttributeValue) -> Value {
 /// The `psm run` that gives the same model.
 fn command(file: &str, options: &Common) -> String {
     let mut words = vec!["psm".to_owned(), "run".into(), file.into()];
-    let mut add = |flag: &str, value: Option<String>| words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
+    let mut add =
+        |flag: &str, value: Option<String>| words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
     options.defines.iter().for_each(|(name, value)| add("-D", Some(format!("{name}={value}"))));
     add("--seed", options.seed.map(|seed| seed.to_string()));
     options.lib.iter().for_each(|folder| add("--lib", Some(folder.display().to_string())));

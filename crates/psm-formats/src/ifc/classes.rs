@@ -62,7 +62,8 @@ impl Class {
             Some(AttributeValue::Text(text)) => text,
             Some(_) => "",
         };
-        let is_wanted = |class: &&Class| [class.name, &class.name[3..]].iter().any(|name| name.eq_ignore_ascii_case(wanted));
+        let is_wanted =
+            |class: &&Class| [class.name, &class.name[3..]].iter().any(|name| name.eq_ignore_ascii_case(wanted));
         ELEMENTS.iter().find(is_wanted).ok_or_else(|| {
             let names: Vec<_> = ELEMENTS.iter().map(|class| class.name).collect();
             let (path, names) = (terminal.path(), names.join(", "));

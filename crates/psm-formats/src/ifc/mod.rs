@@ -46,7 +46,12 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
         let building = add!(writer.step, "IFCBUILDING({id},$,{name},$,$,{placement},$,$,.ELEMENT.,$,$,$)");
         let mut parts = Vec::new();
         for (number, (millimetres, terminals)) in storeys.iter().enumerate() {
-            parts.push(writer.storey(&format!("Storey {number}"), *millimetres as f64 / 1e3, terminals, (id, placement))?);
+            parts.push(writer.storey(
+                &format!("Storey {number}"),
+                *millimetres as f64 / 1e3,
+                terminals,
+                (id, placement),
+            )?);
         }
         writer.aggregate(id, building, &parts)?;
         buildings.push(building);
@@ -77,15 +82,23 @@ struct Writer<'a, 'o> {
 
 impl Writer<'_, '_> {
     /// The building is given by its id and its placement.
-    fn storey(&mut self, name: &str, elevation: f64, terminals: &[TerminalId], building: (GlobalId, Entity)) -> Result<Entity> {
+    fn storey(
+        &mut self,
+        name: &str,
+        elevation: f64,
+        terminals: &[TerminalId],
+        building: (GlobalId, Entity),
+    ) -> Result<Entity> {
         let id = building.0.child(name);
         let axes = self.geometry.axes(&mut self.step, DVec3::Y * elevation, DMat3::IDENTITY)?;
         let level = add!(self.step, "IFCLOCALPLACEMENT({},{axes})", building.1);
-        let storey = add!(self.step, "IFCBUILDINGSTOREY({id},$,'{name}',$,$,{level},$,$,.ELEMENT.,{})", Real(elevation));
+        let storey =
+            add!(self.step, "IFCBUILDINGSTOREY({id},$,'{name}',$,$,{level},$,$,.ELEMENT.,{})", Real(elevation));
         let (mut elements, mut spaces) = (Vec::new(), Vec::new());
         for terminal in terminals.iter().map(|&id| self.model.terminal(id)) {
             let (class, id, path) = (Class::of(&terminal, terminal.kind())?, self.ids[&terminal.id()], terminal.path());
-            let Placed { placement, shape, body } = self.geometry.place(&mut self.step, &terminal, (level, elevation))?;
+            let Placed { placement, shape, body } =
+                self.geometry.place(&mut self.step, &terminal, (level, elevation))?;
             let (entity, rest) = (class.name.to_uppercase(), ",$".repeat(class.further_attributes));
             let (label, path) = (Text::label(terminal.label()), Text(&path));
             let element = add!(self.step, "{entity}({id},$,{label},{path},$,{placement},{shape}{rest})");

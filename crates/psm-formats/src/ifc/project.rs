@@ -25,7 +25,9 @@ pub fn write(step: &mut Step, export: &Export) -> Result<Project> {
     let context = add!(step, "IFCGEOMETRICREPRESENTATIONCONTEXT($,'Model',3,1.E-6,{world},$)");
     let body = add!(step, "IFCGEOMETRICREPRESENTATIONSUBCONTEXT('Body','Model',*,*,*,*,{context},$,.MODEL_VIEW.,$)");
     let mut units = Vec::new();
-    for (measure, unit) in [("LENGTH", "METRE"), ("AREA", "SQUARE_METRE"), ("VOLUME", "CUBIC_METRE"), ("PLANEANGLE", "RADIAN")] {
+    for (measure, unit) in
+        [("LENGTH", "METRE"), ("AREA", "SQUARE_METRE"), ("VOLUME", "CUBIC_METRE"), ("PLANEANGLE", "RADIAN")]
+    {
         units.push(add!(step, "IFCSIUNIT(*,.{measure}UNIT.,$,.{unit}.)"));
     }
     let assignment = add!(step, "IFCUNITASSIGNMENT({})", List(&units));
@@ -35,7 +37,8 @@ pub fn write(step: &mut Step, export: &Export) -> Result<Project> {
     if let Some(grid) = map.map_grid()? {
         write_grid(step, &grid, context, units[0])?;
     }
-    let position = map.anchor().map_or("$,$".into(), |degrees| format!("{},{}", sexagesimal(degrees.y), sexagesimal(degrees.x)));
+    let position =
+        map.anchor().map_or("$,$".into(), |degrees| format!("{},{}", sexagesimal(degrees.y), sexagesimal(degrees.x)));
     let site_placement = add!(step, "IFCLOCALPLACEMENT($,{world})");
     let site = add!(step, "IFCSITE({},$,'Site',$,$,{site_placement},$,$,.ELEMENT.,{position},$,$,$)", id.child("site"));
     add!(step, "IFCRELAGGREGATES({},$,$,$,{project},({site}))", id.child("sites"));

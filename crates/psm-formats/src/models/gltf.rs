@@ -27,7 +27,8 @@ pub fn parts(bytes: &[u8], files: &dyn Files, path: &Path) -> Result<Vec<Mesh>> 
     };
     let buffers = document.buffers().map(load).collect::<Result<Vec<_>>>()?;
     let scene = document.default_scene().or_else(|| document.scenes().next());
-    let mut waiting: Vec<_> = scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, DMat4::IDENTITY)).collect();
+    let mut waiting: Vec<_> =
+        scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, DMat4::IDENTITY)).collect();
     let (mut is_placed, mut parts, mut corners) = (vec![false; document.nodes().len()], Vec::new(), 0);
     while let Some((node, outer)) = waiting.pop() {
         if std::mem::replace(&mut is_placed[node.index()], true) {
@@ -62,7 +63,8 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
     let Gltf { document, blob } = Gltf::from_slice_without_validation(text).map_err(|error| damaged("glTF", error))?;
     let mut root = document.into_json();
     let changes_geometry = |name: &&String| name.contains("mesh");
-    let mut extensions = root.extensions_required.iter().chain(root.extensions_used.iter().filter(|name| name.contains("instancing")));
+    let mut extensions =
+        root.extensions_required.iter().chain(root.extensions_used.iter().filter(|name| name.contains("instancing")));
     if let Some(extension) = extensions.find(changes_geometry) {
         return Err(Error::Content(format!("it needs {extension}; export it without compression or instancing")));
     }
@@ -84,12 +86,16 @@ fn read_buffer(uri: &str, files: &dyn Files, model: &Path) -> Result<Vec<u8>> {
 
 fn add(part: &mut Mesh, primitive: &Primitive, buffers: &[Vec<u8>], placing: DMat4) -> Option<()> {
     let is_usable = |accessor: &Accessor| {
-        let fits = |view: buffer::View| view.stride().is_none_or(|stride| stride >= accessor.size()) && view.offset().max(view.length()).max(accessor.offset()) < 1 << 31;
+        let fits = |view: buffer::View| {
+            view.stride().is_none_or(|stride| stride >= accessor.size())
+                && view.offset().max(view.length()).max(accessor.offset()) < 1 << 31
+        };
         accessor.count() > 0 && accessor.sparse().is_none() && accessor.view().is_some_and(fits)
     };
     let positions = primitive.get(&Semantic::Positions).filter(is_usable)?;
     let are_whole = |indices: &Accessor| {
-        indices.dimensions() == Dimensions::Scalar && matches!(indices.data_type(), DataType::U8 | DataType::U16 | DataType::U32)
+        indices.dimensions() == Dimensions::Scalar
+            && matches!(indices.data_type(), DataType::U8 | DataType::U16 | DataType::U32)
     };
     if (positions.data_type(), positions.dimensions()) != (DataType::F32, Dimensions::Vec3)
         || primitive.indices().is_some_and(|indices| !is_usable(&indices) || !are_whole(&indices))

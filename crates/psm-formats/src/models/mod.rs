@@ -62,7 +62,10 @@ fn stl(bytes: &[u8]) -> io::Result<Mesh> {
     let count = bytes.get(80..).and_then(|rest| rest.first_chunk()).map(|&count| u32::from_le_bytes(count));
     match count.is_some_and(|count| bytes.len() as u64 == 84 + 50 * u64::from(count)) {
         true => bytes[..80].fill(0),
-        false => bytes = encoding_rs::UTF_8.decode(&bytes).0.trim_start().to_lowercase().replacen("solid", "solid ", 1).into(),
+        false => {
+            bytes =
+                encoding_rs::UTF_8.decode(&bytes).0.trim_start().to_lowercase().replacen("solid", "solid ", 1).into()
+        }
     }
     let mut points = Vec::new();
     for triangle in stl_io::create_stl_reader(&mut Cursor::new(bytes))? {

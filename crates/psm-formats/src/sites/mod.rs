@@ -95,7 +95,12 @@ pub fn read_features(files: &dyn Files, path: &Path, options: SiteOptions) -> Re
     chosen.into_iter().filter(|(_, feature)| !feature.parts.is_empty()).map(alone).collect()
 }
 
-fn sites_of(chosen: &[(usize, &Feature)], system: System, mut warnings: Vec<String>, options: SiteOptions) -> Result<Sites> {
+fn sites_of(
+    chosen: &[(usize, &Feature)],
+    system: System,
+    mut warnings: Vec<String>,
+    options: SiteOptions,
+) -> Result<Sites> {
     let parts =
         chosen.iter().flat_map(|&(at, feature)| (0..feature.parts.len()).map(move |part| (feature, (at, part))));
     let parts: Vec<_> = parts.collect();

@@ -17,7 +17,8 @@ const TERMINAL: usize = 5;
 /// `describe` says where the rule behind a node's source number is written.
 pub fn facts(export: &Export, describe: impl Fn(u32) -> Value) -> Vec<u8> {
     let model = export.model;
-    let (mut texts, mut sources) = (IndexSet::<&str, FxBuildHasher>::default(), IndexSet::<u32, FxBuildHasher>::default());
+    let (mut texts, mut sources) =
+        (IndexSet::<&str, FxBuildHasher>::default(), IndexSet::<u32, FxBuildHasher>::default());
     let mut text = |text| texts.insert_full(text).0 as u32;
     let mut nodes = vec![[NONE; NODE]; model.node_count()];
     for node in model.nodes() {
@@ -28,9 +29,16 @@ pub fn facts(export: &Export, describe: impl Fn(u32) -> Value) -> Vec<u8> {
     let mut terminals = vec![[NONE; TERMINAL]; export.terminals.last().map_or(0, |last| last.index() + 1)];
     for terminal in export.terminals.iter().map(|&id| model.terminal(id)) {
         let shape = terminal.shape();
-        let measures = shape.size().to_array().into_iter().chain(shape.frame.axes.to_cols_array()).chain([shape.volume(), shape.area()]);
-        let words = [shape.type_name(), terminal.kind().name(), terminal.appearance().material.as_deref().unwrap_or_default()];
-        let (form, _) = forms.insert_full(measures.map(|number| (number as f32).to_bits()).chain(words.map(&mut text)).collect());
+        let measures = shape
+            .size()
+            .to_array()
+            .into_iter()
+            .chain(shape.frame.axes.to_cols_array())
+            .chain([shape.volume(), shape.area()]);
+        let words =
+            [shape.type_name(), terminal.kind().name(), terminal.appearance().material.as_deref().unwrap_or_default()];
+        let (form, _) =
+            forms.insert_full(measures.map(|number| (number as f32).to_bits()).chain(words.map(&mut text)).collect());
         let [x, y, z] = bits(shape.frame.origin.as_vec3());
         terminals[terminal.id().index()] = [terminal.node().index() as u32, form as u32, x, y, z];
     }

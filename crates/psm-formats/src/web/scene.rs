@@ -43,10 +43,14 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
         if shared.is_some() && batch.vertices.is_empty() {
             batch.add_mesh(mesh, None, NO_MARKS);
         }
-        let (min, max) = mesh.positions.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), &at| (min.min(at), max.max(at)));
+        let (min, max) = mesh
+            .positions
+            .iter()
+            .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), &at| (min.min(at), max.max(at)));
         for instance in &group.instances {
             let placing = instance.transform();
-            let (centre, reach) = (placing.transform_point3(min.midpoint(max)), Mat3::from(placing.matrix3).abs() * (max - min) / 2.0);
+            let (centre, reach) =
+                (placing.transform_point3(min.midpoint(max)), Mat3::from(placing.matrix3).abs() * (max - min) / 2.0);
             (low, high) = (low.min(centre - reach), high.max(centre + reach));
             let size = (max - min) * Vec3::from(instance.scale);
             let girth = size.element_sum() - size.min_element() - size.max_element();
@@ -60,7 +64,11 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
     let ground = if low.is_finite() { f64::from(low.y) + scene.origin.y } else { 0.0 };
     for drawing in &export.model.drawings {
         let batch = batches.entry(("drawing", mode(Topology::Lines), None)).or_default();
-        let colour = u32::from_le_bytes(if drawing.kind == DrawingKind::Field { [40, 110, 190, 255] } else { [210, 60, 50, 255] });
+        let colour = u32::from_le_bytes(if drawing.kind == DrawingKind::Field {
+            [40, 110, 190, 255]
+        } else {
+            [210, 60, 50, 255]
+        });
         for point in drawing.lines.iter().flat_map(|line| line.windows(2)).flatten() {
             let position = (dvec3(point.x, ground, -point.y) - scene.origin).as_vec3();
             (low, high) = (low.min(position), high.max(position));
@@ -74,7 +82,8 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
         if shared.is_none() {
             batch.add_instance([0.0; 3], Quat::IDENTITY.into(), [1.0; 3], NO_MARKS);
         }
-        let [vertices, indices, instances] = [batch.vertices, batch.indices, batch.instances].map(|numbers| parcel.section(&numbers));
+        let [vertices, indices, instances] =
+            [batch.vertices, batch.indices, batch.instances].map(|numbers| parcel.section(&numbers));
         json!({"layer": layer, "mode": mode, "vertices": vertices, "indices": indices, "instances": instances})
     });
     let (low, high) = if low.is_finite() { (low, high) } else { (Vec3::splat(-0.5), Vec3::splat(0.5)) };
