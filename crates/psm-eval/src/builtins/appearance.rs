@@ -30,7 +30,8 @@ const KEYS: [&str; 14] = [
 pub fn restyled(call: &mut Call, first: usize, style: StyleId) -> Result<StyleId> {
     let styles = &call.machine.model.styles;
     let mut look = styles.appearance(styles.get(style).appearance).clone();
-    let mut rest = &call.arguments()[first..];
+    let listed = matches!(call.at(first), Value::Array(_)).then(|| call.at(first).with_members(spread));
+    let mut rest = listed.as_deref().unwrap_or(&call.arguments()[first..]);
     while let [key, values @ ..] = rest {
         let Value::Text(key) = key else {
             return Err(Failure::new(format!("expected a key such as \"color\", found {}", key.described())));
@@ -58,6 +59,15 @@ pub fn restyled(call: &mut Call, first: usize, style: StyleId) -> Result<StyleId
         rest = later;
     }
     Ok(call.machine.model.styles.with_appearance(style, look))
+}
+
+/// An array holds only text, so its numbers are in quotes too. The name of a material stays a name.
+fn spread(texts: &[Value]) -> Vec<Value> {
+    let value = |(at, text): (usize, &Value)| {
+        let is_name = at > 0 && texts[at - 1].text().eq_ignore_ascii_case("material");
+        text.text().parse::<f64>().ok().filter(|number| number.is_finite() && !is_name).map_or_else(|| text.clone(), Value::from)
+    };
+    texts.iter().enumerate().map(value).collect()
 }
 
 fn color(values: &[Value]) -> Result<Color> {

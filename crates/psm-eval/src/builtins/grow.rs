@@ -2,7 +2,7 @@
 
 use psm_geometry::Axis;
 
-use super::{Entry, reshape};
+use super::{Entry, function, reshape};
 use crate::failure::Result;
 use crate::value::Value;
 
@@ -18,6 +18,15 @@ pub const ENTRIES: &[Entry] = &[
         "Grows a sheet's outline, mitred; shrinks it if `d` is negative.",
         "shape { I(\"rect\", {4, 5}) offset(-1) }.area() => 6",
         |call| Ok(call.subject.offset(call.number(0))?),
+    ),
+    function(
+        "Shape Shape.offset(double d)",
+        "The same as a new shape.",
+        "myShape.plan().offset(1).area() => 9",
+        |call| {
+            let grown = call.shape(0).offset(call.number(1))?;
+            Ok(call.machine.free_shape(grown, &call.at(0).shape(), call.here).into())
+        },
     ),
     reshape(
         "sweep(double[][] points)",

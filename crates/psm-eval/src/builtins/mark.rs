@@ -31,6 +31,12 @@ pub const ENTRIES: &[Entry] = &[
         Action::Mark(|call| appearance::restyled(call, 0, call.here.style)),
     ),
     entry(
+        "appearance(String[] look)",
+        "The same from an array of keys and values, all in quotes, so that a look can have a name. `std.Materials` has some.",
+        "String[] oak = {\"material\", \"oak\", \"roughness\", \"0.6\"};\nrules { top :: appearance(oak) { terminal }; }\nsolids(\"top\")[0].material => oak",
+        Action::Mark(|call| appearance::restyled(call, 0, call.here.style)),
+    ),
+    entry(
         "set(String name, any value)",
         "Gives it an attribute, which is read as `@name` and written to tables.",
         "rules { floor :: set(\"storey\", 3) { terminal }; }\nterminals(\"floor\")[0].@storey => 3",

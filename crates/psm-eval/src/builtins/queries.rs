@@ -58,6 +58,12 @@ pub const ENTRIES: &[Entry] = &[
         "rules { wall :: { terminal }; }\nsolids(\"wall\").appearance(\"color\", \"red\");\nsolids(\"wall\")[0].color => #ff0000",
         restyle,
     ),
+    function(
+        "void Shapes.appearance(String[] look)",
+        "The same from an array of keys and values.",
+        "rules { wall :: { terminal }; }\nsolids(\"wall\").appearance({\"color\", \"red\"});\nsolids(\"wall\")[0].color => #ff0000",
+        restyle,
+    ),
 ];
 
 fn query(call: &mut Call, wants_instances: bool) -> Result<Arc<Query>> {

@@ -118,11 +118,15 @@ impl Divider<'_> {
         let [low, high] = extent(block.outer.iter().map(|&point| in_axes(first_arm, point)));
         let size = high - low;
         let arms = if size.x >= size.y * FORGIVEN { [Arm::Second, Arm::First] } else { [Arm::First, Arm::Second] };
-        let least_elongation = limits.min_elongation.min(elongation(block)) * FORGIVEN;
-        let allowed =
-            |part: &Polygon| part.area() >= limits.min_area * FORGIVEN && elongation(part) >= least_elongation;
-        let mut cuts = arms.into_iter().map(|arm| cut(std::slice::from_ref(block), self.alignment, arm, self.division));
-        cuts.find(|cut| cut.sides.iter().all(|side| !side.is_empty() && side.iter().all(allowed)))
+        let own = elongation(block);
+        arms.into_iter().find_map(|arm| {
+            // A block that is already too thin may always be cut across: the tail of a tapered one gets thinner first.
+            let is_remedy = own < limits.min_elongation * FORGIVEN && arm == arms[0];
+            let least = if is_remedy { 0.0 } else { limits.min_elongation.min(own) * FORGIVEN };
+            let allowed = |part: &Polygon| part.area() >= limits.min_area * FORGIVEN && elongation(part) >= least;
+            let cut = cut(std::slice::from_ref(block), self.alignment, arm, self.division);
+            cut.sides.iter().all(|side| !side.is_empty() && side.iter().all(allowed)).then_some(cut)
+        })
     }
 
     fn by_code(&mut self, site: &Site, code: &str) -> Result<()> {

@@ -23,13 +23,6 @@ use task::Task;
 
 const MAX_ITERATIONS: usize = 100_000;
 
-pub(crate) fn knob(i: usize, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
-        (0..20).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    K[i].unwrap_or(default)
-}
-
 /// What rectangles and streets are turned to.
 #[derive(Clone, Copy, Debug)]
 pub enum Alignment<'a> {

@@ -6,10 +6,14 @@ use rand_chacha::ChaCha8Rng;
 
 use super::layout::Layout;
 use super::sweep::Sweep;
-use super::{Packing, Task, knob};
+use super::{Packing, Task};
 
 /// Beyond this many rectangles, the effort is shared out instead of growing with them.
 const FULL_EFFORT_RECTS: f64 = 10_000.0;
+/// Rectangles that need less than this share of the site, gaps included, are first tried where they lie.
+const LOOSE_SHARE: f64 = 0.5;
+const SWEEPS: f64 = 12.0;
+const STEPS_A_PLOT: f64 = 2.0;
 
 pub(super) struct Search<'a> {
     task: &'a Task<'a>,
@@ -31,7 +35,7 @@ impl<'a> Search<'a> {
             return layout;
         }
         let wanted: f64 = (0..self.task.rects.len()).map(|number| self.task.worth(number)).sum();
-        if wanted < knob(1, 0.5) * self.task.site.area() {
+        if wanted < LOOSE_SHARE * self.task.site.area() {
             self.fill_loosely(&mut layout);
         }
         if !layout.is_complete() {
@@ -69,7 +73,7 @@ impl<'a> Search<'a> {
     }
 
     fn best_sweep(&mut self, mut best: Layout<'a>) -> Layout<'a> {
-        for _ in 0..(knob(2, 12.0) * self.effort.sqrt()).ceil().max(1.0) as usize {
+        for _ in 0..(SWEEPS * self.effort.sqrt()).ceil().max(1.0) as usize {
             let sweep = Sweep::random(self.task, self.task.site.random_point(&mut self.random), &mut self.random);
             let layout = sweep.over_site(self.task, self.task.gap);
             if layout.is_complete() {
@@ -102,17 +106,13 @@ impl<'a> Search<'a> {
 
     /// Local changes that never lose ground, for as long as the effort lasts.
     fn tighten(&mut self, layout: &mut Layout) {
-        let steps = (layout.plots().count() as f64 + knob(3, 30.0)) * knob(4, 2.0) * self.effort;
+        let steps = (layout.plots().count() as f64 + 30.0) * STEPS_A_PLOT * self.effort;
         for _ in 0..steps as usize {
             if layout.is_complete() || (self.should_stop)() {
                 return;
             }
-            for _ in 0..knob(5, 1.0) as usize {
-                self.rebuild_patch(layout);
-            }
-            for _ in 0..knob(6, 1.0) as usize {
-                self.squeeze_one_in(layout);
-            }
+            self.rebuild_patch(layout);
+            self.squeeze_one_in(layout);
         }
     }
 
@@ -126,8 +126,8 @@ impl<'a> Search<'a> {
         let number = layout.waiting[class][at];
         if layout.squeeze(
             number,
-            layout.roomiest(number, knob(7, 40.0) as usize, &mut self.random),
-            knob(8, 300.0) as usize,
+            layout.roomiest(number, 40, &mut self.random),
+            300,
         ) {
             layout.waiting[class].swap_remove(at);
         }
@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
         let task = self.task;
         let centre = task.site.random_point(&mut self.random);
         let sweep = Sweep::random(task, centre, &mut self.random);
-        let reach = task.cell * knob(9, 0.5) * self.random.random_range(0.3..1.0);
+        let reach = task.cell * self.random.random_range(0.15..0.5);
         let patch = sweep.patch(centre, DVec2::splat(reach));
         let mut lifted = Vec::new();
         layout.neighbours(usize::MAX, &patch, 0.0, |number, _| lifted.push(number));

@@ -40,7 +40,7 @@ impl Layout<'_> {
             };
             let mut own = boundary.map_or(DVec2::ZERO, |shortfall| shortfall.away * (shortfall.length + margin));
             for &(other, shortfall) in &contacts {
-                let push = shortfall.away * (shortfall.length * crate::pack::knob(0, OVER_RELAXATION) / 2.0 + margin);
+                let push = shortfall.away * (shortfall.length * OVER_RELAXATION / 2.0 + margin);
                 shift(other, -push);
                 own += push;
             }
