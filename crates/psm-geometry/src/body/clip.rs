@@ -44,11 +44,23 @@ impl Patchwork {
                 [true, false] => {}
             }
         }
-        Some(clip)
+        (clip.is_whole || !clip.is_film(tolerance)).then_some(clip)
     }
 }
 
 impl Clip {
+    /// Where a hollow of the solid fits the planes exactly, faces with nothing between them can be left.
+    fn is_film(&self, tolerance: f64) -> bool {
+        let Some(&apex) = self.live.first() else { return true };
+        let place = |point: u32| self.points[point as usize] - self.points[apex as usize];
+        let (mut volume, mut area) = (0.0, 0.0);
+        for (_, Patch { edges, .. }) in self.patches.iter().filter(|(_, patch)| !patch.edges.is_empty()) {
+            let facing = edges.iter().map(|&[from, to]| place(from).cross(place(to))).sum::<DVec3>() / 2.0;
+            (volume, area) = (volume + facing.dot(place(edges[0][0])) / 3.0, area + facing.length());
+        }
+        volume <= area * tolerance / 8.0
+    }
+
     pub fn inside(self) -> Patchwork {
         Patchwork { points: self.points, patches: self.patches.into_iter().map(|(_, patch)| patch).collect() }
     }
