@@ -48,7 +48,9 @@ fn telling_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
     // The ground is paler than what stands on it.
     let (paper, share) = if kind == Kind::Sheet { (Color([0.97, 0.95, 0.89]), 0.84) } else { (Color([0.8; 3]), 0.5) };
     let tint = |attempt| mixed(label_color(&format!("{label}{}", "'".repeat(attempt))), paper, share);
-    let Some(color) = customary.chain((0..24).map(tint)).find(|color| !used.contains(color)) else { return tint(0) };
+    // On a plan, a green solid reads as planting.
+    let is_not_green = |&Color([red, green, blue]): &Color| kind == Kind::Sheet || green < red.max(blue);
+    let Some(color) = customary.chain((0..40).map(tint).filter(is_not_green)).find(|color| !used.contains(color)) else { return tint(0) };
     used.push(color);
     color
 }

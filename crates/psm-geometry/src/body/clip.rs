@@ -58,7 +58,9 @@ impl Clip {
             let facing = edges.iter().map(|&[from, to]| place(from).cross(place(to))).sum::<DVec3>() / 2.0;
             (volume, area) = (volume + facing.dot(place(edges[0][0])) / 3.0, area + facing.length());
         }
-        volume <= area * tolerance / 8.0
+        // Specks far apart have next to no area, and a volume that is all rounding.
+        let reach = self.live.iter().map(|&point| place(point).length_squared()).fold(0.0, f64::max);
+        volume <= (area + reach / 1e3) * tolerance / 8.0
     }
 
     pub fn inside(self) -> Patchwork {
