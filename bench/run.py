@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Measures psm against its peers and against itself, as ratios of whole processes in one run.
+
+Needs a C compiler and manifold3d. The status is 1 if a ratio misses its goal.
+"""
+
+import argparse
+import json
+import math
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Row:
+    name: str
+    first: float
+    second: float
+    goal: float
+    at_least: bool = False
+
+    def holds(self) -> bool:
+        return self.first / self.second >= self.goal if self.at_least else self.first / self.second <= self.goal
+
+    def __str__(self) -> str:
+        goal = f"{'≥' if self.at_least else '≤'} {self.goal:g}{'' if self.holds() else ', missed'}"
+        return f"| {self.name} | {self.first:.3g} | {self.second:.3g} | {self.first / self.second:.1f} | {goal} |"
+
+
+def once(command: Command) -> tuple[float, int]:
+    """Seconds, and bytes at the peak."""
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"this failed: {' '.join(map(str, command))}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024
+
+
+def best(*commands: Command, rounds: int = 5) -> list[float]:
+    """Takes them in turn, so that a busy moment of the machine falls on all."""
+    times = [[once(command)[0] for command in commands] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+def footprints(path: Path) -> Path:
+    """A thousand seeded outlines of 4 to 24 corners."""
+    draw, features = random.Random(0), []
+    for number in range(1000):
+        corners = draw.randint(4, 24)
+        polar = [(draw.uniform(12, 24), math.tau * at / corners) for at in range(corners)]
+        east, north = 5e5 + number % 40 * 50, 5e6 + number // 40 * 50
+        ring = [[east + radius * math.cos(angle), north + radius * math.sin(angle)] for radius, angle in polar]
+        geometry = {"type": "Polygon", "coordinates": [[*ring, ring[0]]]}
+        features.append({"type": "Feature", "properties": {"height": draw.randint(6, 30)}, "geometry": geometry})
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return path
+
+
+@dataclass
+class Suite:
+    psm: Path
+    shapeml: Path | None
+    sites: Path
+
+    def run(self, workload: str, *arguments: str | Path) -> Command:
+        return [self.psm, "run", BENCH / f"{workload}.psm", *arguments]
+
+    def against_floor(self) -> Iterator[Row]:
+        subprocess.run(["cc", "-O2", BENCH / "floor.c", "-o", "floor"], check=True)
+        ours, floor, written = best(self.run("bricks"), ["./floor"], self.run("bricks", "-o", "a.glb"), rounds=9)
+        yield Row("1 million bricks / floor", ours, floor, 3)
+        yield Row("The same with .glb / without", written, ours, 3)
+        large = self.run("bricks", "-D", "n=1000")
+        ours, floor = best(large, ["./floor", "1000"])
+        yield Row("10 million bricks / floor", ours, floor, 3)
+        yield Row("Their peak bytes / terminals", once(large)[1], 1e7, 128)
+        ours, floor = best(self.run("halving", "-D", "levels=22"), ["./floor", "419"])
+        yield Row("22 halvings / floor for as many boxes", ours, floor, 10)
+
+    def against_manifold(self) -> Iterator[Row]:
+        peer: Command = [sys.executable, BENCH / "vault.py"]
+        volumes = [float(subprocess.check_output(command)) for command in (peer, self.run("vault", "--quiet"))]
+        if not math.isclose(volumes[0], volumes[1], rel_tol=1e-9):
+            sys.exit(f"the vaults differ: {volumes}")
+        theirs, ours, looped = best(peer, self.run("vault"), self.run("vault", "-D", "looped=true"), rounds=3)
+        yield Row("Vault: manifold3d / psm", theirs, ours, 10, at_least=True)
+        yield Row("Vault: manifold3d / psm in a nested loop", theirs, looped, 3, at_least=True)
+
+    def against_shapeml(self) -> Iterator[Row]:
+        if not self.shapeml:
+            return
+        jobs = [
+            ("1 million bricks", "bricks", "", "", 130),
+            ("16 halvings", "halving", "", "", 80),
+            ("100,000 bricks as .obj", "bricks", "--parameter n=10 --export-obj", "-D n=10 -o a.obj", 20),
+        ]
+        for name, workload, their_options, our_options, goal in jobs:
+            theirs = once([self.shapeml, "--no-gui", *their_options.split(), BENCH / f"{workload}.shp"])[0]
+            yield Row(f"{name}: ShapeML / psm", theirs, best(self.run(workload, *our_options.split()))[0], goal, True)
+
+    def threads(self) -> Iterator[Row]:
+        one, two = best(*(self.run("town", "--site", self.sites, "--threads", count) for count in "12"))
+        yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
+
+    def scaling(self) -> Iterator[Row]:
+        def job(name: str, size: int, times: int, density: float) -> Command:
+            return self.run(
+                "scaling", "-q", f"-Djob={name}", f"-Dsize={size}", f"-Dtimes={times}", f"-Ddensity={density}"
+            )
+
+        jobs = [
+            ("Roof: 1,000 vertices / 100", "roof", "nothing", 1000, 100, 20, 0.0, 150),
+            ("modify: 300 × 300 / 100 × 100", "modify", "nothing", 300, 100, 1, 0.0, 15),
+            ("Field: 400 × 400 cells / 100 × 100", "field", "nothing", 400, 100, 3, 0.0, 40),
+            *(
+                (f"Packing at {share}: 5,000 plots / 500", "pack", "nothing", 5000, 500, 1, share, 15)
+                for share in (0.35, 0.45, 0.55)
+            ),
+            ("clashes: 1 million bricks / 100,000", "clashes", "bricks", 1_000_000, 100_000, 1, 0.0, 15),
+        ]
+        for name, work, setup, large, small, times, density, goal in jobs:
+            seconds = best(
+                *(job(kind, size, times, density) for size in (large, small) for kind in (work, setup)), rounds=3
+            )
+            yield Row(name, (seconds[0] - seconds[1]) / times, (seconds[2] - seconds[3]) / times, goal)
+
+    def viewer(self) -> Iterator[Row]:
+        def reload(n: int, rounds: int) -> float:
+            command = [
+                "node",
+                BENCH / "../.ci/web/reload.js",
+                shutil.copy(BENCH / "bricks.psm", "."),
+                str(n),
+                str(rounds),
+            ]
+            return float(subprocess.check_output(command, env={**os.environ, "PSM": str(self.psm)}))
+
+        written = best(self.run("bricks", "-D", "n=10", "-o", "a.glb"))[0]
+        yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 7), written, 3)
+        yield Row("1 million bricks: the same", reload(100, 2), best(self.run("bricks", "-o", "a.glb"))[0], 3)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("psm", type=os.path.abspath, help="a release build")
+    parser.add_argument("--shapeml", type=os.path.abspath, help="ShapeML's ShapeMaker binary")
+    parser.add_argument("--footprints", type=os.path.abspath, help="a GeoJSON file, in place of seeded outlines")
+    parser.add_argument("--viewer", action="store_true", help="also time the live view; run .ci/viewer once first")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        suite = Suite(options.psm, options.shapeml, options.footprints or footprints(Path("town.geojson")))
+        parts = [suite.against_floor, suite.against_manifold, suite.against_shapeml, suite.threads, suite.scaling]
+        print("| First / second | First | Second | Ratio | Goal |\n|---|---|---|---|---|")
+        holds = True
+        for part in parts + [suite.viewer] * options.viewer:
+            for row in part():
+                print(row, flush=True)
+                holds &= row.holds()
+    return 0 if holds else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,52 @@
+//! Runs psm programs: those in `tests/`, the examples of the reference, and the standard library.
+
+mod generated;
+mod library;
+mod mistakes;
+mod programs;
+
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use psm_eval::{Program, RunOptions};
+use psm_model::{MemoryFiles, Model};
+use psm_syntax::{Diagnostic, Sources};
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The name and the text of each file in a folder of the project.
+fn files_in(folder: &str) -> Vec<(String, String)> {
+    let paths = std::fs::read_dir(in_project(folder)).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    let mut files: Vec<_> = paths.map(|path| (path.file_name().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap())).collect();
+    files.sort();
+    files
+}
+
+struct Run {
+    prints: Vec<String>,
+    diagnostics: Vec<Diagnostic>,
+    sources: Sources,
+    model: Model,
+}
+
+impl Run {
+    /// As `main.psm`, beside the files of `tests/files`, `tests/programs` and `examples`.
+    fn of(source: &str, options: &RunOptions) -> Run {
+        let beside = ["tests/files", "tests/programs", "examples"].into_iter().flat_map(files_in);
+        let files = beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text)).with("main.psm", source);
+        let loaded = Program::load(&files, "main.psm".as_ref(), &[]);
+        let Some(program) = loaded.program else {
+            return Run { prints: Vec::new(), diagnostics: loaded.diagnostics, sources: loaded.sources, model: Model::default() };
+        };
+        let prints = Mutex::new(Vec::new());
+        let outcome = program.run(&files, options, &prints);
+        let diagnostics = [loaded.diagnostics, outcome.diagnostics].concat();
+        Run { prints: prints.into_inner(), diagnostics, sources: outcome.sources, model: outcome.model }
+    }
+
+    fn messages(&self) -> String {
+        self.diagnostics.iter().map(|diagnostic| diagnostic.render_short(&self.sources) + "\n").collect()
+    }
+}
