@@ -138,7 +138,7 @@ class Suite:
 
     def viewer(self) -> Iterator[Row]:
         def reload(n: int, rounds: int) -> float:
-            command = [
+            command: Command = [
                 "node",
                 BENCH / "../.ci/web/reload.js",
                 shutil.copy(BENCH / "bricks.psm", "."),

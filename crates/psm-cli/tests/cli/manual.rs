@@ -18,7 +18,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 #[test]
 fn every_program_runs_without_a_warning() {
     let desk = Desk::new();
-    desk.succeeds(&format!("cp '{}'/* .", in_project("tests/files").display()));
+    desk.succeeds(&format!("cp '{}' .", in_project("docs/plot.geojson").display()));
     // The reference's examples are run, and their results checked, with the table that they come from.
     let pages = pages().into_iter().filter(|(path, _)| !path.ends_with("reference.md"));
     let programs: Vec<_> = pages.flat_map(|(path, page)| blocks(&page, "psm").into_iter().map(|program| (path.clone(), program.to_owned())).collect::<Vec<_>>()).collect();

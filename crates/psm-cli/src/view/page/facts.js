@@ -20,6 +20,7 @@ export class Facts {
   constructor({ header, section }) {
     this.header = header;
     this.nodes = section(header.nodes);
+    /** @type {Uint32Array} */
     this.terminals = section(header.terminals);
     this.forms = section(header.forms);
     this.nodeCount = this.nodes.length / NODE_WIDTH;
