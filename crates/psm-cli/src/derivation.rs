@@ -24,7 +24,7 @@ impl Derivation {
     pub fn new(program: Arc<Program>, mut outcome: Outcome, inputs: Arc<Disk>, options: &Common) -> Derivation {
         let terminals = match &options.select {
             Some(selection) => selection.query.terminals(&outcome.model, None),
-            None => outcome.model.terminals().map(|terminal| terminal.id()).collect(),
+            None => outcome.model.terminal_ids(),
         };
         if let Some(selection) = options.select.as_ref().filter(|_| outcome.status == Status::Done) {
             let nothing = || Diagnostic::warning(None, format!("--select {} finds no terminal", selection.text));

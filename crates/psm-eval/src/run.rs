@@ -158,7 +158,7 @@ impl Program {
         let defines = options.defines.iter().map(|(name, text)| defines::read(&self.units[0], name, text));
         let defines: Vec<Define> = defines.collect::<Result<_, _>>()?;
         let job =
-            Job { program: self, options, resources, host, defines: &defines, site: None, room: options.max_shapes };
+            Job { program: self, options, resources, host, defines: &defines, site: None, room: options.max_shapes, may_fork: true };
         let Some(source) = &options.site else {
             let finished = Machine::run(job);
             (total.model, total.warnings, total.params) = (finished.model, finished.warnings, finished.params);
@@ -173,7 +173,7 @@ impl Program {
             total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }
         resources.georeference.get_or_init(|| sites.georeference.clone());
-        total.run_sites(job, &sites.sites)?;
+        total.run_sites(Job { may_fork: sites.sites.len() == 1, ..job }, &sites.sites)?;
         Ok(match total.errors.len() {
             0 => Status::Done,
             _ if total.model.node_count() == 0 => Status::Failed,
@@ -257,7 +257,7 @@ impl Total {
             self.params = finished.params;
         }
         match finished.result {
-            Ok(()) => self.model.append(finished.model),
+            Ok(()) => self.model.graft(&[], finished.model),
             Err(failure) if stops_all => return Err(failure),
             Err(failure) => self.add_error(failure.0.diagnostic),
         }

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 const CHUNK: usize = 1 << 16;
+const SHORT: usize = 1 << 11;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chunked<T> {
@@ -23,13 +24,23 @@ impl<T> Chunked<T> {
     }
 
     /// Returns the item's position.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) -> u32 {
-        if self.last.len() == CHUNK {
-            self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK)));
+        if self.last.len() == self.last.capacity() {
+            self.make_room();
         }
         self.last.push(item);
         self.len() as u32 - 1
+    }
+
+    /// Most lists are short. One that is not gets its first chunk at once, rather than by copying.
+    #[cold]
+    fn make_room(&mut self) {
+        match self.last.len() {
+            CHUNK => self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK))),
+            length if length < SHORT => self.last.reserve_exact(length.max(8)),
+            length => self.last.reserve_exact(CHUNK - length),
+        }
     }
 
     pub fn truncate(&mut self, length: usize) {

@@ -16,7 +16,7 @@ use crate::{Names, Report, StyleId, Styles, Symbol};
 pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
-    const NONE: NodeId = NodeId(u32::MAX);
+    pub(crate) const NONE: NodeId = NodeId(u32::MAX);
 
     pub fn index(self) -> usize {
         self.0 as usize
@@ -37,12 +37,12 @@ impl Place {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
-    pub shape: Packed,
-    pub place: Place,
-    parent: NodeId,
+    /// A position in [`Model::received`], which a node that hands its shape on shares with its child.
+    pub received: u32,
+    pub parent: NodeId,
     pub name: Symbol,
-    style: StyleId,
-    source: u32,
+    pub style: StyleId,
+    pub source: u32,
 }
 
 /// What `draw` showed, as lines of plan points. It is in no count.
@@ -65,8 +65,9 @@ pub enum DrawingKind {
 pub struct Mark {
     pub(crate) nodes: u32,
     pub(crate) terminals: u32,
-    pieces: u32,
-    templates: u32,
+    pub(crate) received: u32,
+    pub(crate) pieces: u32,
+    pub(crate) templates: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,14 +77,15 @@ pub struct Model {
     pub drawings: Vec<Drawing>,
     pub(crate) reports: IndexMap<Symbol, Report, FxBuildHasher>,
     pub(crate) nodes: Chunked<Node>,
+    pub(crate) received: Chunked<(Packed, Place)>,
     pub(crate) terminals: Chunked<TerminalRecord>,
     /// The shapes of terminals that are not what their node received.
     pub(crate) pieces: Chunked<(Geometry, Place)>,
     pub(crate) templates: Templates,
     /// Each root with the position of its site in the site file.
-    roots: Vec<(NodeId, Option<usize>)>,
+    pub(crate) roots: Vec<(NodeId, Option<usize>)>,
     /// Nodes that are no part of the tree but may still be referred to; ascending and apart.
-    hidden: Vec<Range<u32>>,
+    pub(crate) hidden: Vec<Range<u32>>,
 }
 
 impl Model {
@@ -100,24 +102,27 @@ impl Model {
         source: u32,
         site: Option<usize>,
     ) -> NodeId {
-        let root = self.add_node(NodeId::NONE, name, shape, style, Place::ALONE, source);
+        let root = self.add_node(NodeId::NONE, name, Some((shape, Place::ALONE)), style, source);
         self.roots.push((root, site));
         root
     }
 
-    /// Records that `name` received a shape. `source` is the caller's number for the rule or method used.
-    #[inline]
+    /// Records that `name` received a piece, or else what its parent did. `source` is the caller's number for the
+    /// rule or method used.
+    #[inline(always)]
     pub fn add_node(
         &mut self,
         parent: NodeId,
         name: Symbol,
-        shape: &Shape,
+        piece: Option<(&Shape, Place)>,
         style: StyleId,
-        place: Place,
         source: u32,
     ) -> NodeId {
-        let shape = self.templates.pack(shape);
-        NodeId(self.nodes.push(Node { shape, place, parent, name, style, source }))
+        let received = match piece {
+            Some((shape, place)) => self.received.push((self.templates.pack(shape), place)),
+            None => self.nodes[parent.0].received,
+        };
+        NodeId(self.nodes.push(Node { received, parent, name, style, source }))
     }
 
     #[inline]
@@ -135,6 +140,12 @@ impl Model {
     #[inline]
     pub fn shape_count(&self) -> usize {
         self.nodes.len() + self.pieces.len()
+    }
+
+    /// How many shapes differ from all others in more than their place and size.
+    #[inline]
+    pub fn form_count(&self) -> usize {
+        self.templates.len()
     }
 
     /// Every node of the tree, parents first.
@@ -179,7 +190,7 @@ impl Model {
     /// The shape that the node received.
     #[inline]
     pub fn shape(&self, node: NodeId) -> Shape {
-        self.templates.unpack(&self.nodes[node.0].shape)
+        self.templates.unpack(&self.received[self.nodes[node.0].received].0)
     }
 
     pub fn style(&self, node: NodeId) -> StyleId {
@@ -187,7 +198,7 @@ impl Model {
     }
 
     pub fn place(&self, node: NodeId) -> Place {
-        self.nodes[node.0].place
+        self.received[self.nodes[node.0].received].1
     }
 
     pub fn source(&self, node: NodeId) -> u32 {
@@ -212,6 +223,7 @@ impl Model {
         Mark {
             nodes: self.nodes.len() as u32,
             terminals: self.terminals.len() as u32,
+            received: self.received.len() as u32,
             pieces: self.pieces.len() as u32,
             templates: self.templates.len() as u32,
         }
@@ -221,6 +233,7 @@ impl Model {
     pub fn truncate(&mut self, mark: Mark) {
         self.nodes.truncate(mark.nodes as usize);
         self.terminals.truncate(mark.terminals as usize);
+        self.received.truncate(mark.received as usize);
         self.pieces.truncate(mark.pieces as usize);
         self.templates.truncate(mark.templates as usize);
         self.unhide_since(mark);
@@ -231,7 +244,7 @@ impl Model {
         self.unhide_since(mark);
         self.hidden.push(mark.nodes..self.nodes.len() as u32);
         for terminal in mark.terminals..self.terminals.len() as u32 {
-            self.terminals[terminal].removed = true;
+            self.terminals[terminal].remove();
         }
     }
 
@@ -243,36 +256,5 @@ impl Model {
         self.hidden
             .get(self.hidden.partition_point(|range| range.end <= node.0))
             .is_some_and(|range| range.start <= node.0)
-    }
-
-    /// Adds the trees of another model after this one's.
-    pub fn append(&mut self, other: Model) {
-        let before = self.mark();
-        let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
-        let styles = self.styles.append(other.styles, &symbols);
-        let moved = |node: NodeId| if node == NodeId::NONE { node } else { NodeId(node.0 + before.nodes) };
-        self.templates.append(other.templates);
-        for mut node in other.nodes.into_items() {
-            node.shape.template += before.templates;
-            let (parent, name, style) = (moved(node.parent), symbols[node.name.index()], styles[node.style.index()]);
-            self.nodes.push(Node { parent, name, style, ..node });
-        }
-        for (mut geometry, place) in other.pieces.into_items() {
-            if let Geometry::Packed(packed) = &mut geometry {
-                packed.template += before.templates;
-            }
-            self.pieces.push((geometry, place));
-        }
-        for terminal in other.terminals.into_items() {
-            let piece = terminal.piece().map(|piece| piece + before.pieces);
-            let record = TerminalRecord::new(moved(terminal.node), styles[terminal.style.index()], piece);
-            self.terminals.push(TerminalRecord { removed: terminal.removed, ..record });
-        }
-        self.roots.extend(other.roots.into_iter().map(|(root, site)| (moved(root), site)));
-        self.hidden.extend(other.hidden.into_iter().map(|range| range.start + before.nodes..range.end + before.nodes));
-        self.drawings.extend(other.drawings);
-        for (name, report) in other.reports {
-            self.reports.entry(symbols[name.index()]).or_default().merge(&report);
-        }
     }
 }

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::DVec3;
-use psm_geometry::{Form, Interval, Shape};
+use psm_geometry::{Form, Frame, Interval, Shape};
 use rustc_hash::FxHasher;
 
 use crate::chunked::Chunked;
@@ -29,7 +29,7 @@ pub(crate) struct Templates {
 }
 
 impl Templates {
-    #[inline]
+    #[inline(always)]
     pub fn pack(&mut self, shape: &Shape) -> Packed {
         if !self.fits(self.last, shape) {
             self.last = self.find_or_add(shape);
@@ -57,6 +57,14 @@ impl Templates {
         shape
     }
 
+    /// Without its tags, and so cheaply that the compiler need not build it.
+    #[inline(always)]
+    pub fn unpack_box(&self, packed: &Packed) -> Option<Shape> {
+        let Shape { frame, form: Form::Box { .. }, .. } = &self.shapes[packed.template] else { return None };
+        Some(Shape::cuboid(Frame { origin: packed.centre, axes: frame.axes }, packed.numbers))
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
         self.shapes.len()
     }
@@ -71,7 +79,7 @@ impl Templates {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fits(&self, template: u32, shape: &Shape) -> bool {
         if template as usize >= self.shapes.len() {
             return false;
@@ -88,9 +96,12 @@ impl Templates {
             (Form::Mesh(a), Form::Mesh(b)) => Arc::ptr_eq(a, b),
             (a, b) => a == b,
         };
-        same_form && template.frame.axes == shape.frame.axes && template.tags == shape.tags
+        // By their bits: the sign of a zero must not depend on which shapes came before.
+        let axes = template.frame.axes.to_cols_array().into_iter().zip(shape.frame.axes.to_cols_array());
+        same_form && axes.fold(0, |differs, (a, b)| differs | a.to_bits() ^ b.to_bits()) == 0 && template.tags == shape.tags
     }
 
+    #[inline(never)]
     fn find_or_add(&mut self, shape: &Shape) -> u32 {
         let mut hasher = FxHasher::default();
         std::mem::discriminant(&shape.form).hash(&mut hasher);

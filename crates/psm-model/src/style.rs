@@ -146,6 +146,10 @@ impl Default for Styles {
 }
 
 impl Styles {
+    pub fn count(&self) -> usize {
+        self.styles.len()
+    }
+
     #[inline]
     pub fn get(&self, id: StyleId) -> Style {
         self.styles[id.index()]

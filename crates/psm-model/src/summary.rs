@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use psm_geometry::Bounds;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Kind, Model, Symbol, TerminalId};
+use crate::{Kind, Model, Symbol, Terminal, TerminalId};
 
 /// A sum that carries its rounding error along, so that a million bricks add up to their wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -135,7 +136,7 @@ impl Summary {
     }
 
     pub fn of_all(model: &Model) -> Summary {
-        Summary::new(model, &model.terminals().map(|terminal| terminal.id()).collect::<Vec<_>>())
+        Summary::new(model, &model.terminal_ids())
     }
 
     pub fn totals(&self, kind: Kind) -> Totals {
@@ -154,16 +155,31 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new(model: &'a Model, terminals: &[TerminalId]) -> Self {
         let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
+        // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
+        let (mut last, mut rows) = (None, (0, None));
         for terminal in terminals.iter().map(|&id| model.terminal(id)) {
-            let shape = terminal.shape();
-            let (kind, volume, area) = (Kind::of(&shape, terminal.is_void()), shape.volume(), shape.area());
-            tally.bounds = tally.bounds.join(shape.world_bounds());
-            tally.labels.entry((terminal.symbol(), kind)).or_default().add(volume, area);
-            if let (Kind::Solid, Some(material)) = (kind, &terminal.appearance().material) {
-                tally.materials.entry(material).or_default().add(volume, area);
+            let (is_solid, volume, area, bounds) = terminal.measures();
+            if last.replace((terminal.symbol(), terminal.style(), is_solid)) != last {
+                rows = tally.rows_of(&terminal);
+            }
+            tally.bounds = tally.bounds.join(bounds);
+            tally.labels[rows.0].add(volume, area);
+            if let Some(row) = rows.1 {
+                tally.materials[row].add(volume, area);
             }
         }
         tally
+    }
+
+    /// The row of its label, and that of its material.
+    fn rows_of(&mut self, terminal: &Terminal<'a>) -> (usize, Option<usize>) {
+        fn row<Key>(entry: Entry<Key, Totals>) -> usize {
+            let row = entry.index();
+            entry.or_default();
+            row
+        }
+        let material = terminal.appearance().material.as_ref().filter(|_| terminal.kind() == Kind::Solid);
+        (row(self.labels.entry((terminal.symbol(), terminal.kind()))), material.map(|name| row(self.materials.entry(name))))
     }
 
     fn merge(mut self, other: Tally<'a>) -> Self {

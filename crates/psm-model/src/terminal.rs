@@ -1,6 +1,6 @@
 //! The finished elements of a model.
 
-use psm_geometry::{MeshKind, Shape};
+use psm_geometry::{Bounds, MeshKind, Shape};
 
 use crate::packed::Packed;
 use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
@@ -52,27 +52,36 @@ pub(crate) enum Geometry {
 pub(crate) struct TerminalRecord {
     pub node: NodeId,
     pub style: StyleId,
-    pub piece: u32,
-    pub removed: bool,
+    /// Its top bit says that the terminal was removed.
+    piece: u32,
 }
 
 impl TerminalRecord {
-    const AS_RECEIVED: u32 = u32::MAX;
+    const REMOVED: u32 = 1 << 31;
+    const AS_RECEIVED: u32 = !Self::REMOVED;
 
     #[inline]
     pub fn new(node: NodeId, style: StyleId, piece: Option<u32>) -> Self {
-        TerminalRecord { node, style, piece: piece.unwrap_or(Self::AS_RECEIVED), removed: false }
+        TerminalRecord { node, style, piece: piece.unwrap_or(Self::AS_RECEIVED) }
     }
 
     #[inline]
     pub fn piece(&self) -> Option<u32> {
-        (self.piece != Self::AS_RECEIVED).then_some(self.piece)
+        Some(self.piece & !Self::REMOVED).filter(|&piece| piece != Self::AS_RECEIVED)
+    }
+
+    pub fn set_piece(&mut self, piece: u32) {
+        self.piece = self.piece & Self::REMOVED | piece;
+    }
+
+    pub fn remove(&mut self) {
+        self.piece |= Self::REMOVED;
     }
 }
 
 impl Model {
     /// A terminal labelled by `node`: the shape that the node received, or a piece made from it.
-    #[inline]
+    #[inline(always)]
     pub fn add_terminal(&mut self, node: NodeId, style: StyleId, piece: Option<(&Shape, Place)>) -> TerminalId {
         let piece = piece.map(|(shape, place)| self.pieces.push((Geometry::Packed(self.templates.pack(shape)), place)));
         TerminalId(self.terminals.push(TerminalRecord::new(node, style, piece)))
@@ -92,6 +101,12 @@ impl Model {
         self.terminals_since(Mark::default())
     }
 
+    pub fn terminal_ids(&self) -> Vec<TerminalId> {
+        let mut ids = Vec::with_capacity(self.terminals.len());
+        ids.extend(self.terminals().map(|terminal| terminal.id()));
+        ids
+    }
+
     pub fn terminals_since(&self, mark: Mark) -> impl Iterator<Item = Terminal<'_>> {
         let ids = (mark.terminals..self.terminals.len() as u32).map(TerminalId);
         ids.map(|id| self.terminal(id)).filter(|terminal| !terminal.is_removed())
@@ -105,7 +120,7 @@ impl Model {
         let edited = (Geometry::Edited(Box::new(shape)), self.terminal(id).place());
         match self.terminals[id.0].piece() {
             Some(piece) => self.pieces[piece] = edited,
-            None => self.terminals[id.0].piece = self.pieces.push(edited),
+            None => self.terminals[id.0].set_piece(self.pieces.push(edited)),
         }
     }
 
@@ -114,7 +129,7 @@ impl Model {
     }
 
     pub fn remove(&mut self, id: TerminalId) {
-        self.terminals[id.0].removed = true;
+        self.terminals[id.0].remove();
     }
 }
 
@@ -136,8 +151,9 @@ impl<'a> Terminal<'a> {
         self.record.node
     }
 
+    #[inline]
     pub fn is_removed(&self) -> bool {
-        self.record.removed
+        self.record.piece & TerminalRecord::REMOVED != 0
     }
 
     #[inline]
@@ -159,6 +175,18 @@ impl<'a> Terminal<'a> {
             None => self.model.shape(self.node()),
             Some(Geometry::Packed(packed)) => self.model.templates.unpack(packed),
             Some(Geometry::Edited(shape)) => Shape::clone(shape),
+        }
+    }
+
+    /// Whether it has a volume, that volume, its area and its bounds.
+    #[inline(always)]
+    pub(crate) fn measures(&self) -> (bool, f64, f64, Bounds) {
+        let of = |shape: &Shape| (shape.kind() == MeshKind::Solid, shape.volume(), shape.area(), shape.world_bounds());
+        let Model { nodes, received, templates, .. } = self.model;
+        let plain = self.record.piece().is_none().then(|| &received[nodes[self.node().0].received].0);
+        match plain.and_then(|packed| templates.unpack_box(packed)) {
+            Some(shape) => of(&shape),
+            None => of(&self.shape()),
         }
     }
 

@@ -114,6 +114,44 @@ fn completions_name_the_commands() {
     assert_eq!(Desk::new().succeeds("source <(psm completions bash); COMP_WORDS=(psm sw); COMP_CWORD=1; _psm psm sw psm; echo $COMPREPLY"), "sweep\n");
 }
 
+#[test]
+fn pieces_that_depend_on_each_other_give_the_same_on_any_number_of_threads() {
+    let effects = [
+        "tag(\"none\")",
+        "T(count++, 0, 0)",
+        "T(0, 0, tally[0] += 1)",
+        "T(last(), 0, 0)",
+        "report(\"sum\", rand()) T(total(\"sum\"), 0, 0)",
+        "T(piece.index == 9 ? solids().length : 0, 0, 0)",
+        "T(earlier.x + (piece.index == 7 ? count = 5 : count), 0, 0)",
+        "print(piece.index)",
+        "split(\"z\", {piece.index > 10 ? 0.5 : 1})",
+        "assert(piece.index % 7 != 6, piece.index)",
+        "T(useUp(piece.index), 0, 0)",
+    ];
+    for effect in effects {
+        let desk = Desk::with(&format!(
+            r#"int count = 0;
+            double[] tally = {{0}};
+            double[] alias = tally;
+            double last() {{ tally[0]++; double seen = alias[0]; tally[0]--; return seen; }}
+            int useUp(int index) {{ while (index == 8) {{}} return 0; }}
+            rules {{ first :: T(3, 0, 0) mark.; }}
+            Shape earlier = solids()[0];
+            rules {{
+                all :: repeat("x", {{1 / 16}}) {effect} repeat("y", {{0.02}}) row;
+                row :: appearance("color", rand() < 0.5 ? "red" : "blue") repeat("z", {{0.05, 0.02}}) {{ a., terminal }};
+            }}"#
+        ));
+        let results = [1, 2, 5].map(|threads| {
+            let done = desk.run(&format!("psm run main.psm --max-steps 2000000 --threads {threads} -o a.csv && cksum a.csv"));
+            (done.printed, done.errors)
+        });
+        assert!(results[0].0.contains("a.csv") || results[0].1.contains("in all"), "{effect}: {}", results[0].1);
+        assert!(results.iter().all(|result| *result == results[0]), "{effect}");
+    }
+}
+
 /// Slow without optimisation, so CI runs it on the release build.
 #[test]
 #[ignore = "run by .ci/run"]

@@ -223,6 +223,7 @@ fn draw(call: &mut Call) -> Result<Value> {
     };
     call.spend(16 * lines.iter().map(Vec::len).sum::<usize>())?;
     let site = call.machine.job.site.map(|(at, _)| at);
+    call.machine.needs_order()?;
     call.machine.model.drawings.push(Drawing { kind, lines, site });
     Ok(Value::Unset)
 }

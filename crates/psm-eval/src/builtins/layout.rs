@@ -168,6 +168,7 @@ fn sheet(rect: &Rect, height: f64) -> Result<Shape> {
 }
 
 fn load(call: &mut Call) -> Result<Value> {
+    call.machine.needs_order()?;
     let (name, options) = (call.text(0).to_owned(), call.machine.job.options);
     let file = call.read(&name, |resources, name| resources.sites(name, options))?;
     let (mut shapes, mut faults) = (Vec::new(), file.warnings.clone());

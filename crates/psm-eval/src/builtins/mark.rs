@@ -71,7 +71,10 @@ fn use_attributes(call: &mut Call) -> Result<StyleId> {
         let name = model.names.intern(name);
         style = model.styles.with_attribute(style, name, value.clone(), false);
     }
-    call.machine.attribute_files.retain(|known| !Arc::ptr_eq(known, &file));
-    call.machine.attribute_files.push(file.clone());
+    if !call.machine.attribute_files.last().is_some_and(|last| Arc::ptr_eq(last, &file)) {
+        call.machine.needs_order()?;
+        call.machine.attribute_files.retain(|known| !Arc::ptr_eq(known, &file));
+        call.machine.attribute_files.push(file.clone());
+    }
     Ok(style)
 }

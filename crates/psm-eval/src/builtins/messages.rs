@@ -12,6 +12,7 @@ pub const ENTRIES: &[Entry] = &[
         "Prints a line. Several values are set apart by spaces.",
         "print(\"height\", 2.5) => height 2.5",
         |call| {
+            call.machine.needs_order()?;
             let line = shown(call, 0)?;
             call.machine.job.host.print(&line);
             Ok(Value::Unset)
@@ -54,6 +55,7 @@ pub const ENTRIES: &[Entry] = &[
         "The sum of that report so far, on this site.",
         "report(\"cost\", 2); report(\"cost\", 3);\ntotal(\"cost\") => 5",
         |call| {
+            call.machine.needs_order()?;
             let model = &call.machine.model;
             let report = model.names.find(call.text(0)).and_then(|name| model.reported(name));
             Ok(report.map_or(0.0, |report| report.sum.value()).into())
@@ -77,6 +79,7 @@ fn shown(call: &mut Call, first: usize) -> Result<String> {
 
 fn report(call: &mut Call) -> Result<Value> {
     if call.machine.imagining == 0 {
+        call.machine.needs_order()?;
         let (name, number) = (call.at(0).clone(), call.number(1));
         let model = &mut call.machine.model;
         let name = model.names.intern(name.text());

@@ -86,8 +86,11 @@ fn query(call: &mut Call, wants_instances: bool) -> Result<Arc<Query>> {
         call.warn(|| warning);
     }
     call.machine.let_escape();
-    let searched = call.machine.model.node_count() - query.first_searched(call.machine.query_scope());
-    call.spend(searched / 4)?;
+    let first = query.first_searched(call.machine.query_scope());
+    if first == 0 {
+        call.machine.needs_order()?;
+    }
+    call.spend((call.machine.model.node_count() - first) / 4)?;
     Ok(query)
 }
 

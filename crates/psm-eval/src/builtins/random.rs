@@ -51,6 +51,7 @@ pub const ENTRIES: &[Entry] = &[
         |call| {
             let seed = call.count(0, "a seed")?;
             if call.span.file == FileId::default() {
+                call.machine.needs_order()?;
                 call.machine.use_default_seed(seed as u64);
             }
             Ok(Value::Unset)

@@ -15,12 +15,12 @@ use crate::types::Type;
 use crate::value::{ShapeRef, Value};
 
 /// A method or a grammar as a value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct MethodValue {
     pub overloads: Vec<usize>,
     /// The use of its grammar whose variables it sees. Without one, each call is a new use.
     grammar: Option<Instance>,
-    arguments: Vec<(usize, Value)>,
+    pub arguments: Vec<(usize, Value)>,
     /// How many method values are nested in its arguments.
     nesting: usize,
 }
@@ -66,13 +66,26 @@ impl<'a> Machine<'a> {
         act: impl FnOnce(&mut Call) -> Result<T>,
     ) -> Result<T> {
         let base = self.stack.len();
-        self.stack.resize_with(base + call.slot_count, Value::default);
-        for (position, argument) in &call.arguments {
-            self.stack[base + position] = self.value(argument, here)?;
-        }
+        self.push_arguments(call.slot_count, &call.arguments, here)?;
         let result = act(&mut Call { machine: self, base, subject, here, span: call.span });
         self.stack.truncate(base);
         result.at(call.span)
+    }
+
+    /// Makes `count` places on the stack, and fills those that have an argument.
+    #[inline]
+    pub(super) fn push_arguments(&mut self, count: usize, arguments: &'a [(usize, Expr)], here: &Here) -> Result<()> {
+        let base = self.stack.len();
+        for _ in 0..count {
+            self.stack.push(Value::Unset);
+        }
+        for (position, argument) in arguments {
+            self.stack[base + position] = match argument {
+                Expr::Number(_) | Expr::Arithmetic(..) => Value::Number(self.number(argument, here)?),
+                _ => self.value(argument, here)?,
+            };
+        }
+        Ok(())
     }
 
     pub(super) fn start(&mut self, function: &'a Function, here: &Here) -> Result<()> {
@@ -144,7 +157,7 @@ impl<'a> Machine<'a> {
             }
             self.model.add_root(function.label, shape, style, function.origin, self.job.site.map(|(at, _)| at))
         } else {
-            self.model.add_node(here.node, function.label, shape, style, place, function.origin)
+            self.model.add_node(here.node, function.label, here.piece(), style, function.origin)
         };
         let outer = self.random;
         self.random = outer.branch(Branch::Node, 0);
@@ -211,6 +224,7 @@ impl<'a> Machine<'a> {
     /// A variable of another grammar, as it is when that grammar starts.
     pub(super) fn imported(&mut self, unit: usize, slot: usize, span: Span, here: &Here) -> Result<Value> {
         if !self.shared.contains_key(&unit) {
+            self.needs_order()?;
             self.descend(span)?;
             self.shared.insert(unit, None);
             let (outer, base, setup) = (self.frame, self.stack.len(), &self.job.program.units[unit]);

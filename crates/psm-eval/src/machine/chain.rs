@@ -23,15 +23,12 @@ impl<'a> Machine<'a> {
     pub(super) fn rule(&mut self, call: &'a RuleCall, here: &Here) -> Result<()> {
         let group = &self.job.program.rule_groups[call.group];
         let base = self.stack.len();
-        for _ in &group.parameters {
-            self.stack.push(Value::Unset);
-        }
-        for (position, argument) in &call.arguments {
-            self.stack[base + position] = self.value(argument, here)?;
+        if !group.parameters.is_empty() {
+            self.push_arguments(group.parameters.len(), &call.arguments, here)?;
         }
         self.descend(call.span)?;
         self.check_room(1, call.span)?;
-        let node = self.model.add_node(here.node, group.name, here.shape, here.style, here.place, group.origin);
+        let node = self.model.add_node(here.node, group.name, here.piece(), here.style, group.origin);
         let outer = (self.frame.rule_parameters, self.random);
         (self.frame.rule_parameters, self.random) = (base, self.random.branch(Branch::Node, 0));
         let result = self.first_that_holds(group, &Here::receiving(node, here.shape, here.style, here.place));
@@ -43,9 +40,11 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn first_that_holds(&mut self, group: &'a RuleGroup, here: &Here) -> Result<()> {
-        self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
+        if !group.defaults.is_empty() {
+            self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
+        }
         for rule in &group.rules {
-            if rule.condition.as_ref().map_or(Ok(true), |condition| self.truth(condition, here))? {
+            if rule.condition.as_ref().map_or(Ok(true), |condition| self.condition(condition, here))? {
                 if rule.origin != group.origin {
                     self.model.set_source(here.node, rule.origin);
                 }
@@ -187,7 +186,7 @@ impl<'a> Machine<'a> {
             Ending::Leaf { name, origin } => {
                 self.check_room(1, chain.span)?;
                 self.spend(1, chain.span)?;
-                let node = self.model.add_node(here.node, *name, here.shape, here.style, here.place, *origin);
+                let node = self.model.add_node(here.node, *name, here.piece(), here.style, *origin);
                 self.model.add_terminal(node, here.style, None);
             }
             Ending::Rule(call) => return self.rule(call, here),

@@ -1,16 +1,37 @@
 //! The operations that make several pieces, each of which goes through the rest of the chain.
 
-use psm_geometry::{self as geometry, DivisionAxis, Number, Shape, Size};
+use psm_geometry::{self as geometry, DivisionAxis, Number, Piece, Shape, Size};
 use psm_model::{Place, StyleId};
-use psm_syntax::Diagnostic;
+use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
-use super::random::Branch;
+use super::random::{Branch, Random};
 use super::{Here, Machine};
 use crate::check::length_as_angle;
 use crate::failure::{Located, Result};
 use crate::ir::{Chain, Division, Expr, Parts, Sizes, Step, successor_mismatch};
 use crate::value::Value;
+
+/// What the pieces of one division have in common.
+#[derive(Clone, Copy)]
+pub struct Siblings<'a, 'h> {
+    chain: &'a Chain,
+    next: usize,
+    pub here: &'h Here<'h>,
+    random: Random,
+    pub count: u32,
+}
+
+impl<'a> Siblings<'a, '_> {
+    pub fn at<'h>(&self, here: &'h Here<'h>) -> Siblings<'a, 'h> {
+        let Siblings { chain, next, random, count, .. } = *self;
+        Siblings { chain, next, here, random, count }
+    }
+
+    pub fn span(&self) -> Span {
+        self.chain.span
+    }
+}
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -36,21 +57,41 @@ impl<'a> Machine<'a> {
             Some(offset) => geometry::Division::repeat(here.shape, axis, sizes, self.number(offset, here)?),
             None => geometry::Division::split(here.shape, axis, sizes),
         };
-        let plan = plan.at(span)?;
+        // Borrowed where it lies, since moving it would cost more than making it.
+        let plan = match plan {
+            Ok(ref plan) => plan,
+            Err(error) => return Err(error).at(span),
+        };
         self.check_room(plan.planned_count(), span)?;
         if let Some((covered, whole)) = plan.shortfall() {
             self.warn(span, here.node, || falls_short(axis, covered, whole));
         }
         let mut pieces = plan.pieces(self.segments()).at(span)?;
-        let (outer, count) = (self.random, pieces.len() as u32);
-        for index in 0..count {
-            let Some(piece) = &pieces.next() else { break };
-            self.random = outer.branch(Branch::Piece, index as usize);
-            let place = Place { index, count, cycle: piece.cycle };
-            self.chain(chain, next, piece.slot as usize, &here.with_piece(&piece.shape, place))?;
+        let siblings = Siblings { chain, next, here, random: self.random, count: pieces.len() as u32 };
+        let (level, mut index) = (self.forking.enter(), 0);
+        while index < siblings.count {
+            let before = self.effort();
+            let derived = if self.forking.is_worthwhile(level, siblings.count - index) {
+                self.in_parallel(&siblings, index, &mut pieces, level)?
+            } else {
+                let Some(piece) = &pieces.next() else { break };
+                self.sibling(&siblings, index, piece)?;
+                1
+            };
+            self.forking.note(level, self.effort().saturating_sub(before), derived);
+            index += derived;
         }
-        self.random = outer;
+        self.forking.leave(level);
+        self.random = siblings.random;
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn sibling(&mut self, siblings: &Siblings<'a, '_>, index: u32, piece: &Piece) -> Result<()> {
+        let Siblings { chain, next, here, random, count } = *siblings;
+        self.random = random.branch(Branch::Piece, index as usize);
+        let place = Place { index, count, cycle: piece.cycle };
+        self.chain(chain, next, piece.slot as usize, &here.with_piece(&piece.shape, place))
     }
 
     fn sizes(&mut self, sizes: &'a Sizes, here: &Here) -> Result<SmallVec<[Size; 8]>> {

@@ -48,6 +48,13 @@ impl<'a> Machine<'a> {
         Ok(comparison.of(left, self.number(&operands[1], here)?))
     }
 
+    /// A rule's condition is most often two comparisons.
+    #[inline(always)]
+    pub(super) fn condition(&mut self, expression: &'a Expr, here: &Here) -> Result<bool> {
+        let Expr::And(operands) = expression else { return self.truth(expression, here) };
+        Ok(self.truth(&operands[0], here)? && self.truth(&operands[1], here)?)
+    }
+
     fn computed_truth(&mut self, expression: &'a Expr, here: &Here) -> Result<bool> {
         Ok(match expression {
             Expr::And(operands) => self.truth(&operands[0], here)? && self.truth(&operands[1], here)?,

@@ -14,6 +14,7 @@ pub struct Budget {
     fuel: u64,
     /// Steps after it.
     reserve: u64,
+    whole: u64,
     depth: u32,
     stack_floor: usize,
     shapes_reported: u64,
@@ -21,7 +22,27 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(steps: u64) -> Budget {
-        Budget { fuel: 0, reserve: steps, depth: 0, stack_floor: stack_floor(), shapes_reported: 0 }
+        Budget { fuel: 0, reserve: steps, whole: steps, depth: 0, stack_floor: stack_floor(), shapes_reported: 0 }
+    }
+
+    #[inline]
+    pub fn steps_left(&self) -> u64 {
+        self.fuel + self.reserve
+    }
+
+    #[inline]
+    pub fn spent(&self) -> u64 {
+        self.whole - self.steps_left()
+    }
+
+    /// Some steps for a fork, which goes on from this depth.
+    pub fn share(&self, steps: u64) -> Budget {
+        Budget { depth: self.depth, shapes_reported: u64::MAX, ..Budget::new(steps) }
+    }
+
+    /// For the thread that it has been handed to.
+    pub fn adopt_stack(&mut self) {
+        self.stack_floor = stack_floor();
     }
 }
 
@@ -40,7 +61,7 @@ impl Machine<'_> {
     fn checkpoint(&mut self, steps: u64, span: Span) -> Result<()> {
         self.check_cancelled()?;
         self.report_progress();
-        let Some(left) = (self.budget.fuel + self.budget.reserve).checked_sub(steps) else {
+        let Some(left) = self.budget.steps_left().checked_sub(steps) else {
             let limit = self.job.options.max_steps;
             return Err(Failure::new(format!("the run has reached its limit of {limit} steps"))
                 .hint("if a loop or rule here is meant to go on so long, raise the limit with --max-steps")

@@ -5,6 +5,7 @@ mod call;
 mod chain;
 mod divide;
 mod expression;
+mod fork;
 mod limits;
 mod operators;
 mod params;
@@ -13,6 +14,7 @@ mod random;
 mod scratch;
 mod shapes;
 mod show;
+mod snapshot;
 mod statement;
 mod trail;
 mod warnings;
@@ -32,6 +34,7 @@ use crate::value::Value;
 use crate::{Host, ParamState, Program, RunOptions};
 pub use call::MethodValue;
 use chain::Memo;
+use fork::Forking;
 use limits::Budget;
 use prepared::Prepared;
 use random::Random;
@@ -49,6 +52,8 @@ pub struct Job<'a> {
     pub site: Option<(usize, &'a Site)>,
     /// How many shapes the tree may hold.
     pub room: u64,
+    /// Whether the other threads are free for parts of this run.
+    pub may_fork: bool,
 }
 
 impl Job<'_> {
@@ -83,6 +88,12 @@ impl<'h> Here<'h> {
     #[inline]
     fn receiving(node: NodeId, shape: &'h Shape, style: StyleId, place: Place) -> Self {
         Here { shape, start: shape, style, place, node, selectors: Selectors::ALL, is_as_received: true }
+    }
+
+    /// Missing if the node already holds it.
+    #[inline]
+    fn piece(&self) -> Option<(&'h Shape, Place)> {
+        (!self.is_as_received).then_some((self.shape, self.place))
     }
 
     #[inline]
@@ -136,11 +147,40 @@ pub struct Machine<'a> {
     /// Rises whenever the program may have got hold of a part of the model.
     escapes: u64,
     budget: Budget,
+    forking: Forking,
     warnings: Warnings,
     params: Vec<ParamState>,
 }
 
 impl<'a> Machine<'a> {
+    fn new(job: Job<'a>, model: Model, frame: Frame) -> Self {
+        let seed = job.options.seed.unwrap_or(0);
+        Machine {
+            job,
+            model,
+            random: job.first_stream(seed),
+            seed,
+            stack: Vec::new(),
+            queries: FxHashMap::default(),
+            attribute_files: Vec::new(),
+            imagining: 0,
+            last_site: None,
+            frame,
+            instances: Vec::new(),
+            instance_count: 0,
+            shared: FxHashMap::default(),
+            accumulator: Value::Unset,
+            members: Vec::new(),
+            memos: vec![Memo::default(); job.program.memo_count],
+            prepared: Vec::new(),
+            escapes: 0,
+            budget: Budget::new(job.options.max_steps),
+            forking: Forking::new(job.may_fork && !job.program.has_java_start),
+            warnings: Warnings::default(),
+            params: Vec::new(),
+        }
+    }
+
     pub fn run(job: Job<'a>) -> Finished {
         let mut model = Model::new(job.program.names.clone());
         let (shape, style) = match ground(job.site.map(|(_, site)| site), &mut model) {
@@ -153,30 +193,7 @@ impl<'a> Machine<'a> {
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
         let grammar = Instance { globals: 0, serial: 0 };
-        let seed = job.options.seed.unwrap_or(0);
-        let mut machine = Machine {
-            job,
-            model,
-            random: job.first_stream(seed),
-            seed,
-            stack: Vec::new(),
-            queries: FxHashMap::default(),
-            attribute_files: Vec::new(),
-            imagining: 0,
-            last_site: None,
-            frame: Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None },
-            instances: Vec::new(),
-            instance_count: 0,
-            shared: FxHashMap::default(),
-            accumulator: Value::Unset,
-            members: Vec::new(),
-            memos: vec![Memo::default(); job.program.memo_count],
-            prepared: Vec::new(),
-            escapes: 0,
-            budget: Budget::new(job.options.max_steps),
-            warnings: Warnings::default(),
-            params: Vec::new(),
-        };
+        let mut machine = Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
         let result = machine.start(start, &Here::receiving(root, &shape, style, Place::ALONE));
         let result = result.map_err(|failure| machine.traced(failure, root));
         machine.report_progress();

@@ -9,7 +9,7 @@ use crate::{Error, Number, Result};
 /// A pattern laid end to end over `0..covered`. A split is a pattern that is laid once.
 #[derive(Default)]
 pub(super) struct Layout {
-    parts: SmallVec<[Part; 8]>,
+    parts: SmallVec<[Part; 4]>,
     period: f64,
     offset: f64,
     pub covered: f64,

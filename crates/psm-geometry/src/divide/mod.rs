@@ -56,7 +56,7 @@ pub struct Division<'a> {
 }
 
 impl<'a> Division<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn split(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size]) -> Result<Self> {
         let mut division = Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::default() };
         if !shape.is_empty() {
@@ -66,7 +66,7 @@ impl<'a> Division<'a> {
     }
 
     /// With floating sizes, `offset` shifts the pattern after it has been fitted.
-    #[inline]
+    #[inline(always)]
     pub fn repeat(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size], offset: f64) -> Result<Self> {
         let mut division = Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::default() };
         if !shape.is_empty() {
@@ -89,7 +89,7 @@ impl<'a> Division<'a> {
 
     /// The pieces from the low end, none of them empty. Those of a primitive are made one by one.
     #[inline]
-    pub fn pieces(self, segments: u32) -> Result<impl ExactSizeIterator<Item = Piece> + 'a> {
+    pub fn pieces(&self, segments: u32) -> Result<impl ExactSizeIterator<Item = Piece>> {
         let mut cursor = self.layout.start;
         let mut cut = Vec::new();
         if let Some(axis) = piece::axis_needing_planes(self.shape, self.extent.axis) {
@@ -118,7 +118,7 @@ impl<'a> Division<'a> {
 
 /// Either the cursor or the cut pieces have something left, never both.
 struct Pieces<'a> {
-    division: Division<'a>,
+    division: &'a Division<'a>,
     cursor: Cursor,
     cut: std::vec::IntoIter<Piece>,
 }
@@ -126,9 +126,9 @@ struct Pieces<'a> {
 impl Iterator for Pieces<'_> {
     type Item = Piece;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Piece> {
-        let Division { shape, extent, layout } = &self.division;
+        let Division { shape, extent, layout } = self.division;
         let Some(stretch) = layout.next(&mut self.cursor) else { return self.cut.next() };
         Some(Piece { shape: piece::exact(shape, extent, &stretch)?, slot: stretch.slot, cycle: stretch.cycle })
     }

@@ -17,7 +17,7 @@ pub(super) fn axis_needing_planes(shape: &Shape, axis: DivisionAxis) -> Option<A
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn exact(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option<Shape> {
     let (Form::Box { size, grain }, Straight(axis)) = (&shape.form, extent.axis) else {
         return exact_of_any(shape, extent, stretch);
