@@ -70,7 +70,7 @@ fn cutting_in_turn_equals_cutting_at_once() {
     for seed in seeds(30) {
         let random = &mut random(seed);
         let block = Shape::cuboid(Frame::WORLD, DVec3::splat(3.0));
-        let cutter = |at| {
+        let cutter = |at: usize| {
             let (kind, near) = ([Primitive::Box, Primitive::Cylinder, Primitive::Ring][at % 3], solids::vector(random, 1.5));
             solids::any(kind, solids::turned(random, near), random).0
         };

@@ -24,7 +24,7 @@ pub fn any(primitive: Primitive, frame: Frame, random: &mut ChaCha8Rng) -> (Shap
     use Primitive::*;
     let [a, b, h] = [(); 3].map(|()| random.random_range(0.6..2.0));
     let [inner, top_inner] = [a, b].map(|outer| outer * random.random_range(0.2..0.8));
-    let (from, phi) = (random.random_range(-3.0..3.0), random.random_range(0.0..1.5));
+    let (from, phi): (f64, f64) = (random.random_range(-3.0..3.0), random.random_range(0.0..1.5));
     let (to, phi_to) = (from + random.random_range(0.3..6.0), phi + random.random_range(0.3..1.6));
     let frustum = |a: f64, b: f64| PI * h * (a * a + a * b + b * b) / 3.0;
     let (ball, band) = (|r: f64| 4.0 / 3.0 * PI * r.powi(3), (phi.cos() - phi_to.cos()) / 2.0);
