@@ -4,7 +4,7 @@ use crate::Desk;
 use crate::view::Viewer;
 
 const CAPPED: &str = "ulimit -v 6000000 -t 100; exec psm";
-const OPTIONS: &str = "--threads 2 --max-steps 100000000";
+const OPTIONS: &str = "--threads 2 --max-steps 20000000";
 
 /// Each program, and what its error mentions.
 fn beyond_limits() -> Vec<(String, &'static str)> {

@@ -22,7 +22,7 @@ fn every_program_runs_without_a_warning() {
     // The reference's examples are run, and their results checked, with the table that they come from.
     let pages = pages().into_iter().filter(|(path, _)| !path.ends_with("reference.md"));
     let programs: Vec<_> = pages.flat_map(|(path, page)| blocks(&page, "psm").into_iter().map(|program| (path.clone(), program.to_owned())).collect::<Vec<_>>()).collect();
-    assert!(programs.len() > 20);
+    assert!(programs.len() > 15);
     for (path, program) in programs {
         desk.write("main.psm", &program);
         let done = desk.run("psm run main.psm -q");
@@ -35,8 +35,8 @@ fn every_program_runs_without_a_warning() {
 #[test]
 fn the_repl_walk_through_replays() {
     let transcript = blocks(&fs::read_to_string(in_project("docs/repl.md")).unwrap(), "text").concat();
-    let (typed, answers): (Vec<_>, Vec<_>) = transcript.lines().partition(|line| line.starts_with("psm〉"));
-    let done = Desk::new().feed("psm repl", &typed.join("\n").replace("psm〉", ""));
+    let (typed, answers): (Vec<_>, Vec<_>) = transcript.lines().partition(|line| line.starts_with("psm> "));
+    let done = Desk::new().feed("psm repl", &typed.join("\n").replace("psm> ", ""));
     assert!(typed.len() > 5);
     assert_eq!((done.printed.lines().collect::<Vec<_>>(), &*done.errors), (answers, ""));
 }

@@ -93,7 +93,7 @@ fn on_a_terminal_it_completes_survives_ctrl_c_and_keeps_its_history() {
             *shown = shown.split_once(part).unwrap().1.into();
         }
     };
-    let prompt = "〉";
+    let prompt = "psm\u{1b}[96m> ";
     types("", &[prompt]);
     types("a :: S(2, 3, 4) {\r", &[":::"]);
     types("block. };\r", &["+1 block", prompt]);

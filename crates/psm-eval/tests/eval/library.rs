@@ -91,10 +91,11 @@ fn stairs_reach_the_top_in_steps_no_higher_than_asked() {
 #[test]
 fn tiles_cover_every_kind_of_roof() {
     let ell = r#"I("polygon", {{0, 0}, {4, 0}, {4, 2}, {2.5, 2}, {2, 4}, {0, 4}})"#;
-    for (seed, roof) in (0..).zip(["roofHip(40deg)", "roofGable(58deg, overhang: 0.2)", "roofShed(20deg)", "roofHip(8deg)"]) {
+    for (seed, roof) in (0..).zip(["roofHip(40deg)", "roofGable(58deg, overhang: 0.2)", "roofShed(20deg)", "roofHip(12deg)"]) {
         passes(&format!("R(0, {seed}, 0) {ell} {roof} Roofs.tiles()"), r#"assert(solids("tile").length > 150);"#, seed);
     }
     passes(r#"I("cone", {1.5, 3}) Roofs.tiles()"#, "Expect.near(solids().volume(), PI * 2.25);", 0);
+    assert!(derive(&format!("{ell} roofHip(8deg) Roofs.tiles()"), "", 0).messages().contains("no slope steep enough"));
     passes("house()", "", 0);
 }
 

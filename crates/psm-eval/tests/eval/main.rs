@@ -32,9 +32,9 @@ struct Run {
 }
 
 impl Run {
-    /// As `main.psm`, beside the files of `tests/files`, `tests/programs` and `examples`.
+    /// As `main.psm`, beside the files of `examples`, `tests/programs` and `tests/files`.
     fn of(source: &str, options: &RunOptions) -> Run {
-        let beside = ["tests/files", "tests/programs", "examples"].into_iter().flat_map(files_in);
+        let beside = ["examples", "tests/programs", "tests/files"].into_iter().flat_map(files_in);
         let files = beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text)).with("main.psm", source);
         let loaded = Program::load(&files, "main.psm".as_ref(), &[]);
         let Some(program) = loaded.program else {

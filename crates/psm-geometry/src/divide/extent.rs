@@ -4,6 +4,8 @@ use super::DivisionAxis;
 use super::layout::Stretch;
 use crate::{Axis, Cylindrical, Error, Form, Interval, MeshKind, Number, Result, Shape, tolerance};
 
+const LARGEST_REACH: f64 = 1e150;
+
 /// In metres or radians.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
@@ -62,6 +64,12 @@ impl Extent {
     pub fn range(&self, stretch: &Stretch) -> Interval {
         let to = if stretch.to == self.length { self.ends.to } else { self.ends.from + stretch.to };
         Interval::new(self.ends.from + stretch.from, to)
+    }
+
+    /// The same, but reaching past the shape's ends: the facets of a hollow lie a little outside its true bounds.
+    pub fn open_ended(&self, stretch: &Stretch) -> Interval {
+        let (Interval { from, to }, beyond) = (self.range(stretch), |is_end| if is_end { LARGEST_REACH } else { 0.0 });
+        Interval::new(from - beyond(stretch.from == 0.0), to + beyond(stretch.to == self.length))
     }
 
     /// A length or an angle along this axis, as a designer would write it.

@@ -105,7 +105,7 @@ impl<'a> Division<'a> {
         let stretches: Vec<_> = std::iter::from_fn(|| self.layout.next(&mut cursor)).collect();
         let exact: Vec<_> = stretches.iter().map(|stretch| piece::exact(self.shape, &self.extent, stretch)).collect();
         let inexact = stretches.iter().zip(&exact).filter(|(_, exact)| exact.is_none());
-        let ranges: Vec<Interval> = inexact.map(|(stretch, _)| self.extent.range(stretch)).collect();
+        let ranges: Vec<Interval> = inexact.map(|(stretch, _)| self.extent.open_ended(stretch)).collect();
         let cut = if ranges.is_empty() { Vec::new() } else { self.shape.cut_by_planes(axis, &ranges, segments)? };
         let mut cut = cut.into_iter();
         let pieces = stretches.iter().zip(exact).filter_map(|(stretch, exact)| {

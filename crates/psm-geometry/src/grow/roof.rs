@@ -62,6 +62,8 @@ impl Shape {
         let mut base = sheet_of(&eaves.outline).faces;
         base.iter_mut().for_each(Face::reverse);
         mesh.faces.extend(base);
+        // Where two rings touch, the slopes have one point and the base has two.
+        mesh.weld_coincident(eaves.sides.len());
         Ok(Shape { tags: flat.tags, ..Shape::from_mesh(self.frame, mesh.compacted()) })
     }
 

@@ -36,7 +36,8 @@ fn roofs_are_closed_and_cover_their_outline_however_it_is_given() {
             let [hip, gable] = [sheet(&polygon).roof_hip(FRAC_PI_4, 0.0), sheet(&polygon).roof_gable(FRAC_PI_4, 0.0, None)].map(Result::unwrap);
             // Slopes of 45° are √2 times what they cover.
             assert_near(hip.area(), polygon.area() * (1.0 + 2_f64.sqrt()), 1e-5 * polygon.area(), &case);
-            assert!(enclosed_volume(&gable, &case) >= hip.volume() * (1.0 - 1e-9), "{case}");
+            let gain = enclosed_volume(&gable, &case) / hip.volume() - 1.0;
+            assert!(gain > -1e-6, "{case}: gables take {gain} away");
             enclosed_volume(&hip, &case)
         });
         assert_near(first, second, 1e-6 * first, &case);

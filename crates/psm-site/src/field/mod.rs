@@ -14,7 +14,7 @@ pub(crate) use nodes::within_quarter;
 use nodes::{NEGLIGIBLE, Node, Nodes, angle_of_mixture};
 
 /// The most nodes in a field: enough for 2,000 × 2,000 cells.
-pub const MAX_NODES: usize = 1 << 22;
+pub const MAX_NODES: usize = 4_000_000;
 
 /// Angles with a period of 90° on a square grid. It never changes, and is cheap to copy.
 #[derive(Clone, Debug, PartialEq)]

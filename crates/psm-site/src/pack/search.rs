@@ -73,8 +73,11 @@ impl<'a> Search<'a> {
     }
 
     fn best_sweep(&mut self, mut best: Layout<'a>) -> Layout<'a> {
-        for _ in 0..(SWEEPS * self.effort.sqrt()).ceil().max(1.0) as usize {
-            let sweep = Sweep::random(self.task, self.task.site.random_point(&mut self.random), &mut self.random);
+        for attempt in 0..(SWEEPS * self.effort.sqrt()).ceil().max(1.0) as usize {
+            let point = self.task.site.random_point(&mut self.random);
+            let sweep = Sweep::random(self.task, point, &mut self.random);
+            // After two by chance, which keep layouts varied.
+            let sweep = if matches!(attempt, 2 | 3) { sweep.squared(self.task, point, attempt == 3) } else { sweep };
             let layout = sweep.over_site(self.task, self.task.gap);
             if layout.is_complete() {
                 return self.widened(sweep, layout);

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::layout::Layout;
 use super::{Alignment, Task};
 use crate::oriented_box::OrientedBox;
-use crate::plane::{direction, extent, in_axes};
+use crate::plane::{direction, extent, in_axes, nearest_arm};
 
 /// Scan lines to a row of plots.
 const LINES_PER_ROW: f64 = 7.0;
@@ -37,6 +37,12 @@ impl Sweep {
         let along = direction(task.alignment.angle(point) + f64::from(random.random_range(0..4)) * FRAC_PI_2 + tilt);
         let long_axis = if random.random_bool(0.6) { along } else { along.perp() };
         Sweep { along, backwards: random.random(), long_axis, mixed: random.random_bool(0.3), phase: random.random() }
+    }
+
+    /// Square to the field, with every long side along its first arm or across it: the best on a plain site.
+    pub fn squared(self, task: &Task, point: DVec2, is_across: bool) -> Sweep {
+        let arm = direction(task.alignment.angle(point));
+        Sweep { along: nearest_arm(arm, self.along), long_axis: if is_across { arm.perp() } else { arm }, mixed: false, ..self }
     }
 
     pub fn over_site<'a>(&self, task: &'a Task, gap: f64) -> Layout<'a> {
