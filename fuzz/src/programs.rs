@@ -5,13 +5,46 @@ use psm_model::Model;
 
 /// Each capital letter after a `$` is filled in from the list of that letter. The first entry of each list ends.
 const LISTS: [(char, &[&str]); 10] = [
-    ('N', &["1", "0.5", "2", "0.3", "0.1", "3", "0.25", "1.5", "rand(0.1, 2)", "scope.sx / 2", "piece.index + 1", "$N * $N", "$N + $N", "$E"]),
+    (
+        'N',
+        &[
+            "1",
+            "0.5",
+            "2",
+            "0.3",
+            "0.1",
+            "3",
+            "0.25",
+            "1.5",
+            "rand(0.1, 2)",
+            "scope.sx / 2",
+            "piece.index + 1",
+            "$N * $N",
+            "$N + $N",
+            "$E",
+        ],
+    ),
     ('E', &["0", "-1", "1e-9", "1e-7", "1e9", "1e300", "-0.5", "1 + 1e-10", "PI"]),
     ('A', &["30deg", "45deg", "90deg", "0", "180deg", "rand()", "89.9deg", "$N"]),
     ('Z', &["~1", "$N", "25%", "~$N", "50%"]),
     ('X', &["x", "y", "z", "x", "y", "z", "r", "theta", "phi"]),
-    ('W', &["all", "top", "side", "front", "bottom", "left", "aslant", "ridge", "border", "chance(0.5)", "piece.x > 0"]),
-    ('M', &["T($N, 0, 0)", "T(0, $N, 0)", "R($A, $A, 0)", "R(0, $A, 0)", "S($N, $N, $N)", "S(-1, 1, 1)", "size($N, $N, $N)", "tag(\"t\")"]),
+    (
+        'W',
+        &["all", "top", "side", "front", "bottom", "left", "aslant", "ridge", "border", "chance(0.5)", "piece.x > 0"],
+    ),
+    (
+        'M',
+        &[
+            "T($N, 0, 0)",
+            "T(0, $N, 0)",
+            "R($A, $A, 0)",
+            "R(0, $A, 0)",
+            "S($N, $N, $N)",
+            "S(-1, 1, 1)",
+            "size($N, $N, $N)",
+            "tag(\"t\")",
+        ],
+    ),
     (
         'I',
         &[
@@ -85,7 +118,8 @@ const MOST_CHOICES: usize = 120;
 pub fn generate(choices: &[u8]) -> String {
     let (mut text, mut choices) = (PROGRAM.to_owned(), choices.iter().take(MOST_CHOICES));
     while let Some(at) = text.find('$') {
-        let (_, list) = LISTS.iter().find(|(letter, _)| text[at + 1..].starts_with(*letter)).expect("each letter has a list");
+        let (_, list) =
+            LISTS.iter().find(|(letter, _)| text[at + 1..].starts_with(*letter)).expect("each letter has a list");
         text.replace_range(at..at + 2, list[choices.next().map_or(0, |&choice| usize::from(choice)) % list.len()]);
     }
     text
@@ -97,6 +131,7 @@ pub fn fault(model: &Model) -> Option<String> {
         let shape = terminal.shape();
         let is_finite = shape.volume().is_finite() && shape.area().is_finite() && shape.frame.origin.is_finite();
         let is_sound = shape.kind() != MeshKind::Solid || shape.volume() > 0.0 && shape.to_mesh(12).is_closed();
-        (!is_finite || !is_sound).then(|| format!("{} {} has the volume {}", terminal.path(), shape.type_name(), shape.volume()))
+        (!is_finite || !is_sound)
+            .then(|| format!("{} {} has the volume {}", terminal.path(), shape.type_name(), shape.volume()))
     })
 }

@@ -112,7 +112,8 @@ pub fn library_page() -> String {
     let mut text = String::from(
         "# The standard library\n\n`psm doc --std` writes this page, and `psm doc Masonry` shows one grammar.\n\n\
          Import a grammar with `import std.Masonry;`, and use a method as a successor: `Masonry.flemish()`. Named \
-         arguments set its params: `Masonry.flemish(joint: 12mm)`. Each part fits the shape that it is given.\n",
+         arguments set its params: `Masonry.flemish(joint: 12mm)`. Each part fits the shape that it is given. \
+         Members that are not listed here are the grammar's own business, and may change.\n",
     );
     for (name, source) in standard_grammars() {
         let picture = format!("![std.{name}](pictures/std-{}.png)", name.to_lowercase());

@@ -157,8 +157,16 @@ impl Program {
     ) -> Result<Status, Failure> {
         let defines = options.defines.iter().map(|(name, text)| defines::read(&self.units[0], name, text));
         let defines: Vec<Define> = defines.collect::<Result<_, _>>()?;
-        let job =
-            Job { program: self, options, resources, host, defines: &defines, site: None, room: options.max_shapes, may_fork: true };
+        let job = Job {
+            program: self,
+            options,
+            resources,
+            host,
+            defines: &defines,
+            site: None,
+            room: options.max_shapes,
+            may_fork: true,
+        };
         let Some(source) = &options.site else {
             let finished = Machine::run(job);
             (total.model, total.warnings, total.params) = (finished.model, finished.warnings, finished.params);

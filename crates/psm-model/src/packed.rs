@@ -98,7 +98,9 @@ impl Templates {
         };
         // By their bits: the sign of a zero must not depend on which shapes came before.
         let axes = template.frame.axes.to_cols_array().into_iter().zip(shape.frame.axes.to_cols_array());
-        same_form && axes.fold(0, |differs, (a, b)| differs | a.to_bits() ^ b.to_bits()) == 0 && template.tags == shape.tags
+        same_form
+            && axes.fold(0, |differs, (a, b)| differs | a.to_bits() ^ b.to_bits()) == 0
+            && template.tags == shape.tags
     }
 
     #[inline(never)]

@@ -179,7 +179,10 @@ impl<'a> Tally<'a> {
             row
         }
         let material = terminal.appearance().material.as_ref().filter(|_| terminal.kind() == Kind::Solid);
-        (row(self.labels.entry((terminal.symbol(), terminal.kind()))), material.map(|name| row(self.materials.entry(name))))
+        (
+            row(self.labels.entry((terminal.symbol(), terminal.kind()))),
+            material.map(|name| row(self.materials.entry(name))),
+        )
     }
 
     fn merge(mut self, other: Tally<'a>) -> Self {

@@ -4,7 +4,9 @@ use crate::{Desk, assert_near};
 
 #[test]
 fn meshes_load_again_as_the_solids_they_were() {
-    let desk = Desk::with(r#"rules { a :: S(-1, 1, 1) R(0, 90deg, 0) I("ramp", {2, 3, 4}) T(9, 0, 0) I("ring", {1, 2, 3}) { b. }; }"#);
+    let desk = Desk::with(
+        r#"rules { a :: S(-1, 1, 1) R(0, 90deg, 0) I("ramp", {2, 3, 4}) T(9, 0, 0) I("ring", {1, 2, 3}) { b. }; }"#,
+    );
     let volume = 12.0 + 3.0 * 3.0 * 32.0 * (PI / 32.0).sin();
     for format in ["obj", "stl", "glb", "gltf"] {
         desk.write("back.psm", format!(r#"rules {{ a :: size(13, 3, 4) loadModel("my model.{format}") b.; }}"#));
@@ -26,7 +28,11 @@ fn damaged_models_are_refused_by_name() {
             for damaged in [&whole[..at], &changed] {
                 desk.write(name, damaged);
                 let done = desk.run(&format!("psm run back.psm -D file={name}"));
-                assert!(done.status == Some(0) || done.status == Some(1) && done.errors.contains(name), "{name} {at}: {}", done.errors);
+                assert!(
+                    done.status == Some(0) || done.status == Some(1) && done.errors.contains(name),
+                    "{name} {at}: {}",
+                    done.errors
+                );
             }
         }
     }
@@ -34,9 +40,14 @@ fn damaged_models_are_refused_by_name() {
 
 #[test]
 fn a_table_has_a_row_for_each_terminal() {
-    let desk = Desk::with(r#"rules { a :: T(1, 2, 3) R(0, 90deg, 0) I("box", {2, 3, 4}) appearance("material", "oak") set("room", 7) b.; }"#);
+    let desk = Desk::with(
+        r#"rules { a :: T(1, 2, 3) R(0, 90deg, 0) I("box", {2, 3, 4}) appearance("material", "oak") set("room", 7) b.; }"#,
+    );
     desk.succeeds("psm run main.psm -o a.csv");
-    let expected = ["path,label,kind,type,material,x,y,z,rx,ry,rz,sx,sy,sz,volume,area,room", "main/a/b,b,solid,box,oak,1,2,3,0,90,0,2,3,4,24,52,7"];
+    let expected = [
+        "path,label,kind,type,material,x,y,z,rx,ry,rz,sx,sy,sz,volume,area,room",
+        "main/a/b,b,solid,box,oak,1,2,3,0,90,0,2,3,4,24,52,7",
+    ];
     assert_eq!(desk.read("a.csv").lines().collect::<Vec<_>>(), expected);
 }
 
@@ -44,9 +55,18 @@ fn a_table_has_a_row_for_each_terminal() {
 fn a_users_text_stays_text() {
     let hostile = r#""=1+1 </script><b>&'\"\nv 9 9 9\\ é""#;
     let desk = Desk::new();
-    desk.write("<b>&.psm", format!(r#"rules {{ a :: appearance("material", {hostile}) set({hostile}, {hostile}) größe.; }}"#));
+    desk.write(
+        "<b>&.psm",
+        format!(r#"rules {{ a :: appearance("material", {hostile}) set({hostile}, {hostile}) größe.; }}"#),
+    );
     desk.succeeds("psm run '<b>&.psm' -o a.csv -o a.html -o a.svg -o a.obj -o a.ifc -o a.geojson");
-    assert!(csv::Reader::from_path(desk.path("a.csv")).unwrap().records().flatten().all(|row| row.iter().all(|cell| !cell.starts_with('='))));
+    assert!(
+        csv::Reader::from_path(desk.path("a.csv"))
+            .unwrap()
+            .records()
+            .flatten()
+            .all(|row| row.iter().all(|cell| !cell.starts_with('=')))
+    );
     assert!(!desk.read("a.html").contains("<b>") && !desk.read("a.svg").contains("<b>"));
     assert!(!desk.read("a.obj").contains("\nv 9 9 9"));
     assert!(desk.read("a.ifc").contains(r#"&''"\X2\000A\X0\v 9 9 9\\ \X2\00E9\X0\'"#));
@@ -55,7 +75,9 @@ fn a_users_text_stays_text() {
 
 #[test]
 fn an_elements_id_survives_a_change_elsewhere() {
-    let desk = Desk::with(r#"param int n = 2; rules { a :: split("y", {~1, ~1}) { repeat("x", {1 / n}) post., set("ifc", "IfcSlab") deck. }; }"#);
+    let desk = Desk::with(
+        r#"param int n = 2; rules { a :: split("y", {~1, ~1}) { repeat("x", {1 / n}) post., set("ifc", "IfcSlab") deck. }; }"#,
+    );
     let slab_id = |options: &str| {
         desk.succeeds(&format!("psm run main.psm {options} -o a.ifc"));
         desk.read("a.ifc").split("IFCSLAB('").nth(1).unwrap()[..22].to_owned()
@@ -67,12 +89,17 @@ fn an_elements_id_survives_a_change_elsewhere() {
 
 #[test]
 fn a_picture_shows_colours_textures_and_cuts_where_they_are() {
-    let desk = Desk::with(r#"rules { a :: split("x", {~1, ~1}) { appearance("color", "red") b., appearance("texture", "blue.png") c. }; }"#);
+    let desk = Desk::with(
+        r#"rules { a :: split("x", {~1, ~1}) { appearance("color", "red") b., appearance("texture", "blue.png") c. }; }"#,
+    );
     image::RgbImage::from_pixel(2, 2, [0, 0, 255].into()).save(desk.path("blue.png")).unwrap();
     let colours = |options: &str| {
         desk.succeeds(&format!("psm run main.psm --size 100x100 --view front {options} -o a.png"));
         let picture = image::open(desk.path("a.png")).unwrap().into_rgb8();
-        [25, 75].map(|x| picture[(x, 50)].0).map(|[red, _, blue]| (i32::from(red) - i32::from(blue)) / 50).map(i32::signum)
+        [25, 75]
+            .map(|x| picture[(x, 50)].0)
+            .map(|[red, _, blue]| (i32::from(red) - i32::from(blue)) / 50)
+            .map(i32::signum)
     };
     assert_eq!(colours(""), [1, -1]);
     assert!(!colours("--cut x=-0.1").contains(&-1));

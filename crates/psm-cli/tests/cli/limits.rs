@@ -21,7 +21,8 @@ fn beyond_limits() -> Vec<(String, &'static str)> {
         (r#"rules { a :: loadModel("large.obj") b.; }"#, "1 GiB"),
     ];
     let nested = [("(", ")"), ("{", "}"), ("-", ""), ("true ? 1 : ", ""), ("2 ** ", "")];
-    let nested = nested.map(|(open, close)| (format!("print({}1{});", format!("{open} ").repeat(5000), close.repeat(5000)), "200"));
+    let nested = nested
+        .map(|(open, close)| (format!("print({}1{});", format!("{open} ").repeat(5000), close.repeat(5000)), "200"));
     plain.into_iter().map(|(source, mention)| (source.into(), mention)).chain(nested).collect()
 }
 
@@ -47,7 +48,11 @@ fn the_repl_goes_on_after_each_limit() {
     let typed: String = beyond_limits().into_iter().map(|(source, _)| source + "\n").collect();
     let done = desk().feed(&format!("{CAPPED} repl {OPTIONS} --diagnostics short"), &(typed + "6 * 7"));
     assert_eq!((done.printed.trim(), done.errors.lines().count()), ("42", beyond_limits().len()), "{}", done.errors);
-    assert!(done.errors.lines().zip(beyond_limits()).all(|(error, (_, mention))| error.contains(mention)), "{}", done.errors);
+    assert!(
+        done.errors.lines().zip(beyond_limits()).all(|(error, (_, mention))| error.contains(mention)),
+        "{}",
+        done.errors
+    );
 }
 
 #[test]
@@ -56,7 +61,9 @@ fn the_viewer_goes_on_after_each_limit() {
     let viewer = Viewer::start(&desk, &format!("{CAPPED} view main.psm --no-open {OPTIONS}"));
     for (source, mention) in beyond_limits() {
         desk.write("main.psm", source);
-        viewer.status_when(|status| status["messages"]["errors"][0].as_str().is_some_and(|error| error.contains(mention)));
+        viewer.status_when(|status| {
+            status["messages"]["errors"][0].as_str().is_some_and(|error| error.contains(mention))
+        });
         desk.write("main.psm", "print(6 * 7);");
         viewer.status_when(|status| status["messages"]["prints"][0] == "42");
     }

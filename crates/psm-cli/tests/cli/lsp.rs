@@ -34,7 +34,10 @@ impl Editor {
         let mut editor = Editor { desk, server, answers, text: MAIN.into() };
         editor.request("initialize", json!({"capabilities": {}, "rootUri": editor.uri("")})).unwrap();
         editor.notify("initialized", json!({}));
-        editor.notify("textDocument/didOpen", json!({"textDocument": {"uri": editor.uri("main.psm"), "languageId": "psm", "version": 1, "text": MAIN}}));
+        editor.notify(
+            "textDocument/didOpen",
+            json!({"textDocument": {"uri": editor.uri("main.psm"), "languageId": "psm", "version": 1, "text": MAIN}}),
+        );
         assert_eq!(editor.diagnostics(), json!([]));
         editor
     }
@@ -74,7 +77,10 @@ impl Editor {
     /// Gives the diagnostics.
     fn type_after(&mut self, text: &str, typed: &str) -> Value {
         let change = json!({"range": {"start": self.after(text), "end": self.after(text)}, "text": typed});
-        self.notify("textDocument/didChange", json!({"textDocument": {"uri": self.uri("main.psm"), "version": 2}, "contentChanges": [change]}));
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": {"uri": self.uri("main.psm"), "version": 2}, "contentChanges": [change]}),
+        );
         self.text = self.text.replacen(text, &format!("{text}{typed}"), 1);
         self.diagnostics()
     }
@@ -133,29 +139,50 @@ fn completion_knows_where_it_is_also_in_text_that_does_not_parse() {
 fn hover_and_signatures_come_from_the_reference_and_from_comments() {
     let mut editor = Editor::new();
     for (place, mention) in [("spl", "Cuts from the low end"), ("Door.hin", "Swings open"), ("1, wid", "Of the leaf")] {
-        assert!(editor.ask("hover", place, json!({})).unwrap()["contents"]["value"].as_str().unwrap().contains(mention));
+        assert!(
+            editor.ask("hover", place, json!({})).unwrap()["contents"]["value"].as_str().unwrap().contains(mention)
+        );
     }
     let help = editor.ask("signatureHelp", "{größe, ", json!({})).unwrap();
-    assert_eq!((&help["activeParameter"], &help["signatures"][0]["parameters"][1]["label"]), (&json!(1), &json!("Size[] sizes")));
-    assert_eq!(each(&editor.ask("signatureHelp", "hinged(", json!({})).unwrap()["signatures"], "label"), ["method hinged(int side)"]);
+    assert_eq!(
+        (&help["activeParameter"], &help["signatures"][0]["parameters"][1]["label"]),
+        (&json!(1), &json!("Size[] sizes"))
+    );
+    assert_eq!(
+        each(&editor.ask("signatureHelp", "hinged(", json!({})).unwrap()["signatures"], "label"),
+        ["method hinged(int side)"]
+    );
 }
 
 #[test]
 fn definitions_are_found_in_imports_and_in_std() {
     let mut editor = Editor::new();
     let hinged = editor.ask("definition", "Door.hin", json!({})).unwrap();
-    assert_eq!((&hinged["uri"], &hinged["range"]["start"]), (&json!(editor.uri("parts/Door.psm")), &json!({"line": 4, "character": 11})));
+    assert_eq!(
+        (&hinged["uri"], &hinged["range"]["start"]),
+        (&json!(editor.uri("parts/Door.psm")), &json!({"line": 4, "character": 11}))
+    );
     let flemish = editor.ask("definition", "Masonry.fle", json!({})).unwrap();
     let source = editor.desk.read(&flemish["uri"].as_str().unwrap()[editor.uri("").len()..]);
-    assert!(source.lines().nth(flemish["range"]["start"]["line"].as_u64().unwrap() as usize).unwrap().contains("method flemish"));
+    assert!(
+        source
+            .lines()
+            .nth(flemish["range"]["start"]["line"].as_u64().unwrap() as usize)
+            .unwrap()
+            .contains("method flemish")
+    );
 }
 
 #[test]
 fn references_and_renaming_reach_other_files_and_queries() {
     let mut editor = Editor::new();
     let references = editor.ask("references", "1, wid", json!({"context": {"includeDeclaration": true}})).unwrap();
-    assert_eq!(each(&references, "uri"), ["main.psm", "other.psm", "parts/Door.psm", "parts/Door.psm"].map(|name| editor.uri(name)));
-    let edits = editor.ask("rename", "{ open", json!({"newName": "gap"})).unwrap()["changes"][editor.uri("main.psm")].clone();
+    assert_eq!(
+        each(&references, "uri"),
+        ["main.psm", "other.psm", "parts/Door.psm", "parts/Door.psm"].map(|name| editor.uri(name))
+    );
+    let edits =
+        editor.ask("rename", "{ open", json!({"newName": "gap"})).unwrap()["changes"][editor.uri("main.psm")].clone();
     let ends: Vec<_> = edits.as_array().unwrap().iter().map(|edit| edit["range"]["end"].clone()).collect();
     assert_eq!(ends, ["{ opening", "    opening", "wall/opening"].map(|text| editor.after(text)));
     for (place, name) in [("{ open", "wall"), ("{ open", "two words"), ("Masonry.fle", "dutch"), ("spl", "chop")] {

@@ -36,7 +36,8 @@ fn in_project(path: &str) -> PathBuf {
 fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let within = |path: PathBuf| if path.is_dir() { files_under(&path, extension) } else { vec![path] };
-    let mut files: Vec<_> = paths.flat_map(within).filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    let mut files: Vec<_> =
+        paths.flat_map(within).filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
     files.sort();
     files
 }
@@ -74,7 +75,8 @@ impl Desk {
     }
 
     fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -109,7 +111,12 @@ impl Desk {
     #[track_caller]
     fn fails(&self, line: &str, status: i32, mention: &str) {
         let done = self.run(line);
-        assert!(done.status == Some(status) && done.errors.contains(mention), "{line}: {:?} {}", done.status, done.errors);
+        assert!(
+            done.status == Some(status) && done.errors.contains(mention),
+            "{line}: {:?} {}",
+            done.status,
+            done.errors
+        );
     }
 }
 
@@ -128,12 +135,20 @@ impl From<Output> for Done {
 
 #[track_caller]
 fn assert_near(found: &Value, expected: f64, share: f64) {
-    assert!(found.as_f64().is_some_and(|found| (found - expected).abs() <= share * expected.abs()), "{found} is not {expected}");
+    assert!(
+        found.as_f64().is_some_and(|found| (found - expected).abs() <= share * expected.abs()),
+        "{found} is not {expected}"
+    );
 }
 
 /// Fails after a minute, which only a hang takes.
 #[track_caller]
 fn wait_until(mut holds: impl FnMut() -> bool) {
-    let has_held = (0..6000).any(|_| holds() || { std::thread::sleep(std::time::Duration::from_millis(10)); false });
+    let has_held = (0..6000).any(|_| {
+        holds() || {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            false
+        }
+    });
     assert!(has_held, "waited in vain");
 }

@@ -21,7 +21,11 @@ fn every_program_runs_without_a_warning() {
     desk.succeeds(&format!("cp '{}' .", in_project("docs/plot.geojson").display()));
     // The reference's examples are run, and their results checked, with the table that they come from.
     let pages = pages().into_iter().filter(|(path, _)| !path.ends_with("reference.md"));
-    let programs: Vec<_> = pages.flat_map(|(path, page)| blocks(&page, "psm").into_iter().map(|program| (path.clone(), program.to_owned())).collect::<Vec<_>>()).collect();
+    let programs: Vec<_> = pages
+        .flat_map(|(path, page)| {
+            blocks(&page, "psm").into_iter().map(|program| (path.clone(), program.to_owned())).collect::<Vec<_>>()
+        })
+        .collect();
     assert!(programs.len() > 15);
     for (path, program) in programs {
         desk.write("main.psm", &program);
@@ -44,7 +48,8 @@ fn the_repl_walk_through_replays() {
 #[test]
 fn generated_pages_and_quoted_examples_are_current() {
     for (option, page) in [("--all", "docs/reference.md"), ("--std", "docs/library.md")] {
-        let is_current = Desk::new().succeeds(&format!("psm doc {option}")) == fs::read_to_string(in_project(page)).unwrap();
+        let is_current =
+            Desk::new().succeeds(&format!("psm doc {option}")) == fs::read_to_string(in_project(page)).unwrap();
         assert!(is_current, "run docs/redraw, which writes {page}");
     }
     let readme = fs::read_to_string(in_project("README.md")).unwrap();

@@ -24,7 +24,14 @@ fn a_grammar_grows_from_the_top_down() {
 #[test]
 fn a_rule_replaces_only_the_one_with_its_condition() {
     let typed = "a :: repeat(\"x\", {25%}) b;\nb :: old.;\nb : scope.index<1 : nil;\nb :: new.;\nb : scope.index < 1 : first.;\n";
-    assert_eq!(answer(&Desk::new(), "", &format!("{typed}\"\" + solids(\"new\").length + solids(\"first\").length + solids().length")), "314");
+    assert_eq!(
+        answer(
+            &Desk::new(),
+            "",
+            &format!("{typed}\"\" + solids(\"new\").length + solids(\"first\").length + solids().length")
+        ),
+        "314"
+    );
 }
 
 #[test]
@@ -45,7 +52,11 @@ fn an_error_loses_nothing() {
 fn commands_change_the_work_and_undo_takes_them_back() {
     let desk = Desk::with(TOWER);
     let after = |commands: &str| answer(&desk, "main.psm", &format!("{commands}\nterminals().length"));
-    assert_eq!([":set height=6", ":delete storey", ":reset", ":reset\n:undo", ":set height=3\n:set height=9\n:undo"].map(after), ["4", "4", "0", "8", "2"]);
+    assert_eq!(
+        [":set height=6", ":delete storey", ":reset", ":reset\n:undo", ":set height=3\n:set height=9\n:undo"]
+            .map(after),
+        ["4", "4", "0", "8", "2"]
+    );
     assert_eq!(answer(&desk, "main.psm", ":tree storey/room\n:quit\n1"), "room × 4  void, 216 m³");
 }
 
@@ -73,7 +84,8 @@ fn on_a_terminal_it_completes_survives_ctrl_c_and_keeps_its_history() {
     command.env("XDG_DATA_HOME", desk.path("data"));
     command.env_remove("NO_COLOR");
     let mut child = pair.slave.spawn_command(command).unwrap();
-    let (mut screen, keyboard) = (pair.master.try_clone_reader().unwrap(), Arc::new(Mutex::new(pair.master.take_writer().unwrap())));
+    let (mut screen, keyboard) =
+        (pair.master.try_clone_reader().unwrap(), Arc::new(Mutex::new(pair.master.take_writer().unwrap())));
     let shown = Arc::new(Mutex::new(String::new()));
     let (terminal, seen) = (keyboard.clone(), shown.clone());
     std::thread::spawn(move || {

@@ -7,7 +7,10 @@ fn a_run_shows_prints_then_quantities() {
     let desk = Desk::with(&format!("{TOWER}print(style);"));
     let printed = desk.succeeds("psm run main.psm -D height=600cm -D style=rock -o out/bill.json");
     let words: Vec<_> = printed.split_whitespace().collect();
-    assert_eq!(words.join(" "), "rock solids count volume m³ slab 2 12.000 voids count volume m³ room 2 108.000 wrote out/bill.json");
+    assert_eq!(
+        words.join(" "),
+        "rock solids count volume m³ slab 2 12.000 voids count volume m³ room 2 108.000 wrote out/bill.json"
+    );
     assert_near(&desk.json("out/bill.json")["voids"]["volume"], 108.0, 1e-12);
     assert_eq!(desk.succeeds("psm run main.psm --quiet --select slab -o slabs.json"), "sand\n");
     assert_eq!(desk.json("slabs.json")["voids"]["count"], 0);
@@ -42,15 +45,22 @@ fn files_as_people_save_them_give_the_same_model() {
 #[test]
 fn imports_are_found_beside_the_file_and_in_libraries_also_in_a_cycle() {
     let desk = Desk::with("import parts.Even; print(Even.holds(7));");
-    desk.write("lib/parts/Even.psm", "import Odd; grammar Even { boolean holds(int n) { return n == 0 || Odd.holds(n - 1); } }");
-    desk.write("lib/parts/Odd.psm", "import Even; grammar Odd { boolean holds(int n) { return n != 0 && Even.holds(n - 1); } }");
+    desk.write(
+        "lib/parts/Even.psm",
+        "import Odd; grammar Even { boolean holds(int n) { return n == 0 || Odd.holds(n - 1); } }",
+    );
+    desk.write(
+        "lib/parts/Odd.psm",
+        "import Even; grammar Odd { boolean holds(int n) { return n != 0 && Even.holds(n - 1); } }",
+    );
     desk.fails("psm check main.psm", 1, "--lib");
     assert_eq!(desk.succeeds("psm run main.psm -q --lib lib"), "false\n");
 }
 
 #[test]
 fn a_failure_leaves_earlier_outputs_whole() {
-    let desk = Desk::with(r#"param boolean broken = false; rules { a :: repeat("x", {0.01%}) b.; } assert(!broken, "stop");"#);
+    let desk =
+        Desk::with(r#"param boolean broken = false; rules { a :: repeat("x", {0.01%}) b.; } assert(!broken, "stop");"#);
     ["a.json", "a.obj"].into_iter().for_each(|name| desk.write(name, "earlier"));
     desk.fails("psm run main.psm -D broken=true -o a.json -o a.obj", 1, "stop");
     // A limit on the size of files stands in for a full disk.
@@ -111,7 +121,12 @@ fn formatting_keeps_the_model_and_leaves_a_broken_file_alone() {
 
 #[test]
 fn completions_name_the_commands() {
-    assert_eq!(Desk::new().succeeds("source <(psm completions bash); COMP_WORDS=(psm sw); COMP_CWORD=1; _psm psm sw psm; echo $COMPREPLY"), "sweep\n");
+    assert_eq!(
+        Desk::new().succeeds(
+            "source <(psm completions bash); COMP_WORDS=(psm sw); COMP_CWORD=1; _psm psm sw psm; echo $COMPREPLY"
+        ),
+        "sweep\n"
+    );
 }
 
 #[test]
@@ -144,7 +159,8 @@ fn pieces_that_depend_on_each_other_give_the_same_on_any_number_of_threads() {
             }}"#
         ));
         let results = [1, 2, 5].map(|threads| {
-            let done = desk.run(&format!("psm run main.psm --max-steps 2000000 --threads {threads} -o a.csv && cksum a.csv"));
+            let done =
+                desk.run(&format!("psm run main.psm --max-steps 2000000 --threads {threads} -o a.csv && cksum a.csv"));
             (done.printed, done.errors)
         });
         assert!(results[0].0.contains("a.csv") || results[0].1.contains("in all"), "{effect}: {}", results[0].1);

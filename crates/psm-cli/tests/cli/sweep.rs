@@ -11,7 +11,9 @@ fn rows(desk: &Desk, name: &str) -> Vec<HashMap<String, String>> {
 #[test]
 fn every_combination_has_a_row_and_an_output() {
     let desk = Desk::with(TOWER);
-    desk.succeeds(&format!("{SWEEP} --table runs.csv -o 'out/{{run}}.json' -o 'out/{{style}}-{{height}}-{{seed}}.csv'"));
+    desk.succeeds(&format!(
+        "{SWEEP} --table runs.csv -o 'out/{{run}}.json' -o 'out/{{style}}-{{height}}-{{seed}}.csv'"
+    ));
     let rows = rows(&desk, "runs.csv");
     assert_eq!(rows.len(), 3 * 2 * 2);
     for row in rows {

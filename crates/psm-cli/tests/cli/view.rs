@@ -17,14 +17,21 @@ impl Viewer {
     pub fn start(desk: &Desk, line: &str) -> Viewer {
         let mut child = desk.command(line).stderr(std::process::Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
-        let host = lines.find_map(|line| Some(line.unwrap().split_once("http://")?.1.trim_end_matches('/').to_owned())).unwrap();
+        let host = lines
+            .find_map(|line| Some(line.unwrap().split_once("http://")?.1.trim_end_matches('/').to_owned()))
+            .unwrap();
         Viewer { child, host }
     }
 
     /// The status code and the body.
     fn ask(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
-        write!(stream, "{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        write!(
+            stream,
+            "{request} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
         let mut answer = Vec::new();
         stream.read_to_end(&mut answer).unwrap();
         let answer = String::from_utf8_lossy(&answer);
@@ -64,9 +71,17 @@ fn it_serves_only_its_own_page_and_model() {
     let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open");
     viewer.shows_solids(4);
     assert!(viewer.host.starts_with("127.0.0.1:"));
-    assert_eq!(["/", "/scene", "/model.csv", "/main.psm", "/../main.psm", "/model./../a.csv"].map(|path| viewer.get(path).0), [200, 200, 200, 404, 404, 404]);
+    assert_eq!(
+        ["/", "/scene", "/model.csv", "/main.psm", "/../main.psm", "/model./../a.csv"].map(|path| viewer.get(path).0),
+        [200, 200, 200, 404, 404, 404]
+    );
     let own = format!("Host: {}", viewer.host);
-    for headers in ["Host: other.example", "Accept: */*", &format!("{own}\r\nOrigin: http://other.example"), &format!("{own}\r\nSec-Fetch-Site: cross-site")] {
+    for headers in [
+        "Host: other.example",
+        "Accept: */*",
+        &format!("{own}\r\nOrigin: http://other.example"),
+        &format!("{own}\r\nSec-Fetch-Site: cross-site"),
+    ] {
         assert_eq!(viewer.ask("GET /scene", headers, "").0, 403, "{headers}");
     }
     assert_eq!(viewer.ask("POST /settings", &own, "{").0, 400);
@@ -80,7 +95,8 @@ fn it_follows_imports_and_attribute_files_and_drops_an_outdated_run() {
     let desk = Desk::with(main);
     desk.write("a.properties", "b { count = 2 }");
     let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open --max-steps 1000000000000000");
-    viewer.status_when(|status| status["messages"]["errors"][0].as_str().is_some_and(|error| error.contains("Part.psm")));
+    viewer
+        .status_when(|status| status["messages"]["errors"][0].as_str().is_some_and(|error| error.contains("Part.psm")));
     desk.write("Part.psm", "rules { p :: S(1, 3, 1) q.; }");
     assert_near(&viewer.shows_solids(2)["model"]["summary"]["solids"]["volume"], 3.0, 1e-12);
     desk.write("a.properties", "b { count = 10 }");

@@ -65,7 +65,11 @@ pub fn restyled(call: &mut Call, first: usize, style: StyleId) -> Result<StyleId
 fn spread(texts: &[Value]) -> Vec<Value> {
     let value = |(at, text): (usize, &Value)| {
         let is_name = at > 0 && texts[at - 1].text().eq_ignore_ascii_case("material");
-        text.text().parse::<f64>().ok().filter(|number| number.is_finite() && !is_name).map_or_else(|| text.clone(), Value::from)
+        text.text()
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.is_finite() && !is_name)
+            .map_or_else(|| text.clone(), Value::from)
     };
     texts.iter().enumerate().map(value).collect()
 }

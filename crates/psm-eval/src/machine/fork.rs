@@ -114,7 +114,8 @@ impl<'a> Machine<'a> {
                     self.model.graft(&stem, fork.model);
                 }
                 None => {
-                    (is_sound, self.forking.threshold) = (false, self.forking.threshold.max(threshold.saturating_mul(2)));
+                    (is_sound, self.forking.threshold) =
+                        (false, self.forking.threshold.max(threshold.saturating_mul(2)));
                     run.iter().try_for_each(|(index, piece)| self.sibling(siblings, *index, piece))?;
                 }
             }
@@ -133,16 +134,22 @@ impl<'a> Machine<'a> {
     /// `stem` is the nodes from the root to the present one.
     fn fork(&self, stem: &[NodeId], steps: u64) -> Option<Machine<'a>> {
         let is_small = self.stack.len().max(self.model.styles.count()).max(stem.len()) <= MOST_TO_COPY;
-        let method = stem.iter().position(|&node| node == self.frame.method.node).filter(|_| is_small && self.imagining == 0)?;
+        let method =
+            stem.iter().position(|&node| node == self.frame.method.node).filter(|_| is_small && self.imagining == 0)?;
         let model = self.model.offshoot(stem);
         // A query in this method would start at the first node, which tells it that it needs order.
         let frame = Frame { method: QueryScope { node: model.node_at(method)?, since: Mark::default() }, ..self.frame };
-        let room = self.job.room.saturating_sub(self.model.shape_count() as u64) / (2 * rayon::current_num_threads() as u64);
+        let room =
+            self.job.room.saturating_sub(self.model.shape_count() as u64) / (2 * rayon::current_num_threads() as u64);
         let mut copier = Copier::default();
         Some(Machine {
             seed: self.seed,
             stack: copier.all(&self.stack),
-            shared: self.shared.iter().map(|(&unit, values)| (unit, values.as_deref().map(|values| copier.all(values)))).collect(),
+            shared: self
+                .shared
+                .iter()
+                .map(|(&unit, values)| (unit, values.as_deref().map(|values| copier.all(values))))
+                .collect(),
             attribute_files: self.attribute_files.clone(),
             instances: self.instances.clone(),
             instance_count: self.instance_count,
@@ -163,6 +170,7 @@ impl<'a> Machine<'a> {
 
     /// Whether this machine would have stayed within its limits, had it done the fork's work.
     fn has_room_for(&self, fork: &Machine) -> bool {
-        fork.job.room + self.model.shape_count() as u64 <= self.job.room && fork.budget.spent() <= self.budget.steps_left()
+        fork.job.room + self.model.shape_count() as u64 <= self.job.room
+            && fork.budget.spent() <= self.budget.steps_left()
     }
 }

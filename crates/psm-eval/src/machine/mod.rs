@@ -193,7 +193,8 @@ impl<'a> Machine<'a> {
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
         let grammar = Instance { globals: 0, serial: 0 };
-        let mut machine = Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
+        let mut machine =
+            Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
         let result = machine.start(start, &Here::receiving(root, &shape, style, Place::ALONE));
         let result = result.map_err(|failure| machine.traced(failure, root));
         machine.report_progress();

@@ -88,7 +88,9 @@ fn is_portable(value: &Value) -> bool {
 fn are_identical<'v>(then: &[Value], mut now: impl Iterator<Item = &'v Value>) -> bool {
     let is_identical = |then: &Value, now: &Value| match (then, now) {
         (Value::Unset, Value::Unset) => true,
-        (Value::Number(a), Value::Number(b)) | (Value::Share(a), Value::Share(b)) | (Value::Floating(a), Value::Floating(b)) => a.to_bits() == b.to_bits(),
+        (Value::Number(a), Value::Number(b))
+        | (Value::Share(a), Value::Share(b))
+        | (Value::Floating(a), Value::Floating(b)) => a.to_bits() == b.to_bits(),
         (Value::Boolean(a), Value::Boolean(b)) => a == b,
         (Value::Text(a), Value::Text(b)) => Arc::ptr_eq(a, b),
         (Value::Array(a), Value::Array(b)) => Arc::ptr_eq(a, b),

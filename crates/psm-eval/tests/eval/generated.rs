@@ -16,7 +16,10 @@ fn generated_programs_end_with_closed_solids_or_a_placed_error() {
     for seed in 0..count {
         let choices: Vec<u8> = ChaCha8Rng::seed_from_u64(seed).random_iter().take(300).collect();
         let source = programs::generate(&choices);
-        let run = Run::of(&source, &RunOptions { segments: 12, max_shapes: 2000, max_steps: 20_000, ..RunOptions::default() });
+        let run = Run::of(
+            &source,
+            &RunOptions { segments: 12, max_shapes: 2000, max_steps: 20_000, ..RunOptions::default() },
+        );
         assert!(run.diagnostics.iter().all(|diagnostic| diagnostic.span.is_some()), "{source}\n{}", run.messages());
         assert_eq!(programs::fault(&run.model), None, "seed {seed}:\n{source}");
         derived += u64::from(run.model.terminals().next().is_some());

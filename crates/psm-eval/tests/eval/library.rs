@@ -4,19 +4,25 @@ use psm_eval::RunOptions;
 
 use crate::Run;
 
-const IMPORTS: &str = "import std.Building; import std.Furniture; import std.Masonry; import std.Openings; import std.Roofs;
+const IMPORTS: &str =
+    "import std.Building; import std.Furniture; import std.Masonry; import std.Openings; import std.Roofs;
     import std.Stairs; import Expect; import office; import gate; import nave; import district; import house;";
 
 /// Derives a chain, checks that no solids clash, and then runs `checks`.
 fn derive(chain: &str, checks: &str, seed: u64) -> Run {
-    let source = format!("{IMPORTS}\nrules {{ part :: {chain}; }}\nExpect.text(\"\" + clashes(solids()), \"{{}}\");\n{checks}");
+    let source =
+        format!("{IMPORTS}\nrules {{ part :: {chain}; }}\nExpect.text(\"\" + clashes(solids()), \"{{}}\");\n{checks}");
     Run::of(&source, &RunOptions { seed: Some(seed), ..RunOptions::default() })
 }
 
 #[track_caller]
 fn passes(chain: &str, checks: &str, seed: u64) {
     let run = derive(chain, checks, seed);
-    assert!(run.diagnostics.iter().all(|diagnostic| !diagnostic.is_error()), "{chain}, seed {seed}: {}", run.messages());
+    assert!(
+        run.diagnostics.iter().all(|diagnostic| !diagnostic.is_error()),
+        "{chain}, seed {seed}: {}",
+        run.messages()
+    );
     assert!(run.model.terminals().next().is_some(), "{chain} made nothing");
 }
 
@@ -33,7 +39,11 @@ fn units_and_mortar_add_up_to_their_wall() {
     ];
     for (seed, (wall, volume)) in (0..).zip(walls) {
         for bond in ["running", "english", "flemish", "ashlar", "rubble"] {
-            passes(&format!("{wall} Masonry.{bond}()"), &format!("Expect.near(solids(\"brick|stone|mortar\").volume(), {volume});"), seed);
+            passes(
+                &format!("{wall} Masonry.{bond}()"),
+                &format!("Expect.near(solids(\"brick|stone|mortar\").volume(), {volume});"),
+                seed,
+            );
         }
     }
 }
@@ -47,12 +57,23 @@ fn a_wall_of_whole_bricks_has_as_many_as_a_bricklayer_counts() {
 
 #[test]
 fn parts_fit_boxes_of_any_size() {
-    let inside = ["Openings.door", "Openings.window", "Openings.roundArch", "Openings.pointedArch", "Openings.tracery", "Roofs.battlements"];
+    let inside = [
+        "Openings.door",
+        "Openings.window",
+        "Openings.roundArch",
+        "Openings.pointedArch",
+        "Openings.tracery",
+        "Roofs.battlements",
+    ];
     let furniture = ["table", "chair", "shelves", "bed", "sofa"].map(|piece| format!("Furniture.{piece}"));
     for (seed, size) in (0..).zip(["1.2, 2.2, 0.3", "4, 3, 0.5", "0.05, 0.08, 0.02", "0.4, 6, 1"]) {
         let place = format!(r#"R(0, {seed}, 0) T({seed}, 0, 0) I("box", {{{size}}})"#);
         for part in inside.into_iter().chain(furniture.iter().map(String::as_str)) {
-            passes(&format!("{place} {part}()"), &format!("for (Shape s : solids()) assert(shape {{ {place} }}.contains(s), s);"), seed);
+            passes(
+                &format!("{place} {part}()"),
+                &format!("for (Shape s : solids()) assert(shape {{ {place} }}.contains(s), s);"),
+                seed,
+            );
         }
     }
 }
@@ -60,7 +81,11 @@ fn parts_fit_boxes_of_any_size() {
 #[test]
 fn an_arch_with_its_wall_and_opening_fills_its_piece() {
     for arch in ["roundArch", "pointedArch"] {
-        passes(&format!(r#"I("box", {{3, 4, 0.4}}) Openings.{arch}(wall: Masonry.ashlar)"#), "Expect.near(terminals().volume(), 4.8);", 0);
+        passes(
+            &format!(r#"I("box", {{3, 4, 0.4}}) Openings.{arch}(wall: Masonry.ashlar)"#),
+            "Expect.near(terminals().volume(), 4.8);",
+            0,
+        );
     }
 }
 
@@ -68,7 +93,8 @@ fn an_arch_with_its_wall_and_opening_fills_its_piece() {
 fn rooms_are_furnished_within_their_walls() {
     for size in ["3.5, 2.8, 4.5", "7, 3, 9", "2.6, 2.4, 2.9"] {
         for room in ["office", "meeting", "bedroom", "living"] {
-            let checks = format!(r#"for (Shape s : solids()) assert(shape {{ I("box", {{{size}}}) }}.contains(s), s);"#);
+            let checks =
+                format!(r#"for (Shape s : solids()) assert(shape {{ I("box", {{{size}}}) }}.contains(s), s);"#);
             passes(&format!(r#"I("box", {{{size}}}) Furniture.{room}()"#), &checks, 0);
         }
     }
@@ -91,7 +117,9 @@ fn stairs_reach_the_top_in_steps_no_higher_than_asked() {
 #[test]
 fn tiles_cover_every_kind_of_roof() {
     let ell = r#"I("polygon", {{0, 0}, {4, 0}, {4, 2}, {2.5, 2}, {2, 4}, {0, 4}})"#;
-    for (seed, roof) in (0..).zip(["roofHip(40deg)", "roofGable(58deg, overhang: 0.2)", "roofShed(20deg)", "roofHip(12deg)"]) {
+    for (seed, roof) in
+        (0..).zip(["roofHip(40deg)", "roofGable(58deg, overhang: 0.2)", "roofShed(20deg)", "roofHip(12deg)"])
+    {
         passes(&format!("R(0, {seed}, 0) {ell} {roof} Roofs.tiles()"), r#"assert(solids("tile").length > 150);"#, seed);
     }
     passes(r#"I("cone", {1.5, 3}) Roofs.tiles()"#, "Expect.near(solids().volume(), PI * 2.25);", 0);
@@ -110,14 +138,24 @@ fn buildings_adapt_to_their_mass() {
 
 #[test]
 fn the_office_is_sound_at_any_size() {
-    for (seed, size) in (0..).zip(["width: 8, depth: 6, height: 6.5", "width: 11, depth: 10, height: 3.6", "width: 7, depth: 12, height: 7"]) {
-        passes(&format!("office({size})"), r#"assert(solids("brick").length > 3000 && solids("leg").length > 0);"#, seed);
+    for (seed, size) in (0..).zip([
+        "width: 8, depth: 6, height: 6.5",
+        "width: 11, depth: 10, height: 3.6",
+        "width: 7, depth: 12, height: 7",
+    ]) {
+        passes(
+            &format!("office({size})"),
+            r#"assert(solids("brick").length > 3000 && solids("leg").length > 0);"#,
+            seed,
+        );
     }
 }
 
 #[test]
 fn the_gate_has_doorways_exactly_when_the_walkway_meets_the_towers() {
-    for (seed, (walkway, height, radius)) in (0..).zip([(7.44, 12.4, 3.0), (5.0, 9.0, 2.4), (12.4, 12.4, 3.0), (12.0, 16.0, 4.0), (9.0, 9.0, 3.5)]) {
+    for (seed, (walkway, height, radius)) in
+        (0..).zip([(7.44, 12.4, 3.0), (5.0, 9.0, 2.4), (12.4, 12.4, 3.0), (12.0, 16.0, 4.0), (9.0, 9.0, 3.5)])
+    {
         let doorways = if walkway < height { 2 } else { 0 };
         let checks = format!(
             r#"Expect.near(voids("doorway").length, {doorways});

@@ -18,8 +18,11 @@ fn in_project(path: &str) -> PathBuf {
 
 /// The name and the text of each file in a folder of the project.
 fn files_in(folder: &str) -> Vec<(String, String)> {
-    let paths = std::fs::read_dir(in_project(folder)).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
-    let mut files: Vec<_> = paths.map(|path| (path.file_name().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap())).collect();
+    let paths =
+        std::fs::read_dir(in_project(folder)).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    let mut files: Vec<_> = paths
+        .map(|path| (path.file_name().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap()))
+        .collect();
     files.sort();
     files
 }
@@ -35,10 +38,16 @@ impl Run {
     /// As `main.psm`, beside the files of `examples`, `tests/programs` and `tests/files`.
     fn of(source: &str, options: &RunOptions) -> Run {
         let beside = ["examples", "tests/programs", "tests/files"].into_iter().flat_map(files_in);
-        let files = beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text)).with("main.psm", source);
+        let files =
+            beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text)).with("main.psm", source);
         let loaded = Program::load(&files, "main.psm".as_ref(), &[]);
         let Some(program) = loaded.program else {
-            return Run { prints: Vec::new(), diagnostics: loaded.diagnostics, sources: loaded.sources, model: Model::default() };
+            return Run {
+                prints: Vec::new(),
+                diagnostics: loaded.diagnostics,
+                sources: loaded.sources,
+                model: Model::default(),
+            };
         };
         let prints = Mutex::new(Vec::new());
         let outcome = program.run(&files, options, &prints);

@@ -50,7 +50,10 @@ fn telling_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
     let tint = |attempt| mixed(label_color(&format!("{label}{}", "'".repeat(attempt))), paper, share);
     // On a plan, a green solid reads as planting.
     let is_not_green = |&Color([red, green, blue]): &Color| kind == Kind::Sheet || green < red.max(blue);
-    let Some(color) = customary.chain((0..40).map(tint).filter(is_not_green)).find(|color| !used.contains(color)) else { return tint(0) };
+    let Some(color) = customary.chain((0..40).map(tint).filter(is_not_green)).find(|color| !used.contains(color))
+    else {
+        return tint(0);
+    };
     used.push(color);
     color
 }

@@ -56,14 +56,18 @@ impl Shape {
         check_height(nodes.iter().map(|node| node.time * slope).fold(0.0, f64::max), flat.tolerance)?;
         let points = nodes.iter().map(|node| flat.lift(node.point, node.time * slope)).collect();
         let mut mesh = Mesh::new(MeshKind::Solid, points, tops);
+        let mut base = sheet_of(&eaves.outline).faces;
+        // Where the outline touches itself, the slopes start from one point for both.
+        let start =
+            |corner: u32| faces[corner as usize].first().copied().filter(|&start| start < corner).unwrap_or(corner);
+        for face in &mut base {
+            face.renumber(start);
+            face.reverse();
+        }
         for (side, ring) in eaves.sides.iter().zip(faces).filter(|(_, ring)| ring.len() >= 3) {
             mesh.faces.push(Face { tags: flat.edge_tags.along(side.ends), ..Face::new(ring) });
         }
-        let mut base = sheet_of(&eaves.outline).faces;
-        base.iter_mut().for_each(Face::reverse);
         mesh.faces.extend(base);
-        // Where two rings touch, the slopes have one point and the base has two.
-        mesh.weld_coincident(eaves.sides.len());
         Ok(Shape { tags: flat.tags, ..Shape::from_mesh(self.frame, mesh.compacted()) })
     }
 

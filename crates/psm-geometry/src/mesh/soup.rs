@@ -1,6 +1,7 @@
 //! Joining the loose polygons of a model file into a mesh.
 
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 
 use super::{Face, Mesh, MeshKind};
 use crate::tolerance;
@@ -29,16 +30,20 @@ impl Mesh {
 
     fn triangulated(self) -> Mesh {
         let has_area = |face: &&Face| match face.outer[..] {
- [a, b, c] => a != b && b != c && c != a,
- _ => self.area_vector(face) != DVec3::ZERO,
-};
+            [a, b, c] => a != b && b != c && c != a,
+            _ => self.area_vector(face) != DVec3::ZERO,
+        };
         let faces = self.faces.iter().filter(has_area).flat_map(|face| self.triangulate(face)).map(Face::new).collect();
         Mesh::new(MeshKind::Solid, self.points, faces)
     }
 
     fn joined(mut self) -> Mesh {
         if !self.is_closed() {
-            self.weld_coincident(self.points.len());
+            let mut firsts = FxHashMap::default();
+            let first_there = |(index, point): (u32, &DVec3)| {
+                *firsts.entry((*point + 0.0).to_array().map(f64::to_bits)).or_insert(index)
+            };
+            self.weld(&(0..).zip(&self.points).map(first_there).collect::<Vec<_>>());
         }
         self
     }

@@ -96,19 +96,6 @@ impl Mesh {
         }
     }
 
-    /// Among its first `count` points, makes one of those that are at exactly the same place.
-    pub(crate) fn weld_coincident(&mut self, count: usize) {
-        let mut firsts = FxHashMap::default();
-        let first_there = |(index, point): (u32, &DVec3)| match (index as usize) < count {
-            true => *firsts.entry((*point + 0.0).to_array().map(f64::to_bits)).or_insert(index),
-            false => index,
-        };
-        let stand_ins: Vec<_> = (0..).zip(&self.points).map(first_there).collect();
-        if firsts.len() < count {
-            self.weld(&stand_ins);
-        }
-    }
-
     /// Puts points into the edges of its faces and into its lines. The stretches keep the tags of their edge.
     pub(crate) fn subdivide_edges(&mut self, mut between: impl FnMut(&Mesh, [u32; 2]) -> Vec<u32>) {
         let (mut faces, lines) = (std::mem::take(&mut self.faces), std::mem::take(&mut self.lines));

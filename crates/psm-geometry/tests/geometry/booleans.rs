@@ -13,7 +13,8 @@ fn combined(a: &Shape, op: BooleanOp, b: &[Shape]) -> Shape {
 /// Gives the shared volume.
 fn check_identities(a: &Shape, b: &Shape, tolerance: f64, case: &str) -> f64 {
     let [rest, shared, both] = [Subtract, Intersect, Union].map(|op| combined(a, op, std::slice::from_ref(b)));
-    let [a_volume, b_volume, rest_volume, shared_volume, both_volume] = [a, b, &rest, &shared, &both].map(|shape| enclosed_volume(shape, case));
+    let [a_volume, b_volume, rest_volume, shared_volume, both_volume] =
+        [a, b, &rest, &shared, &both].map(|shape| enclosed_volume(shape, case));
     assert_near(rest_volume + shared_volume, a_volume, tolerance, case);
     assert_near(both_volume, rest_volume + b_volume, tolerance, case);
     let cutter = ShapeSet::new(vec![b.clone()], SEGMENTS);
@@ -61,7 +62,12 @@ fn a_flush_door_leaves_no_skin() {
         let wall = Shape::cuboid(frame, dvec3(5.0, 3.0, 0.3));
         let door = Shape::cuboid(frame.moved_to(dvec3(0.7, -0.5, 0.0)), dvec3(1.0, 2.0, 0.3));
         let outline = 2.0 * (5.0 + 3.0) + 2.0 * 2.0;
-        assert_near(combined(&wall, Subtract, &[door]).area(), 2.0 * 13.0 + 0.3 * outline, 1e-6, &format!("seed {seed}"));
+        assert_near(
+            combined(&wall, Subtract, &[door]).area(),
+            2.0 * 13.0 + 0.3 * outline,
+            1e-6,
+            &format!("seed {seed}"),
+        );
     }
 }
 
@@ -71,11 +77,15 @@ fn cutting_in_turn_equals_cutting_at_once() {
         let random = &mut random(seed);
         let block = Shape::cuboid(Frame::WORLD, DVec3::splat(3.0));
         let cutter = |at: usize| {
-            let (kind, near) = ([Primitive::Box, Primitive::Cylinder, Primitive::Ring][at % 3], solids::vector(random, 1.5));
+            let (kind, near) =
+                ([Primitive::Box, Primitive::Cylinder, Primitive::Ring][at % 3], solids::vector(random, 1.5));
             solids::any(kind, solids::turned(random, near), random).0
         };
         let cutters: Vec<_> = (0..4).map(cutter).collect();
-        let in_turn = cutters.iter().rev().fold(block.clone(), |rest, cutter| combined(&rest, Subtract, std::slice::from_ref(cutter)));
+        let in_turn = cutters
+            .iter()
+            .rev()
+            .fold(block.clone(), |rest, cutter| combined(&rest, Subtract, std::slice::from_ref(cutter)));
         let case = format!("seed {seed}");
         let at_once = combined(&block, Subtract, &[combined(&cutters[0], Union, &cutters[1..])]);
         assert_near(enclosed_volume(&in_turn, &case), enclosed_volume(&at_once, &case), 1e-7, &case);

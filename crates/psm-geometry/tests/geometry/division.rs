@@ -34,9 +34,16 @@ fn pieces_are_closed_and_add_up_to_their_parent_on_every_axis() {
         let (shape, volume) = solids::any(primitive, solids::turned(random, far), random);
         let is_own = |axis: &DivisionAxis| primitive.axis_names().contains(&axis.name());
         for axis in AXES.into_iter().filter(|axis| is_own(axis) || matches!(axis, DivisionAxis::Straight(_))) {
-            let sizes = [Size::Share(random.random_range(0.05..0.3)), Size::Floating(1.0), Size::Fixed(0.03), Size::Floating(2.0)];
+            let sizes = [
+                Size::Share(random.random_range(0.05..0.3)),
+                Size::Floating(1.0),
+                Size::Fixed(0.03),
+                Size::Floating(2.0),
+            ];
             let pattern = [Size::Fixed(random.random_range(0.1..0.5)), Size::Fixed(0.05)];
-            for division in [Division::split(&shape, axis, &sizes), Division::repeat(&shape, axis, &pattern, random.random())] {
+            for division in
+                [Division::split(&shape, axis, &sizes), Division::repeat(&shape, axis, &pattern, random.random())]
+            {
                 let (pieces, case) = (pieces(division.unwrap()), format!("{primitive:?} on {axis:?}, seed {seed}"));
                 let faceted: f64 = pieces.iter().map(|piece| enclosed_volume(piece, &case)).sum();
                 let sum: f64 = pieces.iter().map(Shape::volume).sum();

@@ -28,7 +28,11 @@ fn enclosed_volume(shape: &Shape, case: &str) -> f64 {
     }
     let triangles = shape.triangles(SEGMENTS);
     let [mut forward, mut backward] = [[0, 1], [1, 0]].map(|[from, to]| -> Vec<_> {
-        triangles.corners.iter().flat_map(|corners| (0..3).map(move |at| [corners[(at + from) % 3], corners[(at + to) % 3]])).collect()
+        triangles
+            .corners
+            .iter()
+            .flat_map(|corners| (0..3).map(move |at| [corners[(at + from) % 3], corners[(at + to) % 3]]))
+            .collect()
     });
     forward.sort_unstable();
     backward.sort_unstable();

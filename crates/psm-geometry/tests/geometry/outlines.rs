@@ -50,7 +50,8 @@ pub fn star(seed: u64) -> Polygon {
 /// Whole metres and right angles, so that many things happen at once. Its rings may touch.
 pub fn rectilinear(seed: u64) -> Polygon {
     pieced(seed, |random| {
-        let mut pair = |range: std::ops::Range<i32>| DVec2::from([(); 2].map(|()| f64::from(random.random_range(range.clone()))));
+        let mut pair =
+            |range: std::ops::Range<i32>| DVec2::from([(); 2].map(|()| f64::from(random.random_range(range.clone()))));
         rectangle(pair(0..12), pair(1..7))
     })
 }
@@ -93,7 +94,8 @@ pub fn surveyed(seed: u64) -> Polygon {
 fn pieced(seed: u64, piece: impl Fn(&mut ChaCha8Rng) -> Polygon) -> Polygon {
     let random = &mut random(seed);
     let attempt = |_| {
-        let [added, taken] = [4..24, 0..4].map(|counts| (0..random.random_range(counts)).map(|_| piece(random)).collect::<Vec<_>>());
+        let [added, taken] =
+            [4..24, 0..4].map(|counts| (0..random.random_range(counts)).map(|_| piece(random)).collect::<Vec<_>>());
         overlay(&added, &taken, BooleanOp::Subtract).into_iter().max_by(|a, b| a.area().total_cmp(&b.area()))
     };
     (0..).find_map(attempt).unwrap()

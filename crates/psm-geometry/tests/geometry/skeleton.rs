@@ -21,7 +21,11 @@ fn inset_pieces_add_up_however_the_outline_is_given() {
                 let pieces = sheet(&polygon).extrude(2.0).unwrap().inset(distance, corners).unwrap();
                 let sum: f64 = pieces.iter().map(|piece| enclosed_volume(&piece.shape, &case)).sum();
                 assert_near(sum, 2.0 * polygon.area(), 1e-6 * polygon.area(), &case);
-                pieces.iter().filter(|piece| piece.selectors.contains(Selector::Inside)).map(|piece| piece.shape.volume()).sum::<f64>()
+                pieces
+                    .iter()
+                    .filter(|piece| piece.selectors.contains(Selector::Inside))
+                    .map(|piece| piece.shape.volume())
+                    .sum::<f64>()
             });
             assert_near(first, second, 1e-6 * polygon.area(), &case);
         }
@@ -33,7 +37,9 @@ fn roofs_are_closed_and_cover_their_outline_however_it_is_given() {
     for seed in seeds(200) {
         let (polygon, case) = (outlines::any(seed), format!("seed {seed}"));
         let [first, second] = [polygon.clone(), restated(&polygon, seed)].map(|polygon| {
-            let [hip, gable] = [sheet(&polygon).roof_hip(FRAC_PI_4, 0.0), sheet(&polygon).roof_gable(FRAC_PI_4, 0.0, None)].map(Result::unwrap);
+            let [hip, gable] =
+                [sheet(&polygon).roof_hip(FRAC_PI_4, 0.0), sheet(&polygon).roof_gable(FRAC_PI_4, 0.0, None)]
+                    .map(Result::unwrap);
             // Slopes of 45° are √2 times what they cover.
             assert_near(hip.area(), polygon.area() * (1.0 + 2_f64.sqrt()), 1e-5 * polygon.area(), &case);
             let gain = enclosed_volume(&gable, &case) / hip.volume() - 1.0;

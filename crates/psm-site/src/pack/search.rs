@@ -127,11 +127,7 @@ impl<'a> Search<'a> {
         let class = open[self.random.random_range(0..open.len())];
         let at = self.random.random_range(0..layout.waiting[class].len());
         let number = layout.waiting[class][at];
-        if layout.squeeze(
-            number,
-            layout.roomiest(number, 40, &mut self.random),
-            300,
-        ) {
+        if layout.squeeze(number, layout.roomiest(number, 40, &mut self.random), 300) {
             layout.waiting[class].swap_remove(at);
         }
     }

@@ -42,7 +42,12 @@ impl Sweep {
     /// Square to the field, with every long side along its first arm or across it: the best on a plain site.
     pub fn squared(self, task: &Task, point: DVec2, is_across: bool) -> Sweep {
         let arm = direction(task.alignment.angle(point));
-        Sweep { along: nearest_arm(arm, self.along), long_axis: if is_across { arm.perp() } else { arm }, mixed: false, ..self }
+        Sweep {
+            along: nearest_arm(arm, self.along),
+            long_axis: if is_across { arm.perp() } else { arm },
+            mixed: false,
+            ..self
+        }
     }
 
     pub fn over_site<'a>(&self, task: &'a Task, gap: f64) -> Layout<'a> {
