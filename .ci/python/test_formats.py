@@ -51,6 +51,13 @@ def test_a_plan_has_the_same_valid_plots_in_dxf_geojson_and_svg(tmp_path):
     assert "slab" in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
 
 
+def test_a_plan_shows_every_tile_that_lies_on_a_slope(tmp_path):
+    (tmp_path / "roof.psm").write_text('import std.Roofs; rules { a :: I("rect", {9, 6}) roofHip(38deg) Roofs(); }')
+    run(tmp_path, tmp_path / "roof.psm", "-o", "a.dxf")
+    lines = ezdxf.readfile(tmp_path / "a.dxf").modelspace().query('LWPOLYLINE[layer ? "tile|ridgeTile"]')
+    assert shapely.union_all([shapely.Polygon(line.get_points("xy")).buffer(0) for line in lines]).area > 0.99 * 9 * 6
+
+
 def test_georeferenced_outputs_go_back_to_the_sites_grid(tmp_path):
     (tmp_path / "mass.psm").write_text("rules { lot :: extrude(@height) mass.; }")
     run(tmp_path, tmp_path / "mass.psm", "--site", PLOTS, "-o", "a.dxf", "-o", "a.geojson", "-o", "a.ifc")

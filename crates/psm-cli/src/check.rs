@@ -14,9 +14,10 @@ pub fn check(files: &[PathBuf], libraries: &[PathBuf], console: &Console) -> Res
     // A mistake in a file that several others import is shown once.
     let mut shown = HashSet::new();
     for file in files {
-        let mut loaded = Program::load(&Disk::default(), file, libraries);
-        loaded.diagnostics.retain(|diagnostic| shown.insert(diagnostic.render_short(&loaded.sources)));
-        result = console.report(&loaded.diagnostics, &loaded.sources).and(result);
+        let loaded = Program::load(&Disk::default(), file, libraries);
+        let mut remarks = loaded.remarks();
+        remarks.retain(|diagnostic| shown.insert(diagnostic.render_short(&loaded.sources)));
+        result = console.report(&remarks, &loaded.sources).and(result);
     }
     result
 }

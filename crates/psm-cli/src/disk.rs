@@ -30,6 +30,10 @@ impl Disk {
         self.seen.lock().keys().any(|seen| seen.canonicalize().is_ok_and(|seen| seen == path))
     }
 
+    pub fn has_any_newer_than(&self, path: &Path) -> bool {
+        stamp(path).is_some_and(|(then, _)| self.seen.lock().values().flatten().any(|(saved, _)| *saved > then))
+    }
+
     /// How many files were read.
     pub fn count(&self) -> usize {
         self.seen.lock().values().flatten().count()

@@ -4,6 +4,8 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use psm_eval::{Host, Program};
+use psm_formats::{Format, View};
+use psm_syntax::Diagnostic;
 
 use crate::console::Console;
 use crate::derivation::Derivation;
@@ -15,6 +17,14 @@ use crate::{Failed, interrupt, output, quantities};
 pub fn run(Run { file, common }: &Run, console: &Console) -> Result<(), Failed> {
     let options = common.prepare();
     interrupt::end_process();
+    let writes = |format| common.outputs.iter().any(|target| target.is(format));
+    if !matches!(common.view, View::Iso | View::Top)
+        && !writes(Format::Png)
+        && (writes(Format::Svg) || writes(Format::Dxf))
+    {
+        let warning = Diagnostic::warning(None, "--view is only for .png; a drawing is a plan");
+        console.tell(warning.with_hint("for an elevation, cut in front of the model, as with --cut z=100"));
+    }
     let disk = Arc::new(Disk::default());
     let loaded = Program::load(&*disk, file, &common.lib);
     console.report(&loaded.diagnostics, &loaded.sources)?;

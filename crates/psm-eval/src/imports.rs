@@ -76,8 +76,12 @@ pub fn unreadable(files: &dyn Files, path: &Path, error: &io::Error, span: Optio
     }
     let mut neighbours = files.list(folder_of(path));
     neighbours.sort();
-    Diagnostic::error(span, format!("cannot find the file {}", path.display()))
-        .suggesting(&path.file_name().unwrap_or_default().to_string_lossy(), neighbours.iter().map(String::as_str))
+    let (name, names) = (path.file_name().unwrap_or_default().to_string_lossy(), neighbours.iter().map(String::as_str));
+    let error = Diagnostic::error(span, format!("cannot find the file {}", path.display()));
+    match names.clone().find(|other| other.strip_suffix(".psm") == Some(&name)) {
+        Some(whole) => error.with_hint(format!("did you mean `{whole}`?")),
+        None => error.suggesting(&name, names),
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {

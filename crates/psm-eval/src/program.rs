@@ -38,6 +38,8 @@ pub struct Program {
 pub struct Loaded {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    /// Warnings for whoever is editing the program, about what does no harm in a run.
+    pub advice: Vec<Diagnostic>,
     /// Missing if any diagnostic is an error.
     pub program: Option<Program>,
     /// As far as the text could be read, also if it has errors.
@@ -60,19 +62,27 @@ pub struct ParamState {
     pub is_angle: bool,
 }
 
+impl Loaded {
+    /// The diagnostics, and then the advice.
+    pub fn remarks(&self) -> Vec<Diagnostic> {
+        [&self.diagnostics[..], &self.advice].concat()
+    }
+}
+
 impl Program {
     /// Reads, parses and checks a file and all that it imports. `libraries` are the folders of `--lib`.
     pub fn load(files: &dyn Files, path: &Path, libraries: &[PathBuf]) -> Loaded {
         on_pool(|| {
             let imports::Reading { sources, modules, mut diagnostics } = imports::read(files, path, libraries);
             let paths = modules.iter().map(|module| (!module.is_standard).then(|| module.path.clone())).collect();
-            let check::Checked { program, diagnostics: found, index } = check::check(&sources, &modules);
+            let check::Checked { program, diagnostics: found, mut advice, index } = check::check(&sources, &modules);
             // What could not be read would make other names look unknown.
             if !diagnostics.iter().any(Diagnostic::is_error) {
                 diagnostics.extend(found);
             }
             let program = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(program);
-            Loaded { sources, diagnostics, program, index, paths }
+            advice.retain(|_| program.is_some());
+            Loaded { sources, diagnostics, advice, program, index, paths }
         })
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use psm_geometry::{Primitive, Selector};
 use psm_syntax::ast::{self, Member};
-use psm_syntax::{FileId, Span};
+use psm_syntax::{FileId, KEYWORDS, Span};
 
 use crate::builtins::{self, Builtin};
 use crate::standard_grammars;
@@ -73,6 +73,14 @@ pub fn look_up(name: &str) -> Option<String> {
     let mut pages: Vec<_> = builtins::named(last).map(Builtin::page).collect();
     if last == "I" || Primitive::named(last).is_some() {
         pages.push(primitives(Primitive::named(last)));
+    }
+    let members =
+        standard_grammars().into_iter().map(|(grammar, text)| (grammar, grammar_page(grammar, text, Some(last))));
+    pages.extend(
+        members.filter(|(_, page)| !page.is_empty()).map(|(grammar, page)| format!("In `std.{grammar}`:\n\n{page}")),
+    );
+    if KEYWORDS.contains(&last) && pages.is_empty() {
+        pages.push(format!("`{last}` is a word of the language itself; see `docs/language.md`.\n"));
     }
     (!pages.is_empty()).then(|| pages.join("\n"))
 }
@@ -158,7 +166,11 @@ fn grammar_page(name: &str, source: &str, only: Option<&str>) -> String {
                     function.doc.clone()?,
                 )
             }
-            _ => return None,
+            Member::Variables(variables) => {
+                let (own, _) = variables.names.first()?;
+                (own.clone(), format!("{name}.{}", own.text), variables.doc.clone()?)
+            }
+            Member::Statement(_) => return None,
         })
     };
     let entries = file.members.iter().filter_map(entry).filter(|(own, ..)| only.is_none_or(|only| own.text == only));

@@ -62,7 +62,7 @@ impl OrientedBox {
         let (mut apart, mut away) = (widest.0, widest.1 * widest.1.dot(between).signum());
         if apart > tolerance && apart < enough {
             // Corner to corner, they are further apart than along any of their axes.
-            let (to_own, to_others) = (other.to_nearest_corner_of(self), self.to_nearest_corner_of(other));
+            let (to_own, to_others) = (other.way_to_nearest_corner_of(self), self.way_to_nearest_corner_of(other));
             let shortest = if to_own.length_squared() < to_others.length_squared() { to_own } else { -to_others };
             (away, apart) = shortest.normalize_and_length();
         }
@@ -71,7 +71,7 @@ impl OrientedBox {
 
     /// The shortest vector from this box to a corner of the other.
     #[inline]
-    fn to_nearest_corner_of(&self, other: &OrientedBox) -> DVec2 {
+    fn way_to_nearest_corner_of(&self, other: &OrientedBox) -> DVec2 {
         let mut shortest = DVec2::INFINITY;
         for corner in other.corners() {
             let local = in_axes(self.axis, corner - self.centre);

@@ -112,6 +112,6 @@ impl Analysis {
                 ..Default::default()
             })
         };
-        self.0.diagnostics.iter().filter_map(convert).collect()
+        self.0.remarks().iter().filter_map(convert).collect()
     }
 }

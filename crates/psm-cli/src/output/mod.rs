@@ -28,6 +28,10 @@ impl Target {
         Ok(Target { path: text.into(), format })
     }
 
+    pub fn is(&self, format: Format) -> bool {
+        self.format == Some(format)
+    }
+
     pub fn at(&self, path: PathBuf) -> Target {
         Target { path, ..*self }
     }

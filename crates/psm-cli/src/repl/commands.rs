@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use psm_model::Query;
-use psm_syntax::{Diagnostic, FileId, Sources};
+use psm_syntax::{Diagnostic, Sources};
 
 use super::draft::Draft;
-use super::work::Version;
+use super::work::{UNSAVED, Version};
 use super::{Repl, report};
 use crate::disk::Disk;
 use crate::output::{self, Target, staging};
@@ -57,7 +57,7 @@ impl Repl<'_> {
                 self.work.change(self.work.draft().without_name(argument).ok_or_else(nothing)?)?;
             }
             ":undo" => self.work.undo()?,
-            ":reset" => self.work.change_file(Path::new("repl.psm"), Draft::new(String::new()))?,
+            ":reset" => self.work.change_file(Some(Path::new(UNSAVED)), Draft::new(String::new()))?,
             ":seed" => {
                 let seed = argument.parse().map_err(|_| console.fail("a seed is a whole number from 0"))?;
                 self.work.change(self.work.draft().with_seed(seed))?;
@@ -66,7 +66,7 @@ impl Repl<'_> {
                 let define = crate::values::define(argument).map_err(|cause| console.fail(cause))?;
                 self.work.change(self.with_define(&self.work.draft(), &define)?)?;
             }
-            ":load" => self.work.change_file(Path::new(unquoted), self.read(Path::new(unquoted))?)?,
+            ":load" => self.work.change_file(Some(Path::new(unquoted)), self.read(Path::new(unquoted))?)?,
             ":save" => self.save(Path::new(unquoted))?,
             ":export" => self.export(&[Target::parse(unquoted).map_err(|cause| console.fail(cause))?])?,
             ":view" => match &self.work.stage {
@@ -111,7 +111,7 @@ impl Repl<'_> {
         let (console, disk, mut sources) = (self.work.console, Disk::default(), Sources::default());
         let text = psm_eval::read_text(&disk, path)
             .map_err(|error| console.tell(psm_eval::unreadable(&disk, path, &error, None)))?;
-        let file: FileId = sources.add(path.display().to_string(), &text);
+        let file = sources.add(path.display().to_string(), &text);
         console.report(&psm_eval::on_pool(|| psm_syntax::parse(file, &text).diagnostics), &sources)?;
         let draft = Draft::new(text.replace("\r\n", "\n"));
         let lacks_main = draft.tree.grammar.is_some() && draft.main().is_none();
@@ -120,6 +120,10 @@ impl Repl<'_> {
 
     fn save(&mut self, path: &Path) -> Result<(), Failed> {
         let (console, text, shown) = (self.work.console, self.work.draft().text, path.display());
+        if Target::parse(&shown.to_string()).is_ok() {
+            let error = Diagnostic::error(None, ":save writes the rules, as a .psm file");
+            return Err(console.tell(error.with_hint(format!("for the model, type :export {shown}"))));
+        }
         let unwritable = |error| console.fail(format!("cannot write {shown}: {error}"));
         // What this REPL did not write itself may be somebody's only copy.
         let is_foreign = |old: &Vec<u8>| !old.is_empty() && *old != text.as_bytes() && !self.saved.contains(old);

@@ -1,6 +1,6 @@
 //! Working what was typed into the draft.
 
-use psm_syntax::ast::{self, Member, Statement, StatementKind};
+use psm_syntax::ast::{self, Member, RuleBlock, Statement, StatementKind};
 use psm_syntax::{FileId, Span};
 
 use super::draft::{Draft, with_comments};
@@ -23,7 +23,10 @@ impl Draft {
         };
         let namesakes: Vec<_> = block.rules.iter().filter(is_namesake).collect();
         let place = |old: &ast::Rule| with_comments(&self.text, old.span);
-        if let Some(old) = namesakes.iter().find(|old| condition(old, &self.text) == condition(rule, source)) {
+        if let Some(old) = namesakes
+            .iter()
+            .find(|old| spelling(old.condition.as_ref(), &self.text) == spelling(rule.condition.as_ref(), source))
+        {
             return self.spliced(place(old), &(new.to_owned() + if new.contains("//") { "\n" } else { "" }));
         }
         // A rule without a condition always holds, so it stays the last of its name.
@@ -52,6 +55,11 @@ impl Draft {
             {
                 return self.with_lines(self.body_range().end, &source[block.span.range()]);
             }
+            Member::Statement(Statement { kind: StatementKind::Rules(block), .. })
+                if let Some(old) = self.twin(block, source) =>
+            {
+                (block.span, Some(old))
+            }
             Member::Statement(statement) => return self.with_statement(&source[with_comments(source, statement.span)]),
             Member::Param(new) => (new.span, self.declaration(&new.name.text)),
             Member::Variables(new) => (new.span, new.names.first().and_then(|(name, _)| self.declaration(&name.text))),
@@ -74,6 +82,15 @@ impl Draft {
             }
             None => self.with_lines(self.members_end(), new),
         }
+    }
+
+    /// The block of `main` that starts from the same shape, with a rule of the same name.
+    fn twin(&self, block: &RuleBlock, source: &str) -> Option<Span> {
+        let head = |block: &RuleBlock, source: &str| {
+            (spelling(block.start.as_ref(), source), block.rules.first().map(|rule| rule.name.text.clone()))
+        };
+        let is_twin = |old: &&Statement| matches!(&old.kind, StatementKind::Rules(old) if head(old, &self.text) == head(block, source));
+        self.body().into_iter().find(is_twin).map(|old| old.span)
     }
 
     /// That of a param, or of a variable that is declared alone.
@@ -184,6 +201,6 @@ impl Draft {
 }
 
 /// As its tokens, so that spacing makes no difference.
-fn condition<'a>(rule: &ast::Rule, source: &'a str) -> Vec<&'a str> {
-    rule.condition.iter().flat_map(|condition| code(&source[condition.span.range()])).map(|(_, text)| text).collect()
+fn spelling(expression: Option<&ast::Expression>, source: &str) -> Vec<String> {
+    expression.iter().flat_map(|written| code(&source[written.span.range()])).map(|(_, text)| text.into()).collect()
 }

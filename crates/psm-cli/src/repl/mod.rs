@@ -45,7 +45,7 @@ pub fn run(file: Option<&Path>, common: &Common, serving: Serving, console: &Con
         draft = draft.with_seed(seed);
     }
     if !draft.text.is_empty() {
-        repl.work.change_file(file.unwrap_or(&repl.work.path().to_owned()), draft)?;
+        repl.work.change_file(file, draft)?;
     }
     let has_user = io::stdin().is_terminal() && io::stdout().is_terminal();
     let read = if has_user { repl.converse() } else { repl.follow(io::stdin().lock()) };
@@ -94,6 +94,9 @@ impl Repl<'_> {
         let _ = match code(text).next() {
             None => Ok(()),
             Some(_) if text.starts_with(':') => self.command(text),
+            Some(_) if matches!(text, "help" | "quit" | "exit") && !self.work.draft().text.contains(text) => {
+                self.command(&format!(":{text}"))
+            }
             Some(_) => self.entry(text),
         };
         self.work.console.flush();

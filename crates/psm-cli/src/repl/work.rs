@@ -19,6 +19,9 @@ use crate::progress::Progress;
 use crate::view::Stage;
 use crate::{Failed, interrupt};
 
+/// The name of work that came from no file.
+pub const UNSAVED: &str = "repl.psm";
+
 /// A draft that has been derived.
 pub struct Version {
     /// Imports and other files are found beside it.
@@ -68,7 +71,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn path(&self) -> &Path {
-        self.now.as_ref().map_or(Path::new("repl.psm"), |now| &now.path)
+        self.now.as_ref().map_or(Path::new(UNSAVED), |now| &now.path)
     }
 
     pub fn draft(&self) -> Draft {
@@ -83,6 +86,7 @@ impl<'a> Work<'a> {
     /// Derives a draft, and shows what it prints and warns of that the present version does not.
     pub fn derive(&self, path: &Path, draft: Draft) -> Result<Version, Failed> {
         let (loaded, disk) = self.check(path, &draft);
+        let remarks = loaded.remarks();
         let Some(program) = loaded.program else {
             self.show_new(&loaded.diagnostics, &loaded.sources)?;
             return Err(Failed);
@@ -98,7 +102,7 @@ impl<'a> Work<'a> {
         }
         self.print_new(&prints);
         let derivation = Derivation::new(program.into(), outcome, disk.into(), self.common);
-        let warnings = [&loaded.diagnostics[..], &derivation.outcome.diagnostics].concat();
+        let warnings = [&remarks[..], &derivation.outcome.diagnostics].concat();
         let shown = self.show_new(&warnings, &derivation.outcome.sources);
         if !derivation.has_model() {
             shown?;
@@ -133,11 +137,12 @@ impl<'a> Work<'a> {
     }
 
     pub fn change(&mut self, draft: Draft) -> Result<(), Failed> {
-        self.change_file(&self.path().to_owned(), draft)
+        self.change_file(None, draft)
     }
 
-    pub fn change_file(&mut self, path: &Path, draft: Draft) -> Result<(), Failed> {
-        let draft = draft.without_pending();
+    /// With a `path`, the draft stands for that file from now on.
+    pub fn change_file(&mut self, path: Option<&Path>, draft: Draft) -> Result<(), Failed> {
+        let (path, draft) = (path.unwrap_or(self.path()), draft.without_pending());
         let missing = self.check(path, &draft).0.index.missing_successors;
         let version = self.derive(path, draft.with_pending(&missing).formatted())?;
         self.history.push((self.path().into(), self.draft().text));

@@ -22,7 +22,7 @@ pub struct Runner<'a> {
     /// The feature if there is a site file, then the params, then the seed.
     pub plan: Plan,
     program: Arc<Program>,
-    disk: Arc<Disk>,
+    pub disk: Arc<Disk>,
     common: &'a Common,
     options: RunOptions,
     features: Vec<Sites>,

@@ -85,6 +85,7 @@ impl Host for Listener {
 
 fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, listener: &Listener, stage: &Stage, console: &Console) {
     let loaded = Program::load(&**disk, file, &common.lib);
+    let remarks = loaded.remarks();
     let Some(program) = loaded.program else {
         let _ = console.report(&loaded.diagnostics, &loaded.sources);
         return stage.show_failure(&loaded.diagnostics, &loaded.sources, &[]);
@@ -96,8 +97,7 @@ fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, listener: &Listener
         return;
     }
     let derivation = Arc::new(Derivation::new(program.into(), outcome, disk.clone(), &common));
-    let (diagnostics, prints) =
-        ([&loaded.diagnostics[..], &derivation.outcome.diagnostics].concat(), listener.prints.lock());
+    let (diagnostics, prints) = ([&remarks[..], &derivation.outcome.diagnostics].concat(), listener.prints.lock());
     if derivation.has_model() {
         stage.show(&derivation, &diagnostics, &prints);
         let _ = output::write(&common.outputs, &derivation).map_err(|cause| console.fail(cause));

@@ -41,6 +41,13 @@ fn variables_reach_the_rules_and_queries_see_the_model() {
 }
 
 #[test]
+fn a_block_replaces_the_one_that_starts_alike() {
+    let typed =
+        "a :: void() room.;\nrules (voids()[0]) { fill :: bed.; }\nrules (voids()[0]) { fill :: desk.; }\nsolids()";
+    assert_eq!(answer(&Desk::new(), "", typed), "{desk: box 1 × 1 × 1 at (0, 0, 0)}");
+}
+
+#[test]
 fn an_error_loses_nothing() {
     let typed = "a :: S(2, 2, 2) b.;\na :: split(\"x\" {1});\na :: S(1 / 0, 1, 1) c.;\n:nonsense\n:load missing.psm\nsolids(\"b\").volume()";
     let done = Desk::new().feed("psm repl", typed);

@@ -58,6 +58,11 @@ fn imports_are_found_beside_the_file_and_in_libraries_also_in_a_cycle() {
 }
 
 #[test]
+fn a_check_points_out_a_rule_that_a_dot_has_cut_off() {
+    Desk::with("rules { a :: wall.; wall :: b.; }").fails("psm check main.psm", 0, "no chain leads to the rule `wall`");
+}
+
+#[test]
 fn a_failure_leaves_earlier_outputs_whole() {
     let desk =
         Desk::with(r#"param boolean broken = false; rules { a :: repeat("x", {0.01%}) b.; } assert(!broken, "stop");"#);

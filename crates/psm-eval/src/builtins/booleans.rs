@@ -93,7 +93,11 @@ fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
     for batch in firsts.chunks(BATCH) {
         call.machine.check_cancelled()?;
         let (model, piece) = (&call.machine.model, call.here.shape);
-        let apply = |first| prepared.operands.apply(&geometry(model, first, piece), op, prepared.position(first));
+        let apply = |first| match prepared.position(first) {
+            // A shape is never its own operand, so with no other there is nothing to do.
+            Some(_) if prepared.members.len() == 1 => Ok(None),
+            own => prepared.operands.apply(&geometry(model, first, piece), op, own),
+        };
         let changes: Vec<_> =
             if let [only] = batch { vec![apply(only)] } else { batch.par_iter().with_max_len(64).map(apply).collect() };
         for (first, change) in batch.iter().zip(changes) {

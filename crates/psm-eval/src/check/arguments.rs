@@ -43,19 +43,19 @@ pub fn choose(
     let labels: Vec<Label> =
         given.iter().map(|one| (one.written.name.as_ref().map(|name| &*name.text), label(one))).collect();
     let bind = |(candidate, callee): (usize, &Callee)| {
-        let positions = callee.positions(&labels, &[]).map_err(|error| (1, error))?;
-        whole.map_or(Ok(()), |span| callee.check_complete(&positions, span)).map_err(|error| (0, error))?;
+        let positions = callee.positions(&labels, &[]).map_err(|error| (1, Box::new(error)))?;
+        whole.map_or(Ok(()), |span| callee.check_complete(&positions, span)).map_err(|error| (0, Box::new(error)))?;
         let count = |wanted| {
             positions.iter().zip(given).filter(|(at, one)| fit(candidate, **at, one.value.ty) == wanted).count()
         };
         Ok(((count(Fit::Never), count(Fit::Checked)), Choice { candidate, positions }))
     };
-    let rank = |bound: &Result<((usize, usize), Choice), (usize, Diagnostic)>| match bound {
+    let rank = |bound: &Result<(_, Choice), (usize, _)>| match bound {
         Ok((misfits, _)) => (0, *misfits),
         Err((distance, _)) => (1 + distance, (0, 0)),
     };
     let best = candidates.iter().enumerate().map(bind).min_by_key(rank).expect("a name has at least one meaning");
-    best.map(|(_, choice)| choice).map_err(|(_, error)| error)
+    best.map(|(_, choice)| choice).map_err(|(_, error)| *error)
 }
 
 /// [`choose`] among a designer's own rules or functions. Gives each argument's position and type.

@@ -44,7 +44,12 @@ impl<'m> Checker<'m> {
     pub(super) fn coerce(&mut self, value: Typed, to: Type, span: Span) -> Expr {
         // An array that could be stored under a type of fewer dimensions could be made to hold itself.
         let hides_array = to.base == Base::Any && value.ty.dimensions > to.dimensions;
+        let is_shared_ints = value.ty.base == Base::Int && value.ty.is_array() && !matches!(value.expr, Expr::Array(_));
         match value.ty.fit(to) {
+            // Copied as for sizes, or a fraction could be stored among the ints.
+            Fit::Always if is_shared_ints && to.base == Base::Double => {
+                Expr::Conform(value.expr.into(), Type { base: Base::Size, ..to }, span)
+            }
             Fit::Always if !hides_array => value.expr,
             Fit::Checked => self.conformed(value, to, span),
             _ => self.refuse(mismatch(value.ty, to, span)).expr,

@@ -57,6 +57,9 @@ impl<'m> Checker<'m> {
                 let (otherwise, then) = (values.remove(1), values.remove(0));
                 Typed::new(Expr::Conditional([condition, then, otherwise].into()), ty)
             }
+            ExpressionKind::Assign { .. } | ExpressionKind::Increment { .. } if self.context.within.selector => {
+                self.refuse(Diagnostic::error(span, "a selector cannot hold an assignment").with_hint("`==` compares"))
+            }
             ExpressionKind::Assign { target, operator, value } => {
                 let value = (self.value(value), value.span);
                 self.assignment(target, *operator, value, false)

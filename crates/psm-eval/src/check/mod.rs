@@ -32,11 +32,35 @@ pub use angles::length_as_angle;
 use scope::{Context, Variable};
 
 const MOST_DIAGNOSTICS: usize = 100;
+/// Those that a file from PSML is likely to name.
+const JAVA_CLASSES: [&str; 20] = [
+    "ArrayList",
+    "Arrays",
+    "Boolean",
+    "Collections",
+    "Color",
+    "Double",
+    "File",
+    "Float",
+    "HashMap",
+    "Integer",
+    "List",
+    "Long",
+    "Map",
+    "Object",
+    "Random",
+    "Set",
+    "String",
+    "StringBuilder",
+    "System",
+    "Vector",
+];
 
 pub struct Checked {
     /// Fit to run only if no diagnostic is an error.
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
+    pub advice: Vec<Diagnostic>,
     pub index: Index,
 }
 
@@ -44,6 +68,7 @@ struct Checker<'m> {
     modules: &'m [Module],
     program: Program,
     diagnostics: Vec<Diagnostic>,
+    advice: Vec<Diagnostic>,
     error_count: usize,
     index: Index,
     grammars: Vec<Grammar<'m>>,
@@ -87,6 +112,7 @@ pub fn check(sources: &Sources, modules: &[Module]) -> Checked {
         modules,
         program: Program { sources: sources.clone(), folders, ..Program::default() },
         diagnostics: Vec::new(),
+        advice: Vec::new(),
         error_count: 0,
         index: Index::default(),
         grammars: Vec::new(),
@@ -114,7 +140,7 @@ pub fn check(sources: &Sources, modules: &[Module]) -> Checked {
         by_place.get(&parameter).into_iter().for_each(|&definition| checker.refer(argument, definition));
     }
     checker.diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| (span.file, span.start)));
-    Checked { program: checker.program, diagnostics: checker.diagnostics, index: checker.index }
+    Checked { program: checker.program, diagnostics: checker.diagnostics, advice: checker.advice, index: checker.index }
 }
 
 impl Checker<'_> {
@@ -138,6 +164,10 @@ impl Checker<'_> {
 
     /// An error for a name that is not known, with the nearest of those that are.
     fn unknown(&self, name: &ast::Name, message: String, known: impl FnOnce() -> Vec<String>) -> Diagnostic {
+        if JAVA_CLASSES.contains(&name.text.as_str()) {
+            return Diagnostic::error(name.span, format!("{message}; Java's class library is not part of psm"))
+                .with_hint("`psm doc` lists what is built in");
+        }
         let mut known = if self.error_count < MOST_DIAGNOSTICS { known() } else { Vec::new() };
         known.sort_unstable();
         Diagnostic::error(name.span, message).suggesting(&name.text, known.iter().map(String::as_str))

@@ -7,7 +7,7 @@ use psm_syntax::{Diagnostic, Span};
 use super::scope::Variable;
 use super::{Checker, Typed};
 use crate::builtins;
-use crate::ir::{Current, Expr, MethodReference, Slot};
+use crate::ir::{Current, Expr, MethodReference, Slot, Unit};
 use crate::types::Type;
 
 /// What can stand before a dot without being a value.
@@ -145,7 +145,10 @@ impl<'m> Checker<'m> {
         let mut error = self.unknown(name, message, || {
             grammar.functions.keys().chain(grammar.variables.keys()).map(|name| name.to_string()).collect()
         });
-        error.hint.get_or_insert_with(|| self.methods_hint(unit));
+        error.hint.get_or_insert_with(|| match &self.program.units[unit] {
+            Unit { is_standard: true, name, .. } => format!("`psm doc {name}` lists what it has"),
+            _ => self.methods_hint(unit),
+        });
         error
     }
 

@@ -2,9 +2,9 @@
 
 use psm_syntax::{Diagnostic, Span, ast};
 
-use super::Checker;
 use super::chain::Needs;
 use super::scope::{Within, definition};
+use super::{Checker, MOST_DIAGNOSTICS};
 use crate::binding::Callee;
 use crate::index::{Definition, DefinitionKind};
 use crate::ir::{Operation, Rule, RuleCall, RuleGroup, Slot, Statement, Step};
@@ -20,6 +20,17 @@ impl<'m> Checker<'m> {
             });
         }
         self.context.rules.clear();
+        for (rule, &group) in block.rules.iter().zip(&groups).filter(|(_, group)| **group != groups[0]) {
+            if self.context.used_rules.insert(group) && self.advice.len() < MOST_DIAGNOSTICS {
+                let name = &rule.name.text;
+                let hint = format!(
+                    "a block starts at its first rule; `{name}` as a successor uses this one, and `{name}.` does not"
+                );
+                self.advice.push(
+                    Diagnostic::warning(rule.name.span, format!("no chain leads to the rule `{name}`")).with_hint(hint),
+                );
+            }
+        }
         let (Some(first), Some(&group)) = (block.rules.first(), groups.first()) else {
             return Statement::Block(Vec::new());
         };

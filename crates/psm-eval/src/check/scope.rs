@@ -1,7 +1,7 @@
 //! Where the check stands: the variables and rules in sight, and what is allowed here.
 
 use psm_syntax::{Diagnostic, Span, ast};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use crate::index::{Definition, DefinitionKind, Referent};
@@ -35,6 +35,8 @@ pub struct Context<'m> {
     pub switches: usize,
     /// The rules of the block, as groups, each with its definition.
     pub rules: FxHashMap<&'m str, Vec<(usize, usize)>>,
+    /// The groups that some chain has named.
+    pub used_rules: FxHashSet<usize>,
     pub within: Within,
 }
 

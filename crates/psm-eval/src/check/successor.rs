@@ -55,6 +55,7 @@ impl<'m> Checker<'m> {
         let choice = choose_declared(&groups.iter().map(callee).collect::<Vec<_>>(), &given, Some(step.span));
         let (group, definition) = groups[choice.as_ref().map_or(0, |(chosen, _)| *chosen)];
         self.refer(step.name.span, definition);
+        self.context.used_rules.insert(group);
         let (_, places) = choice.map_err(|error| self.report(error)).ok()?;
         Some(Ending::Rule(RuleCall { group, arguments: self.bound(given, places), span: step.span }))
     }
@@ -100,6 +101,9 @@ impl<'m> Checker<'m> {
             };
             let known = || operations.map(|one| one.name()).chain(successors).map(String::from).collect();
             let mut error = self.unknown(name, format!("there is no {kind} named `{text}`"), known);
+            if matches!(text, "color" | "colour" | "material" | "texture") && step.arguments.is_some() {
+                error.hint = Some(format!("write appearance(\"{}\", …)", text.replace("our", "or")));
+            }
             if is_last {
                 error.hint = error
                     .hint

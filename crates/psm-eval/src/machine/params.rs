@@ -36,7 +36,10 @@ impl<'a> Machine<'a> {
             });
         }
         let Some(complaint) = complaint(value, range, options.as_deref(), param.is_angle) else { return Ok(()) };
-        let error = Diagnostic::error(param.span, format!("the param `{}` {complaint}", declared.name));
+        let mut error = Diagnostic::error(param.span, format!("the param `{}` {complaint}", declared.name));
+        if param.is_angle && value.number() > std::f64::consts::TAU {
+            error.hint = Some(format!("angles are in radians; for degrees, write {}deg", Number(value.number())));
+        }
         let words = options.iter().flatten().map(Value::text);
         let failure = Failure::from(error.suggesting(value.text(), words.filter(|word| !word.is_empty())));
         Err(if is_given && !is_root { failure.blaming_caller() } else { failure })

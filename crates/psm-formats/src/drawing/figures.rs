@@ -15,12 +15,18 @@ pub struct Figure {
     pub lines: Vec<[DVec2; 2]>,
     /// Of its point that is nearest to the viewer.
     pub height: f64,
+    /// If it is one flat face: where that point is, and how the height rises from there.
+    pub slope: Option<[DVec2; 2]>,
     pub is_cut: bool,
 }
 
 impl Figure {
     pub fn is_empty(&self) -> bool {
         self.polygons.is_empty() && self.lines.is_empty()
+    }
+
+    pub fn height_at(&self, point: DVec2) -> f64 {
+        self.height + self.slope.map_or(0.0, |[peak, rise]| (point - peak).dot(rise).min(0.0))
     }
 
     pub fn points(&self) -> impl Iterator<Item = &DVec2> {
@@ -95,7 +101,8 @@ impl Remainder {
         let edges = edges.filter(|_| polygons.is_empty() && mesh.kind == MeshKind::Sheet);
         let lines = edges.map(|edge| edge.map(|index| plan_point(mesh.point(index)))).collect();
         let is_cut = polygons.is_empty() || mesh.kind == MeshKind::Solid;
-        Some(Figure { polygons, lines, height: height + tolerance, is_cut }).filter(|figure| !figure.is_empty())
+        Some(Figure { polygons, lines, height: height + tolerance, slope: None, is_cut })
+            .filter(|figure| !figure.is_empty())
     }
 
     /// The section, and a figure for each smooth surface that faces the viewer, so that ridges show and facets do not.
@@ -108,9 +115,11 @@ impl Remainder {
         let (faces, mut polygons): (Vec<_>, Vec<_>) = faces.unzip();
         let surface = |members: Vec<usize>| {
             let corners = members.iter().flat_map(|&at| &faces[at].outer);
-            let height = corners.map(|&index| mesh.point(index).y).fold(f64::NEG_INFINITY, f64::max);
+            let peak = corners.map(|&index| mesh.point(index)).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+            let normal = mesh.area_vector(faces[members[0]]);
+            let slope = (members.len() == 1).then(|| [plan_point(peak), -plan_point(normal) / normal.y]);
             let polygons = united(members.iter().map(|&at| std::mem::take(&mut polygons[at])).collect());
-            Figure { polygons, height, ..Figure::default() }
+            Figure { polygons, height: peak.y, slope, ..Figure::default() }
         };
         let mut figures: Vec<_> = smooth_groups(&mesh, &faces, self.segments).into_iter().map(surface).collect();
         if figures.is_empty() && section.is_none() {

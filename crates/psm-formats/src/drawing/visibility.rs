@@ -13,6 +13,8 @@ use crate::sites::extent;
 
 /// Along the longer side of the drawing.
 const PIXELS: f64 = 2000.0;
+/// Metres; of two figures this near in height, the later one shows.
+const FLUSH: f64 = 1e-6;
 /// In a drawing of more figures, those that are hidden are left out.
 const MOST_KEPT: usize = 20_000;
 
@@ -32,14 +34,21 @@ pub fn arrange(mut figures: Vec<Painted>) -> Vec<Painted> {
     figures.sort_by_key(level);
     let raster = Raster::around(extent(figures.iter().flat_map(|painted| painted.figure.points())));
     let mut topmost = vec![0_u32; raster.size.element_product() as usize];
+    let mut heights = vec![f64::NEG_INFINITY; topmost.len()];
     for (rank, painted) in figures.iter().enumerate().filter(|(_, painted)| painted.alpha == 1.0) {
-        raster.spans(&painted.figure.polygons).into_iter().for_each(|span| topmost[span].fill(rank as u32));
+        for pixel in raster.spans(&painted.figure.polygons).into_iter().flatten() {
+            let height = painted.figure.height_at(raster.middle(pixel));
+            if height >= heights[pixel] - FLUSH {
+                (topmost[pixel], heights[pixel]) = (rank as u32, height);
+            }
+        }
     }
 
     // For each figure: whether it shows, and the higher ones that are painted before it.
     let judge = |(rank, painted): (usize, &Painted)| {
         let mut spans = raster.spans(&painted.figure.polygons);
-        if spans.is_empty() {
+        let is_speck = spans.is_empty();
+        if is_speck {
             let (min, max) = extent(painted.figure.points());
             let pixel = raster.pixel(min.midpoint(max));
             spans.push(pixel..pixel + 1);
@@ -48,8 +57,10 @@ pub fn arrange(mut figures: Vec<Painted>) -> Vec<Painted> {
         let mut tops: Vec<_> = runs.map(|run| run[0] as usize).collect();
         tops.sort_unstable();
         tops.dedup();
-        let is_visible = tops[0] <= rank || painted.figure.is_cut;
-        tops.retain(|&top| top > rank && figures[top].layer < painted.layer);
+        // What is not in the raster itself is judged by its highest point.
+        let is_unmarked = is_speck || painted.alpha < 1.0;
+        let is_visible = tops.contains(&rank) || is_unmarked && tops[0] <= rank || painted.figure.is_cut;
+        tops.retain(|&top| (top > rank || !is_unmarked) && (figures[top].layer, top) < (painted.layer, rank));
         if !is_visible && (!tops.is_empty() || figures.len() > MOST_KEPT) {
             return None;
         }
@@ -59,7 +70,7 @@ pub fn arrange(mut figures: Vec<Painted>) -> Vec<Painted> {
     };
     let verdicts: Vec<_> = figures.par_iter().enumerate().map(judge).collect();
 
-    let keep = |(painted, verdict): (Painted, Option<(bool, Option<Vec<Polygon>>)>)| {
+    let keep = |(painted, verdict): (Painted, Option<(bool, Option<_>)>)| {
         let (is_visible, trimmed) = verdict?;
         let polygons = trimmed.unwrap_or(painted.figure.polygons);
         Some(Painted { is_visible, figure: Figure { polygons, ..painted.figure }, ..painted })
@@ -86,6 +97,11 @@ impl Raster {
     fn pixel(&self, point: DVec2) -> usize {
         let at = ((point - self.origin) * self.pixels_per_metre).as_uvec2().min(self.size - 1);
         (at.y * self.size.x + at.x) as usize
+    }
+
+    fn middle(&self, pixel: usize) -> DVec2 {
+        let at = UVec2::new(pixel as u32 % self.size.x, pixel as u32 / self.size.x);
+        self.origin + (at.as_dvec2() + 0.5) / self.pixels_per_metre
     }
 
     /// The runs of pixels whose middles lie inside.

@@ -109,11 +109,13 @@ fn add(part: &mut Mesh, primitive: &Primitive, buffers: &[Vec<u8>], placing: DMa
         Some(_) => reader.read_indices()?.into_u32().map(|corner| corner.saturating_add(first)).collect(),
         None => (first..part.points.len() as u32).collect(),
     };
-    let threes = corners.windows(3).enumerate();
+    let threes = corners.windows(3);
     part.faces.extend(match primitive.mode() {
         Mode::Triangles => triangles(&corners),
-        Mode::TriangleStrip => threes.map(|(at, c)| Face::new([c[0], c[1 + at % 2], c[2 - at % 2]])).collect(),
-        Mode::TriangleFan => threes.map(|(_, c)| Face::new([corners[0], c[1], c[2]])).collect(),
+        Mode::TriangleStrip => {
+            threes.enumerate().map(|(at, c)| Face::new([c[0], c[1 + at % 2], c[2 - at % 2]])).collect()
+        }
+        Mode::TriangleFan => threes.map(|c| Face::new([corners[0], c[1], c[2]])).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     });
     Some(())

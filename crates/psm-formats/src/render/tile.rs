@@ -185,6 +185,7 @@ impl<'a> Tile<'a> {
         let before = |edge: usize, outside| if edge == 0 { (outside, SIDE - 1) } else { (own, edge - 1) };
         let after = |edge: usize, outside| if edge == SIDE { (outside, 0) } else { (own, edge) };
         let mut darkest = [[0.0_f32; SIDE]; SIDE];
+        #[expect(clippy::needless_range_loop, reason = "each index picks a row and a column")]
         for lane in 0..SIDE {
             for edge in 0..=SIDE {
                 let ((west, x), (east, next_x)) = (before(edge, left), after(edge, right));
