@@ -23,6 +23,11 @@ pub enum AttributeValue {
 }
 
 pub fn parse_attributes(file: FileId, text: &str) -> Result<Vec<AttributeBlock>, Vec<Diagnostic>> {
+    // Other `.properties` files have comments like `# this`. Blanks keep every other byte in its place.
+    let is_comment =
+        |line: &str| matches!(line.trim_start_matches('\u{FEFF}').split_whitespace().next(), Some("#" | "##"));
+    let blanked = |line: &str| if is_comment(line) { " ".repeat(line.len()) } else { line.into() };
+    let text = &text.split('\n').map(blanked).collect::<Vec<_>>().join("\n");
     read_strictly(file, text, Rule::attribute_file, |builder, root| {
         Parts::of(root).map(|node| block(builder, node)).collect()
     })

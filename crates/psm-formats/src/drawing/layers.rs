@@ -8,10 +8,11 @@ use crate::Export;
 use crate::palette::label_color;
 
 /// The colours that a plan's reader expects, for labels with one of these words.
-const CUSTOMARY: [(&[&str], Color); 4] = [
+const CUSTOMARY: [(&[&str], Color); 5] = [
     (&["street", "road", "lane", "path", "pavement"], Color([0.84, 0.84, 0.85])),
     (&["garden", "park", "green", "lawn", "grass", "yard", "courtyard"], Color([0.78, 0.87, 0.70])),
     (&["water", "pond", "river", "canal"], Color([0.70, 0.83, 0.92])),
+    (&["slab", "floor", "ground"], Color([0.90, 0.87, 0.81])),
     (&["building", "house", "mass"], Color([0.80, 0.53, 0.42])),
 ];
 
