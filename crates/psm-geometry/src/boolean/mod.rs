@@ -12,6 +12,8 @@ mod solids;
 mod stitch;
 mod union;
 
+use rustc_hash::FxHashMap;
+
 use crate::body::{BodySlot, Placed, Settled, Subject};
 use crate::{Error, Form, Mesh, MeshKind, Result, Shape, ShapeSet, Tags};
 
@@ -69,6 +71,7 @@ fn combine_solid<'a>(
 ) -> Result<Option<Shape>> {
     let shape = first.shape;
     let (mut unsettled, mut tolerance) = (Vec::new(), first.tolerance);
+    let mut by_centre = FxHashMap::default();
     for operand in operands {
         if operand.shape.kind() != MeshKind::Solid {
             // What has no volume takes none away.
@@ -80,6 +83,10 @@ fn combine_solid<'a>(
         match if op == BooleanOp::Union { Settled::Unknown } else { first.settle(&operand) } {
             Settled::Apart => {}
             Settled::Within => return Ok((op == BooleanOp::Subtract).then(|| emptied(shape))),
+            // Copies of one operand are the worst case for Manifold, and change nothing.
+            Settled::Unknown
+                if by_centre.insert(operand.shape.frame.origin.to_array().map(f64::to_bits), operand.shape)
+                    == Some(operand.shape) => {}
             Settled::Unknown => {
                 tolerance = tolerance.max(operand.tolerance);
                 unsettled.push(operand.placed_in(&shape.frame));
