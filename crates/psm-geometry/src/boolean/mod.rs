@@ -105,10 +105,19 @@ fn combine_solid<'a>(
             // The faces that are added do not take the first shape's tags.
             unsettled.insert(0, Placed { tags: &shape.tags, ..own });
             let mesh = union::unite(&unsettled, tolerance)?;
-            return Ok(Some(finished(first, mesh, &Tags::NONE, tolerance)));
+            return finished_solid(first, mesh, &Tags::NONE, tolerance).map(Some);
         }
     };
-    Ok(mesh.map(|mesh| finished(first, mesh, &shape.tags, tolerance)))
+    mesh.map(|mesh| finished_solid(first, mesh, &shape.tags, tolerance)).transpose()
+}
+
+fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance: f64) -> Result<Shape> {
+    match mesh.volume() {
+        volume if volume > 0.0 => Ok(finished(first, mesh, tags, tolerance)),
+        volume if volume >= -tolerance * mesh.area() => Ok(emptied(first.shape)),
+        _ => Err(Error::new("a shape in this boolean passes through itself, so part of it is inside out")
+            .with_hint("look for a `modify` or a `sweep` that moves one face through another")),
+    }
 }
 
 /// A result in the first shape's coordinates, as the simplest shape it can be.

@@ -71,7 +71,7 @@ impl Joined {
         let mut message = is_folded.then_some("this edit turns part of the solid inside out");
         for [before, after, area] in volumes.into_values() {
             let least = self.tolerance * area / 2.0;
-            if before.abs() > least && after * before.signum() < -least {
+            if after * before.signum() < if before.abs() > least { -least } else { 0.0 } && before != 0.0 {
                 message = Some("this edit turns the solid inside out");
             } else if before.abs() > least && after.abs() <= least {
                 message = message.or(Some("this edit flattens the solid, leaving it no volume"));

@@ -44,6 +44,8 @@ impl Shape {
         let mut pieces = Vec::with_capacity(sides.len() + 1);
         for (side, mut polygons) in sides.iter().zip(borders) {
             straighten(&mut polygons, flat.tolerance, |corner| flat.needs_vertex(corner[1]));
+            // What a side of a few nanometres sweeps can come out turned over.
+            polygons.retain(|polygon| polygon.area() > 0.0);
             let tags = flat.edge_tags.along(side.ends);
             let shape = flat.piece(&polygons, flat.axes_along(side.ends), &tags, |_| Tags::NONE);
             pieces.push(Component { shape, selectors: flat.selectors_along(side) });
