@@ -2,7 +2,7 @@
 
 from manifold3d import Manifold
 
-barrel = Manifold.cylinder(8, 2.5, circular_segments=64, center=True)
+barrel = Manifold.cylinder(8, 2.5, 2.5, 64, center=True)
 barrels = [barrel, barrel.rotate((0, 90, 0))]
 volume = 0.0
 for number in range(24 * 30 * 48):
