@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::io::{self, Read, Write};
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::thread;
 
@@ -18,7 +18,10 @@ const BYTES: &str = "application/octet-stream";
 const TEXT: &str = "text/plain; charset=utf-8";
 
 pub fn serve(port: u16, settings: Option<Settings>) -> Result<Arc<Stage>, Box<dyn Error + Send + Sync>> {
-    let server = Server::http((Ipv4Addr::LOCALHOST, port))?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    // Otherwise the body of a reply waits 40 ms for its header to be acknowledged. Connections inherit this.
+    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
+    let server = Server::from_listener(listener, None)?;
     let stage = Arc::new(Stage::new(server.server_addr().to_ip().map_or(port, |address| address.port()), settings));
     let served = stage.clone();
     thread::spawn(move || {
