@@ -1,4 +1,6 @@
 //! A checked program: names resolved to slots, types proved, calls bound.
+//!
+//! The enums that the interpreter branches on all the time are `repr(u8)`, which gives them a tag that needs no decoding.
 
 use std::sync::Arc;
 
@@ -168,6 +170,7 @@ pub enum Current {
 type Pair = Box<[Expr; 2]>;
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Expr {
     Number(f64),
     /// Never an array, which a program could change.
@@ -343,6 +346,7 @@ pub struct Chain {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Operation {
     Step(Step),
     /// Two or more `I`s, with the steps between and after them.
@@ -364,6 +368,7 @@ pub type Reshape = fn(&mut Call) -> Result<Shape>;
 
 /// An operation that leaves one shape for each it is given.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Step {
     Mark(Mark),
     Effect(fn(&mut Call) -> Result<Value>, BuiltinCall),
@@ -433,6 +438,7 @@ pub enum Sizes {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Ending {
     Terminal,
     Nil,

@@ -22,6 +22,7 @@ mod machine;
 mod pool;
 mod program;
 pub mod reference;
+mod relay;
 mod resources;
 mod run;
 mod types;

@@ -1,18 +1,19 @@
 //! Running a program: once on the unit cube, or once on each site.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use psm_formats::{Georeference, Site, SiteOptions, SiteUnits, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
-use rayon::prelude::*;
 
 use crate::defines::{self, Define};
 use crate::failure::{Cause, Failure};
 use crate::imports::unreadable;
 use crate::machine::{Job, Machine, Warnings};
+use crate::relay::in_order;
 use crate::resources::Resources;
 use crate::{ParamState, Program, on_pool};
 
@@ -157,16 +158,8 @@ impl Program {
     ) -> Result<Status, Failure> {
         let defines = options.defines.iter().map(|(name, text)| defines::read(&self.units[0], name, text));
         let defines: Vec<Define> = defines.collect::<Result<_, _>>()?;
-        let job = Job {
-            program: self,
-            options,
-            resources,
-            host,
-            defines: &defines,
-            site: None,
-            room: options.max_shapes,
-            may_fork: true,
-        };
+        let job =
+            Job { program: self, options, resources, host, defines: &defines, site: None, room: options.max_shapes };
         let Some(source) = &options.site else {
             let finished = Machine::run(job);
             (total.model, total.warnings, total.params) = (finished.model, finished.warnings, finished.params);
@@ -181,7 +174,7 @@ impl Program {
             total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }
         resources.georeference.get_or_init(|| sites.georeference.clone());
-        total.run_sites(Job { may_fork: sites.sites.len() == 1, ..job }, &sites.sites)?;
+        total.run_sites(job, &sites.sites)?;
         Ok(match total.errors.len() {
             0 => Status::Done,
             _ if total.model.node_count() == 0 => Status::Failed,
@@ -227,27 +220,20 @@ impl Host for Holder<'_> {
 impl Total {
     const MOST_ERRORS: usize = 50;
 
-    /// Runs a batch of sites at a time, while the batch before is added to the model.
     fn run_sites(&mut self, job: Job, sites: &[Site]) -> Result<(), Failure> {
-        let batch_size = 16 * rayon::current_num_threads();
-        // Two batches together stay within the limit. A site that needs more is run again, alone.
-        let room = job.room / sites.len().min(2 * batch_size) as u64;
-        let run_batch = |first: usize| -> Vec<Held> {
-            let batch = (first..sites.len().min(first + batch_size)).into_par_iter().with_max_len(1);
-            batch.map(|at| run_held(Job { site: Some((at, &sites[at])), room, ..job })).collect()
+        let window = 32 * rayon::current_num_threads();
+        // Those on their way together stay within the limit. A site that needs more is run again, alone.
+        let room = job.room / sites.len().min(window) as u64;
+        let on_site = |at: usize| Job { site: Some((at, &sites[at])), ..job };
+        let run = |at| (at, run_held(Job { room, ..on_site(at) }));
+        let add = |(at, held)| match self.add(on_site(at), held, room) {
+            Ok(()) => {
+                job.host.sites_done(at + 1, sites.len());
+                ControlFlow::Continue(())
+            }
+            Err(failure) => ControlFlow::Break(failure),
         };
-        let mut ready = run_batch(0);
-        for first in (0..sites.len()).step_by(batch_size) {
-            let add_batch = || {
-                let mut numbered = (first..).zip(ready);
-                numbered.try_for_each(|(at, held)| self.add(Job { site: Some((at, &sites[at])), ..job }, held, room))
-            };
-            let (added, next) = rayon::join(add_batch, || run_batch(first + batch_size));
-            added?;
-            ready = next;
-            job.host.sites_done(sites.len().min(first + batch_size), sites.len());
-        }
-        Ok(())
+        in_order(0..sites.len(), window, run, add).break_value().map_or(Ok(()), Err)
     }
 
     fn add(&mut self, job: Job, mut held: Held, room_given: u64) -> Result<(), Failure> {

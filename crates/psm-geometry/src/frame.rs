@@ -12,6 +12,7 @@ pub enum Axis {
 impl Axis {
     pub const ALL: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
 
+    #[inline]
     pub fn index(self) -> usize {
         self as usize
     }

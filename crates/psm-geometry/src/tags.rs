@@ -15,6 +15,7 @@ impl Tags {
         Tags(Some(Arc::new(vec![name.into()])))
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }

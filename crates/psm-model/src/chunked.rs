@@ -2,72 +2,98 @@
 
 use std::ops::{Index, IndexMut};
 
-const CHUNK: usize = 1 << 16;
-const SHORT: usize = 1 << 11;
+/// Just under a power of two: an allocator adds a few bytes, which would otherwise take a size class a quarter larger.
+const CHUNK: usize = 1022;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chunked<T> {
     full: Vec<Vec<T>>,
+    /// How many items those hold.
+    passed: usize,
     last: Vec<T>,
 }
 
 impl<T> Default for Chunked<T> {
     fn default() -> Self {
-        Chunked { full: Vec::new(), last: Vec::new() }
+        Chunked { full: Vec::new(), passed: 0, last: Vec::new() }
     }
 }
 
 impl<T> Chunked<T> {
     #[inline]
     pub fn len(&self) -> usize {
-        self.full.len() * CHUNK + self.last.len()
+        self.passed + self.last.len()
     }
 
     /// Returns the item's position.
     #[inline(always)]
     pub fn push(&mut self, item: T) -> u32 {
+        let position = self.len() as u32;
         if self.last.len() == self.last.capacity() {
             self.make_room();
         }
         self.last.push(item);
-        self.len() as u32 - 1
+        position
     }
 
-    /// Most lists are short. One that is not gets its first chunk at once, rather than by copying.
+    /// Most lists are short, so the first chunk grows in a few large steps.
     #[cold]
     fn make_room(&mut self) {
         match self.last.len() {
-            CHUNK => self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK))),
-            length if length < SHORT => self.last.reserve_exact(length.max(8)),
-            length => self.last.reserve_exact(CHUNK - length),
+            CHUNK => {
+                self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK)));
+                self.passed += CHUNK;
+            }
+            length => self.last.reserve_exact((8 * length + 14).min(CHUNK) - length),
         }
     }
 
     pub fn truncate(&mut self, length: usize) {
-        while self.full.len() * CHUNK > length {
-            self.last = self.full.pop().unwrap_or_default();
+        while self.passed > length {
+            (self.last, self.passed) = (self.full.pop().unwrap_or_default(), self.passed - CHUNK);
         }
-        self.last.truncate(length - self.full.len() * CHUNK);
+        self.last.truncate(length - self.passed);
     }
 
-    pub fn into_items(self) -> impl Iterator<Item = T> {
-        self.full.into_iter().flatten().chain(self.last)
+    /// The items from the position `first` on, in the runs in which they are stored.
+    pub fn runs_from(&self, first: u32) -> impl Iterator<Item = &[T]> {
+        let chunk = (first as usize / CHUNK).min(self.full.len());
+        let mut skipped = first as usize - chunk * CHUNK;
+        self.full[chunk..].iter().chain([&self.last]).map(move |chunk| &chunk[std::mem::take(&mut skipped)..])
+    }
+
+    /// Takes over all but the first items of another list, and frees it on the way.
+    pub fn append(&mut self, other: Chunked<T>, mut skipped: usize, mut moved: impl FnMut(T) -> T) {
+        for mut chunk in other.full.into_iter().chain([other.last]) {
+            let from = skipped.min(chunk.len());
+            skipped -= from;
+            let mut items = chunk.drain(from..);
+            while items.len() > 0 {
+                if self.last.len() == self.last.capacity() {
+                    self.make_room();
+                }
+                let room = self.last.capacity() - self.last.len();
+                self.last.extend(items.by_ref().take(room).map(&mut moved));
+            }
+        }
     }
 }
 
 impl<T> Index<u32> for Chunked<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, at: u32) -> &T {
-        &self.full.get(at as usize / CHUNK).unwrap_or(&self.last)[at as usize % CHUNK]
+        let at = at as usize;
+        self.last.get(at.wrapping_sub(self.passed)).unwrap_or_else(|| &self.full[at / CHUNK][at % CHUNK])
     }
 }
 
 impl<T> IndexMut<u32> for Chunked<T> {
     #[inline]
     fn index_mut(&mut self, at: u32) -> &mut T {
-        &mut self.full.get_mut(at as usize / CHUNK).unwrap_or(&mut self.last)[at as usize % CHUNK]
+        let at = at as usize;
+        self.last.get_mut(at.wrapping_sub(self.passed)).unwrap_or_else(|| &mut self.full[at / CHUNK][at % CHUNK])
     }
 }
 
@@ -85,6 +111,24 @@ mod tests {
             list.truncate(length);
             assert_eq!(list.push(7), length as u32);
             assert_eq!((list[length as u32 - 1], list[length as u32]), (length as u32 - 1, 7));
+        }
+    }
+
+    #[test]
+    fn joined_lists_read_as_one_from_any_position() {
+        let counting_to = |end: usize| {
+            let mut list = Chunked::default();
+            (0..end).for_each(|item| _ = list.push(item));
+            list
+        };
+        let lengths = [0, 3, CHUNK - 1, CHUNK, CHUNK + 2, 2 * CHUNK];
+        for (own, skipped) in lengths.into_iter().flat_map(|own| lengths.map(|skipped| (own, skipped))) {
+            let mut list = counting_to(own);
+            list.append(counting_to(2 * CHUNK), skipped, |item| item - skipped + own);
+            let end = own + 2 * CHUNK - skipped;
+            for first in [0, own, end] {
+                assert!(list.runs_from(first as u32).flatten().copied().eq(first..end), "{own} {skipped} {first}");
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Joining models that were derived apart: whole trees, or the branches of one node.
 
 use crate::model::Node;
+use crate::packed::Packed;
 use crate::terminal::Geometry;
 use crate::{Model, NodeId};
 
@@ -25,31 +26,33 @@ impl Model {
             _ => stem.get(node.index()).copied().unwrap_or_else(|| NodeId(node.0 - shared + before.nodes)),
         };
         self.templates.append(other.templates);
-        for (mut shape, place) in other.received.into_items().skip(stem.len()) {
+        let retemplated = |mut shape: Packed| {
             shape.template += before.templates;
-            self.received.push((shape, place));
-        }
-        for node in other.nodes.into_items().skip(stem.len()) {
-            let received = match stem.get(node.received as usize) {
-                Some(original) => self.nodes[original.0].received,
+            shape
+        };
+        self.received.append(other.received, stem.len(), |(shape, place)| (retemplated(shape), place));
+        let stem_received: Vec<_> = stem.iter().map(|node| self.nodes[node.0].received).collect();
+        self.nodes.append(other.nodes, stem.len(), |node| Node {
+            received: match stem_received.get(node.received as usize) {
+                Some(&original) => original,
                 None => node.received - shared + before.received,
-            };
-            let (parent, name, style) = (moved(node.parent), symbols[node.name.index()], styles[node.style.index()]);
-            self.nodes.push(Node { received, parent, name, style, ..node });
-        }
-        for (mut geometry, place) in other.pieces.into_items() {
-            if let Geometry::Packed(packed) = &mut geometry {
-                packed.template += before.templates;
-            }
-            self.pieces.push((geometry, place));
-        }
-        for mut terminal in other.terminals.into_items() {
+            },
+            parent: moved(node.parent),
+            name: symbols[node.name.index()],
+            style: styles[node.style.index()],
+            source: node.source,
+        });
+        self.pieces.append(other.pieces, 0, |(geometry, place)| match geometry {
+            Geometry::Packed(shape) => (Geometry::Packed(retemplated(shape)), place),
+            edited => (edited, place),
+        });
+        self.terminals.append(other.terminals, 0, |mut terminal| {
             (terminal.node, terminal.style) = (moved(terminal.node), styles[terminal.style.index()]);
             if let Some(piece) = terminal.piece() {
                 terminal.set_piece(piece + before.pieces);
             }
-            self.terminals.push(terminal);
-        }
+            terminal
+        });
         self.roots.extend(other.roots.into_iter().map(|(root, site)| (moved(root), site)));
         let shifted = |at: u32| at - shared + before.nodes;
         self.hidden.extend(other.hidden.into_iter().map(|range| shifted(range.start)..shifted(range.end)));

@@ -2,6 +2,7 @@
 
 mod chunked;
 mod files;
+mod gauge;
 mod graft;
 mod model;
 mod names;

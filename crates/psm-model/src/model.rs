@@ -119,7 +119,7 @@ impl Model {
         source: u32,
     ) -> NodeId {
         let received = match piece {
-            Some((shape, place)) => self.received.push((self.templates.pack(shape), place)),
+            Some((shape, place)) => self.templates.pack_into(&mut self.received, shape, |packed| (packed, place)),
             None => self.nodes[parent.0].received,
         };
         NodeId(self.nodes.push(Node { received, parent, name, style, source }))

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use glam::DVec3;
-use psm_geometry::{Form, Frame, Interval, Shape};
+use glam::{DMat3, DVec3};
+use psm_geometry::{Direction, Form, Frame, Interval, Measures, Shape};
 use rustc_hash::FxHasher;
 
 use crate::chunked::Chunked;
@@ -13,9 +13,16 @@ use crate::chunked::Chunked;
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(4))]
 pub(crate) struct Packed {
-    centre: DVec3,
+    pub centre: DVec3,
     numbers: DVec3,
     pub template: u32,
+}
+
+impl Packed {
+    #[inline(always)]
+    pub fn differs_only_in_place(&self, other: &Packed) -> bool {
+        self.template == other.template && { self.numbers } == { other.numbers }
+    }
 }
 
 const RECENT: usize = 1 << 10;
@@ -24,15 +31,33 @@ const RECENT: usize = 1 << 10;
 pub(crate) struct Templates {
     shapes: Chunked<Shape>,
     last: u32,
+    /// The latest template that is a box without tags, at hand because most shapes fit it.
+    last_box: Option<(DMat3, Direction, u32)>,
     /// Templates by hash. Forgetting one only costs a duplicate.
     recent: Vec<u32>,
 }
 
 impl Templates {
+    /// Packs a shape, and adds what `item` makes of that to a list.
     #[inline(always)]
-    pub fn pack(&mut self, shape: &Shape) -> Packed {
+    pub fn pack_into<T>(&mut self, list: &mut Chunked<T>, shape: &Shape, item: impl FnOnce(Packed) -> T) -> u32 {
+        if let (Form::Box { size, grain }, Some((axes, own_grain, template))) = (&shape.form, &self.last_box)
+            && grain == own_grain
+            && shape.tags.is_empty()
+            && have_same_bits(axes, &shape.frame.axes)
+        {
+            return list.push(item(Packed { centre: shape.frame.origin, numbers: *size, template: *template }));
+        }
+        list.push(item(self.pack(shape)))
+    }
+
+    #[inline(never)]
+    fn pack(&mut self, shape: &Shape) -> Packed {
         if !self.fits(self.last, shape) {
             self.last = self.find_or_add(shape);
+        }
+        if let (Form::Box { grain, .. }, true) = (&shape.form, shape.tags.is_empty()) {
+            self.last_box = Some((shape.frame.axes, *grain, self.last));
         }
         let numbers = match &shape.form {
             Form::Box { size, .. } | Form::Rect { size, .. } => *size,
@@ -57,11 +82,21 @@ impl Templates {
         shape
     }
 
-    /// Without its tags, and so cheaply that the compiler need not build it.
-    #[inline(always)]
-    pub fn unpack_box(&self, packed: &Packed) -> Option<Shape> {
-        let Shape { frame, form: Form::Box { .. }, .. } = &self.shapes[packed.template] else { return None };
-        Some(Shape::cuboid(Frame { origin: packed.centre, axes: frame.axes }, packed.numbers))
+    /// With the bounds taken from its centre.
+    #[inline(never)]
+    pub fn measures(&self, packed: &Packed) -> Measures {
+        match self.template(packed) {
+            Shape { frame, form: Form::Box { .. }, .. } => {
+                Measures::of_box(&Frame { origin: DVec3::ZERO, axes: frame.axes }, packed.numbers)
+            }
+            _ => self.unpack(&Packed { centre: DVec3::ZERO, ..*packed }).measures(),
+        }
+    }
+
+    /// Of the same kind as the packed shape, but not of its size or in its place.
+    #[inline]
+    pub fn template(&self, packed: &Packed) -> &Shape {
+        &self.shapes[packed.template]
     }
 
     #[inline]
@@ -71,12 +106,11 @@ impl Templates {
 
     pub fn truncate(&mut self, length: usize) {
         self.shapes.truncate(length);
+        self.last_box.take_if(|(.., template)| *template as usize >= length);
     }
 
     pub fn append(&mut self, other: Templates) {
-        for shape in other.shapes.into_items() {
-            self.shapes.push(shape);
-        }
+        self.shapes.append(other.shapes, 0, |shape| shape);
     }
 
     #[inline(always)]
@@ -96,11 +130,7 @@ impl Templates {
             (Form::Mesh(a), Form::Mesh(b)) => Arc::ptr_eq(a, b),
             (a, b) => a == b,
         };
-        // By their bits: the sign of a zero must not depend on which shapes came before.
-        let axes = template.frame.axes.to_cols_array().into_iter().zip(shape.frame.axes.to_cols_array());
-        same_form
-            && axes.fold(0, |differs, (a, b)| differs | a.to_bits() ^ b.to_bits()) == 0
-            && template.tags == shape.tags
+        same_form && have_same_bits(&template.frame.axes, &shape.frame.axes) && template.tags == shape.tags
     }
 
     #[inline(never)]
@@ -120,4 +150,11 @@ impl Templates {
         }
         self.recent[slot]
     }
+}
+
+/// Not `==`, since the sign of a zero must not depend on which shapes came before.
+#[inline(always)]
+fn have_same_bits(a: &DMat3, b: &DMat3) -> bool {
+    let (a, b): (&[f64; 9], &[f64; 9]) = (a.as_ref(), b.as_ref());
+    (0..9).fold(0, |differs, at| differs | a[at].to_bits() ^ b[at].to_bits()) == 0
 }

@@ -2,7 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
-use crate::{Mark, Model, NodeId, TerminalId};
+use crate::{Mark, Model, NodeId, Symbol, TerminalId};
 
 /// Each part has a bit in a word, and one more says that the whole pattern has matched above.
 const MOST_PARTS: usize = 31;
@@ -78,8 +78,13 @@ impl Query {
     pub fn terminals(&self, model: &Model, scope: Option<QueryScope>) -> Vec<TerminalId> {
         let mut search = Search::new(self, model, scope);
         search.run(|_| ());
-        let terminals = model.terminals_since(search.since);
-        terminals.filter(|one| search.state_below(Some(one.node())) & BELOW_A_MATCH != 0).map(|one| one.id()).collect()
+        let mut found = Vec::new();
+        model.terminals_since(search.since).for_each(|terminal| {
+            if search.state_below(terminal.node()) & BELOW_A_MATCH != 0 {
+                found.push(terminal.id());
+            }
+        });
+        found
     }
 }
 
@@ -138,38 +143,47 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, mut found: impl FnMut(NodeId)) {
-        for node in (self.since.nodes..self.model.node_count() as u32).map(NodeId) {
-            let above = self.state_below(self.model.parent(node));
-            let (state, matches) = self.step(above, node);
-            self.states.push(state);
-            if matches && !self.model.is_hidden(node) {
-                found(node);
+        self.states.reserve_exact(self.model.node_count() - self.since.nodes as usize);
+        for nodes in self.model.nodes.runs_from(self.since.nodes) {
+            for node in nodes {
+                let (id, above) = (NodeId(self.since.nodes + self.states.len() as u32), self.state_below(node.parent));
+                let (state, matches) = self.step(above, node.name);
+                self.states.push(state);
+                if matches && !self.model.is_hidden(id) {
+                    found(id);
+                }
             }
         }
     }
 
-    #[inline]
-    fn state_below(&mut self, node: Option<NodeId>) -> u32 {
-        match node {
-            Some(node) if node.0 >= self.since.nodes => self.states[(node.0 - self.since.nodes) as usize],
-            // A method may derive under a node that another one made.
-            Some(node) if Some(node) != self.top => {
-                let line: Vec<_> = self.model.ancestry(node).take_while(|&above| Some(above) != self.top).collect();
-                line.into_iter().rev().fold(1, |state, node| self.step(state, node).0)
-            }
-            _ => 1,
+    #[inline(always)]
+    fn state_below(&mut self, node: NodeId) -> u32 {
+        match self.states.get(node.0.wrapping_sub(self.since.nodes) as usize) {
+            Some(&state) => state,
+            None => self.state_below_earlier(node),
         }
     }
 
-    #[inline]
-    fn step(&mut self, state: u32, node: NodeId) -> (u32, bool) {
-        let (parts, name) = (&self.query.parts, self.model.symbol(node));
-        let fitting = *self.parts_by_name[name.index()].get_or_insert_with(|| {
-            let name = self.model.names.text(name);
-            parts.iter().enumerate().map(|(at, part)| u32::from(part.matches(name)) << at).sum()
-        });
+    /// A method may derive under a node that another one made.
+    #[cold]
+    fn state_below_earlier(&mut self, node: NodeId) -> u32 {
+        let model = self.model;
+        let ancestry = (node != NodeId::NONE).then(|| model.ancestry(node)).into_iter().flatten();
+        let line: Vec<_> = ancestry.take_while(|&above| Some(above) != self.top).collect();
+        line.into_iter().rev().fold(1, |state, node| self.step(state, model.symbol(node)).0)
+    }
+
+    #[cold]
+    fn parts_fitting(&mut self, name: Symbol) -> u32 {
+        let (parts, text) = (self.query.parts.iter().enumerate(), self.model.names.text(name));
+        *self.parts_by_name[name.index()].insert(parts.map(|(at, part)| u32::from(part.matches(text)) << at).sum())
+    }
+
+    #[inline(always)]
+    fn step(&mut self, state: u32, name: Symbol) -> (u32, bool) {
+        let fitting = self.parts_by_name[name.index()].unwrap_or_else(|| self.parts_fitting(name));
         let matched = state & fitting;
-        let last = 1 << (parts.len() - 1);
+        let last = 1 << (self.query.parts.len() - 1);
         let complete = matched & last != 0;
         (state & !self.query.adjacent | (matched & !last) << 1 | if complete { BELOW_A_MATCH } else { 0 }, complete)
     }

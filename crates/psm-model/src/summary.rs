@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use psm_geometry::Bounds;
+use psm_geometry::{Bounds, Measures};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+use crate::gauge::Gauge;
 use crate::{Kind, Model, Symbol, Terminal, TerminalId};
 
 /// A sum that carries its rounding error along, so that a million bricks add up to their wall.
@@ -155,12 +156,12 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new(model: &'a Model, terminals: &[TerminalId]) -> Self {
         let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
-        // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
-        let (mut last, mut rows) = (None, (0, None));
+        let (mut gauge, mut last, mut rows) = (Gauge::new(&model.templates), None, (0, None));
         for terminal in terminals.iter().map(|&id| model.terminal(id)) {
-            let (is_solid, volume, area, bounds) = terminal.measures();
-            if last.replace((terminal.symbol(), terminal.style(), is_solid)) != last {
-                rows = tally.rows_of(&terminal);
+            let Measures { kind, volume, area, bounds } = gauge.measure(&terminal);
+            // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
+            if last.replace((terminal.symbol(), terminal.style(), kind)) != last {
+                rows = tally.rows_of(&terminal, Kind::of_mesh(kind, terminal.is_void()));
             }
             tally.bounds = tally.bounds.join(bounds);
             tally.labels[rows.0].add(volume, area);
@@ -172,17 +173,15 @@ impl<'a> Tally<'a> {
     }
 
     /// The row of its label, and that of its material.
-    fn rows_of(&mut self, terminal: &Terminal<'a>) -> (usize, Option<usize>) {
+    #[inline(never)]
+    fn rows_of(&mut self, terminal: &Terminal<'a>, kind: Kind) -> (usize, Option<usize>) {
         fn row<Key>(entry: Entry<Key, Totals>) -> usize {
             let row = entry.index();
             entry.or_default();
             row
         }
-        let material = terminal.appearance().material.as_ref().filter(|_| terminal.kind() == Kind::Solid);
-        (
-            row(self.labels.entry((terminal.symbol(), terminal.kind()))),
-            material.map(|name| row(self.materials.entry(name))),
-        )
+        let material = terminal.appearance().material.as_ref().filter(|_| kind == Kind::Solid);
+        (row(self.labels.entry((terminal.symbol(), kind))), material.map(|name| row(self.materials.entry(name))))
     }
 
     fn merge(mut self, other: Tally<'a>) -> Self {

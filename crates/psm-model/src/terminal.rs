@@ -1,6 +1,6 @@
 //! The finished elements of a model.
 
-use psm_geometry::{Bounds, MeshKind, Shape};
+use psm_geometry::{MeshKind, Shape};
 
 use crate::packed::Packed;
 use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
@@ -25,7 +25,12 @@ pub enum Kind {
 impl Kind {
     #[inline]
     pub fn of(shape: &Shape, is_void: bool) -> Kind {
-        match shape.kind() {
+        Kind::of_mesh(shape.kind(), is_void)
+    }
+
+    #[inline]
+    pub(crate) fn of_mesh(kind: MeshKind, is_void: bool) -> Kind {
+        match kind {
             MeshKind::Solid if is_void => Kind::Void,
             MeshKind::Solid => Kind::Solid,
             _ => Kind::Sheet,
@@ -46,6 +51,12 @@ pub(crate) enum Geometry {
     Packed(Packed),
     /// An edited terminal owns its shape, so that the next edit frees it.
     Edited(Box<Shape>),
+}
+
+/// A terminal's geometry, wherever it lies.
+pub(crate) enum Stored<'a> {
+    Packed(&'a Packed),
+    Whole(&'a Shape),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,13 +88,20 @@ impl TerminalRecord {
     pub fn remove(&mut self) {
         self.piece |= Self::REMOVED;
     }
+
+    #[inline]
+    fn is_removed(&self) -> bool {
+        self.piece & Self::REMOVED != 0
+    }
 }
 
 impl Model {
     /// A terminal labelled by `node`: the shape that the node received, or a piece made from it.
     #[inline(always)]
     pub fn add_terminal(&mut self, node: NodeId, style: StyleId, piece: Option<(&Shape, Place)>) -> TerminalId {
-        let piece = piece.map(|(shape, place)| self.pieces.push((Geometry::Packed(self.templates.pack(shape)), place)));
+        let piece = piece.map(|(shape, place)| {
+            self.templates.pack_into(&mut self.pieces, shape, |packed| (Geometry::Packed(packed), place))
+        });
         TerminalId(self.terminals.push(TerminalRecord::new(node, style, piece)))
     }
 
@@ -103,13 +121,17 @@ impl Model {
 
     pub fn terminal_ids(&self) -> Vec<TerminalId> {
         let mut ids = Vec::with_capacity(self.terminals.len());
-        ids.extend(self.terminals().map(|terminal| terminal.id()));
+        self.terminals().for_each(|terminal| ids.push(terminal.id()));
         ids
     }
 
     pub fn terminals_since(&self, mark: Mark) -> impl Iterator<Item = Terminal<'_>> {
-        let ids = (mark.terminals..self.terminals.len() as u32).map(TerminalId);
-        ids.map(|id| self.terminal(id)).filter(|terminal| !terminal.is_removed())
+        let mut next = mark.terminals;
+        self.terminals.runs_from(mark.terminals).flatten().filter_map(move |&record| {
+            let id = TerminalId(next);
+            next += 1;
+            (!record.is_removed()).then_some(Terminal { model: self, id, record })
+        })
     }
 
     /// Gives a terminal new geometry; an empty shape removes it.
@@ -153,7 +175,7 @@ impl<'a> Terminal<'a> {
 
     #[inline]
     pub fn is_removed(&self) -> bool {
-        self.record.piece & TerminalRecord::REMOVED != 0
+        self.record.is_removed()
     }
 
     #[inline]
@@ -171,22 +193,19 @@ impl<'a> Terminal<'a> {
 
     #[inline]
     pub fn shape(&self) -> Shape {
-        match self.record.piece().map(|piece| &self.model.pieces[piece].0) {
-            None => self.model.shape(self.node()),
-            Some(Geometry::Packed(packed)) => self.model.templates.unpack(packed),
-            Some(Geometry::Edited(shape)) => Shape::clone(shape),
+        match self.stored() {
+            Stored::Packed(packed) => self.model.templates.unpack(packed),
+            Stored::Whole(shape) => shape.clone(),
         }
     }
 
-    /// Whether it has a volume, that volume, its area and its bounds.
     #[inline(always)]
-    pub(crate) fn measures(&self) -> (bool, f64, f64, Bounds) {
-        let of = |shape: &Shape| (shape.kind() == MeshKind::Solid, shape.volume(), shape.area(), shape.world_bounds());
-        let Model { nodes, received, templates, .. } = self.model;
-        let plain = self.record.piece().is_none().then(|| &received[nodes[self.node().0].received].0);
-        match plain.and_then(|packed| templates.unpack_box(packed)) {
-            Some(shape) => of(&shape),
-            None => of(&self.shape()),
+    pub(crate) fn stored(&self) -> Stored<'a> {
+        let Model { nodes, received, pieces, .. } = self.model;
+        match self.record.piece().map(|piece| &pieces[piece].0) {
+            None => Stored::Packed(&received[nodes[self.node().0].received].0),
+            Some(Geometry::Packed(packed)) => Stored::Packed(packed),
+            Some(Geometry::Edited(shape)) => Stored::Whole(shape),
         }
     }
 
@@ -195,7 +214,11 @@ impl<'a> Terminal<'a> {
     }
 
     pub fn kind(&self) -> Kind {
-        Kind::of(&self.shape(), self.is_void())
+        let like = match self.stored() {
+            Stored::Packed(packed) => self.model.templates.template(packed),
+            Stored::Whole(shape) => shape,
+        };
+        Kind::of(like, self.is_void())
     }
 
     pub fn style(&self) -> StyleId {

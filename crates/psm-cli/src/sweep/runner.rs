@@ -51,7 +51,8 @@ impl<'a> Runner<'a> {
 
         let (mut axes, mut features) = (Vec::new(), Vec::new());
         if let Some(site) = &options.site {
-            let read = site.read(&*disk, &options, psm_formats::read_features).map_err(|error| console.tell(error))?;
+            let read = psm_eval::on_pool(|| site.read(&*disk, &options, psm_formats::read_features));
+            let read = read.map_err(|error| console.tell(error))?;
             let values;
             (values, features) = read.into_iter().unzip();
             axes.push(Axis { name: "feature".into(), values });

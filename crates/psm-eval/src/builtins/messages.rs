@@ -78,15 +78,8 @@ fn shown(call: &mut Call, first: usize) -> Result<String> {
 }
 
 fn report(call: &mut Call) -> Result<Value> {
-    if call.machine.imagining == 0 {
-        call.machine.needs_order()?;
-        let (name, number) = (call.at(0).clone(), call.number(1));
-        let model = &mut call.machine.model;
-        let name = model.names.intern(name.text());
-        model.report(name, number);
-        if model.reported(name).is_some_and(|report| !report.sum.value().is_finite()) {
-            return Err(Failure::new("the total of this report is too large to be a finite number"));
-        }
+    if let (0, Value::Text(name)) = (call.machine.imagining, call.at(0).clone()) {
+        call.machine.report(&name, call.number(1))?;
     }
     Ok(Value::Unset)
 }

@@ -76,16 +76,27 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn push_arguments(&mut self, count: usize, arguments: &'a [(usize, Expr)], here: &Here) -> Result<()> {
         let base = self.stack.len();
-        for _ in 0..count {
-            self.stack.push(Value::Unset);
-        }
         for (position, argument) in arguments {
-            self.stack[base + position] = match argument {
+            let value = match argument {
                 Expr::Number(_) | Expr::Arithmetic(..) => Value::Number(self.number(argument, here)?),
                 _ => self.value(argument, here)?,
             };
+            if base + position == self.stack.len() {
+                self.stack.push(value);
+            } else {
+                self.grow_stack_to(base + count);
+                self.stack[base + position] = value;
+            }
         }
+        self.grow_stack_to(base + count);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn grow_stack_to(&mut self, height: usize) {
+        while self.stack.len() < height {
+            self.stack.push(Value::Unset);
+        }
     }
 
     pub(super) fn start(&mut self, function: &'a Function, here: &Here) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 use psm_geometry::Shape;
-use psm_model::StyleId;
-use psm_syntax::Diagnostic;
+use psm_model::{StyleId, Symbol};
+use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::random::Branch;
@@ -20,6 +20,7 @@ pub struct Memo {
 }
 
 impl<'a> Machine<'a> {
+    #[inline(never)]
     pub(super) fn rule(&mut self, call: &'a RuleCall, here: &Here) -> Result<()> {
         let group = &self.job.program.rule_groups[call.group];
         let base = self.stack.len();
@@ -67,18 +68,19 @@ impl<'a> Machine<'a> {
     }
 
     /// The chain from the operation at `from`. `slot` is the position of the size or `I` that made the piece.
-    #[inline]
+    #[inline(always)]
     pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
-        if from == chain.operations.len() {
-            self.ending(chain, slot, here)
-        } else {
-            self.operations(chain, from, slot, here)
+        match chain.operations.get(from) {
+            None => self.ending(chain, slot, here),
+            Some(Operation::Divide(division)) => self.divide(division, chain, from + 1, here),
+            Some(_) => self.operations(chain, from, slot, here),
         }
     }
 
+    #[inline(never)]
     fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
         let mut here = *here;
-        for (at, operation) in chain.operations.iter().enumerate().skip(from) {
+        for (at, operation) in (from..).zip(&chain.operations[from..]) {
             match operation {
                 Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, &here)?,
                 Operation::Step(_) => return self.reshaping_steps(chain, at, slot, &here),
@@ -175,37 +177,57 @@ impl<'a> Machine<'a> {
         Ok(shape)
     }
 
+    /// Only a switch, so that the usual endings do not pay for the stack that the others need.
+    #[inline(always)]
     fn ending(&mut self, chain: &'a Chain, slot: usize, here: &Here) -> Result<()> {
         match &chain.ending {
-            Ending::Terminal if here.is_as_received => drop(self.model.add_terminal(here.node, here.style, None)),
-            Ending::Terminal => {
-                self.check_room(1, chain.span)?;
-                self.spend(1, chain.span)?;
-                self.model.add_terminal(here.node, here.style, Some((here.shape, here.place)));
+            Ending::Rule(call) => self.rule(call, here),
+            Ending::Terminal if here.is_as_received => {
+                self.model.add_terminal(here.node, here.style, None);
+                Ok(())
             }
-            Ending::Leaf { name, origin } => {
-                self.check_room(1, chain.span)?;
-                self.spend(1, chain.span)?;
-                let node = self.model.add_node(here.node, *name, here.piece(), here.style, *origin);
-                self.model.add_terminal(node, here.style, None);
-            }
-            Ending::Rule(call) => return self.rule(call, here),
-            Ending::BySlot(chains) => return self.chain(&chains[slot], 0, 0, &Here { start: here.shape, ..*here }),
-            Ending::Copies(chains) => {
-                let outer = self.random;
-                for (position, chain) in chains.iter().enumerate() {
-                    self.random = if position == 0 { outer } else { outer.branch(Branch::Successor, position) };
-                    // Only one terminal may share its node's shape, so that each counts towards the limit.
-                    let is_as_received = here.is_as_received && position == 0;
-                    self.chain(chain, 0, 0, &Here { start: here.shape, is_as_received, ..*here })?;
-                }
-                self.random = outer;
-            }
-            Ending::Nil => return self.spend(1, chain.span),
-            Ending::Method(call) => drop(self.call_method(call, here)?),
-            Ending::Dynamic(call) => drop(self.call_dynamic(call, here)?),
-            Ending::Arms(arms) => return self.distribute(arms, here),
+            Ending::Terminal => self.terminal_piece(chain.span, here),
+            Ending::Leaf { name, origin } => self.leaf(*name, *origin, chain.span, here),
+            Ending::BySlot(chains) => self.successor(&chains[slot], here),
+            Ending::Copies(chains) => self.copies(chains, here),
+            Ending::Nil => self.spend(1, chain.span),
+            Ending::Method(call) => self.call_method(call, here).map(drop),
+            Ending::Dynamic(call) => self.call_dynamic(call, here).map(drop),
+            Ending::Arms(arms) => self.distribute(arms, here),
         }
+    }
+
+    #[inline(never)]
+    fn terminal_piece(&mut self, span: Span, here: &Here) -> Result<()> {
+        self.check_room(1, span)?;
+        self.spend(1, span)?;
+        self.model.add_terminal(here.node, here.style, Some((here.shape, here.place)));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, name: Symbol, origin: u32, span: Span, here: &Here) -> Result<()> {
+        self.check_room(1, span)?;
+        self.spend(1, span)?;
+        let node = self.model.add_node(here.node, name, here.piece(), here.style, origin);
+        self.model.add_terminal(node, here.style, None);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn successor(&mut self, chain: &'a Chain, here: &Here) -> Result<()> {
+        self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })
+    }
+
+    #[inline(never)]
+    fn copies(&mut self, chains: &'a [Chain], here: &Here) -> Result<()> {
+        let outer = self.random;
+        for (position, chain) in chains.iter().enumerate() {
+            self.random = if position == 0 { outer } else { outer.branch(Branch::Successor, position) };
+            // Only one terminal may share its node's shape, so that each counts towards the limit.
+            self.successor(chain, &Here { is_as_received: here.is_as_received && position == 0, ..*here })?;
+        }
+        self.random = outer;
         Ok(())
     }
 }

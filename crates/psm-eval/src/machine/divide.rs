@@ -1,44 +1,24 @@
 //! The operations that make several pieces, each of which goes through the rest of the chain.
 
 use psm_geometry::{self as geometry, DivisionAxis, Number, Piece, Shape, Size};
-use psm_model::{Place, StyleId};
-use psm_syntax::{Diagnostic, Span};
+use psm_model::StyleId;
+use psm_syntax::Diagnostic;
 use smallvec::SmallVec;
 
-use super::random::{Branch, Random};
+use super::random::Branch;
+use super::siblings::Siblings;
 use super::{Here, Machine};
 use crate::check::length_as_angle;
 use crate::failure::{Located, Result};
 use crate::ir::{Chain, Division, Expr, Parts, Sizes, Step, successor_mismatch};
 use crate::value::Value;
 
-/// What the pieces of one division have in common.
-#[derive(Clone, Copy)]
-pub struct Siblings<'a, 'h> {
-    chain: &'a Chain,
-    next: usize,
-    pub here: &'h Here<'h>,
-    random: Random,
-    pub count: u32,
-}
-
-impl<'a> Siblings<'a, '_> {
-    pub fn at<'h>(&self, here: &'h Here<'h>) -> Siblings<'a, 'h> {
-        let Siblings { chain, next, random, count, .. } = *self;
-        Siblings { chain, next, here, random, count }
-    }
-
-    pub fn span(&self) -> Span {
-        self.chain.span
-    }
-}
-
 impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn divide(&mut self, division: &'a Division, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
         let span = division.span;
         self.check_stack(span)?;
-        let axis = Division::AXES[self.number(&division.axis, here)? as usize];
+        let axis = Division::AXES[usize::from(self.number(&division.axis, here)? as u8)];
         if let Some(length) = division.length.filter(|_| axis.is_angle()) {
             return Err(length_as_angle(length).into());
         }
@@ -66,32 +46,11 @@ impl<'a> Machine<'a> {
         if let Some((covered, whole)) = plan.shortfall() {
             self.warn(span, here.node, || falls_short(axis, covered, whole));
         }
-        let mut pieces = plan.pieces(self.segments()).at(span)?;
+        let pieces = plan.pieces(self.segments()).at(span)?;
         let siblings = Siblings { chain, next, here, random: self.random, count: pieces.len() as u32 };
-        let (level, mut index) = (self.forking.enter(), 0);
-        while index < siblings.count {
-            let before = self.effort();
-            let derived = if self.forking.is_worthwhile(level, siblings.count - index) {
-                self.in_parallel(&siblings, index, &mut pieces, level)?
-            } else {
-                let Some(piece) = &pieces.next() else { break };
-                self.sibling(&siblings, index, piece)?;
-                1
-            };
-            self.forking.note(level, self.effort().saturating_sub(before), derived);
-            index += derived;
-        }
-        self.forking.leave(level);
+        self.siblings(&siblings, &mut pieces.walk())?;
         self.random = siblings.random;
         Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn sibling(&mut self, siblings: &Siblings<'a, '_>, index: u32, piece: &Piece) -> Result<()> {
-        let Siblings { chain, next, here, random, count } = *siblings;
-        self.random = random.branch(Branch::Piece, index as usize);
-        let place = Place { index, count, cycle: piece.cycle };
-        self.chain(chain, next, piece.slot as usize, &here.with_piece(&piece.shape, place))
     }
 
     fn sizes(&mut self, sizes: &'a Sizes, here: &Here) -> Result<SmallVec<[Size; 8]>> {
@@ -146,12 +105,10 @@ impl<'a> Machine<'a> {
         self.check_cancelled()?;
         let kinds = self.builtin(&parts.call, here.shape, here, |call| (parts.make)(call, parts.wants_rest))?;
         let outer = self.random;
-        for (slot, shapes) in kinds.iter().enumerate().take(1 + usize::from(parts.wants_rest)) {
-            for (index, shape) in (0..).zip(shapes) {
-                self.random = outer.branch(Branch::Successor, slot).branch(Branch::Piece, index as usize);
-                let place = Place { index, count: shapes.len() as u32, cycle: 0 };
-                self.chain(chain, next, slot, &here.with_piece(shape, place))?;
-            }
+        for (slot, shapes) in (0..).zip(kinds).take(1 + usize::from(parts.wants_rest)) {
+            let pieces: Vec<_> = shapes.into_iter().map(|shape| Piece { shape, slot, cycle: 0 }).collect();
+            let random = outer.branch(Branch::Successor, slot as usize);
+            self.siblings(&Siblings { chain, next, here, random, count: pieces.len() as u32 }, &mut pieces.iter())?;
         }
         self.random = outer;
         Ok(())

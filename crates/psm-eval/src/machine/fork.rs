@@ -2,17 +2,20 @@
 //!
 //! This machine takes the first run of pieces, and forks with copies of its variables take the next runs. A fork's
 //! result is used only if it, and all before it, changed nothing and needed nothing that depends on order. Otherwise
-//! its pieces are derived again here, so the outcome is always that of one thread.
+//! its pieces are derived again here, so the outcome is always that of one thread. Whenever a thread falls idle, any
+//! machine may fork again.
 
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use psm_geometry::Piece;
 use psm_model::{Mark, NodeId, QueryScope};
+use psm_syntax::Span;
 
-use super::divide::Siblings;
+use super::siblings::{Siblings, Supply};
 use super::snapshot::{Copier, Snapshot};
 use super::{Frame, Here, Job, Machine};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Located, Result};
+use crate::relay::in_order;
 use crate::value::Value;
 
 /// Efforts are counted in steps. Less than this is over before another thread has woken.
@@ -23,17 +26,20 @@ const USUAL_EFFORT: u64 = 30_000;
 const EFFORT_OF_A_FORM: u64 = 60;
 /// A fork that takes this many times its estimate is given up, in case it would never end.
 const PATIENCE: u64 = 50;
+/// After this many runs for each thread, the effort of a piece is estimated again.
+const ROUNDS: u32 = 32;
 const LEVELS: usize = 64;
 /// Beyond this many variables, styles or nodes above, a fork costs too much to set up.
 const MOST_TO_COPY: usize = 1000;
 
+#[derive(Clone)]
 pub struct Forking {
     /// For divisions at each level of nesting, what their last piece took.
     efforts: [u64; LEVELS],
     level: usize,
     /// The effort from which to fork. Each failure doubles it, so that failures never cost much in all.
     threshold: u64,
-    is_fork: bool,
+    pub is_fork: bool,
 }
 
 impl Forking {
@@ -54,8 +60,8 @@ impl Forking {
     }
 
     #[inline]
-    pub fn is_worthwhile(&self, level: usize, pieces: u32) -> bool {
-        self.efforts[level % LEVELS].saturating_mul(pieces.into()) > self.threshold && pieces > 1
+    pub fn is_costly(&self, level: usize, pieces: u32) -> bool {
+        pieces > 1 && self.efforts[level % LEVELS].saturating_mul(pieces.into()) > self.threshold
     }
 
     #[inline]
@@ -78,49 +84,71 @@ impl<'a> Machine<'a> {
 
     /// Derives at least one piece, starting with that at `first`, and says how many.
     #[inline(never)]
-    pub(super) fn in_parallel(
+    pub(super) fn in_parallel<Pieces: Supply>(
         &mut self,
         siblings: &Siblings<'a, '_>,
         first: u32,
-        pieces: &mut dyn Iterator<Item = Piece>,
+        pieces: &mut Pieces,
         level: usize,
     ) -> Result<u32> {
-        let (threads, each) = (rayon::current_num_threads(), self.forking.efforts[level % LEVELS]);
-        let length = ((siblings.count - first) as usize).div_ceil(threads).min(USUAL_EFFORT.div_ceil(each) as usize);
-        let pieces: Vec<_> = (first..).zip(pieces.take(length * threads)).collect();
-        let (own, others) = pieces.split_at(length);
-        let steps = each.saturating_mul(length as u64 * PATIENCE).saturating_add(USUAL_EFFORT);
+        let (threads, left) = (rayon::current_num_threads() as u32, siblings.count - first);
+        let each = self.forking.efforts[level % LEVELS];
+        let length = left.div_ceil(threads).min(USUAL_EFFORT.div_ceil(each) as u32);
+        let end = first + left.min(length.saturating_mul(threads * ROUNDS));
+        let window = (end - first).div_ceil(length).min(2 * threads);
+        let steps = each.saturating_mul(u64::from(length) * PATIENCE).saturating_add(USUAL_EFFORT);
 
         let mut stem: Vec<_> = self.model.ancestry(siblings.here.node).take(MOST_TO_COPY + 1).collect();
         stem.reverse();
-        let mut forks: Vec<_> = others.chunks(length).map(|_| self.fork(&stem, steps)).collect();
-        let (before, files) = (forks[0].is_some().then(|| self.snapshot()), self.attribute_files.clone());
-        let threshold = std::mem::replace(&mut self.forking.threshold, u64::MAX);
-        rayon::in_place_scope(|scope| {
-            for (fork, run) in forks.iter_mut().zip(others.chunks(length)) {
-                scope.spawn(|_| *fork = fork.take().and_then(|fork| fork.derive_apart(siblings, run)));
-            }
-            own.iter().try_for_each(|(index, piece)| self.sibling(siblings, *index, piece))
-        })?;
-        self.forking.threshold = threshold;
-
-        let has_same_files = self.attribute_files.iter().map(Arc::as_ptr).eq(files.iter().map(Arc::as_ptr));
-        let mut is_sound = has_same_files && before.is_some_and(|before| before.still_matches(self.variables()));
-        for (fork, run) in forks.into_iter().zip(others.chunks(length)) {
-            match fork.filter(|fork| is_sound && self.has_room_for(fork)) {
-                Some(fork) => {
-                    self.spend(fork.budget.spent(), siblings.span())?;
-                    self.escapes += fork.escapes;
-                    self.model.graft(&stem, fork.model);
-                }
-                None => {
-                    (is_sound, self.forking.threshold) =
-                        (false, self.forking.threshold.max(threshold.saturating_mul(2)));
-                    run.iter().try_for_each(|(index, piece)| self.sibling(siblings, *index, piece))?;
-                }
-            }
+        let room = self.job.room.saturating_sub(self.model.shape_count() as u64) / u64::from(window + 1);
+        let mut done = first;
+        // This machine goes on changing, so the forks are copies of one that does not.
+        if let Some(pattern) = self.fork(&stem, steps, room) {
+            let own_stem: Vec<_> = pattern.model.nodes().collect();
+            let (before, mut ahead) = (self.snapshot(), pieces.clone());
+            let runs = (first..end).step_by(length as usize).map(|start| {
+                let run = (start..end.min(start.saturating_add(length)), ahead.clone());
+                ahead.pass(length);
+                run
+            });
+            let derive = |(run, mut pieces): (Range<u32>, Pieces)| {
+                let fork = (run.start > first).then(|| pattern.fork(&own_stem, steps, room)).flatten();
+                (fork.and_then(|fork| fork.derive_apart(siblings, run.clone(), &mut pieces)), run)
+            };
+            let take = |(fork, run): (Option<Machine>, Range<u32>)| {
+                let result = match fork {
+                    _ if run.start == first => self.in_turn(siblings, run.clone(), pieces),
+                    Some(fork) if self.has_room_for(&fork) => {
+                        pieces.pass(run.len() as u32);
+                        self.adopt(fork, &stem, siblings.chain.span)
+                    }
+                    _ => return ControlFlow::Break(Ok(())),
+                };
+                done = run.end;
+                let is_sound = || run.start > first || self.is_still_as(&before, &pattern);
+                if result.is_ok() && is_sound() { ControlFlow::Continue(()) } else { ControlFlow::Break(result) }
+            };
+            in_order(runs, window as usize, derive, take).break_value().transpose()?;
         }
-        Ok(pieces.len() as u32)
+        if done < end {
+            self.forking.threshold = self.forking.threshold.saturating_mul(2);
+        }
+        let retried = done..end.min(done.saturating_add(length));
+        self.in_turn(siblings, retried.clone(), pieces)?;
+        Ok(retried.end - first)
+    }
+
+    fn is_still_as(&self, variables: &Snapshot, fork: &Machine) -> bool {
+        self.attribute_files.iter().map(Arc::as_ptr).eq(fork.attribute_files.iter().map(Arc::as_ptr))
+            && variables.still_matches(self.variables())
+    }
+
+    fn adopt(&mut self, fork: Machine, stem: &[NodeId], span: Span) -> Result<()> {
+        self.spend(fork.budget.spent(), span)?;
+        self.escapes += fork.escapes;
+        self.model.graft(stem, fork.model);
+        self.warnings.merge(fork.warnings);
+        fork.held_reports.iter().try_for_each(|(name, number)| self.report(name, *number)).at(span)
     }
 
     fn variables(&self) -> impl Iterator<Item = &Value> {
@@ -132,15 +160,13 @@ impl<'a> Machine<'a> {
     }
 
     /// `stem` is the nodes from the root to the present one.
-    fn fork(&self, stem: &[NodeId], steps: u64) -> Option<Machine<'a>> {
+    fn fork(&self, stem: &[NodeId], steps: u64, room: u64) -> Option<Machine<'a>> {
         let is_small = self.stack.len().max(self.model.styles.count()).max(stem.len()) <= MOST_TO_COPY;
         let method =
             stem.iter().position(|&node| node == self.frame.method.node).filter(|_| is_small && self.imagining == 0)?;
         let model = self.model.offshoot(stem);
         // A query in this method would start at the first node, which tells it that it needs order.
         let frame = Frame { method: QueryScope { node: model.node_at(method)?, since: Mark::default() }, ..self.frame };
-        let room =
-            self.job.room.saturating_sub(self.model.shape_count() as u64) / (2 * rayon::current_num_threads() as u64);
         let mut copier = Copier::default();
         Some(Machine {
             seed: self.seed,
@@ -154,18 +180,18 @@ impl<'a> Machine<'a> {
             instances: self.instances.clone(),
             instance_count: self.instance_count,
             budget: self.budget.share(steps),
-            forking: Forking { is_fork: true, ..Forking::new(false) },
+            forking: Forking { is_fork: true, ..self.forking.clone() },
             ..Machine::new(Job { room, ..self.job }, model, frame)
         })
     }
 
     /// `None` if its result cannot be used.
-    fn derive_apart(mut self, siblings: &Siblings<'a, '_>, run: &[(u32, Piece)]) -> Option<Self> {
+    fn derive_apart(mut self, siblings: &Siblings<'a, '_>, run: Range<u32>, pieces: &mut impl Supply) -> Option<Self> {
         self.budget.adopt_stack();
         let (before, node) = (self.snapshot(), self.model.node_at(self.model.node_count() - 1)?);
         let here = Here { node, ..*siblings.here };
-        run.iter().try_for_each(|(index, piece)| self.sibling(&siblings.at(&here), *index, piece)).ok()?;
-        (self.warnings.is_empty() && before.still_matches(self.variables())).then_some(self)
+        self.in_turn(&Siblings { here: &here, ..*siblings }, run, pieces).ok()?;
+        before.still_matches(self.variables()).then_some(self)
     }
 
     /// Whether this machine would have stayed within its limits, had it done the fork's work.

@@ -11,9 +11,11 @@ mod operators;
 mod params;
 mod prepared;
 mod random;
+mod reports;
 mod scratch;
 mod shapes;
 mod show;
+mod siblings;
 mod snapshot;
 mod statement;
 mod trail;
@@ -52,8 +54,6 @@ pub struct Job<'a> {
     pub site: Option<(usize, &'a Site)>,
     /// How many shapes the tree may hold.
     pub room: u64,
-    /// Whether the other threads are free for parts of this run.
-    pub may_fork: bool,
 }
 
 impl Job<'_> {
@@ -148,6 +148,8 @@ pub struct Machine<'a> {
     escapes: u64,
     budget: Budget,
     forking: Forking,
+    /// Those of a fork, which are added up when its turn comes.
+    held_reports: Vec<(Arc<str>, f64)>,
     warnings: Warnings,
     params: Vec<ParamState>,
 }
@@ -175,7 +177,8 @@ impl<'a> Machine<'a> {
             prepared: Vec::new(),
             escapes: 0,
             budget: Budget::new(job.options.max_steps),
-            forking: Forking::new(job.may_fork && !job.program.has_java_start),
+            forking: Forking::new(!job.program.has_java_start),
+            held_reports: Vec::new(),
             warnings: Warnings::default(),
             params: Vec::new(),
         }

@@ -32,10 +32,6 @@ impl Warnings {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.unplaced.is_empty() && self.placed.is_empty()
-    }
-
     pub fn into_list(self) -> Vec<Diagnostic> {
         self.unplaced.into_iter().chain(self.placed.into_values()).collect()
     }

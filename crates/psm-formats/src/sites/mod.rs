@@ -16,6 +16,7 @@ use std::path::Path;
 use glam::DVec2;
 use psm_geometry::planar::Polygon;
 use psm_model::{AttributeValue, Files};
+use rayon::prelude::*;
 
 use crate::{Error, Result};
 pub(crate) use features::extent;
@@ -105,7 +106,7 @@ fn sites_of(
         chosen.iter().flat_map(|&(at, feature)| (0..feature.parts.len()).map(move |part| (feature, (at, part))));
     let parts: Vec<_> = parts.collect();
     let outlines: Vec<_> = parts
-        .iter()
+        .par_iter()
         .map(|(feature, (_, part))| system.normalise(feature.parts[*part].as_ref().map_err(String::clone)?))
         .collect();
     let georeference = match options.georeference {
@@ -113,13 +114,11 @@ fn sites_of(
         None => Georeference::new(system, &outlines, &mut warnings)?,
     };
 
-    let mut sites = Vec::new();
-    for (index, (&(feature, position), outline)) in parts.iter().zip(outlines).enumerate() {
+    let sites = parts.par_iter().zip(outlines).enumerate().filter_map(|(index, (&(feature, position), outline))| {
         let own = options.georeference.is_none().then_some(index);
-        if let Some(rings) = outline.map(|rings| georeference.to_plan(own, &rings)).transpose() {
-            sites.push(site(feature, position, rings));
-        }
-    }
+        Some(site(feature, position, outline.map(|rings| georeference.to_plan(own, &rings)).transpose()?))
+    });
+    let sites: Vec<_> = sites.collect();
     if sites.is_empty() {
         return Err(Error::Content("its polygons all lie more than 100 km from the site that was read first".into()));
     }

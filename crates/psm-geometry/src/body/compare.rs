@@ -1,11 +1,13 @@
 //! How two bodies lie to each other.
 
 use super::Place::{Against, Flush, Inside, Outside};
-use super::{Patchwork, Place, Placed, Tile};
-use crate::{MeshKind, mesh::unmatched_edges};
+use super::{Patchwork, Place, Placed, Plane, Tile};
+use crate::{Face, MeshKind, Tags, mesh::unmatched_edges};
 
 /// Clipping by planes takes planes × faces steps. Past this many, an index is quicker.
 const MOST_CLIPPING_STEPS: usize = 40_000;
+/// A corner this many tolerances inside another solid shows that they share volume, without any clipping.
+const DEEP: f64 = 1e5;
 
 impl Placed<'_> {
     fn kind(&self) -> MeshKind {
@@ -22,6 +24,14 @@ impl Placed<'_> {
         other.body.has_in(places, self.tiles_near(other, tolerance), tolerance)
     }
 
+    /// Whether some of this solid's volume lies behind all the planes.
+    fn passes(&self, planes: &[(Plane, Tags)], tolerance: f64) -> bool {
+        let mesh = &self.body.mesh;
+        let mut corners = mesh.faces.iter().flat_map(Face::corners).map(|at| self.frame.to_world(mesh.point(at)));
+        corners.any(|corner| planes.iter().all(|(plane, _)| plane.height(corner) < -DEEP * tolerance))
+            || Patchwork::of(self).clip(planes, tolerance).is_some()
+    }
+
     /// Solids share volume; a sheet shares area with a sheet, or with the inside of a solid.
     pub fn intersects(&self, other: &Placed, tolerance: f64) -> bool {
         if self.keeps_out(other, tolerance) || other.keeps_out(self, tolerance) {
@@ -30,9 +40,7 @@ impl Placed<'_> {
         match (self.kind(), other.kind()) {
             (MeshKind::Solid, MeshKind::Solid) => {
                 match [(self, other), (other, self)].into_iter().find(|(convex, rest)| convex.can_clip(rest)) {
-                    Some((convex, rest)) => {
-                        Patchwork::of(rest).clip(&convex.planes_across(rest.bounds(), tolerance), tolerance).is_some()
-                    }
+                    Some((convex, rest)) => rest.passes(&convex.planes_across(rest.bounds(), tolerance), tolerance),
                     None => {
                         self.reaches(&[Inside, Flush], other, tolerance) || other.reaches(&[Inside], self, tolerance)
                     }

@@ -54,7 +54,8 @@ impl Body {
             if fragment.is_sliver(tolerance) {
                 continue;
             }
-            near.retain(|other| may_meet(&fragment, other, tolerance));
+            let reach = fragment.bounds().grown(tolerance);
+            near.retain(|other| reach.overlaps(&other.bounds()) && may_meet(&fragment, other, tolerance));
             // Starting in the middle keeps the work near n log n.
             let start = near.len() / 2;
             let divides = |at: &usize| {
@@ -112,14 +113,10 @@ fn may_meet(fragment: &Tile, other: &Tile, tolerance: f64) -> bool {
         let (low, high) = a.heights(&b.plane());
         low <= tolerance && high >= -tolerance
     };
-    let is_fenced_off = |a: &Tile, b: &Tile, margin: f64| b.fences().any(|fence| a.heights(&fence).0 > margin);
-    if other.is_wire() || !fragment.bounds().grown(tolerance).overlaps(&other.bounds()) {
+    if other.is_wire() || !reaches(fragment, other) || !reaches(other, fragment) {
         return false;
     }
     // Two polygons in a plane need to share area, not just an edge.
     let margin = if !fragment.is_wire() && lies_on(fragment, other, tolerance) { -tolerance } else { tolerance };
-    reaches(fragment, other)
-        && reaches(other, fragment)
-        && !is_fenced_off(fragment, other, margin)
-        && !is_fenced_off(other, fragment, margin)
+    !other.fences_off(fragment, margin) && !fragment.fences_off(other, margin)
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
 
 use glam::DVec3;
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -23,6 +24,14 @@ impl BoxIndex {
 
     pub fn overlapping(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.data)
+    }
+
+    /// Quicker than [`BoxIndex::overlapping`], in an order of its own.
+    pub fn for_each_overlapping(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
+        let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {
+            visit(entry.data);
+            ControlFlow::<()>::Continue(())
+        });
     }
 
     /// `way` has no zero part.

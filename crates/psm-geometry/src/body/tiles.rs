@@ -25,7 +25,8 @@ impl Tile {
     }
 
     pub fn sides(&self) -> impl Iterator<Item = [DVec3; 2]> {
-        (0..self.corners.len()).map(|at| [self.corners[at], self.corners[(at + 1) % self.corners.len()]])
+        let corners = &self.corners[..];
+        corners.iter().enumerate().map(|(at, &corner)| [corner, *corners.get(at + 1).unwrap_or(&corners[0])])
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -44,6 +45,17 @@ impl Tile {
     pub fn fences(&self) -> impl Iterator<Item = Plane> {
         self.sides()
             .filter_map(|[from, to]| Some(Plane::through(from, (to - from).cross(self.normal).try_normalize()?)))
+    }
+
+    /// Whether all of `other` lies more than `margin` in front of one of its fences.
+    pub fn fences_off(&self, other: &Tile, margin: f64) -> bool {
+        // Squares that keep their sign compare as the distances do, and need no root.
+        let square = |number: f64| number * number.abs();
+        self.sides().any(|[from, to]| {
+            let outward = (to - from).cross(self.normal);
+            let least = square(margin) * outward.length_squared();
+            other.corners.iter().all(|&corner| square(outward.dot(corner - from)) > least)
+        })
     }
 
     /// Whether a point lies straight above or below it.

@@ -116,13 +116,15 @@ fn split_edges(points: &[DVec3], stacks: &mut [Stack], mut stops: Vec<u32>, tole
     let stops_on = |edge: [u32; 2]| {
         let key = Mesh::edge_key(edge);
         let ends = key.map(|end| points[end as usize]);
-        let near = index.overlapping(Bounds::of_points(ends).grown(tolerance)).map(|at| stops[at]);
-        let mut found: SmallVec<[(f64, u32); 4]> = (near.filter(|stop| !key.contains(stop)))
-            .filter_map(|stop| {
-                let (share, gap) = nearest_on_segment(points[stop as usize], ends);
-                (gap <= tolerance && 0.0 < share && share < 1.0).then_some((share, stop))
-            })
-            .collect();
+        let mut found = SmallVec::<[(f64, u32); 4]>::new();
+        index.for_each_overlapping(Bounds::of_points(ends).grown(tolerance), |at| {
+            if !key.contains(&stops[at]) {
+                let (share, gap) = nearest_on_segment(points[stops[at] as usize], ends);
+                if gap <= tolerance && 0.0 < share && share < 1.0 {
+                    found.push((share, stops[at]));
+                }
+            }
+        });
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         if key != edge {
             found.reverse();

@@ -81,7 +81,7 @@ impl Layout {
     }
 
     /// Lays out one pattern, in which floating sizes of this total weight share `room`.
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, extent: &Extent, sizes: &[Size], weight: f64, room: f64) -> Result<()> {
         let per_weight = if weight > 0.0 { room.max(0.0) / weight } else { 0.0 };
         for (slot, &size) in sizes.iter().enumerate() {
@@ -109,7 +109,7 @@ impl Layout {
         self.parts.iter().position(|part| part.end > within).map_or((cycle + 1, 0), |part| (cycle, part))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, cursor: &mut Cursor) -> Option<Stretch> {
         cursor.remaining = cursor.remaining.checked_sub(1)?;
         let Cursor { remaining, from, cycle, part } = *cursor;

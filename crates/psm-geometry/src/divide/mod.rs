@@ -3,9 +3,11 @@
 mod extent;
 mod layout;
 mod piece;
+mod walk;
 
 use extent::Extent;
-use layout::{Cursor, Layout};
+use layout::Layout;
+pub use walk::{Pieces, Walk};
 
 use crate::{Axis, Interval, Result, Shape};
 
@@ -40,6 +42,7 @@ pub enum Size {
     Floating(f64),
 }
 
+#[derive(Clone)]
 pub struct Piece {
     pub shape: Shape,
     /// The position of its size in the list of sizes.
@@ -89,7 +92,7 @@ impl<'a> Division<'a> {
 
     /// The pieces from the low end, none of them empty. Those of a primitive are made one by one.
     #[inline]
-    pub fn pieces(&self, segments: u32) -> Result<impl ExactSizeIterator<Item = Piece>> {
+    pub fn pieces(&self, segments: u32) -> Result<Pieces<'_>> {
         let mut cursor = self.layout.start;
         let mut cut = Vec::new();
         if let Some(axis) = piece::axis_needing_planes(self.shape, self.extent.axis) {
@@ -115,29 +118,3 @@ impl<'a> Division<'a> {
         Ok(pieces.collect())
     }
 }
-
-/// Either the cursor or the cut pieces have something left, never both.
-struct Pieces<'a> {
-    division: &'a Division<'a>,
-    cursor: Cursor,
-    cut: std::vec::IntoIter<Piece>,
-}
-
-impl Iterator for Pieces<'_> {
-    type Item = Piece;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Piece> {
-        let Division { shape, extent, layout } = self.division;
-        let Some(stretch) = layout.next(&mut self.cursor) else { return self.cut.next() };
-        Some(Piece { shape: piece::exact(shape, extent, &stretch)?, slot: stretch.slot, cycle: stretch.cycle })
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.cursor.remaining as usize + self.cut.len();
-        (count, Some(count))
-    }
-}
-
-impl ExactSizeIterator for Pieces<'_> {}

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::DivisionAxis::{self, Phi, R, Straight, Theta};
 use super::extent::Extent;
 use super::layout::Stretch;
-use crate::{Axis, Cylindrical, Direction, Form, Frame, Interval, Shape, Spherical};
+use crate::{Axis, Cylindrical, Direction, Form, Interval, Shape, Spherical};
 
 /// The axis, if [`exact`] may have no answer for some piece along it.
 #[inline]
@@ -17,18 +17,25 @@ pub(super) fn axis_needing_planes(shape: &Shape, axis: DivisionAxis) -> Option<A
     }
 }
 
-#[inline(always)]
 pub(super) fn exact(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option<Shape> {
-    let (Form::Box { size, grain }, Straight(axis)) = (&shape.form, extent.axis) else {
-        return exact_of_any(shape, extent, stretch);
-    };
-    let form = Form::Box { size: with_length(*size, axis, stretch.length), grain: *grain };
-    let shift = extent.ends.from + (stretch.from + stretch.to) / 2.0;
-    let origin = shape.frame.origin + shape.frame.axes.col(axis.index()) * shift;
-    Some(Shape { frame: Frame { origin, axes: shape.frame.axes }, form, tags: shape.tags.clone() })
+    let mut piece = shape.clone();
+    if move_box(&mut piece, shape, extent, stretch) { Some(piece) } else { exact_of_any(shape, extent, stretch) }
 }
 
-fn exact_of_any(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option<Shape> {
+/// If `shape` is a box, turns a copy of it, or another of its pieces, into the piece for this stretch.
+#[inline(always)]
+pub(super) fn move_box(piece: &mut Shape, shape: &Shape, extent: &Extent, stretch: &Stretch) -> bool {
+    let (Form::Box { .. }, Form::Box { size, .. }, Straight(axis)) = (&shape.form, &mut piece.form, extent.axis) else {
+        return false;
+    };
+    size.as_mut()[axis.index()] = stretch.length;
+    let shift = extent.ends.from + (stretch.from + stretch.to) / 2.0;
+    let along = DVec3::from_slice(&shape.frame.axes.as_ref()[3 * axis.index()..]);
+    piece.frame.origin = shape.frame.origin + along * shift;
+    true
+}
+
+pub(super) fn exact_of_any(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option<Shape> {
     if stretch.from == 0.0 && stretch.to == extent.length {
         return Some(shape.clone());
     }

@@ -6,7 +6,25 @@ mod round;
 use glam::{DMat3, DVec3, dvec3};
 
 use crate::facets::{ramp_corners, tetrahedron_corners};
-use crate::{Bounds, Form, Frame, Shape};
+use crate::{Bounds, Form, Frame, MeshKind, Shape};
+
+/// What a bill of quantities needs of a shape. The bounds are in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measures {
+    pub kind: MeshKind,
+    pub volume: f64,
+    pub area: f64,
+    pub bounds: Bounds,
+}
+
+impl Measures {
+    /// For those who hold a box as numbers, without building its [`Shape`].
+    #[inline(always)]
+    pub fn of_box(frame: &Frame, size: DVec3) -> Measures {
+        let (volume, area) = (size.element_product(), 2.0 * side_areas(size).element_sum());
+        Measures { kind: MeshKind::Solid, volume, area, bounds: Bounds::around(frame.origin, frame.axes.abs() * size) }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RoundMeasures {
@@ -20,6 +38,10 @@ pub struct RoundMeasures {
 }
 
 impl Shape {
+    pub fn measures(&self) -> Measures {
+        Measures { kind: self.kind(), volume: self.volume(), area: self.area(), bounds: self.world_bounds() }
+    }
+
     /// Along its own axes.
     #[inline]
     pub fn size(&self) -> DVec3 {

@@ -1,0 +1,93 @@
+//! Sending the pieces of one operation through the rest of its chain: in turn, or on several threads if they are costly.
+
+use std::ops::Range;
+
+use psm_geometry::{Piece, Walk};
+use psm_model::Place;
+
+use super::random::{Branch, Random};
+use super::{Here, Machine};
+use crate::failure::Result;
+use crate::ir::Chain;
+use crate::relay::has_idle_thread;
+
+/// What the pieces have in common.
+#[derive(Clone, Copy)]
+pub struct Siblings<'a, 'h> {
+    pub chain: &'a Chain,
+    /// The position of the operation that they go to.
+    pub next: usize,
+    pub here: &'h Here<'h>,
+    pub random: Random,
+    pub count: u32,
+}
+
+/// The pieces still to come. A copy goes on by itself.
+pub trait Supply: Clone + Send {
+    fn next_piece(&mut self) -> Option<&Piece>;
+
+    fn pass(&mut self, count: u32);
+}
+
+impl Supply for Walk<'_> {
+    #[inline(always)]
+    fn next_piece(&mut self) -> Option<&Piece> {
+        self.advance()
+    }
+
+    fn pass(&mut self, count: u32) {
+        self.skip(count);
+    }
+}
+
+impl Supply for std::slice::Iter<'_, Piece> {
+    fn next_piece(&mut self) -> Option<&Piece> {
+        self.next()
+    }
+
+    fn pass(&mut self, count: u32) {
+        *self = self.as_slice().get(count as usize..).unwrap_or_default().iter();
+    }
+}
+
+impl<'a> Machine<'a> {
+    #[inline(always)]
+    pub(super) fn siblings(&mut self, siblings: &Siblings<'a, '_>, pieces: &mut impl Supply) -> Result<()> {
+        let (level, mut effort, mut index) = (self.forking.enter(), self.effort(), 0);
+        while index < siblings.count {
+            let left = siblings.count - index;
+            let is_costly = self.forking.is_costly(level, left);
+            let derived = if is_costly && has_idle_thread() {
+                self.in_parallel(siblings, index, pieces, level)?
+            } else {
+                // The longer pieces stay cheap, the less often that is checked.
+                let count = if is_costly { 1 } else { index.clamp(1, left) };
+                self.in_turn(siblings, index..index + count, pieces)?;
+                count
+            };
+            let before = std::mem::replace(&mut effort, self.effort());
+            self.forking.note(level, effort.saturating_sub(before), derived);
+            index += derived;
+        }
+        self.forking.leave(level);
+        Ok(())
+    }
+
+    /// Derives the next pieces, which have these positions.
+    #[inline(always)]
+    pub(super) fn in_turn(
+        &mut self,
+        siblings: &Siblings<'a, '_>,
+        run: Range<u32>,
+        pieces: &mut impl Supply,
+    ) -> Result<()> {
+        let Siblings { chain, next, here, random, count } = *siblings;
+        for index in run {
+            let Some(piece) = pieces.next_piece() else { break };
+            self.random = random.branch(Branch::Piece, index as usize);
+            let place = Place { index, count, cycle: piece.cycle };
+            self.chain(chain, next, piece.slot as usize, &here.with_piece(&piece.shape, place))?;
+        }
+        Ok(())
+    }
+}
