@@ -18,4 +18,4 @@ pub use names::{Names, Symbol};
 pub use query::{Query, QueryScope};
 pub use style::{Appearance, AppearanceId, AttributeValue, Color, Style, StyleId, Styles, Texture};
 pub use summary::{LabelTotals, MaterialTotals, Report, Sum, Summary, Totals};
-pub use terminal::{Kind, Terminal, TerminalId};
+pub use terminal::{Kind, PlainBox, Terminal, TerminalId};

@@ -85,12 +85,16 @@ impl Templates {
     /// With the bounds taken from its centre.
     #[inline(never)]
     pub fn measures(&self, packed: &Packed) -> Measures {
-        match self.template(packed) {
-            Shape { frame, form: Form::Box { .. }, .. } => {
-                Measures::of_box(&Frame { origin: DVec3::ZERO, axes: frame.axes }, packed.numbers)
-            }
-            _ => self.unpack(&Packed { centre: DVec3::ZERO, ..*packed }).measures(),
+        match self.as_box(packed) {
+            Some((&axes, size)) => Measures::of_box(&Frame { origin: DVec3::ZERO, axes }, size),
+            None => self.unpack(&Packed { centre: DVec3::ZERO, ..*packed }).measures(),
         }
+    }
+
+    #[inline(always)]
+    pub fn as_box(&self, packed: &Packed) -> Option<(&DMat3, DVec3)> {
+        let Shape { frame, form: Form::Box { .. }, .. } = self.template(packed) else { return None };
+        Some((&frame.axes, packed.numbers))
     }
 
     /// Of the same kind as the packed shape, but not of its size or in its place.

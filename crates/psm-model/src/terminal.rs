@@ -1,5 +1,6 @@
 //! The finished elements of a model.
 
+use glam::{DMat3, DVec3};
 use psm_geometry::{MeshKind, Shape};
 
 use crate::packed::Packed;
@@ -155,6 +156,14 @@ impl Model {
     }
 }
 
+/// A box without its tags. Neighbours with the same axes mostly refer to the same ones.
+#[derive(Clone, Copy, Debug)]
+pub struct PlainBox<'a> {
+    pub centre: DVec3,
+    pub axes: &'a DMat3,
+    pub size: DVec3,
+}
+
 /// A view of one terminal.
 #[derive(Clone, Copy)]
 pub struct Terminal<'a> {
@@ -197,6 +206,14 @@ impl<'a> Terminal<'a> {
             Stored::Packed(packed) => self.model.templates.unpack(packed),
             Stored::Whole(shape) => shape.clone(),
         }
+    }
+
+    /// Much quicker than [`Terminal::shape`], but it may miss a box that was edited.
+    #[inline(always)]
+    pub fn as_box(&self) -> Option<PlainBox<'a>> {
+        let Stored::Packed(packed) = self.stored() else { return None };
+        let (axes, size) = self.model.templates.as_box(packed)?;
+        Some(PlainBox { centre: packed.centre, axes, size })
     }
 
     #[inline(always)]

@@ -144,6 +144,8 @@ fn pieces_that_depend_on_each_other_give_the_same_on_any_number_of_threads() {
         "report(\"sum\", rand()) T(total(\"sum\"), 0, 0)",
         "T(piece.index == 9 ? solids().length : 0, 0, 0)",
         "T(earlier.x + (piece.index == 7 ? count = 5 : count), 0, 0)",
+        "report(\"n\" + piece.index % 3, 1e16 * rand()) report(\"all\", piece.index == 11 ? 1e200 : rand())",
+        "report(\"huge\", piece.index > 9 ? 1e308 : 1)",
         "print(piece.index)",
         "split(\"z\", {piece.index > 10 ? 0.5 : 1})",
         "assert(piece.index % 7 != 6, piece.index)",
@@ -164,13 +166,34 @@ fn pieces_that_depend_on_each_other_give_the_same_on_any_number_of_threads() {
             }}"#
         ));
         let results = [1, 2, 5].map(|threads| {
-            let done =
-                desk.run(&format!("psm run main.psm --max-steps 2000000 --threads {threads} -o a.csv && cksum a.csv"));
+            let done = desk.run(&format!(
+                "psm run main.psm --max-steps 2000000 --threads {threads} -o a.csv -o a.json && cksum a.csv a.json"
+            ));
             (done.printed, done.errors)
         });
         assert!(results[0].0.contains("a.csv") || results[0].1.contains("in all"), "{effect}: {}", results[0].1);
         assert!(results.iter().all(|result| *result == results[0]), "{effect}");
     }
+}
+
+#[test]
+fn forks_of_forks_and_of_packed_plots_add_up_as_on_one_thread() {
+    let desk = Desk::with(
+        r#"rules {
+            land        :: I("rect", {100, 100}) pack(angleField(piece), randomRects(piece, 5, 10, 10)) plot;
+            plot        :: I("box", {8, 8, 8}) half(0);
+            half(int n) : n < 13 : split(n % 2 == 0 ? "x" : "z", {~rand(1, 2), ~1}) half(n + 1);
+            half(int n) :: report("cells", piece.volume()) split("y", {50%}) cell.;
+        }"#,
+    );
+    let results = [1, 2, 7].map(|threads| {
+        let done =
+            desk.run(&format!("psm run main.psm --threads {threads} -o a.csv -o a.json && cat a.json && cksum a.csv"));
+        (done.printed, done.errors)
+    });
+    // Five plots of 2 ** 13 cells each, whose upper halves are dropped with a warning.
+    assert!(results[0].0.contains("40,960   1280.000") && results[0].1.contains("40960"), "{:?}", results[0]);
+    assert!(results.iter().all(|result| *result == results[0]));
 }
 
 /// Slow without optimisation, so CI runs it on the release build.

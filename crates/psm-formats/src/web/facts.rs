@@ -44,9 +44,9 @@ pub fn facts(export: &Export, describe: impl Fn(u32) -> Value) -> Vec<u8> {
     }
     let mut parcel = Parcel::default();
     let header = json!({
-        "nodes": parcel.section(nodes.as_flattened()),
-        "terminals": parcel.section(terminals.as_flattened()),
-        "forms": parcel.section(&forms.into_iter().flatten().collect::<Vec<_>>()),
+        "nodes": parcel.section(nodes.into_flattened()),
+        "terminals": parcel.section(terminals.into_flattened()),
+        "forms": parcel.section(forms.into_iter().flatten().collect()),
         "texts": Vec::from_iter(texts),
         "sources": sources.into_iter().map(describe).collect::<Vec<_>>(),
     });

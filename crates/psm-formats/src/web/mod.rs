@@ -12,20 +12,25 @@ pub use facts::facts;
 pub use scene::scene;
 
 #[derive(Default)]
-struct Parcel(Vec<u32>);
+struct Parcel {
+    sections: Vec<Vec<u32>>,
+    length: usize,
+}
 
 impl Parcel {
-    fn section(&mut self, numbers: &[u32]) -> [usize; 2] {
-        self.0.extend_from_slice(numbers);
-        [self.0.len() - numbers.len(), numbers.len()]
+    fn section(&mut self, numbers: Vec<u32>) -> [usize; 2] {
+        let place = [self.length, numbers.len()];
+        self.length += numbers.len();
+        self.sections.push(numbers);
+        place
     }
 
     fn finish(self, header: &Value) -> Vec<u8> {
         let mut header = header.to_string().into_bytes();
         header.resize(header.len().next_multiple_of(4), b' ');
-        let mut bytes = Vec::with_capacity(4 + header.len() + 4 * self.0.len());
+        let mut bytes = Vec::with_capacity(4 + header.len() + 4 * self.length);
         bytes.extend((header.len() as u32).to_le_bytes().into_iter().chain(header));
-        bytes.extend(self.0.iter().flat_map(|number| number.to_le_bytes()));
+        self.sections.into_iter().for_each(|section| bytes.extend(section.iter().flat_map(|one| one.to_le_bytes())));
         bytes
     }
 }

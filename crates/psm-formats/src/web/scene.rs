@@ -17,6 +17,7 @@ use crate::{Export, Result, picture};
 /// A mesh that is used fewer times is merged with others, since each batch costs the page a call.
 const FEWEST_INSTANCES: usize = 24;
 const VERTEX: usize = 9;
+const INSTANCE: usize = 13;
 const NO_MARKS: [u32; 3] = [1f32.to_bits(), u32::MAX, 0];
 const NO_TERMINAL: u32 = u32::MAX;
 
@@ -42,6 +43,7 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
         let batch = batches.entry((layer(finish, mesh.topology), mode(mesh.topology), shared)).or_default();
         if shared.is_some() && batch.vertices.is_empty() {
             batch.add_mesh(mesh, None, NO_MARKS);
+            batch.instances.reserve(INSTANCE * group.instances.len());
         }
         let (min, max) = mesh
             .positions
@@ -83,7 +85,7 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
             batch.add_instance([0.0; 3], Quat::IDENTITY.into(), [1.0; 3], NO_MARKS);
         }
         let [vertices, indices, instances] =
-            [batch.vertices, batch.indices, batch.instances].map(|numbers| parcel.section(&numbers));
+            [batch.vertices, batch.indices, batch.instances].map(|numbers| parcel.section(numbers));
         json!({"layer": layer, "mode": mode, "vertices": vertices, "indices": indices, "instances": instances})
     });
     let (low, high) = if low.is_finite() { (low, high) } else { (Vec3::splat(-0.5), Vec3::splat(0.5)) };
@@ -99,9 +101,10 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
 
 impl Batch {
     fn add_instance(&mut self, translation: [f32; 3], rotation: [f32; 4], scale: [f32; 3], marks: [u32; 3]) {
-        for numbers in [&bits(translation)[..], &bits(rotation), &bits(scale), &marks] {
-            self.instances.extend_from_slice(numbers);
-        }
+        self.instances.extend(bits(translation));
+        self.instances.extend(bits(rotation));
+        self.instances.extend(bits(scale));
+        self.instances.extend(marks);
     }
 
     fn add_mesh(&mut self, mesh: &SharedMesh, placed: Option<&Instance>, marks: [u32; 3]) {

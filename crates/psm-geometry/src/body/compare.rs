@@ -39,7 +39,8 @@ impl Placed<'_> {
         }
         match (self.kind(), other.kind()) {
             (MeshKind::Solid, MeshKind::Solid) => {
-                match [(self, other), (other, self)].into_iter().find(|(convex, rest)| convex.can_clip(rest)) {
+                let ways = [(self, other), (other, self)].into_iter().filter(|(convex, rest)| convex.can_clip(rest));
+                match ways.min_by_key(|(_, rest)| rest.body.normals.len()) {
                     Some((convex, rest)) => rest.passes(&convex.planes_across(rest.bounds(), tolerance), tolerance),
                     None => {
                         self.reaches(&[Inside, Flush], other, tolerance) || other.reaches(&[Inside], self, tolerance)

@@ -71,9 +71,12 @@ impl Joined {
         let mut message = is_folded.then_some("this edit turns part of the solid inside out");
         for [before, after, area] in volumes.into_values() {
             let least = self.tolerance * area / 2.0;
-            if after * before.signum() < if before.abs() > least { -least } else { 0.0 } && before != 0.0 {
+            let had_volume = before.abs() > least;
+            // A solid may be flattened to within rounding, but a film has no room to turn over at all.
+            let overshoot = if had_volume { least } else { 0.0 };
+            if after * before.signum() < -overshoot && before != 0.0 {
                 message = Some("this edit turns the solid inside out");
-            } else if before.abs() > least && after.abs() <= least {
+            } else if had_volume && after.abs() <= least {
                 message = message.or(Some("this edit flattens the solid, leaving it no volume"));
             }
         }
