@@ -15,6 +15,7 @@ mod builtins;
 mod check;
 mod defines;
 mod failure;
+mod host;
 mod imports;
 mod index;
 mod ir;
@@ -29,8 +30,9 @@ mod types;
 mod value;
 
 pub use builtins::Builtin;
+pub use host::{Host, PrintHolder};
 pub use imports::{read_text, standard_grammars, unreadable};
 pub use index::{Definition, DefinitionKind, Index, Referent, shape_members};
 pub use pool::{on_pool, set_threads};
 pub use program::{Loaded, ParamState, Program};
-pub use run::{Host, Outcome, RunOptions, SiteSource, Status};
+pub use run::{Outcome, RunOptions, SiteSource, Status};

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use parking_lot::Mutex;
 use psm_formats::{Georeference, Site, SiteOptions, SiteUnits, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
@@ -15,7 +14,7 @@ use crate::imports::unreadable;
 use crate::machine::{Job, Machine, Warnings};
 use crate::relay::in_order;
 use crate::resources::Resources;
-use crate::{ParamState, Program, on_pool};
+use crate::{Host, ParamState, PrintHolder, Program, on_pool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunOptions {
@@ -50,32 +49,6 @@ impl Default for RunOptions {
 pub struct SiteSource {
     pub path: PathBuf,
     pub feature: Option<String>,
-}
-
-/// Whoever started a run. `()` ignores all of it.
-pub trait Host: Sync {
-    /// A line that the program printed. Lines come in the order of a run on one thread.
-    fn print(&self, _line: &str) {}
-
-    /// Called now and then, from any thread, with the shapes made since the last call.
-    fn progress(&self, _new_shapes: u64) {}
-
-    /// Called with how many of a file's sites are done.
-    fn sites_done(&self, _done: usize, _all: usize) {}
-
-    /// Asked very often, so it must be cheap.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-}
-
-impl Host for () {}
-
-/// Collects the lines.
-impl Host for Mutex<Vec<String>> {
-    fn print(&self, line: &str) {
-        self.lock().push(line.into());
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,25 +171,6 @@ struct Held {
     prints: Vec<String>,
 }
 
-struct Holder<'a> {
-    host: &'a dyn Host,
-    prints: Mutex<Vec<String>>,
-}
-
-impl Host for Holder<'_> {
-    fn print(&self, line: &str) {
-        self.prints.print(line);
-    }
-
-    fn progress(&self, new_shapes: u64) {
-        self.host.progress(new_shapes);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.host.is_cancelled()
-    }
-}
-
 impl Total {
     const MOST_ERRORS: usize = 50;
 
@@ -267,10 +221,10 @@ impl Total {
 }
 
 fn run_held(job: Job) -> Held {
-    let holder = Holder { host: job.host, prints: Mutex::default() };
+    let holder = PrintHolder::new(job.host);
     let mut finished = Machine::run(Job { host: &holder, ..job });
     if let (Err(failure), Some((_, site))) = (&mut finished.result, job.site) {
         failure.0.diagnostic.message.insert_str(0, &format!("feature {}: ", site.name));
     }
-    Held { finished, prints: holder.prints.into_inner() }
+    Held { finished, prints: holder.into_prints() }
 }

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use psm_eval::{Host, Loaded, Program, RunOptions, Status};
+use psm_eval::{Loaded, PrintHolder, Program, RunOptions, Status};
 use psm_model::Summary;
 use psm_syntax::{Diagnostic, Sources};
 
@@ -43,26 +42,6 @@ pub struct Work<'a> {
     pub stage: Option<Arc<Stage>>,
 }
 
-/// Holds prints back, since most were shown for an earlier version.
-struct Listener<'a> {
-    progress: &'a Progress<'a>,
-    prints: Mutex<Vec<String>>,
-}
-
-impl Host for Listener<'_> {
-    fn print(&self, line: &str) {
-        self.prints.print(line);
-    }
-
-    fn progress(&self, new_shapes: u64) {
-        self.progress.progress(new_shapes);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        interrupt::was_pressed()
-    }
-}
-
 impl<'a> Work<'a> {
     pub fn new(common: &'a Common, console: &'a Console) -> Self {
         // The seed and the params are written into the draft, so that a saved file has them too.
@@ -93,8 +72,9 @@ impl<'a> Work<'a> {
         };
         interrupt::forget();
         let (outcome, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
-            let listener = Listener { progress, prints: Mutex::default() };
-            (program.run(&disk, &self.options, &listener), listener.prints.into_inner())
+            // Most prints were shown for an earlier version.
+            let holder = PrintHolder::new(progress);
+            (program.run(&disk, &self.options, &holder), holder.into_prints())
         });
         if outcome.status == Status::Cancelled {
             self.console.note("interrupted; the model is as it was");

@@ -1,0 +1,59 @@
+//! What a run tells and asks of whoever started it.
+
+use parking_lot::Mutex;
+
+/// Whoever started a run. `()` ignores all of it.
+pub trait Host: Sync {
+    /// A line that the program printed. Lines come in the order of a run on one thread.
+    fn print(&self, _line: &str) {}
+
+    /// Called now and then, from any thread, with the shapes made since the last call.
+    fn progress(&self, _new_shapes: u64) {}
+
+    /// Called with how many of a file's sites are done.
+    fn sites_done(&self, _done: usize, _all: usize) {}
+
+    /// Asked very often, so it must be cheap.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Host for () {}
+
+/// Collects the lines.
+impl Host for Mutex<Vec<String>> {
+    fn print(&self, line: &str) {
+        self.lock().push(line.into());
+    }
+}
+
+/// Keeps a run's prints for later, and leaves progress and cancelling to another host.
+pub struct PrintHolder<'a> {
+    host: &'a dyn Host,
+    prints: Mutex<Vec<String>>,
+}
+
+impl<'a> PrintHolder<'a> {
+    pub fn new(host: &'a dyn Host) -> Self {
+        PrintHolder { host, prints: Mutex::default() }
+    }
+
+    pub fn into_prints(self) -> Vec<String> {
+        self.prints.into_inner()
+    }
+}
+
+impl Host for PrintHolder<'_> {
+    fn print(&self, line: &str) {
+        self.prints.print(line);
+    }
+
+    fn progress(&self, new_shapes: u64) {
+        self.host.progress(new_shapes);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.host.is_cancelled()
+    }
+}
