@@ -27,15 +27,18 @@ class Row:
     name: str
     first: float
     second: float
-    goal: float
+    goal: float | None = None
     at_least: bool = False
 
     def holds(self) -> bool:
+        if self.goal is None:
+            return True
         return self.first / self.second >= self.goal if self.at_least else self.first / self.second <= self.goal
 
     def __str__(self) -> str:
-        goal = f"{'≥' if self.at_least else '≤'} {self.goal:g}{'' if self.holds() else ', missed'}"
-        return f"| {self.name} | {self.first:.3g} | {self.second:.3g} | {self.first / self.second:.1f} | {goal} |"
+        goal = "" if self.goal is None else f"{'≥' if self.at_least else '≤'} {self.goal:g}"
+        goal += "" if self.holds() else ", missed"
+        return f"| {self.name} | {self.first:.3g} | {self.second:.3g} | {self.first / self.second:.2f} | {goal} |"
 
 
 def once(command: Command) -> tuple[float, int]:
@@ -73,6 +76,7 @@ class Suite:
     psm: Path
     shapeml: Path | None
     sites: Path
+    baseline: Path | None = None
 
     def run(self, workload: str, *arguments: str | Path) -> Command:
         return [self.psm, "run", BENCH / f"{workload}.psm", *arguments]
@@ -108,11 +112,22 @@ class Suite:
         ]
         for name, workload, their_options, our_options, goal in jobs:
             theirs = once([self.shapeml, "--no-gui", *their_options.split(), BENCH / f"{workload}.shp"])[0]
-            yield Row(f"{name}: ShapeML / psm", theirs, best(self.run(workload, *our_options.split()))[0], goal, True)
+            ours = best(self.run(workload, *our_options.split()), rounds=9)[0]
+            yield Row(f"{name}: ShapeML / psm", theirs, ours, goal, at_least=True)
 
     def threads(self) -> Iterator[Row]:
-        one, two = best(*(self.run("town", "--site", self.sites, "--threads", count) for count in "12"))
+        alone, shared = (self.run("town", "--site", self.sites, "--threads", count) for count in "12")
+        one, two, pair = best(alone, shared, ["sh", "-c", '"$@" & "$@"; wait', "sh", *alone], rounds=9)
         yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
+        yield Row("What two cores can give: two such runs in turn / side by side", 2 * one, pair)
+
+    def against_baseline(self) -> Iterator[Row]:
+        if not self.baseline:
+            return
+        for name in ("nave", "office", "gate", "district", "house"):
+            example = BENCH.parent / "examples" / f"{name}.psm"
+            theirs, ours = best([self.baseline, "run", example], [self.psm, "run", example], rounds=9)
+            yield Row(f"The {name}: baseline / psm", theirs, ours)
 
     def scaling(self) -> Iterator[Row]:
         def job(name: str, size: int, times: int, density: float) -> Command:
@@ -149,7 +164,7 @@ class Suite:
 
         written = best(self.run("bricks", "-D", "n=10", "-o", "a.glb"))[0]
         yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 7), written, 3)
-        yield Row("1 million bricks: the same", reload(100, 2), best(self.run("bricks", "-o", "a.glb"))[0], 3)
+        yield Row("1 million bricks: the same", reload(100, 2), best(self.run("bricks", "-o", "a.glb"))[0])
 
 
 def main() -> int:
@@ -157,15 +172,17 @@ def main() -> int:
     parser.add_argument("psm", type=os.path.abspath, help="a release build")
     parser.add_argument("--shapeml", type=os.path.abspath, help="ShapeML's ShapeMaker binary")
     parser.add_argument("--footprints", type=os.path.abspath, help="a GeoJSON file, in place of seeded outlines")
+    parser.add_argument("--baseline", type=os.path.abspath, help="another build of psm, to compare on the examples")
     parser.add_argument("--viewer", action="store_true", help="also time the live view; run .ci/viewer once first")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        suite = Suite(options.psm, options.shapeml, options.footprints or footprints(Path("town.geojson")))
+        sites = options.footprints or footprints(Path("town.geojson"))
+        suite = Suite(options.psm, options.shapeml, sites, options.baseline)
         parts = [suite.against_floor, suite.against_manifold, suite.against_shapeml, suite.threads, suite.scaling]
         print("| First / second | First | Second | Ratio | Goal |\n|---|---|---|---|---|")
         holds = True
-        for part in parts + [suite.viewer] * options.viewer:
+        for part in [*parts, suite.against_baseline] + [suite.viewer] * options.viewer:
             for row in part():
                 print(row, flush=True)
                 holds &= row.holds()

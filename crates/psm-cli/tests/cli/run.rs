@@ -191,8 +191,10 @@ fn forks_of_forks_and_of_packed_plots_add_up_as_on_one_thread() {
             desk.run(&format!("psm run main.psm --threads {threads} -o a.csv -o a.json && cat a.json && cksum a.csv"));
         (done.printed, done.errors)
     });
-    // Five plots of 2 ** 13 cells each, whose upper halves are dropped with a warning.
-    assert!(results[0].0.contains("40,960   1280.000") && results[0].1.contains("40960"), "{:?}", results[0]);
+    // Five cubes of 512 m³ in 2 ** 13 cells each, whose upper halves are dropped with a warning.
+    let (printed, warned) = &results[0];
+    assert!(["40,960", "1280.000", "2560.000"].iter().all(|figure| printed.contains(figure)), "{printed}");
+    assert!(warned.contains("(40960 times)"), "{warned}");
     assert!(results.iter().all(|result| *result == results[0]));
 }
 

@@ -10,7 +10,15 @@ const AXES: [DivisionAxis; 6] = {
 };
 
 fn pieces(division: Division) -> Vec<Shape> {
-    division.pieces(SEGMENTS).unwrap().map(|piece| piece.shape).collect()
+    let pieces = division.pieces(SEGMENTS).unwrap();
+    let lent = |position| {
+        let mut walk = pieces.walk();
+        walk.skip(position);
+        walk.advance().map(|piece| piece.shape.clone())
+    };
+    let lent: Vec<_> = (0..).map_while(lent).collect();
+    assert_eq!(lent, Vec::from_iter(pieces.map(|piece| piece.shape)));
+    lent
 }
 
 #[test]
