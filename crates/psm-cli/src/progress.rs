@@ -60,8 +60,10 @@ impl<'a> Progress<'a> {
 
     /// A bar of `done` out of `all` things, in place of the count of shapes.
     pub fn count(&self, done: usize, all: usize, things: &str) {
-        self.show(&format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{elapsed}}"));
-        self.bar.set_length(all as u64);
+        if self.bar.length().is_none() {
+            self.show(&format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{elapsed}}"));
+            self.bar.set_length(all as u64);
+        }
         self.bar.set_position(done as u64);
     }
 
