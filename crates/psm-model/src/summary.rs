@@ -158,9 +158,10 @@ impl<'a> Tally<'a> {
         let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
         let (mut gauge, mut last, mut rows) = (Gauge::new(&model.templates), None, (0, None));
         for terminal in terminals.iter().map(|&id| model.terminal(id)) {
+            let (symbol, style) = (terminal.symbol(), terminal.style());
             let Measures { kind, volume, area, bounds } = gauge.measure(&terminal);
             // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
-            if last.replace((terminal.symbol(), terminal.style(), kind)) != last {
+            if last.replace((symbol, style, kind)) != last {
                 rows = tally.rows_of(&terminal, Kind::of_mesh(kind, terminal.is_void()));
             }
             tally.bounds = tally.bounds.join(bounds);

@@ -22,14 +22,37 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub(super) fn number(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
-        match expression {
-            Expr::Number(number) => Ok(*number),
-            Expr::Variable(slot, _) if let Value::Number(number) = self.stack[self.position(*slot)] => Ok(number),
-            _ => self.computed_number(expression, here),
+        match self.plain_number(expression) {
+            Some(number) => Ok(number),
+            None => self.computed_number(expression, here),
         }
     }
 
+    /// A literal or a variable.
+    #[inline(always)]
+    fn plain_number(&self, expression: &Expr) -> Option<f64> {
+        match expression {
+            Expr::Number(number) => Some(*number),
+            Expr::Variable(slot, _) if let Value::Number(number) = self.stack[self.position(*slot)] => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Most arithmetic is one operator between plain numbers, which needs no recursion.
+    #[inline(never)]
     fn computed_number(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
+        if let Expr::Arithmetic(operator, operands, _) = expression
+            && let Some(left) = self.plain_number(&operands[0])
+            && let Some(right) = self.plain_number(&operands[1])
+            && let Some(result) = operator.quickly(left, right)
+        {
+            return Ok(result);
+        }
+        self.nested_number(expression, here)
+    }
+
+    #[inline(never)]
+    fn nested_number(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
         match expression {
             Expr::Arithmetic(operator, operands, span) => {
                 let left = self.number(&operands[0], here)?;

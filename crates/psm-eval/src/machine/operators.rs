@@ -7,7 +7,7 @@ use crate::ir::{Arithmetic, Comparison};
 
 impl Arithmetic {
     /// Not finite if the operation is a mistake.
-    #[inline]
+    #[inline(always)]
     pub fn of(self, left: f64, right: f64) -> f64 {
         let bits = |combine: fn(i64, i64) -> i64| combine(left as i64, right as i64) as f64;
         match self {
@@ -15,7 +15,7 @@ impl Arithmetic {
             Arithmetic::Subtract => left - right,
             Arithmetic::Multiply => left * right,
             Arithmetic::Divide => left / right,
-            Arithmetic::Remainder => remainder(left, right),
+            Arithmetic::Remainder => whole_remainder(left, right).unwrap_or_else(|| left % right),
             Arithmetic::Power if right == 2.0 => left * left,
             Arithmetic::Power => libm::pow(left, right),
             Arithmetic::BitAnd => bits(|left, right| left & right),
@@ -23,6 +23,18 @@ impl Arithmetic {
             Arithmetic::BitXor => bits(|left, right| left ^ right),
             Arithmetic::ShiftLeft => (left * libm::exp2(right)).floor(),
             Arithmetic::ShiftRight => (left / libm::exp2(right)).floor(),
+        }
+    }
+
+    /// Only what calls no other function and is no mistake.
+    #[inline(always)]
+    pub fn quickly(self, left: f64, right: f64) -> Option<f64> {
+        match self {
+            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide => {
+                Some(self.of(left, right)).filter(|result| result.is_finite())
+            }
+            Arithmetic::Remainder => whole_remainder(left, right),
+            _ => None,
         }
     }
 
@@ -53,12 +65,10 @@ impl Arithmetic {
 
 /// Whole numbers take a much faster way to the same result.
 #[inline]
-fn remainder(left: f64, right: f64) -> f64 {
+fn whole_remainder(left: f64, right: f64) -> Option<f64> {
     let (whole_left, whole_right) = (left as u32, right as u32);
-    if f64::from(whole_left) == left && f64::from(whole_right) == right && whole_right != 0 {
-        return f64::from(whole_left % whole_right);
-    }
-    left % right
+    let are_whole = f64::from(whole_left) == left && f64::from(whole_right) == right;
+    are_whole.then(|| whole_left.checked_rem(whole_right))?.map(f64::from)
 }
 
 impl Comparison {
