@@ -86,8 +86,13 @@ fn reply(request: Request, status: u16, content_type: &str, body: &[u8]) -> io::
         ("Cross-Origin-Resource-Policy", "same-origin"),
     ];
     let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
-    request
-        .respond(Response::new(status.into(), headers, body, Some(body.len()), None).with_chunked_threshold(usize::MAX))
+    let head = Response::new(status.into(), headers, io::empty(), Some(body.len()), None);
+    let (version, wants_body) = (request.http_version().clone(), *request.method() != Method::Head);
+    let mut out = request.into_writer();
+    head.with_chunked_threshold(usize::MAX).raw_print(&mut out, version, &[], true, None)?;
+    // In one write: `respond` would send a large model in thousands of small packets.
+    out.write_all(if wants_body { body } else { &[] })?;
+    out.flush()
 }
 
 /// Only formats that are one file.
