@@ -10,6 +10,7 @@ import math
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -51,10 +52,10 @@ def once(command: Command) -> tuple[float, int]:
     return time.perf_counter() - start, usage.ru_maxrss * 1024
 
 
-def best(*commands: Command, rounds: int = 5) -> list[float]:
-    """Takes them in turn, so that a busy moment of the machine falls on all."""
+def typical(*commands: Command, rounds: int = 5) -> list[float]:
+    """Their median seconds. It takes them in turn, so that a busy moment of the machine falls on all."""
     times = [[once(command)[0] for command in commands] for _ in range(rounds)]
-    return [min(column) for column in zip(*times, strict=True)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def footprints(path: Path) -> Path:
@@ -83,14 +84,14 @@ class Suite:
 
     def against_floor(self) -> Iterator[Row]:
         subprocess.run(["cc", "-O2", BENCH / "floor.c", "-o", "floor"], check=True)
-        ours, floor, written = best(self.run("bricks"), ["./floor"], self.run("bricks", "-o", "a.glb"), rounds=9)
+        ours, floor, written = typical(self.run("bricks"), ["./floor"], self.run("bricks", "-o", "a.glb"), rounds=9)
         yield Row("1 million bricks / floor", ours, floor, 3)
         yield Row("The same with .glb / without", written, ours, 3)
         large = self.run("bricks", "-D", "n=1000")
-        ours, floor = best(large, ["./floor", "1000"])
+        ours, floor = typical(large, ["./floor", "1000"])
         yield Row("10 million bricks / floor", ours, floor, 3)
         yield Row("Their peak bytes / terminals", once(large)[1], 1e7, 128)
-        ours, floor = best(self.run("halving", "-D", "levels=22"), ["./floor", "419"])
+        ours, floor = typical(self.run("halving", "-D", "levels=22"), ["./floor", "419"])
         yield Row("22 halvings / floor for as many boxes", ours, floor, 10)
 
     def against_manifold(self) -> Iterator[Row]:
@@ -98,7 +99,7 @@ class Suite:
         volumes = [float(subprocess.check_output(command)) for command in (peer, self.run("vault", "--quiet"))]
         if not math.isclose(volumes[0], volumes[1], rel_tol=1e-9):
             sys.exit(f"the vaults differ: {volumes}")
-        theirs, ours, looped = best(peer, self.run("vault"), self.run("vault", "-D", "looped=true"), rounds=3)
+        theirs, ours, looped = typical(peer, self.run("vault"), self.run("vault", "-D", "looped=true"), rounds=3)
         yield Row("Vault: manifold3d / psm", theirs, ours, 10, at_least=True)
         yield Row("Vault: manifold3d / psm in a nested loop", theirs, looped, 3, at_least=True)
 
@@ -106,18 +107,18 @@ class Suite:
         if not self.shapeml:
             return
         jobs = [
-            ("1 million bricks", "bricks", "", "", 130),
-            ("16 halvings", "halving", "", "", 80),
-            ("100,000 bricks as .obj", "bricks", "--parameter n=10 --export-obj", "-D n=10 -o a.obj", 20),
+            ("1 million bricks", "bricks", "", "", 3, 130),
+            ("16 halvings", "halving", "", "", 9, 80),
+            ("100,000 bricks as .obj", "bricks", "--parameter n=10 --export-obj", "-D n=10 -o a.obj", 3, 20),
         ]
-        for name, workload, their_options, our_options, goal in jobs:
-            theirs = once([self.shapeml, "--no-gui", *their_options.split(), BENCH / f"{workload}.shp"])[0]
-            ours = best(self.run(workload, *our_options.split()), rounds=9)[0]
+        for name, workload, their_options, our_options, rounds, goal in jobs:
+            peer: Command = [self.shapeml, "--no-gui", *their_options.split(), BENCH / f"{workload}.shp"]
+            theirs, ours = typical(peer, self.run(workload, *our_options.split()), rounds=rounds)
             yield Row(f"{name}: ShapeML / psm", theirs, ours, goal, at_least=True)
 
     def threads(self) -> Iterator[Row]:
         alone, shared = (self.run("town", "--site", self.sites, "--threads", count) for count in "12")
-        one, two, pair = best(alone, shared, ["sh", "-c", '"$@" & "$@"; wait', "sh", *alone], rounds=9)
+        one, two, pair = typical(alone, shared, ["sh", "-c", '"$@" & "$@"; wait', "sh", *alone], rounds=15)
         yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
         yield Row("What two cores can give: two such runs in turn / side by side", 2 * one, pair)
 
@@ -126,7 +127,7 @@ class Suite:
             return
         for name in ("nave", "office", "gate", "district", "house"):
             example = BENCH.parent / "examples" / f"{name}.psm"
-            theirs, ours = best([self.baseline, "run", example], [self.psm, "run", example], rounds=9)
+            theirs, ours = typical([self.baseline, "run", example], [self.psm, "run", example], rounds=9)
             yield Row(f"The {name}: baseline / psm", theirs, ours)
 
     def scaling(self) -> Iterator[Row]:
@@ -146,7 +147,7 @@ class Suite:
             ("clashes: 1 million bricks / 100,000", "clashes", "bricks", 1_000_000, 100_000, 1, 0.0, 15),
         ]
         for name, work, setup, large, small, times, density, goal in jobs:
-            seconds = best(
+            seconds = typical(
                 *(job(kind, size, times, density) for size in (large, small) for kind in (work, setup)), rounds=3
             )
             yield Row(name, (seconds[0] - seconds[1]) / times, (seconds[2] - seconds[3]) / times, goal)
@@ -162,9 +163,9 @@ class Suite:
             ]
             return float(subprocess.check_output(command, env={**os.environ, "PSM": str(self.psm)}))
 
-        written = best(self.run("bricks", "-D", "n=10", "-o", "a.glb"))[0]
-        yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 7), written, 3)
-        yield Row("1 million bricks: the same", reload(100, 2), best(self.run("bricks", "-o", "a.glb"))[0])
+        written = typical(self.run("bricks", "-D", "n=10", "-o", "a.glb"), rounds=11)[0]
+        yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 11), written, 3)
+        yield Row("1 million bricks: the same", reload(100, 3), typical(self.run("bricks", "-o", "a.glb"))[0])
 
 
 def main() -> int:

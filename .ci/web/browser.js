@@ -5,10 +5,11 @@ import process from "node:process";
 import { chromium } from "playwright-core";
 
 export const PSM = process.env.PSM ?? "psm";
+export const SOFTWARE_GRAPHICS = ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"];
 
 export function launch() {
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"] });
+  return chromium.launch({ executablePath, args: SOFTWARE_GRAPHICS });
 }
 
 /** @param {string} file */
@@ -19,7 +20,7 @@ export async function serve(file) {
 }
 
 /**
- * A page that notes on its body how many terminals it holds, since when, and how many it has drawn.
+ * A page that notes on its body how many terminals it holds, and how many it has drawn.
  * @param {import("playwright-core").Browser} browser
  * @param {string} address
  */
@@ -28,7 +29,7 @@ export async function open(browser, address, viewport = { width: 900, height: 60
   page.setDefaultTimeout(240_000);
   await page.addInitScript(() => {
     const note = (/** @type {Record<string, string | undefined>} */ facts) => Object.assign(document.body.dataset, facts);
-    const loaded = (/** @type {Event} */ event) => ({ terminals: String(/** @type {CustomEvent} */ (event).detail), at: String(performance.timeOrigin + performance.now()) });
+    const loaded = (/** @type {Event} */ event) => ({ terminals: String(/** @type {CustomEvent} */ (event).detail) });
     addEventListener("loaded", (event) => note(loaded(event)), true);
     addEventListener("drawn", () => note({ drawn: document.body.dataset.terminals }), true);
   });
