@@ -1,6 +1,8 @@
 //! Wavefront OBJ, with its materials and their pictures beside it.
 
+use std::collections::hash_map::Entry;
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -8,7 +10,7 @@ use indexmap::IndexMap;
 use psm_geometry::Form;
 use psm_model::{Color, TerminalId, Texture};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::palette::{Finish, FinishKey, Palette, UniqueNames, leading_picture};
 use crate::picture::{self, Projection, repetition};
@@ -58,8 +60,10 @@ pub(crate) fn write(export: &Export, name: &str, sink: &mut dyn Sink) -> Result<
             next.coordinate += 3 * object.coordinates.len();
         }
         write_batches(out, &objects, BATCH, |batch| {
-            let mut text = Vec::new();
-            batch.iter().for_each(|object| object.push_to(&mut text, &materials[object.numbers.material]));
+            let (mut text, mut written) = (Vec::new(), WrittenNumbers::default());
+            for object in batch {
+                object.push_to(&mut text, &mut written, &materials[object.numbers.material]);
+            }
             Ok(text)
         })?;
     }
@@ -106,13 +110,13 @@ impl<'a> Object<'a> {
         if self.curved_faces.get(face as usize) == Some(&true) { face as usize + 1 } else { 0 }
     }
 
-    fn push_to(&self, text: &mut Vec<u8>, material: &str) {
+    fn push_to(&self, text: &mut Vec<u8>, written: &mut WrittenNumbers, material: &str) {
         let Numbers { object, point: first_point, coordinate: first_coordinate, .. } = self.numbers;
         ["o ", self.label, "."].iter().for_each(|part| text.push_text(part));
         text.push_integer(object);
         ["\nusemtl ", material].iter().for_each(|part| text.push_text(part));
-        self.surface.points.iter().for_each(|point| push_numbers(text, "\nv", &point.to_array()));
-        self.coordinates.iter().flatten().for_each(|place| push_numbers(text, "\nvt", &place.to_array()));
+        self.surface.points.iter().for_each(|point| written.push_line(text, "\nv", &point.to_array()));
+        self.coordinates.iter().flatten().for_each(|place| written.push_line(text, "\nvt", &place.to_array()));
         let push_point = |text: &mut Vec<u8>, point: u32| {
             text.push(b' ');
             text.push_integer(first_point + point as usize);
@@ -145,11 +149,24 @@ impl<'a> Object<'a> {
     }
 }
 
-fn push_numbers(text: &mut Vec<u8>, keyword: &str, numbers: &[f64]) {
-    text.push_text(keyword);
-    for &number in numbers {
-        text.push(b' ');
-        text.push_rounded(number);
+/// Where each number stands in the text so far. Neighbours share most coordinates, and copying beats formatting.
+#[derive(Default)]
+struct WrittenNumbers(FxHashMap<u64, Range<usize>>);
+
+impl WrittenNumbers {
+    fn push_line(&mut self, text: &mut Vec<u8>, keyword: &str, numbers: &[f64]) {
+        text.push_text(keyword);
+        for &number in numbers {
+            match self.0.entry(number.to_bits()) {
+                Entry::Occupied(earlier) => text.extend_from_within(earlier.get().clone()),
+                Entry::Vacant(new) => {
+                    let start = text.len();
+                    text.push(b' ');
+                    text.push_rounded(number);
+                    new.insert(start..text.len());
+                }
+            }
+        }
     }
 }
 
