@@ -1,22 +1,28 @@
 //! `psm run`
 
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::sync::Arc;
 
-use psm_eval::{Host, Program};
+use psm_eval::{Host, Program, RunOptions};
 use psm_formats::{Format, View};
 use psm_syntax::Diagnostic;
 
 use crate::console::Console;
 use crate::derivation::Derivation;
 use crate::disk::Disk;
-use crate::options::Run;
+use crate::options::{Common, Run};
 use crate::progress::Progress;
 use crate::{Failed, interrupt, output, quantities};
 
 pub fn run(Run { file, common }: &Run, console: &Console) -> Result<(), Failed> {
     let options = common.prepare();
     interrupt::end_process();
+    // Staying on the pool spares each stage a hand-over between threads.
+    psm_eval::on_pool(|| derive_and_write(file, common, &options, console))
+}
+
+fn derive_and_write(file: &Path, common: &Common, options: &RunOptions, console: &Console) -> Result<(), Failed> {
     let writes = |format| common.outputs.iter().any(|target| target.is(format));
     if !matches!(common.view, View::Iso | View::Top)
         && !writes(Format::Png)
@@ -30,7 +36,7 @@ pub fn run(Run { file, common }: &Run, console: &Console) -> Result<(), Failed> 
     console.report(&loaded.diagnostics, &loaded.sources)?;
     let program = Arc::new(loaded.program.ok_or(Failed)?);
     Progress::during(console, common.quiet, !common.outputs.is_empty(), |progress| {
-        let outcome = program.run(&*disk, &options, progress);
+        let outcome = program.run(&*disk, options, progress);
         // The process is about to end, and the system frees a large model faster than we can.
         let derivation = ManuallyDrop::new(Derivation::new(program, outcome, disk, common));
         let derived = progress.aside(|| console.report(&derivation.outcome.diagnostics, &derivation.outcome.sources));

@@ -1,14 +1,14 @@
 //! A checked program, and how one is loaded.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use psm_model::{AttributeValue, Files, Names, Query};
 use psm_syntax::{Diagnostic, FileId, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Function, RuleGroup, Unit};
-use crate::{Index, check, defines, imports, on_pool};
+use crate::{Index, builtins, check, defines, imports, on_pool};
 
 /// A file and its imports, free of errors. It can be run any number of times, on any thread.
 #[derive(Debug, Default)]
@@ -73,7 +73,8 @@ impl Program {
     /// Reads, parses and checks a file and all that it imports. `libraries` are the folders of `--lib`.
     pub fn load(files: &dyn Files, path: &Path, libraries: &[PathBuf]) -> Loaded {
         on_pool(|| {
-            let imports::Reading { sources, modules, mut diagnostics } = imports::read(files, path, libraries);
+            let (imports::Reading { sources, modules, mut diagnostics }, _) =
+                rayon::join(|| imports::read(files, path, libraries), || LazyLock::force(&builtins::ALL));
             let paths = modules.iter().map(|module| (!module.is_standard).then(|| module.path.clone())).collect();
             let check::Checked { program, diagnostics: found, mut advice, index } = check::check(&sources, &modules);
             // What could not be read would make other names look unknown.

@@ -72,8 +72,9 @@ impl<T> Chunked<T> {
                 if self.last.len() == self.last.capacity() {
                     self.make_room();
                 }
-                let room = self.last.capacity() - self.last.len();
-                self.last.extend(items.by_ref().take(room).map(&mut moved));
+                // Counting makes a much tighter loop than `take` does.
+                let count = items.len().min(self.last.capacity() - self.last.len());
+                self.last.extend((0..count).map(|_| moved(items.next().expect("they were counted"))));
             }
         }
     }

@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes `count` places on the stack, and fills those that have an argument.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_arguments(&mut self, count: usize, arguments: &'a [(usize, Expr)], here: &Here) -> Result<()> {
         let base = self.stack.len();
         for (position, argument) in arguments {

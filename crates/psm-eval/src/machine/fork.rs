@@ -64,9 +64,10 @@ impl Forking {
         pieces > 1 && self.efforts[level % LEVELS].saturating_mul(pieces.into()) > self.threshold
     }
 
+    /// A shift is near enough, and much quicker than dividing.
     #[inline]
     pub fn note(&mut self, level: usize, effort: u64, pieces: u32) {
-        self.efforts[level % LEVELS] = if pieces == 1 { effort } else { effort / u64::from(pieces) };
+        self.efforts[level % LEVELS] = effort >> pieces.ilog2();
     }
 }
 

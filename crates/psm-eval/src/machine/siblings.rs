@@ -60,8 +60,13 @@ impl<'a> Machine<'a> {
             let derived = if is_costly && has_idle_thread() {
                 self.in_parallel(siblings, index, pieces, level)?
             } else {
-                // The longer pieces stay cheap, the less often that is checked.
-                let count = if is_costly { 1 } else { index.clamp(1, left) };
+                let count = match left {
+                    // One piece alone cannot be shared, so there is no need to ask again.
+                    ..=2 => left,
+                    _ if is_costly => 1,
+                    // The longer pieces stay cheap, the less often that is checked.
+                    _ => index.clamp(1, left),
+                };
                 self.in_turn(siblings, index..index + count, pieces)?;
                 count
             };

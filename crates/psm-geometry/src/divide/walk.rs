@@ -2,6 +2,7 @@
 
 use super::layout::Cursor;
 use super::{Division, Piece, piece};
+use crate::{Form, Shape};
 
 /// Either the cursor or the cut pieces have something left, never both.
 pub struct Pieces<'a> {
@@ -14,7 +15,9 @@ impl Pieces<'_> {
     /// Lends those that are left, which is quicker than taking them.
     #[inline(always)]
     pub fn walk(&self) -> Walk<'_> {
-        let current = Piece { shape: self.division.shape.clone(), slot: 0, cycle: 0 };
+        let whole = self.division.shape;
+        let form = if let Form::Box { size, grain } = whole.form { Form::Box { size, grain } } else { Form::Empty };
+        let current = Piece { shape: Shape { frame: whole.frame, form, tags: whole.tags.clone() }, slot: 0, cycle: 0 };
         Walk { division: self.division, cursor: self.cursor, cut: self.cut.as_slice().iter(), current }
     }
 }
