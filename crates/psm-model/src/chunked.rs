@@ -57,8 +57,9 @@ impl<T> Chunked<T> {
 
     /// The items from the position `first` on, in the runs in which they are stored.
     pub fn runs_from(&self, first: u32) -> impl Iterator<Item = &[T]> {
-        let chunk = (first as usize / CHUNK).min(self.full.len());
-        let mut skipped = first as usize - chunk * CHUNK;
+        let first = self.len().min(first as usize);
+        let chunk = (first / CHUNK).min(self.full.len());
+        let mut skipped = first - chunk * CHUNK;
         self.full[chunk..].iter().chain([&self.last]).map(move |chunk| &chunk[std::mem::take(&mut skipped)..])
     }
 
@@ -127,7 +128,7 @@ mod tests {
             let mut list = counting_to(own);
             list.append(counting_to(2 * CHUNK), skipped, |item| item - skipped + own);
             let end = own + 2 * CHUNK - skipped;
-            for first in [0, own, end] {
+            for first in [0, own, end, end + 1] {
                 assert!(list.runs_from(first as u32).flatten().copied().eq(first..end), "{own} {skipped} {first}");
             }
         }

@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, mut found: impl FnMut(NodeId)) {
-        self.states.reserve_exact(self.model.node_count() - self.since.nodes as usize);
+        self.states.reserve_exact(self.model.node_count().saturating_sub(self.since.nodes as usize));
         for nodes in self.model.nodes.runs_from(self.since.nodes) {
             for node in nodes {
                 let (id, above) = (NodeId(self.since.nodes + self.states.len() as u32), self.state_below(node.parent));
