@@ -11,6 +11,9 @@ use crate::failure::Result;
 use crate::ir::Chain;
 use crate::relay::has_idle_thread;
 
+/// Before the first piece, the estimate is that of another operation. Many cheap pieces must not get a fork each.
+const MOST_ON_TRUST: u32 = 8;
+
 /// What the pieces have in common.
 #[derive(Clone, Copy)]
 pub struct Siblings<'a, 'h> {
@@ -56,7 +59,7 @@ impl<'a> Machine<'a> {
         let (level, mut effort, mut index) = (self.forking.enter(), self.effort(), 0);
         while index < siblings.count {
             let left = siblings.count - index;
-            let is_costly = self.forking.is_costly(level, left);
+            let is_costly = self.forking.is_costly(level, left) && (index > 0 || left <= MOST_ON_TRUST);
             let derived = if is_costly && has_idle_thread() {
                 self.in_parallel(siblings, index, pieces, level)?
             } else {
