@@ -26,7 +26,7 @@ const USUAL_EFFORT: u64 = 30_000;
 const EFFORT_OF_A_FORM: u64 = 60;
 /// A fork that takes this many times its estimate is given up, in case it would never end.
 const PATIENCE: u64 = 50;
-/// After this many runs for each thread, the effort of a piece is estimated again.
+/// After at most this many runs for each thread, the effort of a piece is estimated again.
 const ROUNDS: u32 = 32;
 const LEVELS: usize = 64;
 /// Beyond this many variables, styles or nodes above, a fork costs too much to set up.
@@ -95,7 +95,8 @@ impl<'a> Machine<'a> {
         let (threads, left) = (rayon::current_num_threads() as u32, siblings.count - first);
         let each = self.forking.efforts[level % LEVELS];
         let length = left.div_ceil(threads).min(USUAL_EFFORT.div_ceil(each) as u32);
-        let end = first + left.min(length.saturating_mul(threads * ROUNDS));
+        // An estimate from few pieces is trusted for few rounds.
+        let end = first + left.min(length.saturating_mul(threads * first.clamp(1, ROUNDS)));
         let window = (end - first).div_ceil(length).min(2 * threads);
         let steps = each.saturating_mul(u64::from(length) * PATIENCE).saturating_add(USUAL_EFFORT);
 
