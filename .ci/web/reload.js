@@ -34,12 +34,14 @@ async function ask(method, params, sessionId) {
 /** The seconds from `act` until the page has loaded a model of this many terminals. @param {() => void} act @param {number} terminals */
 async function timeOf(act, terminals) {
   const start = performance.now();
+  const signal = AbortSignal.timeout(240_000);
   act();
-  while ((await once(messages, "Runtime.bindingCalled"))[0].payload !== String(terminals));
+  while ((await once(messages, "Runtime.bindingCalled", { signal }))[0].payload !== String(terminals));
   return (performance.now() - start) / 1000;
 }
 
 const server = await serve(file);
+process.on("exit", server.stop);
 const { targetId } = await ask("Target.createTarget", { url: "about:blank" });
 const { sessionId } = await ask("Target.attachToTarget", { targetId, flatten: true });
 for (const domain of ["Page", "Runtime"]) await ask(`${domain}.enable`, {}, sessionId);
