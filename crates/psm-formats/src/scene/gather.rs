@@ -62,7 +62,7 @@ impl<'a, 'e> Gathering<'a, 'e> {
         }
         let first_users: Vec<_> = first_users.into_values().collect();
         let meshes = first_users.par_iter().map(|&id| self.mesh(id)).collect::<Result<_>>()?;
-        let group = |((mesh, _, label), (finish, runs))| Group { label, mesh, finish, instances: in_order(runs) };
+        let group = |((mesh, _, label), (finish, runs))| Group { label, mesh, finish, instances: joined(runs) };
         let groups = Vec::from_iter(groups).into_par_iter().map(group).collect();
         Ok(Scene { origin: self.origin, palette, meshes, groups })
     }
@@ -118,7 +118,7 @@ impl<'a, 'e> Gathering<'a, 'e> {
 }
 
 /// Each run is in derivation order. Two from one batch, whose meshes turned out equal, may overlap.
-fn in_order(mut runs: Vec<Vec<Instance>>) -> Vec<Instance> {
+fn joined(mut runs: Vec<Vec<Instance>>) -> Vec<Instance> {
     if runs.len() == 1 {
         return runs.swap_remove(0);
     }
