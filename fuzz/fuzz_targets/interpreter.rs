@@ -3,6 +3,8 @@
 
 #[path = "../src/programs.rs"]
 mod programs;
+#[path = "../src/soundness.rs"]
+mod soundness;
 
 use psm_eval::{Program, RunOptions};
 use psm_model::MemoryFiles;
@@ -13,5 +15,5 @@ libfuzzer_sys::fuzz_target!(|choices: &[u8]| {
     let loaded = Program::load(&files, "main.psm".as_ref(), &[]);
     let Some(program) = loaded.program else { return };
     let options = RunOptions { segments: 12, max_shapes: 500, max_steps: 5000, ..RunOptions::default() };
-    assert_eq!(programs::fault(&program.run(&files, &options, &()).model), None, "{source}");
+    assert_eq!(soundness::fault(&program.run(&files, &options, &()).model), None, "{source}");
 });

@@ -1,7 +1,4 @@
-//! Valid programs from arbitrary bytes, and what must hold for any model.
-
-use psm_geometry::MeshKind;
-use psm_model::Model;
+//! Valid programs from arbitrary bytes.
 
 /// Each capital letter after a `$` is filled in from the list of that letter. The first entry of each list ends.
 const LISTS: [(char, &[&str]); 10] = [
@@ -123,15 +120,4 @@ pub fn generate(choices: &[u8]) -> String {
         text.replace_range(at..at + 2, list[choices.next().map_or(0, |&choice| usize::from(choice)) % list.len()]);
     }
     text
-}
-
-/// What is wrong with the first terminal that is not sound.
-pub fn fault(model: &Model) -> Option<String> {
-    model.terminals().find_map(|terminal| {
-        let shape = terminal.shape();
-        let is_finite = shape.volume().is_finite() && shape.area().is_finite() && shape.frame.origin.is_finite();
-        let is_sound = shape.kind() != MeshKind::Solid || shape.volume() > 0.0 && shape.to_mesh(12).is_closed();
-        (!is_finite || !is_sound)
-            .then(|| format!("{} {} has the volume {}", terminal.path(), shape.type_name(), shape.volume()))
-    })
 }

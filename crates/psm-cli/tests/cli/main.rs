@@ -8,6 +8,7 @@ mod repl;
 mod run;
 mod sites;
 mod sweep;
+mod threads;
 mod view;
 
 use std::fs;

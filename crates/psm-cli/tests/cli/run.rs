@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{Desk, TOWER, assert_near, files_under, in_project, wait_until};
+use crate::{Desk, TOWER, assert_near, in_project, wait_until};
 
 #[test]
 fn a_run_shows_prints_then_quantities() {
@@ -132,80 +132,4 @@ fn completions_name_the_commands() {
         ),
         "sweep\n"
     );
-}
-
-#[test]
-fn pieces_that_depend_on_each_other_give_the_same_on_any_number_of_threads() {
-    let effects = [
-        "tag(\"none\")",
-        "T(count++, 0, 0)",
-        "T(0, 0, tally[0] += 1)",
-        "T(last(), 0, 0)",
-        "report(\"sum\", rand()) T(total(\"sum\"), 0, 0)",
-        "T(piece.index == 9 ? solids().length : 0, 0, 0)",
-        "T(earlier.x + (piece.index == 7 ? count = 5 : count), 0, 0)",
-        "report(\"n\" + piece.index % 3, 1e16 * rand()) report(\"all\", piece.index == 11 ? 1e200 : rand())",
-        "report(\"huge\", piece.index > 9 ? 1e308 : 1)",
-        "print(piece.index)",
-        "split(\"z\", {piece.index > 10 ? 0.5 : 1})",
-        "assert(piece.index % 7 != 6, piece.index)",
-        "T(useUp(piece.index), 0, 0)",
-    ];
-    for effect in effects {
-        let desk = Desk::with(&format!(
-            r#"int count = 0;
-            double[] tally = {{0}};
-            double[] alias = tally;
-            double last() {{ tally[0]++; double seen = alias[0]; tally[0]--; return seen; }}
-            int useUp(int index) {{ while (index == 8) {{}} return 0; }}
-            rules {{ first :: T(3, 0, 0) mark.; }}
-            Shape earlier = solids()[0];
-            rules {{
-                all :: repeat("x", {{1 / 16}}) {effect} repeat("y", {{0.02}}) row;
-                row :: appearance("color", rand() < 0.5 ? "red" : "blue") repeat("z", {{0.05, 0.02}}) {{ a., terminal }};
-            }}"#
-        ));
-        let results = [1, 2, 5].map(|threads| {
-            let done = desk.run(&format!(
-                "psm run main.psm --max-steps 2000000 --threads {threads} -o a.csv -o a.json && cksum a.csv a.json"
-            ));
-            (done.printed, done.errors)
-        });
-        assert!(results[0].0.contains("a.csv") || results[0].1.contains("in all"), "{effect}: {}", results[0].1);
-        assert!(results.iter().all(|result| *result == results[0]), "{effect}");
-    }
-}
-
-#[test]
-fn forks_of_forks_and_of_packed_plots_add_up_as_on_one_thread() {
-    let desk = Desk::with(
-        r#"rules {
-            land        :: I("rect", {100, 100}) pack(angleField(piece), randomRects(piece, 5, 10, 10)) plot;
-            plot        :: I("box", {8, 8, 8}) half(0);
-            half(int n) : n < 13 : split(n % 2 == 0 ? "x" : "z", {~rand(1, 2), ~1}) half(n + 1);
-            half(int n) :: report("cells", piece.volume()) split("y", {50%}) cell.;
-        }"#,
-    );
-    let results = [1, 2, 7].map(|threads| {
-        let done =
-            desk.run(&format!("psm run main.psm --threads {threads} -o a.csv -o a.json && cat a.json && cksum a.csv"));
-        (done.printed, done.errors)
-    });
-    // Five cubes of 512 m³ in 2 ** 13 cells each, whose upper halves are dropped with a warning.
-    let (printed, warned) = &results[0];
-    assert!(["40,960", "1280.000", "2560.000"].iter().all(|figure| printed.contains(figure)), "{printed}");
-    assert!(warned.contains("(40960 times)"), "{warned}");
-    assert!(results.iter().all(|result| *result == results[0]));
-}
-
-/// Slow without optimisation, so CI runs it on the release build.
-#[test]
-#[ignore = "run by .ci/run"]
-fn every_output_of_every_example_is_the_same_on_any_number_of_threads() {
-    let formats = ["glb", "gltf", "obj", "stl", "ifc", "png", "svg", "dxf", "geojson", "html", "csv", "json"];
-    let outputs = formats.map(|format| format!("-o $threads/a.{format}")).join(" ");
-    for example in files_under(&in_project("examples"), "psm") {
-        let run = format!("psm run '{}' --size 240x180 --threads $threads {outputs}", example.display());
-        Desk::new().succeeds(&format!("set -e; for threads in 1 2 8; do mkdir $threads; {run} -q > $threads/prints; done; diff -rq 1 2 >&2; diff -rq 1 8 >&2"));
-    }
 }

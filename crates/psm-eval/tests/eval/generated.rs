@@ -2,6 +2,8 @@
 
 #[path = "../../../../fuzz/src/programs.rs"]
 mod programs;
+#[path = "../../../../fuzz/src/soundness.rs"]
+mod soundness;
 
 use psm_eval::RunOptions;
 use rand::{RngExt, SeedableRng};
@@ -24,7 +26,7 @@ fn generated_programs_end_with_closed_solids_or_a_placed_error() {
             &RunOptions { segments: 12, max_shapes: 2000, max_steps: 20_000, ..RunOptions::default() },
         );
         assert!(run.diagnostics.iter().all(|diagnostic| diagnostic.span.is_some()), "{source}\n{}", run.messages());
-        assert_eq!(programs::fault(&run.model), None, "seed {seed}:\n{source}");
+        assert_eq!(soundness::fault(&run.model), None, "seed {seed}:\n{source}");
         derived += u64::from(run.model.terminals().next().is_some());
     }
     assert!(derived > count / 5, "only {derived} of {count} programs made anything");
