@@ -113,7 +113,11 @@ fn combine_solid<'a>(
 
 fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance: f64) -> Result<Shape> {
     match mesh.volume() {
-        volume if volume > 0.0 => Ok(finished(first, mesh, tags, tolerance)),
+        volume if volume > 0.0 => {
+            // The walls of a film count as slivers of its faces, and vanish when those are merged.
+            let result = finished(first, mesh, tags, tolerance);
+            Ok(if result.volume() > 0.0 { result } else { emptied(first.shape) })
+        }
         volume if volume >= -tolerance * mesh.area() => Ok(emptied(first.shape)),
         _ => Err(Error::new("a shape in this boolean passes through itself, so part of it is inside out")
             .with_hint("look for a `modify` or a `sweep` that moves one face through another")),

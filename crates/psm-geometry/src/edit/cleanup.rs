@@ -21,9 +21,16 @@ impl Shape {
             Error::new(format!("a tolerance of {} m is too coarse for this {}", Number(tolerance), self.type_name()))
                 .with_hint("vertices closer than the tolerance become one; give less than the shape's thinnest part")
         };
+        let least = self.tolerance();
         let clean = |mesh: &Mesh, what| {
-            let mesh = mesh.cleaned(what, tolerance.max(self.tolerance()), self.tolerance());
-            if mesh.points.is_empty() && tolerance > self.tolerance() { Err(too_coarse()) } else { Ok(mesh) }
+            let cleaned = mesh.cleaned(what, tolerance.max(least), least);
+            let is_flattened = mesh.kind == MeshKind::Solid && cleaned.volume() <= least * cleaned.area();
+            match (is_flattened || cleaned.points.is_empty(), tolerance > least) {
+                (true, true) => Err(too_coarse()),
+                // No tolerance is fine enough for a film, whose two sides would become one.
+                (true, false) if is_flattened => Ok(mesh.clone()),
+                _ => Ok(cleaned),
+            }
         };
         Ok(match &self.form {
             Form::Mesh(mesh) => {
@@ -58,9 +65,6 @@ impl Mesh {
         }
         if tolerance > flatness {
             mesh.triangulate_bent_faces(flatness);
-            if mesh.kind == MeshKind::Solid && mesh.volume() <= flatness * mesh.area() {
-                mesh = Mesh::default();
-            }
         }
         mesh.compacted()
     }

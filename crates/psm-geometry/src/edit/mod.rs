@@ -108,7 +108,7 @@ impl Edit {
         faces.sort_by_key(|(rank, _)| *rank);
         all.faces = faces.into_iter().map(|(_, face)| face).collect();
         let joined = Joined::new(all, self.original.tolerance());
-        if joined.mesh.kind == MeshKind::Solid && !joined.mesh.is_closed() && self.opened.is_closed() {
+        if self.has_sprung_a_leak(&joined.mesh) {
             return Err(Error::new("the pieces of this modify no longer fit together into a closed solid")
                 .with_hint("use cleanupGeometry after the modify, not inside it"));
         }
@@ -136,6 +136,10 @@ impl Edit {
             }
             self.check_for_copies(&all)?;
             let mut joined = Joined::of_pieces(all, self.original.tolerance());
+            if self.has_sprung_a_leak(&joined.mesh) {
+                return Err(Error::new("the pieces of this recompose no longer fit together into a closed solid")
+                    .with_hint("parts a few nanometres thin cannot be told apart; look for a scale close to zero"));
+            }
             if kind == MeshKind::Sheet && self.opened.kind == MeshKind::Solid && joined.mesh.is_closed() {
                 joined.mesh.kind = MeshKind::Solid;
             }
@@ -145,6 +149,10 @@ impl Edit {
             strangers.insert(0, self.shape_of(joined.settled()?));
         }
         self.original.append(&strangers, self.segments)
+    }
+
+    fn has_sprung_a_leak(&self, joined: &Mesh) -> bool {
+        joined.kind == MeshKind::Solid && !joined.is_closed() && self.opened.is_closed()
     }
 
     fn check_for_copies(&self, all: &Mesh) -> Result<()> {
