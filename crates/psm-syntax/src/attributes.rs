@@ -26,8 +26,11 @@ pub fn parse_attributes(file: FileId, text: &str) -> Result<Vec<AttributeBlock>,
     // Other `.properties` files have comments like `# this`. Blanks keep every other byte in its place.
     let is_comment =
         |line: &str| matches!(line.trim_start_matches('\u{FEFF}').split_whitespace().next(), Some("#" | "##"));
-    let blanked = |line: &str| if is_comment(line) { " ".repeat(line.len()) } else { line.into() };
-    let text = &text.split('\n').map(blanked).collect::<Vec<_>>().join("\n");
+    let blanked = |line: &str| {
+        let comment_end = if is_comment(line) { line.trim_end().len() } else { 0 };
+        " ".repeat(comment_end) + &line[comment_end..]
+    };
+    let text = &text.split_inclusive(['\n', '\r']).map(blanked).collect::<String>();
     read_strictly(file, text, Rule::attribute_file, |builder, root| {
         Parts::of(root).map(|node| block(builder, node)).collect()
     })

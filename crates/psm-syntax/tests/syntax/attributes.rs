@@ -35,3 +35,11 @@ fn mistakes_are_reported_together() {
     ];
     assert_eq!(messages, expected);
 }
+
+#[test]
+fn a_comment_ends_with_any_kind_of_line_end() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = ["# Größen", "sand {", "  # Width", "  width = 2", "}"].join(line_end);
+        assert_eq!(parse_attributes(FILE, &text).unwrap()[0].entries[0].1, Number(2.0));
+    }
+}
