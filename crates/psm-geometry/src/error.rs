@@ -18,4 +18,11 @@ impl Error {
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Error { hint: Some(hint.into()), ..self }
     }
+
+    /// For a part that comes out with a negative volume, which the rest of the solid had outweighed.
+    #[cold]
+    pub(crate) fn passes_through_itself(subject: &str) -> Self {
+        Error::new(format!("{subject} passes through itself, so part of it is inside out"))
+            .with_hint("look for a `modify` or a `sweep` that moves one face through another")
+    }
 }

@@ -119,8 +119,7 @@ fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance: f64) -> R
             Ok(if result.volume() > 0.0 { result } else { emptied(first.shape) })
         }
         volume if volume >= -tolerance * mesh.area() => Ok(emptied(first.shape)),
-        _ => Err(Error::new("a shape in this boolean passes through itself, so part of it is inside out")
-            .with_hint("look for a `modify` or a `sweep` that moves one face through another")),
+        _ => Err(Error::passes_through_itself("a shape in this boolean")),
     }
 }
 

@@ -4,7 +4,7 @@ mod halve;
 
 use std::borrow::Cow;
 
-use crate::{Axis, Form, Interval, Mesh, Prism, Result, Shape};
+use crate::{Axis, Error, Form, Interval, Mesh, Prism, Result, Shape};
 pub(crate) use halve::bridges;
 use halve::halve;
 
@@ -22,6 +22,10 @@ impl Shape {
             }
             _ => {
                 let meshes = slices(self.bare_mesh(segments).into_owned(), axis, ranges, tolerance);
+                let is_inside_out = |mesh: &Mesh| mesh.volume() < 0.0 && mesh.volume() < -tolerance * mesh.area();
+                if meshes.iter().any(is_inside_out) {
+                    return Err(Error::passes_through_itself("the shape being divided"));
+                }
                 meshes.into_iter().map(|mesh| Shape::from_mesh(self.frame, mesh)).collect()
             }
         };
