@@ -1,7 +1,7 @@
 //! Valid programs from arbitrary bytes.
 
 /// Each capital letter after a `$` is filled in from the list of that letter. The first entry of each list ends.
-const LISTS: [(char, &[&str]); 10] = [
+const LISTS: [(char, &[&str]); 11] = [
     (
         'N',
         &[
@@ -23,6 +23,7 @@ const LISTS: [(char, &[&str]); 10] = [
     ),
     ('E', &["0", "-1", "1e-9", "1e-7", "1e9", "1e300", "-0.5", "1 + 1e-10", "PI"]),
     ('A', &["30deg", "45deg", "90deg", "0", "180deg", "rand()", "89.9deg", "$N"]),
+    ('P', &["30deg", "45deg", "60deg", "15deg", "0.1deg", "rand()", "89.9deg", "$N"]),
     ('Z', &["~1", "$N", "25%", "~$N", "50%"]),
     ('X', &["x", "y", "z", "x", "y", "z", "r", "theta", "phi"]),
     (
@@ -54,9 +55,9 @@ const LISTS: [(char, &[&str]); 10] = [
             "I(\"sphere\", {$N})",
             "I(\"sphereShellSector\", {0.5, 1, 0, 0.1 + $A})",
             "$F extrude($N)",
-            "$F roofHip($A, overhang: $N)",
-            "$F roofGable($A)",
-            "$F roofShed($A)",
+            "$F roofHip($P, overhang: $N)",
+            "$F roofGable($P)",
+            "$F roofShed($P)",
             "$F sweep({{0, 0, 0}, {0, 3 + $N, 0}, {3 + $N, 5, $N}})",
         ],
     ),

@@ -14,7 +14,7 @@ impl Joined {
     pub fn settled(mut self) -> Result<Mesh> {
         let mut is_folded = false;
         for face in std::mem::take(&mut self.mesh.faces) {
-            let has_moved = face.corners().any(|point| self.mesh.point(point) != self.rest(point));
+            let has_moved = self.has_moved(&face);
             if has_moved && !self.mesh.is_flat(&face, self.tolerance) {
                 self.mesh.add_in_triangles(&face, self.triangles_of_bent(&face));
             } else {
@@ -23,7 +23,7 @@ impl Joined {
             }
         }
         match self.mesh.kind {
-            MeshKind::Solid => self.check_volumes(is_folded)?,
+            MeshKind::Solid => self.check_volumes(is_folded || self.has_inverted_pocket())?,
             _ if is_folded => {
                 return Err(Error::new("this edit makes the outline of a face cross itself").with_hint(MOVE_LESS));
             }
@@ -34,6 +34,22 @@ impl Joined {
 
     fn rest(&self, point: u32) -> DVec3 {
         self.rests[point as usize]
+    }
+
+    fn has_moved(&self, face: &Face) -> bool {
+        face.corners().any(|point| self.mesh.point(point) != self.rest(point))
+    }
+
+    /// Whether a moved face has gone through another, so that the space in front of it counts as negative volume.
+    fn has_inverted_pocket(&self) -> bool {
+        let moved: Vec<_> = self.mesh.faces.iter().filter(|face| self.has_moved(face)).collect();
+        moved.iter().step_by(moved.len().div_ceil(MOST_PROBES).max(1)).any(|face| {
+            let middle =
+                face.outer.iter().map(|&point| self.mesh.point(point)).sum::<DVec3>() / face.outer.len() as f64;
+            let facing = self.mesh.area_vector(face);
+            let probe = middle + facing.normalize_or_zero() * (PROBE_DEPTH * facing.length().sqrt());
+            self.mesh.winding_number(probe, self.tolerance) < -0.75
+        })
     }
 
     /// Whether a flat face covers some ground twice.
@@ -95,6 +111,24 @@ impl Mesh {
         }
     }
 
+    /// One inside a solid, zero outside, and half way between on a face.
+    fn winding_number(&self, place: DVec3, tolerance: f64) -> f64 {
+        let spoke = |point: u32| (self.point(point) - place).normalize_or_zero();
+        let mut half_angles = 0.0;
+        for face in &self.faces {
+            let (first, facing) = (face.outer[0], self.area_vector(face));
+            // Seen edge on, a face hides nothing, but rounding would pick a side for each of its triangles.
+            if facing.dot(self.point(first) - place).abs() <= tolerance * facing.length() {
+                continue;
+            }
+            let a = spoke(first);
+            for [b, c] in face.edges().filter(|edge| !edge.contains(&first)).map(|edge| edge.map(spoke)) {
+                half_angles += libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a));
+            }
+        }
+        half_angles / std::f64::consts::TAU
+    }
+
     fn add_in_triangles(&mut self, face: &Face, triangles: Vec<[u32; 3]>) {
         self.faces.extend(triangles.into_iter().map(|corners| Face { tags: face.tags.clone(), ..Face::new(corners) }));
     }
@@ -108,6 +142,11 @@ impl Mesh {
         spokes().all(|spoke| spoke.dot(normal).abs() <= tolerance)
     }
 }
+
+/// Each probe looks at every face, so a large edit is only sampled.
+const MOST_PROBES: usize = 32;
+/// As a share of a face's size. A shallower pocket may come of how a bent face was made into triangles.
+const PROBE_DEPTH: f64 = 0.01;
 
 const MOVE_LESS: &str = "something has moved as far as the opposite side or past it; move it less";
 

@@ -65,6 +65,16 @@ fn pieces_are_closed_and_add_up_to_their_parent_on_every_axis() {
 }
 
 #[test]
+fn a_solid_that_passes_through_itself_is_not_divided() {
+    let mut mesh = Shape::cuboid(Frame::WORLD, glam::DVec3::splat(2.0)).to_mesh(SEGMENTS);
+    // The top and the bottom cross three quarters of the way along.
+    mesh.points.iter_mut().for_each(|point| point.y *= 0.5 - point.x);
+    let shape = Shape::from_mesh(Frame::WORLD, mesh);
+    let division = Division::split(&shape, AXES[0], &[Size::Fixed(1.6), Size::Floating(1.0)]).unwrap();
+    assert!(division.pieces(SEGMENTS).is_err_and(|error| error.message.contains("passes through itself")));
+}
+
+#[test]
 fn rounding_leaves_no_sliver() {
     for (count, tenths) in (1..40).flat_map(|count| (1..40).map(move |tenths| (count, tenths))) {
         let bar = Shape::cuboid(Frame::WORLD, glam::DVec3::splat(f64::from(count * tenths) / 10.0));
