@@ -28,7 +28,9 @@ mod slice;
 mod tags;
 mod transform;
 
-pub use boolean::{BooleanOp, Operands};
+pub use boolean::{BooleanOp, Deferral, Deferred, Operands};
+#[doc(hidden)]
+pub use boolean::{Route, Routes};
 pub use bounds::Bounds;
 pub use component::{Component, ComponentKind, Selector, Selectors};
 pub use divide::{Division, DivisionAxis, Piece, Pieces, Size, Walk};

@@ -144,6 +144,16 @@ impl Shape {
         }
     }
 
+    /// None for a primitive, and those of the base for a prism.
+    #[inline]
+    pub(crate) fn stored_point_count(&self) -> usize {
+        match &self.form {
+            Form::Mesh(mesh) => mesh.points.len(),
+            Form::Prism(prism) => prism.base.points.len(),
+            _ => 0,
+        }
+    }
+
     /// Lengths within this of each other are equal on this shape.
     #[inline]
     pub fn tolerance(&self) -> f64 {

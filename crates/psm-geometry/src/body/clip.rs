@@ -13,6 +13,9 @@ use crate::mesh::unmatched_edges;
 use crate::slice::bridges;
 use crate::{Mesh, Tags};
 
+/// Heights within this factor of the tolerance are too close to call.
+const DOUBT: f64 = 32.0;
+
 /// The part of a solid that lies behind some planes.
 pub(crate) struct Clip {
     points: Vec<DVec3>,
@@ -24,6 +27,9 @@ pub(crate) struct Clip {
     live: Vec<u32>,
     sides: Vec<(f64, Ordering)>,
     pub is_whole: bool,
+    /// Whether a point was neither plainly on a plane that cut nor plainly off it. The volume is right even so, but a
+    /// face may have a flap that lies back to front.
+    pub is_doubtful: bool,
 }
 
 impl Patchwork {
@@ -36,11 +42,12 @@ impl Patchwork {
             live: (0..self.points.len() as u32).collect(),
             sides: vec![(0.0, Equal); self.points.len()],
             is_whole: true,
+            is_doubtful: false,
         };
         for (plane, tags) in planes {
             match clip.measure(plane, tolerance) {
                 [false, _] => return None,
-                [true, true] => clip.cut(plane, tags),
+                [true, true] => clip.cut(plane, tags, tolerance),
                 [true, false] => {}
             }
         }
@@ -101,7 +108,9 @@ impl Clip {
         self.sides[point as usize].1
     }
 
-    fn cut(&mut self, plane: &Plane, tags: &Tags) {
+    fn cut(&mut self, plane: &Plane, tags: &Tags, tolerance: f64) {
+        let doubtful = tolerance / DOUBT..tolerance * DOUBT;
+        self.is_doubtful |= self.live.iter().any(|&point| doubtful.contains(&self.sides[point as usize].0.abs()));
         let mut patches = std::mem::take(&mut self.patches);
         patches.retain_mut(|(_, patch)| {
             match [Less, Greater].map(|side| patch.edges.iter().any(|edge| self.side(edge[0]) == side)) {

@@ -22,6 +22,24 @@ impl BoxIndex {
         BoxIndex(RTree::bulk_load(entries.map(|(bounds, at)| Entry::new(envelope(bounds).into(), at)).collect()))
     }
 
+    pub fn insert(&mut self, bounds: Bounds, at: usize) {
+        if !bounds.is_empty() {
+            self.0.insert(Entry::new(envelope(bounds).into(), at));
+        }
+    }
+
+    /// `bounds` are those that it came in with.
+    pub fn remove(&mut self, bounds: Bounds, at: usize) {
+        if !bounds.is_empty() {
+            self.0.remove(&Entry::new(envelope(bounds).into(), at));
+        }
+    }
+
+    /// Removes what it finds.
+    pub fn take_overlapping(&mut self, bounds: Bounds) -> Vec<usize> {
+        self.0.drain_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.data).collect()
+    }
+
     pub fn overlapping(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.data)
     }

@@ -12,7 +12,8 @@ use std::sync::OnceLock;
 
 use glam::DVec3;
 
-use crate::{Bounds, Frame, Mesh, MeshKind, Tags, tolerance};
+use crate::boolean::united_shells;
+use crate::{Bounds, Form, Frame, Mesh, MeshKind, Shape, Tags, tolerance};
 pub(crate) use fragments::Place;
 pub(crate) use index::BoxIndex;
 pub(crate) use patchwork::{Edges, Patch, Patchwork};
@@ -55,6 +56,8 @@ pub(crate) struct Body {
     pub normals: Vec<DVec3>,
     /// The planes of faces that have the whole solid behind them, each with its face.
     pub supports: Vec<(Plane, usize)>,
+    /// Whether its shape has shells that overlap or touch, which are one here.
+    pub has_united_shells: bool,
     tiling: OnceLock<Tiling>,
 }
 
@@ -74,7 +77,16 @@ impl Body {
                 plane.normal != DVec3::ZERO && mesh.points.iter().all(|&point| plane.height(point) <= slack)
             }));
         }
-        Body { mesh, bounds, normals, supports, tiling: OnceLock::new() }
+        Body { mesh, bounds, normals, supports, has_united_shells: false, tiling: OnceLock::new() }
+    }
+
+    pub fn of(shape: &Shape, segments: u32) -> Body {
+        let mesh = shape.bare_mesh(segments);
+        let may_have_shells = mesh.kind == MeshKind::Solid && matches!(shape.form, Form::Mesh(_) | Form::Prism(_));
+        match may_have_shells.then(|| united_shells(&mesh, tolerance(mesh.bounds().size().max_element()))).flatten() {
+            Some(united) => Body { has_united_shells: true, ..Body::new(united) },
+            None => Body::new(mesh.into_owned()),
+        }
     }
 
     /// Whether it is known to be the space behind all its faces.

@@ -74,6 +74,18 @@ impl Patchwork {
         self.points[index as usize]
     }
 
+    /// Without unused points.
+    pub fn compacted(mut self) -> Patchwork {
+        let (mut numbers, mut points) = (vec![None; self.points.len()], Vec::new());
+        for point in self.patches.iter_mut().flat_map(|patch| &mut patch.edges).flatten() {
+            *point = *numbers[*point as usize].get_or_insert_with(|| {
+                points.push(self.points[*point as usize]);
+                points.len() as u32 - 1
+            });
+        }
+        Patchwork { points, ..self }
+    }
+
     /// Unused points stay.
     pub fn into_mesh(self, kind: MeshKind) -> Mesh {
         let mut mesh = Mesh::new(kind, self.points, Vec::with_capacity(self.patches.len()));

@@ -33,12 +33,7 @@ impl<'a> Subject<'a> {
     #[inline]
     pub fn new(shape: &'a Shape, slot: &'a BodySlot, segments: u32) -> Subject<'a> {
         const MOST_POINTS_TO_SCAN: usize = 64;
-        let points = match &shape.form {
-            Form::Mesh(mesh) => mesh.points.len(),
-            Form::Prism(prism) => prism.base.points.len(),
-            _ => 0,
-        };
-        let bounds = if points > MOST_POINTS_TO_SCAN {
+        let bounds = if shape.stored_point_count() > MOST_POINTS_TO_SCAN {
             slot.get_or_init(|| body_of(shape, segments)).bounds
         } else {
             shape.local_bounds()
@@ -154,7 +149,7 @@ fn body_of(shape: &Shape, segments: u32) -> Arc<Body> {
     LATEST.with_borrow_mut(|latest| {
         let entry = match latest.iter().position(|(form, facets, _)| *facets == segments && is_same(form)) {
             Some(at) => latest.remove(at),
-            None => (shape.form.clone(), segments, Arc::new(Body::new(shape.bare_mesh(segments).into_owned()))),
+            None => (shape.form.clone(), segments, Arc::new(Body::of(shape, segments))),
         };
         latest.truncate(KEPT - 1);
         latest.insert(0, entry);

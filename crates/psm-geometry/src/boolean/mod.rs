@@ -5,9 +5,13 @@
 //! stitched; the rest goes to Manifold.
 
 mod cancel;
+mod deferred;
 mod manifold;
 mod marks;
+mod neighbourhoods;
+mod routes;
 mod sheets;
+mod shells;
 mod solids;
 mod stitch;
 mod union;
@@ -16,6 +20,10 @@ use rustc_hash::FxHashMap;
 
 use crate::body::{BodySlot, Placed, Settled, Subject};
 use crate::{Error, Form, Mesh, MeshKind, Result, Shape, ShapeSet, Tags};
+pub use deferred::{Deferral, Deferred};
+pub use routes::{Route, Routes};
+pub(crate) use shells::united_shells;
+use solids::Solver;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BooleanOp {
@@ -27,16 +35,27 @@ pub enum BooleanOp {
 /// The second side of a boolean, prepared once for any number of first sides, on any thread.
 pub struct Operands {
     set: ShapeSet,
+    routes: Routes,
 }
 
 impl Operands {
     pub fn new(shapes: Vec<Shape>, segments: u32) -> Operands {
-        Operands { set: ShapeSet::new(shapes, segments) }
+        Operands { set: ShapeSet::new(shapes, segments), routes: Routes::Quickest }
+    }
+
+    /// For tests and benchmarks.
+    #[doc(hidden)]
+    pub fn by(self, routes: Routes) -> Operands {
+        Operands { routes, ..self }
     }
 
     /// The operands, for questions about how other shapes lie to them.
     pub fn set(&self) -> &ShapeSet {
         &self.set
+    }
+
+    pub fn set_mut(&mut self) -> &mut ShapeSet {
+        &mut self.set
     }
 
     /// `shape` with all operands together but the one at `skip`, in its own axes; `None` if that leaves it as it is.
@@ -54,7 +73,7 @@ impl Operands {
         };
         let operands = positions.into_iter().map(|at| self.set.member(at));
         match shape.kind() {
-            MeshKind::Solid => combine_solid(&first, operands, op),
+            MeshKind::Solid => combine_solid(&first, operands, op, self.routes),
             MeshKind::Sheet => sheets::combine(&first, operands.collect(), op),
             _ => Err(Error::new(format!(
                 "a boolean needs a solid or a sheet, but this is of type {}",
@@ -68,10 +87,12 @@ fn combine_solid<'a>(
     first: &Subject,
     operands: impl Iterator<Item = Subject<'a>>,
     op: BooleanOp,
+    routes: Routes,
 ) -> Result<Option<Shape>> {
     let shape = first.shape;
     let (mut unsettled, mut tolerance) = (Vec::new(), first.tolerance);
     let mut by_centre = FxHashMap::default();
+    let settles = op != BooleanOp::Union && routes.allow(Route::Bounds);
     for operand in operands {
         if operand.shape.kind() != MeshKind::Solid {
             // What has no volume takes none away.
@@ -80,9 +101,10 @@ fn combine_solid<'a>(
             }
             return Err(mixed_kinds(shape, operand.shape));
         }
-        match if op == BooleanOp::Union { Settled::Unknown } else { first.settle(&operand) } {
+        match if settles { first.settle(&operand) } else { Settled::Unknown } {
             Settled::Apart => {}
-            Settled::Within => return Ok((op == BooleanOp::Subtract).then(|| emptied(shape))),
+            Settled::Within if op == BooleanOp::Subtract => return Ok(Some(emptied(shape))),
+            Settled::Within => return Ok(unchanged(first, op)),
             // Copies of one operand are the worst case for Manifold, and change nothing.
             Settled::Unknown
                 if by_centre.insert(operand.shape.frame.origin.to_array().map(f64::to_bits), operand.shape)
@@ -94,21 +116,24 @@ fn combine_solid<'a>(
         }
     }
     if unsettled.is_empty() {
-        return Ok((op == BooleanOp::Intersect).then(|| emptied(shape)));
+        return Ok(if op == BooleanOp::Intersect { Some(emptied(shape)) } else { unchanged(first, op) });
     }
-    let own = Placed::as_it_is(first.body());
-    let mesh = match op {
-        BooleanOp::Subtract => solids::subtract(&own, &unsettled, tolerance)?,
-        BooleanOp::Intersect => solids::intersect(&own, &unsettled, tolerance)?,
-        BooleanOp::Union if unsettled.iter().all(|operand| own.encloses(operand, tolerance)) => None,
-        BooleanOp::Union => {
-            // The faces that are added do not take the first shape's tags.
-            unsettled.insert(0, Placed { tags: &shape.tags, ..own });
-            let mesh = union::unite(&unsettled, tolerance)?;
-            return finished_solid(first, mesh, &Tags::NONE, tolerance).map(Some);
-        }
-    };
-    mesh.map(|mesh| finished_solid(first, mesh, &shape.tags, tolerance)).transpose()
+    // The faces that a union adds do not take the first shape's tags.
+    let untagged = Tags::NONE;
+    let (own_tags, common_tags) =
+        if op == BooleanOp::Union { (&shape.tags, &untagged) } else { (&untagged, &shape.tags) };
+    let own = Placed { tags: own_tags, ..Placed::as_it_is(first.body()) };
+    match (Solver { tolerance, routes, may_use_threads: true }).solve(&own, &unsettled, op)? {
+        Some(mesh) => finished_solid(first, mesh, common_tags, tolerance).map(Some),
+        None => Ok(unchanged(first, op)),
+    }
+}
+
+/// What a cutter misses stays as it is. Any other result counts the space that it fills once.
+fn unchanged(first: &Subject, op: BooleanOp) -> Option<Shape> {
+    let may_have_shells = matches!(first.shape.form, Form::Mesh(_) | Form::Prism(_));
+    (op != BooleanOp::Subtract && may_have_shells && first.body().has_united_shells)
+        .then(|| finished(first, first.body().mesh.clone(), &first.shape.tags, first.tolerance))
 }
 
 fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance: f64) -> Result<Shape> {
@@ -126,15 +151,20 @@ fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance: f64) -> R
 /// A result in the first shape's coordinates, as the simplest shape it can be.
 fn finished(first: &Subject, mut mesh: Mesh, tags: &Tags, tolerance: f64) -> Shape {
     marks::carry_over(&first.body().mesh, &mut mesh, tolerance);
-    mesh.merge_coplanar_faces(tolerance, |_, _| true);
-    mesh.drop_collinear_vertices(tolerance, |_| true);
-    let mut mesh = mesh.compacted();
+    let mut mesh = tidied(mesh, tolerance);
     let tags = tags.union(&mesh.take_common_tags());
     let mut result = Shape { tags, ..Shape::from_mesh(first.shape.frame, mesh) }.simplest();
     if let (Form::Box { grain, .. }, Form::Box { grain: own, .. }) = (&mut result.form, &first.shape.form) {
         *grain = *own;
     }
     result
+}
+
+/// Without the edges, vertices and points that the cutting left over.
+fn tidied(mut mesh: Mesh, tolerance: f64) -> Mesh {
+    mesh.merge_coplanar_faces(tolerance, |_, _| true);
+    mesh.drop_collinear_vertices(tolerance, |_| true);
+    mesh.compacted()
 }
 
 fn emptied(shape: &Shape) -> Shape {

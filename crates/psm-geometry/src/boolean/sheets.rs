@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 
 use super::stitch::stitch;
 use super::{BooleanOp, emptied, finished, mixed_kinds};
-use crate::body::{Patchwork, Place, Placed, Subject, Tile};
+use crate::body::{BoxIndex, Patchwork, Place, Placed, Subject, Tile};
 use crate::{Bounds, MeshKind, Result, Shape};
 
 /// The part of the world in which operands matter. Level sheets combine in plan, at any height.
 pub(super) fn reach(first: &Subject) -> Bounds {
-    let Bounds { min, max } = first.world_bounds().grown(first.tolerance);
-    let in_plan = first.shape.kind() == MeshKind::Sheet && first.shape.is_level_sheet();
-    if in_plan { Bounds { min: min.with_y(f64::MIN), max: max.with_y(f64::MAX) } } else { Bounds { min, max } }
+    let bounds = first.world_bounds().grown(first.tolerance);
+    if first.shape.is_level_sheet() { at_any_height(bounds) } else { bounds }
+}
+
+pub(super) fn at_any_height(Bounds { min, max }: Bounds) -> Bounds {
+    Bounds { min: min.with_y(f64::MIN), max: max.with_y(f64::MAX) }
 }
 
 pub(super) fn combine(first: &Subject, mut operands: Vec<Subject>, op: BooleanOp) -> Result<Option<Shape>> {
@@ -41,22 +44,30 @@ fn with_solids<'a>(first: &Subject, solids: impl Iterator<Item = &'a Subject<'a>
         return (op == BooleanOp::Intersect).then(|| emptied(shape));
     }
     let own = Placed::as_it_is(first.body());
-    let (mut outside, mut taken, mut tolerance) = (own.body.tiling().tiles.clone(), Vec::new(), first.tolerance);
+    let mut outside: Vec<_> = own.body.tiling().tiles.iter().cloned().map(Some).collect();
+    let mut index = BoxIndex::new(outside.iter().flatten().map(Tile::bounds));
+    let (mut taken, mut tolerance) = (Vec::new(), first.tolerance);
     for solid in solids {
         tolerance = tolerance.max(solid.tolerance);
         let solid = solid.placed_in(&shape.frame);
-        let (into_solid, bounds) = (own.frame.relative_to(&solid.frame), solid.bounds().grown(tolerance));
-        let near: Vec<Tile> = outside.extract_if(.., |tile| tile.bounds().overlaps(&bounds)).collect();
-        let within = [Place::Inside, Place::Flush, Place::Against];
-        for (places, parts) in [(&[Place::Outside][..], &mut outside), (&within[..], &mut taken)] {
-            for tile in &near {
+        let into_solid = own.frame.relative_to(&solid.frame);
+        let (mut near, mut left) = (index.take_overlapping(solid.bounds().grown(tolerance)), Vec::new());
+        near.sort_unstable();
+        for tile in near.into_iter().filter_map(|at| outside[at].take()) {
+            let within = [Place::Inside, Place::Flush, Place::Against];
+            for (places, parts) in [(&[Place::Outside][..], &mut left), (&within[..], &mut taken)] {
                 let _ = solid.body.fragments(tile.out_of(&into_solid), places, tolerance, |part| {
                     parts.push(part.out_of(&solid.frame));
                     ControlFlow::Continue(())
                 });
             }
         }
+        for part in left {
+            index.insert(part.bounds(), outside.len());
+            outside.push(Some(part));
+        }
     }
+    let outside: Vec<_> = outside.into_iter().flatten().collect();
     let (kept, lost) = if op == BooleanOp::Subtract { (outside, taken) } else { (taken, outside) };
     (!lost.is_empty()).then(|| {
         let mut surface = Patchwork::default();

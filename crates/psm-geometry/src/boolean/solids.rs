@@ -1,9 +1,9 @@
-//! Difference and intersection of solids. `None` means that the first is left as it is.
+//! Booleans between solids in one frame. `None` means that the first is left as it is.
 
 use std::ops::ControlFlow;
 
 use super::stitch::stitch;
-use super::{BooleanOp, manifold, union};
+use super::{BooleanOp, Route, Routes, manifold};
 use crate::body::{Body, Patchwork, Place, Placed, Tile};
 use crate::{Mesh, MeshKind, Result};
 
@@ -12,69 +12,109 @@ const MOST_CUTTERS_IN_TURN: usize = 16;
 /// Where more tiles than this meet, Manifold is quicker than breaking them into fragments.
 const MOST_TILES_TO_BREAK: usize = 400;
 
-pub(super) fn subtract(first: &Placed, cutters: &[Placed], tolerance: f64) -> Result<Option<Mesh>> {
-    if cutters.len() > MOST_CUTTERS_IN_TURN {
-        let cutter = Body::new(union::unite(cutters, tolerance)?.compacted());
-        return combine(first, &Placed::as_it_is(&cutter), BooleanOp::Subtract, tolerance);
+#[derive(Clone, Copy)]
+pub(super) struct Solver {
+    pub tolerance: f64,
+    pub routes: Routes,
+    /// A thread that waits for others takes on new work meanwhile, which it must not do while it holds a lock.
+    pub may_use_threads: bool,
+}
+
+impl Solver {
+    /// The first solid with all the operands together.
+    pub fn solve(&self, first: &Placed, operands: &[Placed], op: BooleanOp) -> Result<Option<Mesh>> {
+        match self.by_neighbourhoods(first, operands, op) {
+            Some(result) => Ok(result),
+            None => self.solve_whole(first, operands, op),
+        }
     }
-    let mut rest: Option<Mesh> = None;
-    for cutter in cutters {
-        rest = match rest {
-            None => combine(first, cutter, BooleanOp::Subtract, tolerance)?,
-            Some(mesh) if mesh.faces.is_empty() => return Ok(Some(mesh)),
-            Some(mesh) => {
-                let body = Body::new(mesh.compacted());
-                combine(&Placed::as_it_is(&body), cutter, BooleanOp::Subtract, tolerance)?.or(Some(body.mesh))
+
+    pub fn solve_whole(&self, first: &Placed, operands: &[Placed], op: BooleanOp) -> Result<Option<Mesh>> {
+        match op {
+            BooleanOp::Subtract => self.subtract(first, operands),
+            BooleanOp::Intersect => self.intersect(first, operands),
+            BooleanOp::Union if operands.iter().all(|operand| self.encloses(first, operand)) => Ok(None),
+            BooleanOp::Union => self.unite(&[&[*first], operands].concat()).map(Some),
+        }
+    }
+
+    pub fn subtract(&self, first: &Placed, cutters: &[Placed]) -> Result<Option<Mesh>> {
+        if cutters.len() > MOST_CUTTERS_IN_TURN {
+            let cutter = Body::new(self.unite(cutters)?.compacted());
+            return self.combine(first, &Placed::as_it_is(&cutter), BooleanOp::Subtract);
+        }
+        let mut rest: Option<Mesh> = None;
+        for cutter in cutters {
+            rest = match rest {
+                None => self.combine(first, cutter, BooleanOp::Subtract)?,
+                Some(mesh) if mesh.faces.is_empty() => return Ok(Some(mesh)),
+                Some(mesh) => {
+                    let body = Body::new(mesh.compacted());
+                    self.combine(&Placed::as_it_is(&body), cutter, BooleanOp::Subtract)?.or(Some(body.mesh))
+                }
+            };
+        }
+        Ok(rest)
+    }
+
+    fn intersect(&self, first: &Placed, operands: &[Placed]) -> Result<Option<Mesh>> {
+        let mut parts = Vec::new();
+        for operand in operands {
+            let Some(part) = self.combine(first, operand, BooleanOp::Intersect)? else { return Ok(None) };
+            parts.extend((!part.faces.is_empty()).then_some(part));
+        }
+        if parts.len() < 2 {
+            return Ok(Some(parts.pop().unwrap_or_default()));
+        }
+        let bodies: Vec<_> = parts.into_iter().map(|part| Body::new(part.compacted())).collect();
+        let united = self.unite(&bodies.iter().map(Placed::as_it_is).collect::<Vec<_>>())?;
+        let united = Body::new(united.compacted());
+        Ok((!self.encloses(&Placed::as_it_is(&united), first)).then_some(united.mesh))
+    }
+
+    fn encloses(&self, outer: &Placed, inner: &Placed) -> bool {
+        self.routes.allow(Route::Bounds) && outer.encloses(inner, self.tolerance)
+    }
+
+    fn combine(&self, first: &Placed, second: &Placed, op: BooleanOp) -> Result<Option<Mesh>> {
+        let (subtracts, tolerance) = (op == BooleanOp::Subtract, self.tolerance);
+        let (when_apart, when_within) = (|| (!subtracts).then(Mesh::default), || subtracts.then(Mesh::default));
+        if second.body.is_convex() && self.routes.choose(Route::Clipping, || second.can_clip(first)) {
+            let whole = Patchwork::of(first);
+            match whole.clip(&second.planes_across(first.bounds(), tolerance), tolerance) {
+                None => return Ok(when_apart()),
+                Some(clip) if clip.is_whole => return Ok(when_within()),
+                Some(clip) if clip.is_doubtful => {}
+                Some(clip) => {
+                    let kept = if subtracts { clip.outside(whole) } else { clip.inside() };
+                    return Ok(Some(kept.into_mesh(MeshKind::Solid)));
+                }
             }
+        }
+        if self.routes.allow(Route::Bounds) && !first.intersects(second, tolerance) {
+            return Ok(when_apart());
+        }
+        if self.encloses(second, first) {
+            return Ok(when_within());
+        }
+        let is_small = || {
+            let mut contact = first.tiles_near(second, tolerance).chain(second.tiles_near(first, tolerance));
+            contact.nth(MOST_TILES_TO_BREAK).is_none()
         };
-    }
-    Ok(rest)
-}
-
-pub(super) fn intersect(first: &Placed, operands: &[Placed], tolerance: f64) -> Result<Option<Mesh>> {
-    let mut parts = Vec::new();
-    for operand in operands {
-        let Some(part) = combine(first, operand, BooleanOp::Intersect, tolerance)? else { return Ok(None) };
-        parts.extend((!part.faces.is_empty()).then_some(part));
-    }
-    if parts.len() < 2 {
-        return Ok(Some(parts.pop().unwrap_or_default()));
-    }
-    let bodies: Vec<_> = parts.into_iter().map(|part| Body::new(part.compacted())).collect();
-    let united = union::unite(&bodies.iter().map(Placed::as_it_is).collect::<Vec<_>>(), tolerance)?;
-    let united = Body::new(united.compacted());
-    Ok((!Placed::as_it_is(&united).encloses(first, tolerance)).then_some(united.mesh))
-}
-
-fn combine(first: &Placed, second: &Placed, op: BooleanOp, tolerance: f64) -> Result<Option<Mesh>> {
-    let subtracts = op == BooleanOp::Subtract;
-    let (when_apart, when_within) = (|| (!subtracts).then(Mesh::default), || subtracts.then(Mesh::default));
-    if second.can_clip(first) {
-        let whole = Patchwork::of(first);
-        return Ok(match whole.clip(&second.planes_across(first.bounds(), tolerance), tolerance) {
-            None => when_apart(),
-            Some(clip) if clip.is_whole => when_within(),
-            Some(clip) => Some(if subtracts { clip.outside(whole) } else { clip.inside() }.into_mesh(MeshKind::Solid)),
-        });
-    }
-    if !first.intersects(second, tolerance) {
-        return Ok(when_apart());
-    }
-    if second.encloses(first, tolerance) {
-        return Ok(when_within());
-    }
-    match by_fragments(first, second, subtracts, tolerance) {
-        Some(mesh) => Ok(Some(mesh)),
-        None => manifold::combine(&[*first, *second], op, tolerance).map(Some),
+        match self
+            .routes
+            .choose(Route::Fragments, is_small)
+            .then(|| by_fragments(first, second, subtracts, tolerance))
+            .flatten()
+        {
+            Some(mesh) => Ok(Some(mesh)),
+            None => manifold::combine(&[*first, *second], op, tolerance).map(Some),
+        }
     }
 }
 
-/// `None` if the contact is too large, or the fragments do not close.
+/// `None` if the fragments do not close.
 fn by_fragments(first: &Placed, second: &Placed, subtracts: bool, tolerance: f64) -> Option<Mesh> {
-    let mut contact = first.tiles_near(second, tolerance).chain(second.tiles_near(first, tolerance));
-    if contact.nth(MOST_TILES_TO_BREAK).is_some() {
-        return None;
-    }
     let kept = if subtracts { [Place::Outside, Place::Against] } else { [Place::Inside, Place::Flush] };
     let mut surface = Patchwork::default();
     let mut add = |owner: &Placed, other: &Placed, tile: Tile, places: &[Place], reverses: bool| {

@@ -18,8 +18,7 @@ pub(super) struct Stack {
 
 /// Unused points stay.
 pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> Mesh {
-    surface.patches.retain(|patch| !patch.edges.is_empty());
-    let mut stacks = stacked(&mut surface, tolerance);
+    let mut stacks = stacked(&mut surface, f64::abs, tolerance);
     let mut points = surface.points;
     join(&points, &mut stacks, tolerance);
     let two_sided = stacks.iter().filter(|stack| stack.is_two_sided);
@@ -34,6 +33,14 @@ pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> 
         |stack: Stack| if stack.is_two_sided { cancel::visible(&stack, &points) } else { stack.layers.into_vec() };
     let patches = stacks.into_iter().flat_map(faces_of).collect();
     Patchwork { points, patches }.into_mesh(kind)
+}
+
+/// Adds up the patches that lie in one plane and look the same way. One whose edges run clockwise is taken away.
+pub(super) fn summed(mut surface: Patchwork, tolerance: f64) -> Patchwork {
+    let mut stacks = stacked(&mut surface, std::convert::identity, tolerance);
+    join(&surface.points, &mut stacks, tolerance);
+    let patches = stacks.into_iter().flat_map(|stack| stack.layers).filter(|patch| !patch.edges.is_empty());
+    Patchwork { points: surface.points, patches: patches.collect() }
 }
 
 /// For each point, the earliest one whose coordinate on this axis is the same, give or take a chain of tolerances.
@@ -55,14 +62,15 @@ fn welded(points: &[DVec3], tolerance: f64) -> Vec<u32> {
     (0..points.len()).map(|at| *earliest.entry([x[at], y[at], z[at]]).or_insert(at as u32)).collect()
 }
 
-/// Takes the patches out of the surface.
-fn stacked(surface: &mut Patchwork, tolerance: f64) -> Vec<Stack> {
+/// Takes the patches out of the surface. `likeness` is given the cosine between two normals.
+fn stacked(surface: &mut Patchwork, likeness: fn(f64) -> f64, tolerance: f64) -> Vec<Stack> {
     // A plane is looked up by one number that mixes its normal and its offset, and is the same for both its sides.
     const MIX: DVec3 = dvec3(0.574_139_2, 0.309_861_7, 0.757_870_4);
     let bounds = Bounds::of_points(surface.points.iter().copied());
     let extent = bounds.size().length().max(tolerance);
     let window = 1e-6 + 4.0 * tolerance / extent;
     let mut patches = std::mem::take(&mut surface.patches);
+    patches.retain(|patch| !patch.edges.is_empty());
     let plane_of = |patch: &Patch| Plane::through(surface.point(patch.edges[0][0]), patch.normal);
     let key = |plane: Plane| (plane.normal.dot(MIX) + plane.height(bounds.centre()) / extent).abs();
     let mut sorted: Vec<(f64, usize)> = patches.iter().map(|patch| key(plane_of(patch))).zip(0..).collect();
@@ -78,7 +86,7 @@ fn stacked(surface: &mut Patchwork, tolerance: f64) -> Vec<Stack> {
                 let patch = &mut patches[at];
                 let is_on = |edge: &[u32; 2]| plane.height(surface.point(edge[0])).abs() <= tolerance;
                 let facing = patch.normal.dot(plane.normal);
-                let belongs = at == seed || facing.abs() > 0.999 && patch.edges.iter().all(is_on);
+                let belongs = at == seed || likeness(facing) > 0.999 && patch.edges.iter().all(is_on);
                 if belongs {
                     let edges = std::mem::take(&mut patch.edges);
                     stack.is_two_sided |= facing < 0.0;

@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::stitch::stitch;
-use super::{BooleanOp, manifold, solids};
+use super::{BooleanOp, Route, Solver, manifold};
 use crate::body::{BoxIndex, Patchwork, Placed};
 use crate::{Mesh, MeshKind, Result};
 
@@ -13,42 +13,56 @@ use crate::{Mesh, MeshKind, Result};
 const MOST_OVERLAPS: usize = 12;
 const MOST_FACES: usize = 128;
 
-pub(super) fn unite(parts: &[Placed], tolerance: f64) -> Result<Mesh> {
-    match by_stitching(parts, tolerance)? {
-        Some(mesh) => Ok(mesh),
-        None => manifold::combine(parts, BooleanOp::Union, tolerance),
+impl Solver {
+    pub(super) fn unite(&self, parts: &[Placed]) -> Result<Mesh> {
+        match self.by_stitching(parts)? {
+            Some(mesh) => Ok(mesh),
+            None => manifold::combine(parts, BooleanOp::Union, self.tolerance),
+        }
     }
-}
 
-fn by_stitching(parts: &[Placed], tolerance: f64) -> Result<Option<Mesh>> {
-    let Some(overlaps) = earlier_overlaps(parts, tolerance) else { return Ok(None) };
-    let share_of = |(part, earlier): (&Placed, Vec<Placed>)| -> Result<Patchwork> {
-        Ok(match solids::subtract(part, &earlier, tolerance)? {
-            Some(rest) => Patchwork::of_mesh(&rest),
-            None => Patchwork::of(part),
+    fn by_stitching(&self, parts: &[Placed]) -> Result<Option<Mesh>> {
+        let overlaps = self.routes.allow(Route::Stitching).then(|| self.earlier_overlaps(parts));
+        let Some(overlaps) = overlaps.flatten() else { return Ok(None) };
+        let share_of = |at: usize| -> Result<Patchwork> {
+            Ok(match self.subtract(&parts[at], &overlaps[at])? {
+                Some(rest) => Patchwork::of_mesh(&rest.compacted()),
+                None => Patchwork::of(&parts[at]),
+            })
+        };
+        let mut surface = Patchwork::default();
+        for share in self.each_of::<_, Vec<_>>(parts.len(), share_of) {
+            surface.add(share?);
+        }
+        Ok(Some(stitch(surface, MeshKind::Solid, self.tolerance)).filter(Mesh::is_closed))
+    }
+
+    /// For each part, those that share volume with it and come before it: the first part, then the larger ones.
+    fn earlier_overlaps<'a>(&self, parts: &[Placed<'a>]) -> Option<Vec<Vec<Placed<'a>>>> {
+        let (index, tolerance) = (BoxIndex::new(parts.iter().map(Placed::bounds)), self.tolerance);
+        let rank = |at: usize| (at != 0, -parts[at].body.bounds.size().element_product(), at);
+        let is_large = |part: &Placed| part.body.normals.len() > MOST_FACES;
+        self.each_of(parts.len(), |at| {
+            let part = &parts[at];
+            let mut earlier: Vec<usize> = (index.overlapping(part.bounds().grown(-tolerance / 2.0)))
+                .filter(|&other| rank(other) < rank(at) && part.intersects(&parts[other], tolerance))
+                .take(MOST_OVERLAPS + 1)
+                .collect();
+            earlier.sort_unstable();
+            let earlier: Vec<_> = earlier.into_iter().map(|other| parts[other]).collect();
+            let is_quicker = || !(is_large(part) && earlier.iter().any(is_large));
+            (earlier.len() <= MOST_OVERLAPS && self.routes.choose(Route::Stitching, is_quicker)).then_some(earlier)
         })
-    };
-    let shares: Vec<_> = parts.par_iter().zip(overlaps).with_min_len(64).map(share_of).collect();
-    let mut surface = Patchwork::default();
-    for share in shares {
-        surface.add(share?);
     }
-    Ok(Some(stitch(surface, MeshKind::Solid, tolerance)).filter(Mesh::is_closed))
-}
 
-/// For each part, those that share volume with it and come before it: the first part, then the larger ones.
-fn earlier_overlaps<'a>(parts: &[Placed<'a>], tolerance: f64) -> Option<Vec<Vec<Placed<'a>>>> {
-    let index = BoxIndex::new(parts.iter().map(Placed::bounds));
-    let rank = |at: usize| (at != 0, -parts[at].body.bounds.size().element_product(), at);
-    let is_large = |part: &Placed| part.body.normals.len() > MOST_FACES;
-    let overlaps_of = |(at, part): (usize, &Placed)| {
-        let mut earlier: Vec<usize> = (index.overlapping(part.bounds().grown(-tolerance / 2.0)))
-            .filter(|&other| rank(other) < rank(at) && part.intersects(&parts[other], tolerance))
-            .take(MOST_OVERLAPS + 1)
-            .collect();
-        earlier.sort_unstable();
-        let earlier: Vec<_> = earlier.into_iter().map(|other| parts[other]).collect();
-        (earlier.len() <= MOST_OVERLAPS && !(is_large(part) && earlier.iter().any(is_large))).then_some(earlier)
-    };
-    parts.par_iter().enumerate().with_min_len(64).map(overlaps_of).collect()
+    fn each_of<T: Send, All>(&self, count: usize, work: impl Fn(usize) -> T + Send + Sync) -> All
+    where
+        All: FromIterator<T> + FromParallelIterator<T>,
+    {
+        if self.may_use_threads {
+            (0..count).into_par_iter().with_min_len(64).map(work).collect()
+        } else {
+            (0..count).map(work).collect()
+        }
+    }
 }

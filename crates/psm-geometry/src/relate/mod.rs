@@ -26,6 +26,33 @@ impl ShapeSet {
         ShapeSet { bodies: vec![BodySlot::new(); shapes.len()], shapes, index: OnceLock::new(), segments }
     }
 
+    pub fn shape(&self, at: usize) -> &Shape {
+        &self.shapes[at]
+    }
+
+    /// Whether it has no member but empty ones.
+    pub fn is_empty(&self, skip: Option<usize>) -> bool {
+        self.all(skip).next().is_none()
+    }
+
+    /// Adds a member at the end.
+    pub fn push(&mut self, shape: Shape) {
+        self.shapes.push(Shape::EMPTY);
+        self.bodies.push(BodySlot::new());
+        self.replace(self.shapes.len() - 1, shape);
+    }
+
+    /// Changes one member, at the cost of that one alone.
+    pub fn replace(&mut self, at: usize, shape: Shape) {
+        let old_entry = self.index.take().map(|index| (index, self.reach_of(at)));
+        (self.shapes[at], self.bodies[at]) = (shape, BodySlot::new());
+        if let Some((mut index, old_reach)) = old_entry {
+            index.remove(old_reach, at);
+            index.insert(self.reach_of(at), at);
+            self.index = index.into();
+        }
+    }
+
     /// Whether any member shares volume with `shape`.
     pub fn intersects(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
         Ok(self.any_near(shape, skip, |subject, member| subject.intersects(member)))
@@ -110,6 +137,10 @@ impl ShapeSet {
         near.sort_unstable();
         near.dedup();
         near
+    }
+
+    pub(crate) fn segments(&self) -> u32 {
+        self.segments
     }
 
     pub(crate) fn subject<'a>(&self, shape: &'a Shape, slot: &'a BodySlot) -> Subject<'a> {

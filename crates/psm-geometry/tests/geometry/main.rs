@@ -1,8 +1,10 @@
 //! Seeded properties of division, booleans, insets and roofs.
 
 mod booleans;
+mod chains;
 mod division;
 mod outlines;
+mod routes;
 mod skeleton;
 mod solids;
 

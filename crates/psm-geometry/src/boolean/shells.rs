@@ -1,0 +1,68 @@
+//! A mesh whose closed shells overlap or lie against each other, as the one solid that they fill.
+//!
+//! `inline("append")` and loaded models make such meshes. Booleans and relations need a surface with the solid on one
+//! side only.
+
+use std::collections::BTreeMap;
+
+use super::{Routes, Solver, marks, tidied};
+use crate::body::{Body, BoxIndex, Placed};
+use crate::{Face, Mesh, MeshKind};
+
+/// `None` if its shells are apart already, or make no solid.
+pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
+    let (outers, cavities): (Vec<_>, Vec<_>) = shells_of(mesh)?.into_iter().partition(|shell| shell.volume() > 0.0);
+    let index = BoxIndex::new(outers.iter().map(|outer| outer.bounds().grown(tolerance)));
+    let neighbours = |at: usize| index.overlapping(outers[at].bounds()).filter(move |&other| other < at);
+    (0..outers.len()).flat_map(neighbours).next()?;
+
+    let solver = Solver { tolerance, routes: Routes::Quickest, may_use_threads: false };
+    let solids = hollowed(&outers, cavities, &index, &solver)?;
+    let solids: Vec<_> = solids.iter().map(Placed::as_it_is).collect();
+    let are_joined = |a: &Placed, b: &Placed| a.intersects(b, tolerance) || a.meets(b, tolerance);
+    (0..solids.len()).find(|&at| neighbours(at).any(|other| are_joined(&solids[at], &solids[other])))?;
+    let mut united = solver.unite(&solids).ok()?;
+    marks::carry_over(mesh, &mut united, tolerance);
+    Some(tidied(united, tolerance))
+}
+
+/// `None` if it has only one.
+fn shells_of(mesh: &Mesh) -> Option<Vec<Mesh>> {
+    let islands = mesh.islands();
+    let island_of = |face: &Face| islands[face.outer[0] as usize];
+    mesh.faces.iter().find(|face| island_of(face) != island_of(&mesh.faces[0]))?;
+    let mut shells = BTreeMap::<u32, Vec<Face>>::new();
+    mesh.faces.iter().for_each(|face| shells.entry(island_of(face)).or_default().push(face.clone()));
+    Some(shells.into_values().map(|faces| mesh.part_with_faces(MeshKind::Solid, faces)).collect())
+}
+
+/// Each outer shell without its cavities. It does not matter which of the shells around a cavity gets it, unless that
+/// one is hollow there already.
+fn hollowed(outers: &[Mesh], mut cavities: Vec<Mesh>, index: &BoxIndex, solver: &Solver) -> Option<Vec<Body>> {
+    let tolerance = solver.tolerance;
+    let volumes: Vec<_> = outers.iter().map(Mesh::volume).collect();
+    let outers: Vec<_> = outers.iter().cloned().map(Body::new).collect();
+    cavities.iter_mut().flat_map(|cavity| &mut cavity.faces).for_each(Face::reverse);
+    cavities.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
+    let cavities: Vec<_> = cavities.into_iter().map(Body::new).collect();
+    let cavity_index = BoxIndex::new(cavities.iter().map(|cavity| cavity.bounds));
+
+    let (mut owners, mut hollows) = (Vec::new(), vec![Vec::new(); outers.len()]);
+    for cavity in cavities.iter().map(Placed::as_it_is) {
+        let least_volume = cavity.body.mesh.volume() + tolerance * cavity.body.mesh.area();
+        let is_hollow_there = |outer: usize| {
+            let mut own = cavity_index.overlapping(cavity.bounds()).filter(|&other| owners.get(other) == Some(&outer));
+            own.any(|other| Placed::as_it_is(&cavities[other]).intersects(&cavity, tolerance))
+        };
+        let owner = (index.overlapping(cavity.bounds()))
+            .filter(|&at| volumes[at] > least_volume && Placed::as_it_is(&outers[at]).encloses(&cavity, tolerance))
+            .min_by_key(|&at| (is_hollow_there(at), volumes[at].to_bits(), at))?;
+        owners.push(owner);
+        hollows[owner].push(cavity);
+    }
+    let without = |(outer, hollows): (Body, Vec<Placed>)| {
+        let rest = solver.solve(&Placed::as_it_is(&outer), &hollows, super::BooleanOp::Subtract).ok()?;
+        Some(rest.map_or(outer, |rest| Body::new(rest.compacted())))
+    };
+    outers.into_iter().zip(hollows).map(without).collect()
+}
