@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures psm against its peers and against itself, as ratios of whole processes in one run.
 
-Needs a C compiler and manifold3d. The status is 1 if a ratio misses its goal.
+Needs cargo, a C compiler and manifold3d. The status is 1 if a ratio misses its goal.
 """
 
 import argparse
@@ -21,6 +21,23 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 Command = Sequence[str | Path]
+
+SLABS = [(10, 20), (40, 50)]
+LOOPS = [
+    ("A query in a rule", "asking", 10_000),
+    ("A relation between edits", "editing", 10_000),
+    ("Placing what does not clash", "placing", 10_000),
+    ("Openings in a wall of bricks", "bricks", 300),
+    ("Windows in one wall", "windows", 600),
+    ("Studs united with one wall", "studs", 600),
+]
+ROUTES = {
+    "Bounds": "Bricks about a shaft",
+    "Clipping": "Bricks about a shaft",
+    "Fragments": "Bricks about a pipe",
+    "Stitching": "10,000 bricks united",
+    "Neighbourhoods": "2,000 windows in a wall",
+}
 
 
 @dataclass
@@ -103,6 +120,30 @@ class Suite:
         yield Row("Vault: manifold3d / psm", theirs, ours, 10, at_least=True)
         yield Row("Vault: manifold3d / psm in a nested loop", theirs, looped, 3, at_least=True)
 
+    def holes(self) -> Iterator[Row]:
+        peers = [subprocess.check_output([sys.executable, BENCH / "holes.py"]).split() for _ in range(5)]
+        volume = float(subprocess.check_output(self.run("holes", "--quiet")))
+        if not math.isclose(volume, float(peers[0][0]), rel_tol=1e-9):
+            sys.exit(f"the slabs differ: {volume} and {peers[0][0]!r}")
+        theirs = statistics.median(float(seconds) for _, seconds in peers)
+        yield Row("200 holes, one by one: psm / manifold3d", typical(self.run("holes"))[0], theirs, 2)
+
+    def loops(self) -> Iterator[Row]:
+        small, large = (self.run("holes", f"-Drows={rows}", f"-Dcolumns={columns}") for rows, columns in SLABS)
+        few, many = typical(small, large, rounds=3)
+        yield Row("Holes, one by one: 2,000 / 200", many, few, 15)
+        for name, job, n in LOOPS:
+            few, many = typical(*(self.run("loops", f"-Djob={job}", f"-Dn={size}") for size in (n, 10 * n)), rounds=3)
+            yield Row(f"{name}: {10 * n:,} / {n:,}", many, few, 15)
+
+    def routes(self) -> Iterator[Row]:
+        build: Command = ["cargo", "build", "--quiet", "--release", "--package", "psm-geometry", "--example", "routes"]
+        subprocess.run(build, cwd=BENCH, check=True)
+        example = BENCH.parent / "target/release/examples/routes"
+        for route, job in ROUTES.items():
+            without, taken = typical([example, route, "without"], [example, route, "with"], rounds=3)
+            yield Row(f"{job}: without the route {route} / with", without, taken, 1.5, at_least=True)
+
     def against_shapeml(self) -> Iterator[Row]:
         if not self.shapeml:
             return
@@ -180,7 +221,8 @@ def main() -> int:
         os.chdir(folder)
         sites = options.footprints or footprints(Path("town.geojson"))
         suite = Suite(options.psm, options.shapeml, sites, options.baseline)
-        parts = [suite.against_floor, suite.against_manifold, suite.against_shapeml, suite.threads, suite.scaling]
+        parts = [suite.against_floor, suite.against_manifold, suite.holes, suite.against_shapeml, suite.threads]
+        parts += [suite.scaling, suite.loops, suite.routes]
         print("| First / second | First | Second | Ratio | Goal |\n|---|---|---|---|---|")
         holds = True
         for part in [*parts, suite.against_baseline] + [suite.viewer] * options.viewer:

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 use parking_lot::RwLock;
-use psm_geometry::{Number, Shape, Size};
+use psm_geometry::{Deferred, Number, Shape, Size};
 use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
 
 use crate::failure::{Failure, Result, listed};
@@ -55,7 +55,9 @@ pub enum ShapeRef {
 /// A shape that is not in the model.
 #[derive(Debug)]
 pub struct FreeShape {
-    pub shape: Shape,
+    /// Unless `deferred` stands in its place.
+    pub given: Shape,
+    pub deferred: Option<Arc<Deferred>>,
     pub style: StyleId,
     pub place: Place,
     /// Gives it a label and a path.
@@ -66,7 +68,17 @@ pub struct FreeShape {
 
 impl FreeShape {
     pub fn new(shape: Shape) -> FreeShape {
-        FreeShape { shape, style: StyleId::default(), place: Place::ALONE, node: None, arrives_as_box: false }
+        let (style, place) = (StyleId::default(), Place::ALONE);
+        FreeShape { given: shape, deferred: None, style, place, node: None, arrives_as_box: false }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        self.deferred.as_ref().map_or(&self.given, |deferred| deferred.shape())
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.deferred.as_ref().is_some_and(|deferred| !deferred.is_settled())
     }
 }
 

@@ -252,7 +252,8 @@ impl Model {
         self.hidden.truncate(self.hidden.partition_point(|range| range.start < mark.nodes));
     }
 
-    pub(crate) fn is_hidden(&self, node: NodeId) -> bool {
+    /// Whether [`Model::hide`] took it out of the tree.
+    pub fn is_hidden(&self, node: NodeId) -> bool {
         self.hidden
             .get(self.hidden.partition_point(|range| range.end <= node.0))
             .is_some_and(|range| range.start <= node.0)

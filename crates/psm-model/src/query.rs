@@ -69,14 +69,24 @@ impl Query {
 
     /// The matching nodes in derivation order. No scope means the whole tree.
     pub fn nodes(&self, model: &Model, scope: Option<QueryScope>) -> Vec<NodeId> {
+        self.nodes_after(model, scope, None)
+    }
+
+    /// Those of them that were derived after a mark within the scope.
+    pub fn nodes_after(&self, model: &Model, scope: Option<QueryScope>, after: Option<Mark>) -> Vec<NodeId> {
         let mut found = Vec::new();
-        Search::new(self, model, scope).run(|node| found.push(node));
+        Search::new(self, model, scope, after).run(|node| found.push(node));
         found
     }
 
     /// The terminals at or below the matching nodes, in derivation order.
     pub fn terminals(&self, model: &Model, scope: Option<QueryScope>) -> Vec<TerminalId> {
-        let mut search = Search::new(self, model, scope);
+        self.terminals_after(model, scope, None)
+    }
+
+    /// Those of them that were derived after a mark within the scope.
+    pub fn terminals_after(&self, model: &Model, scope: Option<QueryScope>, after: Option<Mark>) -> Vec<TerminalId> {
+        let mut search = Search::new(self, model, scope, after);
         search.run(|_| ());
         let mut found = Vec::new();
         model.terminals_since(search.since).for_each(|terminal| {
@@ -136,9 +146,10 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(query: &'a Query, model: &'a Model, scope: Option<QueryScope>) -> Self {
+    fn new(query: &'a Query, model: &'a Model, scope: Option<QueryScope>, after: Option<Mark>) -> Self {
         let scope = scope.filter(|_| !query.whole_tree);
-        let (top, since) = (scope.map(|scope| scope.node), scope.map(|scope| scope.since).unwrap_or_default());
+        let (top, since) =
+            (scope.map(|scope| scope.node), after.or(scope.map(|scope| scope.since)).unwrap_or_default());
         Search { query, model, top, since, parts_by_name: vec![None; model.names.iter().len()], states: Vec::new() }
     }
 

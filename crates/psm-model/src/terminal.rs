@@ -1,7 +1,10 @@
 //! The finished elements of a model.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DVec3};
-use psm_geometry::{MeshKind, Shape};
+use psm_geometry::{Deferred, MeshKind, Shape};
+use rayon::prelude::*;
 
 use crate::packed::Packed;
 use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
@@ -52,6 +55,7 @@ pub(crate) enum Geometry {
     Packed(Packed),
     /// An edited terminal owns its shape, so that the next edit frees it.
     Edited(Box<Shape>),
+    Deferred(Arc<Deferred>),
 }
 
 /// A terminal's geometry, wherever it lies.
@@ -140,7 +144,23 @@ impl Model {
         if shape.is_empty() {
             return self.remove(id);
         }
-        let edited = (Geometry::Edited(Box::new(shape)), self.terminal(id).place());
+        self.set_geometry(id, Geometry::Edited(Box::new(shape)));
+    }
+
+    /// Gives a terminal geometry that is worked out when it is first read.
+    pub fn defer(&mut self, id: TerminalId, shape: Arc<Deferred>) {
+        self.set_geometry(id, Geometry::Deferred(shape));
+    }
+
+    /// Works out all deferred geometry, side by side.
+    pub fn settle(&mut self) {
+        let waiting: Vec<_> = self.terminals().filter_map(|one| Some((one.id(), one.deferred()?))).collect();
+        let shapes: Vec<_> = waiting.into_par_iter().map(|(id, deferred)| (id, deferred.shape().clone())).collect();
+        shapes.into_iter().for_each(|(id, shape)| self.reshape(id, shape));
+    }
+
+    fn set_geometry(&mut self, id: TerminalId, geometry: Geometry) {
+        let edited = (geometry, self.terminal(id).place());
         match self.terminals[id.0].piece() {
             Some(piece) => self.pieces[piece] = edited,
             None => self.terminals[id.0].set_piece(self.pieces.push(edited)),
@@ -223,6 +243,16 @@ impl<'a> Terminal<'a> {
             None => Stored::Packed(&received[nodes[self.node().0].received].0),
             Some(Geometry::Packed(packed)) => Stored::Packed(packed),
             Some(Geometry::Edited(shape)) => Stored::Whole(shape),
+            Some(Geometry::Deferred(deferred)) => Stored::Whole(deferred.shape()),
+        }
+    }
+
+    /// What [`Model::defer`] gave it, unless it was removed or changed since.
+    #[inline]
+    pub fn deferred(&self) -> Option<&'a Arc<Deferred>> {
+        match &self.model.pieces[self.record.piece()?].0 {
+            Geometry::Deferred(deferred) if !self.is_removed() => Some(deferred),
+            _ => None,
         }
     }
 
@@ -231,6 +261,9 @@ impl<'a> Terminal<'a> {
     }
 
     pub fn kind(&self) -> Kind {
+        if let Some(deferred) = self.deferred() {
+            return Kind::of_mesh(deferred.kind(), self.is_void());
+        }
         let like = match self.stored() {
             Stored::Packed(packed) => self.model.templates.template(packed),
             Stored::Whole(shape) => shape,

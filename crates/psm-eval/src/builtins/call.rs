@@ -9,7 +9,7 @@ use psm_geometry::Shape;
 use psm_syntax::{Diagnostic, Span};
 
 use crate::failure::{Failure, Result};
-use crate::machine::{Here, Machine, geometry};
+use crate::machine::{Here, Machine, Prepared, geometry, settle};
 use crate::resources::{FileName, Resources};
 use crate::value::{Object, Value};
 
@@ -21,6 +21,8 @@ pub struct Call<'c, 'a> {
     pub subject: &'c Shape,
     pub here: &'c Here<'c>,
     pub span: Span,
+    /// A call that is a statement of its own need not make its result.
+    pub is_result_used: bool,
 }
 
 impl Call<'_, '_> {
@@ -104,6 +106,27 @@ impl Call<'_, '_> {
     /// Counts a step for each member of an argument.
     pub fn spend_on(&mut self, position: usize) -> Result<()> {
         self.spend(self.at(position).with_members(<[Value]>::len))
+    }
+
+    /// Whether the receiver or the first argument is an array.
+    pub fn has_array(&self) -> bool {
+        self.arguments()[..2].iter().any(|side| matches!(side, Value::Array(_)))
+    }
+
+    /// Whether the receiver has so many more members that it is better searched by an index than gone through.
+    pub fn is_long_beside(&self, others: &Prepared) -> bool {
+        const WORTH_AN_INDEX: usize = 64;
+        self.at(0).with_members(<[Value]>::len) > WORTH_AN_INDEX * others.members.len().max(1)
+    }
+
+    /// To be called before the members of an argument are read in turn.
+    pub fn settle(&self, position: usize) {
+        if let (Value::Array(array), true) = (self.at(position), self.machine.has_deferred()) {
+            let members = array.read();
+            let shapes =
+                members.iter().filter_map(|member| if let Value::Shape(shape) = member { Some(shape) } else { None });
+            settle(&self.machine.model, shapes);
+        }
     }
 
     pub fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {

@@ -59,7 +59,7 @@ pub const ENTRIES: &[Entry] = &[
 
 fn append(call: &mut Call) -> Result<Value> {
     let (whole, member) = (call.at(0).clone(), call.at(1).clone());
-    call.machine.forget_prepared(&whole);
+    call.machine.note_member(&whole, None, &member);
     if let Value::Array(array) = whole {
         let mut members = array.write();
         if members.len() >= LONGEST {

@@ -253,5 +253,6 @@ fn round(call: &Call, name: &str, read: fn(RoundMeasures) -> Option<f64>) -> Res
 
 fn sum(call: &mut Call, measure: impl Fn(&Shape) -> f64) -> Result<Value> {
     call.spend_on(0)?;
+    call.settle(0);
     Ok(call.at(0).with_members(|members| Sum::of(members.iter().map(|member| measure(&call.geometry(member))))).into())
 }

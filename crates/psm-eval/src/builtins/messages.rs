@@ -74,7 +74,8 @@ fn shown(call: &mut Call, first: usize) -> Result<String> {
     let (values, space) = (call.arguments()[first..].to_vec(), Value::from(" "));
     let given = values.iter().filter(|value| !matches!(value, Value::Unset));
     let spaced: Vec<_> = given.flat_map(|value| [&space, value]).skip(1).collect();
-    call.machine.show(&spaced, call.here, call.span)
+    let shown = call.machine.show(&spaced, call.here, call.span)?;
+    call.machine.check_late_failures().map(|()| shown)
 }
 
 fn report(call: &mut Call) -> Result<Value> {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Call, Entry, appearance, function};
 use crate::failure::{Failure, Result};
-use crate::value::{ShapeRef, Value};
+use crate::machine::Wanted;
+use crate::value::Value;
 
 const MOST_REMEMBERED: usize = 1000;
 
@@ -18,28 +19,25 @@ pub const ENTRIES: &[Entry] = &[
          anywhere below `a`, and `a>b` directly below it. It searches what this method has derived so far, or with a \
          leading `/` the whole tree.",
         "rules { bar :: repeat(\"x\", {50%}) { bay }; bay :: { nil }; }\ninstances(\"bay\").length => 2",
-        |call| {
-            let nodes = query(call, true)?.nodes(&call.machine.model, Some(call.machine.query_scope()));
-            Ok(Value::array(nodes.into_iter().map(ShapeRef::Node)))
-        },
+        |call| search(call, Wanted::Nodes),
     ),
     function(
         "Shape[] terminals(query path = \".*\")",
         "References to the terminals at or below the matching nodes, in the order of their derivation.",
         "rules { wall :: repeat(\"y\", {25%}) { brick. }; }\nterminals(\"wall/brick\").length => 4",
-        |call| terminals(call, None),
+        |call| search(call, Wanted::Terminals(None)),
     ),
     function(
         "Shape[] solids(query path = \".*\")",
         "Those terminals that are solid.",
         "rules { flat :: split(\"x\", {20%, ~1}) { wall., void() room. }; }\nsolids(\"flat\").volume() => 0.2",
-        |call| terminals(call, Some(Kind::Solid)),
+        |call| search(call, Wanted::Terminals(Some(Kind::Solid))),
     ),
     function(
         "Shape[] voids(query path = \".*\")",
         "Those terminals that are empty space.",
         "rules { flat :: split(\"x\", {20%, ~1}) { wall., void() room. }; }\nvoids(\"flat\").volume() => 0.8",
-        |call| terminals(call, Some(Kind::Void)),
+        |call| search(call, Wanted::Terminals(Some(Kind::Void))),
     ),
     function(
         "void Shapes.remove()",
@@ -66,7 +64,7 @@ pub const ENTRIES: &[Entry] = &[
     ),
 ];
 
-fn query(call: &mut Call, wants_instances: bool) -> Result<Arc<Query>> {
+fn search(call: &mut Call, wanted: Wanted) -> Result<Value> {
     let text = call.given(0).map_or(".*", Value::text);
     let query = match call.machine.queries.get(text) {
         Some(known) => known.clone(),
@@ -81,26 +79,15 @@ fn query(call: &mut Call, wants_instances: bool) -> Result<Arc<Query>> {
     };
     let program = call.machine.job.program;
     if !program.checked_queries.contains(&call.span)
-        && let Some(warning) = program.query_warning(&query, wants_instances, Some(call.span))
+        && let Some(warning) = program.query_warning(&query, wanted == Wanted::Nodes, Some(call.span))
     {
         call.warn(|| warning);
     }
     call.machine.let_escape();
-    let first = query.first_searched(call.machine.query_scope());
-    if first == 0 {
+    if query.first_searched(call.machine.query_scope()) == 0 {
         call.machine.needs_order()?;
     }
-    call.spend((call.machine.model.node_count() - first) / 4)?;
-    Ok(query)
-}
-
-fn terminals(call: &mut Call, kind: Option<Kind>) -> Result<Value> {
-    let query = query(call, false)?;
-    let model = &call.machine.model;
-    let found = query.terminals(model, Some(call.machine.query_scope())).into_iter();
-    Ok(Value::array(
-        found.filter(|&id| kind.is_none_or(|kind| model.terminal(id).kind() == kind)).map(ShapeRef::Terminal),
-    ))
+    call.machine.search(&query, wanted, call.span)
 }
 
 /// The terminals before the dot. `shape { }` leaves the model alone, so inside one there are none.

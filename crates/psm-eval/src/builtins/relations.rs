@@ -1,34 +1,32 @@
 //! How shapes lie to each other, on their real geometry.
 
-use psm_geometry::{Shape, ShapeSet};
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::{Call, Entry, function};
 use crate::failure::{Failure, Result};
-use crate::machine::geometry;
+use crate::machine::{deferred, geometry};
 use crate::value::{ShapeRef, Value};
-
-/// A list this long is worth an index, which a loop then uses again.
-const WORTH_AN_INDEX: usize = 64;
 
 pub const ENTRIES: &[Entry] = &[
     function(
         "boolean Shapes.intersects(Shapes b)",
         "Whether they share volume; for sheets, area. With arrays, whether any do.",
         "myShape.intersects(shape { T(0.9, 0, 0) }) => true",
-        |call| Ok((!those_that(call, ShapeSet::intersects)?.is_empty()).into()),
+        |call| Ok((!those_that(call, Relation::Intersects)?.is_empty()).into()),
     ),
     function(
         "boolean Shapes.touches(Shapes b)",
         "Whether they share surface but no volume; for sheets, a length of edge.",
         "myShape.touches(shape { T(1, 0, 0) }) => true",
-        |call| Ok((!those_that(call, ShapeSet::touches)?.is_empty()).into()),
+        |call| Ok((!those_that(call, Relation::Touches)?.is_empty()).into()),
     ),
     function(
         "boolean Shapes.contains(Shapes b)",
         "Whether it encloses `b`, or any of them.",
         "myShape.contains(shape { S(0.5, 1, 1) }) => true",
-        |call| Ok((!those_that(call, ShapeSet::contained_in)?.is_empty()).into()),
+        |call| Ok((!those_that(call, Relation::Contains)?.is_empty()).into()),
     ),
     function(
         "double Shapes.distance(Shapes b)",
@@ -40,13 +38,13 @@ pub const ENTRIES: &[Entry] = &[
         "Shape[] Shape[].intersecting(Shapes b)",
         "The members that intersect `b`.",
         "rules { wall :: repeat(\"x\", {25%}) { brick. }; }\nsolids(\"brick\").intersecting(shape { T(0.5, 0, 0) }).length => 2",
-        |call| Ok(Value::array(those_that(call, ShapeSet::intersects)?)),
+        |call| Ok(Value::array(those_that(call, Relation::Intersects)?)),
     ),
     function(
         "Shape[] Shape[].touching(Shapes b)",
         "The members that touch `b`.",
         "rules { wall :: repeat(\"x\", {25%}) { brick. }; }\nsolids(\"brick\").touching(solids(\"brick\")[1]).length => 2",
-        |call| Ok(Value::array(those_that(call, ShapeSet::touches)?)),
+        |call| Ok(Value::array(those_that(call, Relation::Touches)?)),
     ),
     function(
         "Shape[][] clashes(Shape[] list)",
@@ -68,33 +66,57 @@ pub const ENTRIES: &[Entry] = &[
     ),
 ];
 
-type Test = fn(&ShapeSet, &Shape, Option<usize>) -> psm_geometry::Result<bool>;
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    Intersects,
+    Touches,
+    Contains,
+}
 
-/// The shapes before the dot that pass the test against `b`.
-fn those_that(call: &mut Call, test: Test) -> Result<Vec<ShapeRef>> {
-    let others = call.machine.prepare(&call.at(1).clone(), call.here);
-    let is_long = call.at(0).with_members(<[Value]>::len) > WORTH_AN_INDEX * others.members.len();
-    let candidates = if is_long {
-        let list = call.machine.prepare(&call.at(0).clone(), call.here);
-        list.operands.set().near_any(others.operands.set()).into_iter().map(|at| list.members[at].clone()).collect()
+/// The shapes before the dot that stand in this relation to `b`.
+fn those_that(call: &mut Call, relation: Relation) -> Result<Vec<ShapeRef>> {
+    let (own, second) = (call.at(0).clone(), call.at(1).clone());
+    // What waits need be worked out only around the other side, unless the whole of it is to be enclosed.
+    let others = match own.with_members(|members| <&[Value; 1]>::try_from(members).ok().map(|[only]| only.shape())) {
+        Some(only) if relation != Relation::Contains => call.machine.prepare_around(&second, &only, call.here)?,
+        _ => call.machine.prepare(&second, call.here),
+    };
+    let candidates = if call.is_long_beside(&others) {
+        call.machine.prepare_roughly(&own, call.here).members_near(&others)
     } else {
-        call.at(0).shapes()
+        own.shapes()
     };
     call.spend(candidates.len())?;
-    let (model, piece) = (&call.machine.model, call.here.shape);
-    let passes = |shape| test(others.operands.set(), &geometry(model, shape, piece), others.position(shape));
+    let (model, piece, set, has_array) =
+        (&call.machine.model, call.here.shape, others.operands.set(), call.has_array());
+    let passes = |candidate| {
+        let shape = match deferred(model, candidate) {
+            Some(waiting) if others.members.len() == 1 => Cow::Owned(waiting.around(set.shape(0))?),
+            _ => geometry(model, candidate, piece),
+        };
+        let skip = others.skipped(candidate, has_array);
+        match relation {
+            Relation::Intersects => set.intersects(&shape, skip),
+            Relation::Touches => set.touches(&shape, skip),
+            Relation::Contains => set.contained_in(&shape, skip),
+        }
+    };
     let results: Vec<_> = candidates.par_iter().with_min_len(16).map(passes).collect();
     let passed = candidates.iter().zip(results).map(|(shape, result)| Ok(result?.then(|| shape.clone())));
     passed.filter_map(Result::transpose).collect()
 }
 
 fn distance(call: &mut Call) -> Result<Value> {
-    call.spend_on(0)?;
-    let others = call.machine.prepare(&call.at(1).clone(), call.here);
-    let is_single = !matches!(call.at(1), Value::Array(_));
+    let skips_itself = matches!(call.at(1), Value::Array(_));
+    let mut others = call.machine.prepare(&call.at(1).clone(), call.here);
+    let mut shapes = call.at(0).clone();
+    if call.is_long_beside(&others) && call.machine.prepare_if_often_scanned(&shapes, call.here).is_some() {
+        (others, shapes) = (call.machine.prepare(&shapes, call.here), call.at(1).clone());
+    }
     let mut least = f64::INFINITY;
-    for shape in call.at(0).shapes() {
-        let skip = others.position(&shape).filter(|_| !is_single);
+    for shape in shapes.shapes() {
+        call.spend(1)?;
+        let skip = others.position(&shape).filter(|_| skips_itself);
         let gap = others.operands.set().distance(&geometry(&call.machine.model, &shape, call.here.shape), skip)?;
         least = least.min(gap.unwrap_or(least));
     }

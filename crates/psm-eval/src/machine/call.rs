@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
     ) -> Result<T> {
         let base = self.stack.len();
         self.push_arguments(call.slot_count, &call.arguments, here)?;
-        let result = act(&mut Call { machine: self, base, subject, here, span: call.span });
+        let result = act(&mut Call { machine: self, base, subject, here, span: call.span, is_result_used: true });
         self.stack.truncate(base);
         result.at(call.span)
     }

@@ -243,10 +243,9 @@ impl<'a> Machine<'a> {
                 self.stack[at] = new.clone();
             }
             (_, Some((whole @ Value::Array(array), index))) => {
-                self.forget_prepared(whole);
-                let mut members = array.write();
-                let at = checked_index(*index, members.len(), span)?;
-                members[at] = new.clone();
+                let at = checked_index(*index, array.read().len(), span)?;
+                self.note_member(whole, Some(at), &new);
+                array.write()[at] = new.clone();
             }
             _ => {}
         }

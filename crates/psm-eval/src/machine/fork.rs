@@ -149,6 +149,7 @@ impl<'a> Machine<'a> {
         self.spend(fork.budget.spent(), span)?;
         self.escapes += fork.escapes;
         self.model.graft(stem, fork.model);
+        self.adopt_late_failures(fork.late_failures);
         self.warnings.merge(fork.warnings);
         fork.held_reports.iter().try_for_each(|(name, number)| self.report(name, *number)).at(span)
     }

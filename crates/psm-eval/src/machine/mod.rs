@@ -1,8 +1,10 @@
 //! The interpreter: one depth-first run of a program on one shape.
 
 mod arms;
+mod cache;
 mod call;
 mod chain;
+mod deferrals;
 mod divide;
 mod expression;
 mod fork;
@@ -13,6 +15,7 @@ mod prepared;
 mod random;
 mod reports;
 mod scratch;
+mod searches;
 mod shapes;
 mod show;
 mod siblings;
@@ -34,12 +37,18 @@ use crate::failure::{Failure, Result, listed};
 use crate::resources::{AttributeFile, Resources};
 use crate::value::Value;
 use crate::{Host, ParamState, Program, RunOptions};
+use cache::Cache;
 pub use call::MethodValue;
 use chain::Memo;
+use deferrals::LateFailure;
+pub use deferrals::{deferred, settle};
 use fork::Forking;
 use limits::Budget;
-use prepared::Prepared;
+use prepared::Kept;
+pub use prepared::Prepared;
 use random::Random;
+use searches::Search;
+pub use searches::Wanted;
 pub use shapes::{Facts, geometry, united};
 pub use warnings::Warnings;
 
@@ -143,7 +152,9 @@ pub struct Machine<'a> {
     /// The `piece` of each open `where` and `sortBy`.
     members: Vec<Value>,
     memos: Vec<Memo>,
-    prepared: Vec<Arc<Prepared>>,
+    prepared: Cache<Kept>,
+    searches: Cache<Search>,
+    late_failures: Vec<LateFailure>,
     /// Rises whenever the program may have got hold of a part of the model.
     escapes: u64,
     budget: Budget,
@@ -174,7 +185,9 @@ impl<'a> Machine<'a> {
             accumulator: Value::Unset,
             members: Vec::new(),
             memos: vec![Memo::default(); job.program.memo_count],
-            prepared: Vec::new(),
+            prepared: Cache::default(),
+            searches: Cache::default(),
+            late_failures: Vec::new(),
             escapes: 0,
             budget: Budget::new(job.options.max_steps),
             forking: Forking::new(!job.program.has_java_start),
@@ -199,7 +212,7 @@ impl<'a> Machine<'a> {
         let mut machine =
             Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
         let result = machine.start(start, &Here::receiving(root, &shape, style, Place::ALONE));
-        let result = result.map_err(|failure| machine.traced(failure, root));
+        let result = machine.settled(result).map_err(|failure| machine.traced(failure, root));
         machine.report_progress();
         Finished { model: machine.model, warnings: machine.warnings, params: machine.params, result }
     }

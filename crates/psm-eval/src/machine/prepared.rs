@@ -1,64 +1,232 @@
-//! The second sides of recent booleans and relations, kept with their index and facets for the loop that asks again.
+//! The shapes of recent booleans and relations, kept with their index and facets for the loop that asks again.
+//!
+//! When a member changes, only that one is prepared again.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Weak};
 
-use psm_geometry::Operands;
-use psm_model::TerminalId;
+use parking_lot::RwLock;
+use psm_geometry::{Operands, Shape};
+use psm_model::{Model, TerminalId};
 use rustc_hash::FxHashMap;
 
-use super::{Here, Machine, geometry};
+use super::{Here, Machine, deferred, geometry, settle};
+use crate::failure::Result;
 use crate::value::{Identity, ShapeRef, Value};
 
-const MOST_KEPT: usize = 16;
+/// Making an index costs about as much as going through the array this many times.
+const SCANS_FOR_AN_INDEX: usize = 8;
 
 pub struct Prepared {
-    source: Value,
     positions: FxHashMap<Identity, usize>,
-    /// Each shape once, in the order of the operands.
+    has_repeats: bool,
+    /// The positions of deferred members for which a box stands in.
+    stand_ins: BTreeSet<usize>,
     pub members: Vec<ShapeRef>,
+    /// One for each member. That of a repeated member is empty.
     pub operands: Operands,
 }
 
+pub struct Kept {
+    source: Source,
+    /// `None` while it has only been scanned.
+    prepared: Option<Arc<Prepared>>,
+    scans: usize,
+    /// With the members that `changes` add.
+    length: usize,
+    changes: Vec<Change>,
+}
+
+enum Source {
+    Array(Weak<RwLock<Vec<Value>>>),
+    Shape(ShapeRef),
+}
+
+enum Change {
+    Reshaped(usize),
+    Put(usize, ShapeRef),
+}
+
 impl Prepared {
+    fn new(members: Vec<ShapeRef>, model: &Model, piece: &Shape, segments: u32) -> Prepared {
+        let (positions, stand_ins) = Default::default();
+        let operands = Operands::new(Vec::new(), segments);
+        let mut prepared = Prepared { positions, has_repeats: false, stand_ins, members, operands };
+        let shapes = (0..prepared.members.len()).map(|at| prepared.admit(at, model, piece)).collect();
+        Prepared { operands: Operands::new(shapes, segments), ..prepared }
+    }
+
     pub fn position(&self, shape: &ShapeRef) -> Option<usize> {
         self.positions.get(&shape.identity()).copied()
     }
 
+    /// Where `shape` is among the members, if it is to be left out: a terminal is never its own operand, and any other
+    /// shape is left out only if one side is an array.
+    pub fn skipped(&self, shape: &ShapeRef, has_array: bool) -> Option<usize> {
+        self.position(shape).filter(|_| has_array || shape.terminal().is_some())
+    }
+
+    /// The members that lie near enough to any of `others` to touch it, in order.
+    pub fn members_near(&self, others: &Prepared) -> Vec<ShapeRef> {
+        self.operands.set().near_any(others.operands.set()).into_iter().map(|at| self.members[at].clone()).collect()
+    }
+
+    /// Notes the member at this position, and gives its operand.
+    fn admit(&mut self, at: usize, model: &Model, piece: &Shape) -> Shape {
+        let member = &self.members[at];
+        let waiting = deferred(model, member).filter(|deferred| !deferred.is_settled());
+        let shape = waiting.map_or_else(|| geometry(model, member, piece).into_owned(), |waiting| waiting.envelope());
+        self.stand_ins.remove(&at);
+        if shape.is_empty() {
+            return shape;
+        }
+        if *self.positions.entry(member.identity()).or_insert(at) != at {
+            self.has_repeats = true;
+            return Shape::EMPTY;
+        }
+        self.stand_ins.extend(waiting.map(|_| at));
+        shape
+    }
+
+    /// `None` if it has to be made afresh.
+    fn follow(&mut self, change: Change, model: &Model, piece: &Shape) -> Option<()> {
+        let at = match change {
+            Change::Reshaped(at) => at,
+            Change::Put(at, member) if at == self.members.len() => {
+                self.members.push(member);
+                self.operands.set_mut().push(Shape::EMPTY);
+                at
+            }
+            Change::Put(at, member) => {
+                self.positions.remove(&self.members[at].identity());
+                (!self.has_repeats && self.position(&member).is_none()).then_some(())?;
+                self.members[at] = member;
+                at
+            }
+        };
+        let shape = self.admit(at, model, piece);
+        self.operands.set_mut().replace(at, shape);
+        Some(())
+    }
+}
+
+impl Kept {
     fn is_of(&self, value: &Value) -> bool {
         match (&self.source, value) {
-            (Value::Array(own), Value::Array(other)) => Arc::ptr_eq(own, other),
-            (Value::Shape(own), Value::Shape(other)) => own.identity() == other.identity(),
+            (Source::Array(own), Value::Array(other)) => own.as_ptr() == Arc::as_ptr(other),
+            (Source::Shape(own), Value::Shape(other)) => own.identity() == other.identity(),
             _ => false,
         }
+    }
+
+    /// Whether it is still quicker to follow the changes than to start afresh.
+    fn note(&mut self, change: Change) -> bool {
+        if self.prepared.is_some() {
+            self.changes.push(change);
+        }
+        self.changes.len() <= self.length / 2
     }
 }
 
 impl Machine<'_> {
     /// A shape or an array of shapes, ready to be combined with or compared to others.
     pub fn prepare(&mut self, shapes: &Value, here: &Here) -> Arc<Prepared> {
-        if let Some(at) = self.prepared.iter().position(|known| known.is_of(shapes)) {
-            self.prepared[..=at].rotate_right(1);
-            return self.prepared[0].clone();
+        let mut kept = self.take_kept(shapes);
+        let rough = self.bring_up_to_date(&mut kept, shapes, here);
+        settle(&self.model, rough.stand_ins.iter().map(|&at| &rough.members[at]));
+        kept.changes.extend(rough.stand_ins.iter().copied().map(Change::Reshaped));
+        drop(rough);
+        self.keep_up_to_date(kept, shapes, here)
+    }
+
+    /// The same with boxes in place of deferred members, which is enough to find those near some place.
+    pub fn prepare_roughly(&mut self, shapes: &Value, here: &Here) -> Arc<Prepared> {
+        let kept = self.take_kept(shapes);
+        self.keep_up_to_date(kept, shapes, here)
+    }
+
+    /// [`Machine::prepare_roughly`], once the array has been gone through often enough to be worth an index.
+    pub fn prepare_if_often_scanned(&mut self, shapes: &Value, here: &Here) -> Option<Arc<Prepared>> {
+        let mut kept = self.take_kept(shapes);
+        kept.scans += 1;
+        if kept.prepared.is_some() || kept.scans > SCANS_FOR_AN_INDEX {
+            return Some(self.keep_up_to_date(kept, shapes, here));
         }
-        let (mut members, mut positions) = (shapes.shapes(), FxHashMap::default());
-        members.retain(|member| {
-            let next = positions.len();
-            *positions.entry(member.identity()).or_insert(next) == next
+        self.prepared.keep(kept, shapes.with_members(<[Value]>::len));
+        None
+    }
+
+    /// The shapes as they are in and around `subject`, without doing more of their deferred booleans than that takes.
+    pub fn prepare_around(&mut self, shapes: &Value, subject: &ShapeRef, here: &Here) -> Result<Arc<Prepared>> {
+        let rough = self.prepare_roughly(shapes, here);
+        if rough.stand_ins.is_empty() {
+            return Ok(rough);
+        }
+        let (model, segments) = (&self.model, self.segments());
+        let subject = Prepared::new(vec![subject.clone()], model, here.shape, segments);
+        let mut local = Prepared::new(rough.members_near(&subject), model, here.shape, segments);
+        for at in std::mem::take(&mut local.stand_ins) {
+            if let Some(deferred) = deferred(model, &local.members[at]) {
+                local.operands.set_mut().replace(at, deferred.around(subject.operands.set().shape(0))?);
+            }
+        }
+        Ok(local.into())
+    }
+
+    fn take_kept(&mut self, shapes: &Value) -> Kept {
+        self.prepared.take(|kept| kept.is_of(shapes)).unwrap_or_else(|| {
+            self.prepared.retain(|kept| !matches!(&kept.source, Source::Array(array) if array.strong_count() == 0));
+            let source = match shapes {
+                Value::Array(array) => Source::Array(Arc::downgrade(array)),
+                single => Source::Shape(single.shape()),
+            };
+            Kept { source, prepared: None, scans: 0, length: 0, changes: Vec::new() }
+        })
+    }
+
+    fn keep_up_to_date(&mut self, mut kept: Kept, shapes: &Value, here: &Here) -> Arc<Prepared> {
+        let prepared = self.bring_up_to_date(&mut kept, shapes, here);
+        self.prepared.keep(kept, prepared.members.len());
+        prepared
+    }
+
+    fn bring_up_to_date(&self, kept: &mut Kept, shapes: &Value, here: &Here) -> Arc<Prepared> {
+        let (model, mut changes) = (&self.model, std::mem::take(&mut kept.changes).into_iter());
+        let followed = kept.prepared.take().and_then(|mut prepared| {
+            changes.try_for_each(|change| Arc::get_mut(&mut prepared)?.follow(change, model, here.shape))?;
+            Some(prepared)
         });
-        let geometries = members.iter().map(|member| geometry(&self.model, member, here.shape).into_owned());
-        let operands = Operands::new(geometries.collect(), self.segments());
-        self.prepared.truncate(MOST_KEPT - 1);
-        self.prepared.insert(0, Arc::new(Prepared { source: shapes.clone(), positions, members, operands }));
-        self.prepared[0].clone()
+        let afresh = || Prepared::new(shapes.shapes(), model, here.shape, self.segments()).into();
+        let prepared = kept.prepared.insert(followed.unwrap_or_else(afresh));
+        kept.length = prepared.members.len();
+        prepared.clone()
     }
 
-    /// To be called whenever an array changes.
+    /// To be called before an array takes a member, at a position or at its end.
     #[inline]
-    pub fn forget_prepared(&mut self, array: &Value) {
-        self.prepared.retain(|known| !known.is_of(array));
+    pub fn note_member(&mut self, array: &Value, at: Option<usize>, member: &Value) {
+        if let Value::Shape(shape) = member {
+            self.forget_search_for(array);
+            self.note_prepared_member(array, at, shape);
+        }
     }
 
-    pub(super) fn forget_prepared_with(&mut self, terminal: TerminalId) {
-        self.prepared.retain(|known| !known.positions.contains_key(&Identity::Terminal(terminal)));
+    pub(super) fn note_prepared_member(&mut self, array: &Value, at: Option<usize>, member: &ShapeRef) {
+        self.prepared.retain(|kept| match at {
+            _ if !kept.is_of(array) => true,
+            // A query's array loses its removed terminals, and the positions then differ.
+            Some(at) => kept.length == array.with_members(<[Value]>::len) && kept.note(Change::Put(at, member.clone())),
+            None => {
+                kept.length += 1;
+                kept.note(Change::Put(kept.length - 1, member.clone()))
+            }
+        });
+    }
+
+    pub(super) fn note_reshaped(&mut self, terminal: TerminalId) {
+        self.prepared.retain(|kept| {
+            let at = kept.prepared.as_ref().and_then(|prepared| prepared.position(&ShapeRef::Terminal(terminal)));
+            at.is_none_or(|at| kept.note(Change::Reshaped(at)))
+        });
     }
 }

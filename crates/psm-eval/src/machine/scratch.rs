@@ -1,6 +1,6 @@
 //! Derivations that leave nothing in the tree: `shape { }`, `inline` and the arms of `modify`.
 
-use psm_geometry::{Edit, Shape};
+use psm_geometry::{BooleanOp, Edit, MeshKind, Operands, Shape};
 
 use super::{Here, Machine, united};
 use crate::failure::{Located, Result};
@@ -47,13 +47,23 @@ impl<'a> Machine<'a> {
                 edit.replace(&[0], self.terminals_of_block(chain, &here.with_piece(&whole, here.place))?);
                 edit.finish()
             }
-            How::Unify => match united(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
+            How::Unify => match unified(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
                 union if union.frame.axes == here.shape.frame.axes => Ok(union),
                 union => here.shape.append(&[union], segments),
             },
             How::Append => here.shape.append(&self.terminals_of_block(chain, here)?, segments),
         };
         shape.at(call.span)
+    }
+}
+
+/// Even a single solid may have appended parts that overlap.
+fn unified(shapes: Vec<Shape>, segments: u32) -> Result<Shape> {
+    match &shapes[..] {
+        [only] if only.kind() == MeshKind::Solid => {
+            Ok(Operands::new(Vec::new(), segments).apply(only, BooleanOp::Union, None)?.unwrap_or_else(|| only.clone()))
+        }
+        _ => united(shapes, segments),
     }
 }
 

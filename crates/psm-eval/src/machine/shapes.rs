@@ -23,7 +23,7 @@ pub struct Facts {
 pub fn geometry<'s>(model: &Model, shape: &'s ShapeRef, piece: &'s Shape) -> Cow<'s, Shape> {
     match shape {
         ShapeRef::Piece => Cow::Borrowed(piece),
-        ShapeRef::Free(free) => Cow::Borrowed(&free.shape),
+        ShapeRef::Free(free) => Cow::Borrowed(free.shape()),
         ShapeRef::Node(node) => Cow::Owned(model.shape(*node)),
         ShapeRef::Terminal(id) => match model.terminal(*id) {
             terminal if terminal.is_removed() => Cow::Owned(Shape::new(terminal.shape().frame, Shape::EMPTY.form)),
@@ -61,7 +61,7 @@ impl Machine<'_> {
     /// New geometry with the label, style and place of `like`.
     pub fn free_shape(&self, shape: Shape, like: &ShapeRef, here: &Here) -> FreeShape {
         let Facts { style, place, node } = self.facts(like, here);
-        FreeShape { shape, style, place, node, arrives_as_box: false }
+        FreeShape { style, place, node, ..FreeShape::new(shape) }
     }
 
     /// Says that the program may now hold ids of the model, which must then stay valid.
@@ -85,7 +85,10 @@ impl Machine<'_> {
     /// Gives a terminal new geometry; an empty shape removes it.
     pub fn reshape(&mut self, id: TerminalId, shape: Shape) {
         self.let_escape();
-        self.forget_prepared_with(id);
+        self.note_reshaped(id);
+        if shape.is_empty() {
+            self.note_removed(id);
+        }
         self.model.reshape(id, shape);
     }
 
@@ -100,7 +103,7 @@ impl Machine<'_> {
         let start = start.unwrap_or(ShapeRef::Node(method));
         let Facts { mut style, place, node } = self.facts(&start, here);
         let shape = match &start {
-            ShapeRef::Free(free) if free.arrives_as_box => free.shape.axis_box(),
+            ShapeRef::Free(free) if free.arrives_as_box => free.shape().axis_box(),
             _ => geometry(&self.model, &start, here.shape).into_owned(),
         };
         let is_void = |style| self.model.styles.get(style).is_void;

@@ -69,7 +69,8 @@ impl Copier {
     }
 }
 
-/// Whether it is small, and holds neither a part of the model nor an agent, which changes in place.
+/// Whether it is small, and holds neither a part of the model nor anything that changes in place: an agent, or a
+/// shape whose booleans are deferred.
 fn is_portable(value: &Value) -> bool {
     fn fits(value: &Value, room: &mut usize) -> bool {
         let Some(left) = room.checked_sub(1) else { return false };
@@ -77,7 +78,7 @@ fn is_portable(value: &Value) -> bool {
         match value {
             Value::Array(array) => array.read().iter().all(|member| fits(member, room)),
             Value::Method(method) => method.arguments.iter().all(|(_, argument)| fits(argument, room)),
-            Value::Shape(shape) => matches!(shape, ShapeRef::Free(free) if free.node.is_none()),
+            Value::Shape(shape) => matches!(shape, ShapeRef::Free(free) if free.node.is_none() && !free.is_waiting()),
             Value::Object(object) => object.base() != Base::Agent,
             _ => true,
         }

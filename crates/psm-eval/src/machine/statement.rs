@@ -25,10 +25,20 @@ impl<'a> Machine<'a> {
 
     fn statement(&mut self, statement: &'a Statement, here: &Here) -> Result<Flow> {
         match statement {
+            Statement::Evaluate(Expr::Builtin(function, call)) => {
+                drop(self.builtin(call, here.shape, here, |call| {
+                    call.is_result_used = false;
+                    function(call)
+                })?)
+            }
             Statement::Evaluate(expression) => drop(self.value(expression, here)?),
             Statement::Declare(slot, value) => {
-                let (value, at) = (self.value(value, here)?, self.position(*slot));
-                self.stack[at] = value;
+                let at = self.position(*slot);
+                // A query can hand out its array again once the last turn of a loop has let go of it.
+                if let old @ Value::Array(_) = &mut self.stack[at] {
+                    *old = Value::Unset;
+                }
+                self.stack[at] = self.value(value, here)?;
             }
             Statement::Param(param) => self.param(param, here)?,
             Statement::Block(statements) => return self.statements(statements, here),
