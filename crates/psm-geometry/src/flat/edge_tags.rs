@@ -32,6 +32,15 @@ impl EdgeTags {
         shared.fold(Tags::NONE, |all, at| all.union(&self.tags[at]))
     }
 
+    /// Gives an edge the tags of another.
+    pub fn copy(&mut self, from: [DVec2; 2], to: [DVec2; 2]) {
+        let tags = self.along(from);
+        if let Some(index) = self.index.as_mut().filter(|_| !tags.is_empty()) {
+            index.add(to);
+            self.tags.push(tags);
+        }
+    }
+
     pub fn change_at(&self, [before, point, after]: [DVec2; 3]) -> bool {
         self.along([before, point]) != self.along([point, after])
     }

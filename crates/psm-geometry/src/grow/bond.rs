@@ -1,7 +1,9 @@
 //! Giving each corner of a border whole to one of its two sides.
 
+use glam::DVec2;
+
 use super::{Corners, Side, edges_round};
-use crate::planar::{Cells, Polygon, Skeleton};
+use crate::planar::{Cells, Polygon, Skeleton, needs_cap};
 
 /// The ground of each side. A corner is the kite between the square ends of its two sides: a square, at a right angle.
 pub(super) fn bonded(skeleton: &Skeleton, sides: &[Side], corners: Corners, tolerance: f64) -> Vec<Vec<Polygon>> {
@@ -10,6 +12,14 @@ pub(super) fn bonded(skeleton: &Skeleton, sides: &[Side], corners: Corners, tole
     for (at, side) in (0..).zip(sides) {
         edges.extend(skeleton.swept_by(at as usize).edges().map(|edge| (at, edge)));
         let (before, outer, inner) = (&sides[side.previous], side.ends[0], skeleton.first_turn_from(at as usize));
+        if needs_cap(before.along, side.along) {
+            let (ahead, depth) = (inner - outer, inner.distance(outer));
+            let [first, second] = [before, side].map(|side| side.inward() * depth);
+            let mitred = |across: DVec2| (across + ahead) / (1.0 + across.dot(ahead) / (depth * depth));
+            let ring = [DVec2::ZERO, first, mitred(first), mitred(second), second].map(|step| outer + step);
+            edges.extend(edges_round(ring).map(|edge| (count + at, edge)).into_iter().filter(|_| depth > tolerance));
+            continue;
+        }
         let is_convex = before.along.perp_dot(side.along) > 0.0;
         let [first, second] = [before, side].map(|side| {
             let across = side.inward() * side.depth_of(inner);

@@ -8,7 +8,8 @@ use crate::planar::{Polygon, Skeleton};
 use crate::{Form, Result, Shape};
 
 impl Shape {
-    /// Mitred, and empty if it shrinks to nothing. Edges take their tags with them.
+    /// Mitred, but cut off square at corners sharper than 23°, and empty if it shrinks to nothing.
+    /// Edges take their tags with them.
     pub fn offset(&self, distance: f64) -> Result<Shape> {
         check_length("an offset", distance)?;
         match self.form {

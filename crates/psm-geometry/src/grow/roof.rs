@@ -3,11 +3,12 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 
 use super::{Side, check_length};
 use crate::angle::{ANGLE_SLACK, unit_at};
 use crate::flat::{Flat, in_plan, sheet_of};
-use crate::planar::{Node, Polygon, Ring, Skeleton, is_convex, straighten};
+use crate::planar::{Node, Polygon, Ring, Skeleton, close_cracks, corners, is_convex, straighten};
 use crate::{Axis, Error, Face, Form, Mesh, MeshKind, Number, Result, Shape};
 
 /// Directions and proportions that differ by less than this are tied.
@@ -48,6 +49,10 @@ impl Shape {
         let mut outline = flat.move_outline(overhang)?;
         // A change of tags must not change the roof.
         straighten(&mut outline, flat.tolerance, |_| false);
+        // Slopes would bridge a crack that the base still had, and neither be flat nor cover it once.
+        for (edge, longer) in close_cracks(&mut outline) {
+            flat.edge_tags.copy(longer, edge);
+        }
         let eaves = Eaves { sides: Side::all(&outline), outline, tolerance: flat.tolerance };
         if eaves.sides.is_empty() {
             return Ok(Shape::new(self.frame, Form::Empty));
@@ -135,6 +140,10 @@ impl Eaves {
         let mut cover = self.hipped()?;
         let mut joined = vec![0; cover.nodes.len()];
         cover.faces.iter().flatten().for_each(|&node| joined[node as usize] += 1);
+        // Where the outline touches itself, the slopes beside a side need not rise from the next ones in its ring.
+        let slope_left_of: FxHashMap<[u32; 2], usize> = (cover.faces.iter().enumerate())
+            .flat_map(|(side, face)| corners(face).map(move |[_, from, to]| ([from, to], side)))
+            .collect();
         // The ends of a triangle share their apex: it goes to the shortest, or to the one that faces most along x.
         let mut ends: Vec<usize> = (0..self.sides.len()).filter(|&side| cover.faces[side].len() == 3).collect();
         ends.sort_by_key(|&at| {
@@ -142,18 +151,22 @@ impl Eaves {
             [side.length() * 1e6, side.along.x.abs() / TIE, side.along.y / TIE].map(|part| part.round() as i64)
         });
         for side in ends {
-            let (apex, inward) = (cover.faces[side][2] as usize, self.sides[side].inward());
+            let ([from, to, apex], inward) = ([0, 1, 2].map(|at| cover.faces[side][at]), self.sides[side].inward());
+            let [Some(&before), Some(&after)] = [[from, apex], [apex, to]].map(|hip| slope_left_of.get(&hip)) else {
+                continue;
+            };
+            let apex = apex as usize;
             let is_wanted = way.is_none_or(|way| inward.dot(way).abs() + TIE >= inward.perp_dot(way).abs());
-            if let Some(peak) = self.peak(side).filter(|_| is_wanted && joined[apex] == 3) {
+            if let Some(peak) = self.peak([before, side, after]).filter(|_| is_wanted && joined[apex] == 3) {
                 (cover.nodes[apex], joined[apex]) = (peak, 0);
             }
         }
         Ok(cover)
     }
 
-    /// Where the planes of a side's two neighbours meet above it, if they do.
-    fn peak(&self, side: usize) -> Option<Node> {
-        let Side { ends: [from, to], previous, next, .. } = self.sides[side];
+    /// Where the planes that rise from two sides meet above the one between them, if they do.
+    fn peak(&self, [previous, side, next]: [usize; 3]) -> Option<Node> {
+        let [from, to] = self.sides[side].ends;
         let (falling, rising) = (self.sides[next].depth_of(from), self.sides[previous].depth_of(to));
         let share = falling / (falling + rising);
         (falling.min(rising) > 4.0 * self.tolerance).then(|| Node { point: from.lerp(to, share), time: rising * share })
@@ -177,7 +190,8 @@ impl Eaves {
         };
         let first = usize::from(!is_first_an_end);
         let mut nodes = self.corner_nodes();
-        nodes.extend([self.peak(first)?, self.peak(first + 2)?]);
+        let peak = |side: usize| self.peak([self.sides[side].previous, side, self.sides[side].next]);
+        nodes.extend([peak(first)?, peak(first + 2)?]);
         let [p, q, r, s] = [0, 1, 2, 3].map(|step| (first as u32 + step) % 4);
         let rings: [&[u32]; 4] = [&[p, q, 4], &[q, r, 5, 4], &[r, s, 5], &[s, p, 4, 5]];
         let mut faces = rings.map(Ring::from_slice).to_vec();

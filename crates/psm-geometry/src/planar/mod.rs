@@ -1,5 +1,6 @@
 //! Polygons in the plane. In plan, x is east and y is north.
 
+mod cracks;
 mod enclose;
 mod noding;
 mod overlay;
@@ -12,12 +13,13 @@ mod validate;
 
 use glam::DVec2;
 
+pub(crate) use cracks::close_cracks;
 pub use enclose::{Rectangle, smallest_rectangle};
 pub(crate) use overlay::Cells;
 pub use overlay::overlay;
-pub(crate) use segments::{SegmentIndex, distance_to_segment};
+pub(crate) use segments::{SegmentIndex, distance_to_segment, side_of};
 pub use skeleton::offset;
-pub(crate) use skeleton::{Node, Ring, Skeleton};
+pub(crate) use skeleton::{Node, Ring, Skeleton, needs_cap};
 pub(crate) use straighten::{drop_repeats, straighten};
 pub use triangulate::triangulate;
 

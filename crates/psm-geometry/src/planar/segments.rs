@@ -7,7 +7,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 /// Positive if `point` is left of the line from `from` to `to`. The sign is exact.
-pub(super) fn side_of([from, to]: [DVec2; 2], point: DVec2) -> f64 {
+pub(crate) fn side_of([from, to]: [DVec2; 2], point: DVec2) -> f64 {
     let coordinate = |point: DVec2| robust::Coord { x: point.x, y: point.y };
     robust::orient2d(coordinate(from), coordinate(to), coordinate(point))
 }
@@ -36,6 +36,12 @@ impl SegmentIndex {
             .enumerate()
             .map(|(at, [from, to])| GeomWithData::new(Rectangle::from_corners(from.to_array(), to.to_array()), at));
         SegmentIndex { tree: RTree::bulk_load(boxes.collect()), segments }
+    }
+
+    pub fn add(&mut self, [from, to]: [DVec2; 2]) {
+        let extent = Rectangle::from_corners(from.to_array(), to.to_array());
+        self.tree.insert(GeomWithData::new(extent, self.segments.len()));
+        self.segments.push([from, to]);
     }
 
     /// The segments whose boxes come within `margin` of this one's.

@@ -3,6 +3,10 @@
 use glam::DVec2;
 use manifold_rust::linalg::Vec2;
 
+/// Rings that cross by more than its epsilon, if only by a nanometre, can make the ear clipper turn large triangles
+/// over. It is then run again with these shares of the polygon's size.
+const COARSER_EPSILONS: [f64; 7] = [1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4];
+
 /// Anticlockwise triangles over an outer ring and its holes, as positions in the rings laid end to end.
 /// Every edge of the rings is an edge of exactly one triangle, even where points are collinear or repeated.
 pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
@@ -31,9 +35,27 @@ pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
         .into_iter()
         .map(|(start, ring)| (start..).zip(ring).map(|(at, &point)| vertex(at, point - outer[0])).collect())
         .collect();
+    let points = rings.concat();
+    let attempt = |epsilon: f64| {
+        let triangles = manifold_rust::polygon::triangulate_idx(&contours, epsilon, false).into_iter();
+        let triangles: Vec<_> =
+            triangles.map(|corners| [corners.x, corners.y, corners.z].map(|at| at as u32)).collect();
+        (overturned_area(&points, &triangles), triangles)
+    };
     // A negative epsilon asks for one that suits the size of the polygon.
-    let triangles = manifold_rust::polygon::triangulate_idx(&contours, -1.0, false);
-    triangles.into_iter().map(|corners| [corners.x, corners.y, corners.z].map(|at| at as u32)).collect()
+    let mut best = attempt(-1.0);
+    let size = points.iter().map(|point| (*point - outer[0]).abs().max_element()).fold(0.0, f64::max);
+    for epsilon in COARSER_EPSILONS.map(|share| share * size) {
+        if best.0 > epsilon * size {
+            best = std::cmp::min_by(best, attempt(epsilon), |a, b| a.0.total_cmp(&b.0));
+        }
+    }
+    best.1
+}
+
+fn overturned_area(points: &[DVec2], triangles: &[[u32; 3]]) -> f64 {
+    let places = triangles.iter().map(|corners| corners.map(|at| points[at as usize]));
+    places.map(|[a, b, c]| (c - a).perp_dot(b - a).max(0.0) / 2.0).sum()
 }
 
 fn fan(start: u32, count: usize) -> Vec<[u32; 3]> {

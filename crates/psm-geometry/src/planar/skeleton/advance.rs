@@ -8,11 +8,10 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use glam::DVec2;
-use smallvec::SmallVec;
 
+use super::Few;
 use super::front::{Corner, Front, Line, Node};
-
-type Few<T> = SmallVec<[T; 8]>;
+use super::junction::rejoined;
 
 /// What the corners leave behind them.
 pub(super) struct Tracks {
@@ -79,6 +78,7 @@ struct Advance {
 }
 
 /// Moves the sides of the rings to their left by `distance`. `None` if rounding keeps the events from ending.
+/// Sharp corners are capped, unless they go on for ever, as under a roof, which has one slope for each side.
 pub(super) fn advance(rings: &[&[DVec2]], distance: f64, tolerance: f64) -> Option<(Tracks, Vec<Line>)> {
     let mut advance = Advance::new(rings, distance, tolerance);
     let most_corners = 16 * advance.alive.len();
@@ -94,7 +94,8 @@ pub(super) fn advance(rings: &[&[DVec2]], distance: f64, tolerance: f64) -> Opti
 impl Advance {
     fn new(rings: &[&[DVec2]], distance: f64, tolerance: f64) -> Advance {
         let count = rings.iter().map(|ring| ring.len()).sum();
-        let mut front = Front { lines: Vec::with_capacity(count), corners: Vec::with_capacity(count), tolerance };
+        let (lines, corners) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut front = Front { lines, side_count: count, corners, tolerance };
         let mut nodes = Vec::with_capacity(2 * count);
         for ring in rings {
             let first = nodes.len();
@@ -102,7 +103,8 @@ impl Advance {
                 let [previous, node, next] = [ring.len() - 1, 0, 1].map(|step| first + (at + step) % ring.len());
                 let birth = Node { point, time: 0.0 };
                 nodes.push(birth);
-                front.lines.push(Line { start: point, along: (ring[next - first] - point).normalize_or(DVec2::X) });
+                let along = (ring[next - first] - point).normalize_or(DVec2::X);
+                front.lines.push(Line { start: point, along, side: node });
                 let sides = [previous, node];
                 front.corners.push(Corner {
                     node,
@@ -133,6 +135,9 @@ impl Advance {
 
     /// Sets the corners from `first` on in motion, and predicts what they and their stretches will meet.
     fn launch(&mut self, first: usize) {
+        if self.limit.is_finite() {
+            (first..self.front.corners.len()).for_each(|corner| self.front.cap(corner));
+        }
         let born = first..self.front.corners.len();
         self.alive.extend(born.clone());
         let old_strikers = self.strikers.len();
@@ -242,13 +247,7 @@ impl Advance {
             }
             passes.push([coming, going]);
         }
-        // Swept ground lies between any two that come, so rounding cannot upset this order.
-        let heading = |pass: &[usize; 2]| {
-            let along = self.front.line_after(pass[0]).along;
-            libm::atan2(along.y, along.x)
-        };
-        passes.sort_by(|a, b| heading(a).total_cmp(&heading(b)));
-        let join = |[_, [_, going], [coming, _]]: [[usize; 2]; 3]| Corner {
+        let join = |[coming, going]: [usize; 2]| Corner {
             node,
             birth: place,
             velocity: DVec2::ZERO,
@@ -257,7 +256,7 @@ impl Advance {
             next: corners[going].next,
             is_alive: true,
         };
-        let born: Few<Corner> = crate::planar::corners(&passes).map(join).collect();
+        let born: Few<Corner> = rejoined(&self.front, passes, place.time).into_iter().map(join).collect();
         let first = corners.len();
         for (index, corner) in (first..).zip(born) {
             self.front.corners[corner.previous].next = index;
@@ -278,7 +277,8 @@ impl Advance {
         let corner = &mut self.front.corners[corner];
         corner.is_alive = false;
         let tracks = &mut self.tracks;
-        tracks.edges.extend([(corner.sides[0], [corner.node, end]), (corner.sides[1], [end, corner.node])]);
+        let [arriving, leaving] = corner.sides.map(|line| self.front.lines[line].side);
+        tracks.edges.extend([(arriving, [corner.node, end]), (leaving, [end, corner.node])]);
         if corner.birth.point.distance(tracks.nodes[end].point) <= 2.0 * self.front.tolerance {
             let [start, end] = [corner.node, end].map(|node| tracks.first_at(node));
             tracks.same_as[start.max(end)] = start.min(end);
@@ -293,8 +293,8 @@ impl Advance {
             self.front.corners[corner].node = node;
         }
         for corner in alive {
-            let Corner { node, next, sides: [_, side], .. } = self.front.corners[corner];
-            let next = self.front.corners[next].node;
+            let Corner { node, next, .. } = self.front.corners[corner];
+            let (next, side) = (self.front.corners[next].node, self.front.line_after(corner).side);
             self.tracks.front.push((side, [node, next]));
             self.tracks.edges.push((side, [next, node]));
         }

@@ -2,11 +2,23 @@
 
 use glam::DVec2;
 
-/// Where a side lies before it moves.
+use crate::planar::cracks::CRACK_SINE;
+
+/// A mitre may reach this many times as far as its sides have moved. That takes in corners down to 23°.
+const MITRE_LIMIT: f64 = 5.0;
+
+/// Whether the corner between two headings is one whose mitre would run too far ahead of sides that move left.
+pub(crate) fn needs_cap(arriving: DVec2, leaving: DVec2) -> bool {
+    arriving.perp_dot(leaving) < 0.0 && (arriving + leaving).length() * MITRE_LIMIT < 2.0
+}
+
+/// Where a side, or half of a cap, lies before it moves.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     pub start: DVec2,
     pub along: DVec2,
+    /// The side that the ground it sweeps belongs to.
+    pub side: usize,
 }
 
 impl Line {
@@ -29,7 +41,7 @@ pub(super) struct Corner {
     pub node: usize,
     pub birth: Node,
     pub velocity: DVec2,
-    /// The sides that arrive and leave.
+    /// The lines that arrive and leave.
     pub sides: [usize; 2],
     pub previous: usize,
     pub next: usize,
@@ -43,7 +55,9 @@ impl Corner {
 }
 
 pub(super) struct Front {
+    /// Those of the sides come first.
     pub lines: Vec<Line>,
+    pub side_count: usize,
     pub corners: Vec<Corner>,
     pub tolerance: f64,
 }
@@ -65,6 +79,24 @@ impl Front {
         let (sine, cosine) = self.turn(corner);
         // Each form loses its digits where the other is at its best.
         if cosine >= 0.0 { (arriving + leaving).perp() / (1.0 + cosine) } else { (leaving - arriving) / sine }
+    }
+
+    /// Cuts a new corner off square if it is too sharp. Each of its sides gets half of the cap.
+    pub fn cap(&mut self, corner: usize) {
+        let tip = self.corners[corner];
+        let [arriving, leaving] = tip.sides.map(|side| self.lines[side]);
+        // Sides that have just met head on lie on each other, whichever way rounding has turned them.
+        if !needs_cap(arriving.along, leaving.along) || corner >= self.side_count && self.is_folded(corner) {
+            return;
+        }
+        let ahead = (arriving.along - leaving.along).normalize();
+        let (start, along) = (tip.birth.point - ahead * tip.birth.time, -ahead.perp());
+        let (half, middle) = (self.lines.len(), self.corners.len());
+        self.lines.extend([arriving, leaving].map(|line| Line { start, along, ..line }));
+        self.corners[corner] = Corner { sides: [tip.sides[0], half], next: middle, ..tip };
+        self.corners.push(Corner { sides: [half, half + 1], previous: corner, next: middle + 1, ..tip });
+        self.corners.push(Corner { sides: [half + 1, tip.sides[1]], previous: middle, ..tip });
+        self.corners[tip.next].previous = middle + 1;
     }
 
     /// Of the stretch after a corner.
@@ -103,8 +135,12 @@ impl Front {
         let gap = line.gap(striker.birth.point, striker.birth.time);
         let closing = 1.0 - line.along.perp_dot(striker.velocity);
         // Rings may touch at the outset. A later corner has settled, at its birth, with all that it touched.
-        let least_gap = if corner < self.lines.len() { -self.tolerance } else { self.tolerance };
+        let least_gap = if striker.node < self.side_count { -self.tolerance } else { self.tolerance };
         if gap <= least_gap || closing <= 1e-12 || striker.sides.contains(&self.corners[target].sides[1]) {
+            return None;
+        }
+        // The corners of a cap start from one point, and only move apart.
+        if [target, self.corners[target].next].iter().any(|&end| self.corners[end].node == striker.node) {
             return None;
         }
         let age = gap.max(0.0) / closing;
@@ -117,6 +153,7 @@ impl Front {
         let Corner { previous, next, birth, .. } = self.corners[corner];
         let (sine, cosine) = self.turn(corner);
         let (behind, ahead) = (self.length(previous, birth.time), self.length(corner, birth.time));
-        previous == next || cosine < 0.0 && sine > -1e-5 && sine * behind.min(ahead).max(0.0) <= 2.0 * self.tolerance
+        previous == next
+            || cosine < 0.0 && sine > -CRACK_SINE && sine * behind.min(ahead).max(0.0) <= 2.0 * self.tolerance
     }
 }

@@ -2,13 +2,14 @@
 
 mod advance;
 mod front;
+mod junction;
+mod verify;
 
 use glam::DVec2;
 use smallvec::SmallVec;
 
 use self::advance::{Tracks, advance};
-use self::front::Line;
-pub(crate) use self::front::Node;
+pub(crate) use self::front::{Node, needs_cap};
 use super::{Polygon, straighten, tolerance_among, trace};
 use crate::{Error, Result};
 
@@ -19,6 +20,7 @@ const MOST_SIDES: usize = 20_000;
 /// worked out again with the next of these multiples of the tolerance, at which they are clearly one or several.
 const TOLERANCE_FACTORS: [f64; 6] = [1.0, 0.03, 30.0, 0.001, 1e3, 3e4];
 
+type Few<T> = SmallVec<[T; 8]>;
 pub(crate) type Ring = SmallVec<[u32; 6]>;
 
 pub(crate) struct Skeleton {
@@ -30,6 +32,7 @@ pub(crate) struct Skeleton {
 }
 
 /// Grows the outline, mitred; shrinks it if `distance` is negative.
+/// A mitre that would reach more than five times as far is cut off square, at that distance from its corner.
 pub fn offset(polygon: &Polygon, distance: f64) -> Result<Vec<Polygon>> {
     let tolerance = tolerance_among(&polygon.outer);
     let mut parts = vec![polygon.clone()];
@@ -89,7 +92,11 @@ impl Skeleton {
         }
         let attempt = |factor: f64| {
             let (tracks, lines) = advance(rings, distance, tolerance * factor)?;
-            Skeleton::of_tracks(tracks, rings).filter(|skeleton| skeleton.is_sound(&lines, tolerance * factor.max(1.0)))
+            let (has_met, tolerance) = (tracks.nodes.len() > count + tracks.front.len(), tolerance * factor.max(1.0));
+            let skeleton =
+                Skeleton::of_tracks(tracks, rings).filter(|skeleton| skeleton.is_sound(&lines, tolerance))?;
+            // A strike can be missed only by a corner that an event has made.
+            (!has_met || !skeleton.has_overrun_itself(rings, tolerance)).then_some(skeleton)
         };
         TOLERANCE_FACTORS.into_iter().find_map(attempt).ok_or_else(|| {
             Error::new("the sides of this outline cannot be moved, as it has details too fine to tell apart")
@@ -132,19 +139,5 @@ impl Skeleton {
             ring.push(edges[edges.binary_search_by_key(&from, |edge| edge[0]).ok()?][1]);
         }
         (ring.pop() == Some(first[0])).then_some(ring)
-    }
-
-    /// Whether every node is as far from its sides as its time says, and no face is turned over.
-    fn is_sound(&self, lines: &[Line], tolerance: f64) -> bool {
-        self.faces.iter().zip(lines).all(|(face, line)| {
-            let nodes = face.iter().map(|&node| self.nodes[node as usize]);
-            let slack = |node: Node| 16.0 * tolerance + 1e-13 * node.point.abs().max_element();
-            let is_true = |node: Node| line.gap(node.point, node.time).abs() <= slack(node) && node.time >= 0.0;
-            let twice_area: f64 = super::corners(face)
-                .map(|[_, from, to]| (self.point(from) - line.start).perp_dot(self.point(to) - line.start))
-                .sum();
-            let reach = nodes.clone().map(|node| node.point.distance(line.start)).fold(0.0, f64::max);
-            nodes.into_iter().all(is_true) && twice_area >= -16.0 * tolerance * reach
-        })
     }
 }

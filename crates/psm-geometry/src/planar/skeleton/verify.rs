@@ -1,0 +1,45 @@
+//! Checking a skeleton, whose events rounding may have put in a wrong order.
+
+use glam::DVec2;
+
+use super::Skeleton;
+use super::front::{Line, Node};
+use crate::planar::{Cells, Polygon, corners, signed_area};
+
+/// How many tolerances the events of a sound skeleton may add up to.
+const SLACK: f64 = 16.0;
+
+impl Skeleton {
+    /// Whether every node is as far from its sides as its time says, and no face is turned over.
+    pub(super) fn is_sound(&self, lines: &[Line], tolerance: f64) -> bool {
+        let mut caps = lines[self.faces.len()..].to_vec();
+        caps.sort_by_key(|cap| cap.side);
+        self.faces.iter().zip(lines).all(|(face, line)| {
+            let nodes = face.iter().map(|&node| self.nodes[node as usize]);
+            let caps = caps[caps.partition_point(|cap| cap.side < line.side)..].iter();
+            let own = std::iter::once(line).chain(caps.take_while(|cap| cap.side == line.side));
+            let is_true = |Node { point, time }: Node| {
+                let slack = SLACK * tolerance + 1e-13 * point.abs().max_element();
+                time >= 0.0 && own.clone().any(|line| line.gap(point, time).abs() <= slack)
+            };
+            let twice_area: f64 = corners(face)
+                .map(|[_, from, to]| (self.point(from) - line.start).perp_dot(self.point(to) - line.start))
+                .sum();
+            let reach = nodes.clone().map(|node| node.point.distance(line.start)).fold(0.0, f64::max);
+            nodes.into_iter().all(is_true) && twice_area >= -SLACK * tolerance * reach
+        })
+    }
+
+    /// Whether the front that started as these rings has passed through itself.
+    pub(super) fn has_overrun_itself(&self, rings: &[&[DVec2]], tolerance: f64) -> bool {
+        if self.front.is_empty() {
+            return false;
+        }
+        let inside = rings.iter().map(|ring| signed_area(ring)).sum::<f64>().signum() as i32;
+        let edges = self.front.iter().map(|&(_, ends)| (0, ends.map(|end| self.point(end))));
+        let is_wide = |part: &Polygon| {
+            part.area() > SLACK * tolerance * part.edges().map(|[from, to]| from.distance(to)).sum::<f64>()
+        };
+        Cells::new(edges, tolerance).area(|winding| ![0, inside].contains(&winding.of(0))).iter().any(is_wide)
+    }
+}
