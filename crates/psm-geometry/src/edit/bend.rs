@@ -1,55 +1,68 @@
-//! What moving points does to faces: bent ones become triangles, and a solid must stay right side out.
-
-use std::collections::BTreeMap;
+//! What moving points does to faces: bent ones become triangles.
 
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::join::Joined;
+use super::soundness::MOVE_LESS;
 use crate::mesh::PlaneView;
-use crate::{Error, Face, Mesh, MeshKind, Result};
+use crate::{Error, Face, Frame, Mesh, MeshKind, Result};
+
+/// A direction that no face is likely to be symmetrical about.
+const SLANT: DVec3 = DVec3::new(0.48, 0.6, 0.64);
+
+/// How a bent face is divided into triangles.
+#[derive(Clone, Copy, PartialEq)]
+enum Diagonals {
+    AsAtRest,
+    /// With ties settled alike in parallel faces. The two sides of a plate cross if their diagonals differ.
+    Parallel,
+    /// As suits the face after the move. The long diagonals of a twisted solid cross in its middle.
+    Shortest,
+}
 
 impl Joined {
-    /// The finished mesh: every face flat, and no point unused.
-    pub fn settled(mut self) -> Result<Mesh> {
-        let mut is_folded = false;
-        for face in std::mem::take(&mut self.mesh.faces) {
-            let has_moved = self.has_moved(&face);
-            if has_moved && !self.mesh.is_flat(&face, self.tolerance) {
-                self.mesh.add_in_triangles(&face, self.triangles_of_bent(&face));
-            } else {
-                is_folded |= has_moved && self.is_folded(&face);
-                self.mesh.faces.push(face);
+    /// The finished mesh: every face flat, and no point unused. `frame` is the one that its points are given in.
+    pub fn settled(mut self, frame: &Frame) -> Result<Mesh> {
+        let faces = std::mem::take(&mut self.mesh.faces);
+        if let Err(error) = self.settle(&faces, Diagonals::AsAtRest, frame) {
+            let has_bent = self.mesh.kind == MeshKind::Solid && self.mesh.faces.len() > faces.len();
+            let mut others = [Diagonals::Parallel, Diagonals::Shortest].into_iter();
+            if !(has_bent && others.any(|diagonals| self.settle(&faces, diagonals, frame).is_ok())) {
+                return Err(error);
             }
-        }
-        match self.mesh.kind {
-            MeshKind::Solid => self.check_volumes(is_folded || self.has_inverted_pocket())?,
-            _ if is_folded => {
-                return Err(Error::new("this edit makes the outline of a face cross itself").with_hint(MOVE_LESS));
-            }
-            _ => {}
         }
         Ok(self.mesh.compacted())
     }
 
-    fn rest(&self, point: u32) -> DVec3 {
+    /// Gives the mesh these faces, and checks it.
+    fn settle(&mut self, faces: &[Face], diagonals: Diagonals, frame: &Frame) -> Result<()> {
+        self.mesh.faces.clear();
+        let mut is_folded = false;
+        for face in faces {
+            let has_moved = self.has_moved(face);
+            if has_moved && !self.mesh.is_flat(face, self.tolerance) {
+                self.mesh.add_in_triangles(face, self.triangles_of_bent(face, diagonals));
+            } else {
+                is_folded |= has_moved && self.is_folded(face);
+                self.mesh.faces.push(face.clone());
+            }
+        }
+        match self.mesh.kind {
+            MeshKind::Solid => self.check_solid(is_folded, frame),
+            _ if is_folded => {
+                Err(Error::new("this edit makes the outline of a face cross itself").with_hint(MOVE_LESS))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn rest(&self, point: u32) -> DVec3 {
         self.rests[point as usize]
     }
 
     fn has_moved(&self, face: &Face) -> bool {
         face.corners().any(|point| self.mesh.point(point) != self.rest(point))
-    }
-
-    /// Whether a moved face has gone through another, so that the space in front of it counts as negative volume.
-    fn has_inverted_pocket(&self) -> bool {
-        let moved: Vec<_> = self.mesh.faces.iter().filter(|face| self.has_moved(face)).collect();
-        moved.iter().step_by(moved.len().div_ceil(MOST_PROBES).max(1)).any(|face| {
-            let middle =
-                face.outer.iter().map(|&point| self.mesh.point(point)).sum::<DVec3>() / face.outer.len() as f64;
-            let facing = self.mesh.area_vector(face);
-            let probe = middle + facing.normalize_or_zero() * (PROBE_DEPTH * facing.length().sqrt());
-            self.mesh.winding_number(probe, self.tolerance) < -0.75
-        })
     }
 
     /// Whether a flat face covers some ground twice.
@@ -62,41 +75,15 @@ impl Joined {
         self.mesh.area_vector(&Face::new(corners))
     }
 
-    /// As it would have been divided at rest, unless that turns a triangle over.
-    fn triangles_of_bent(&self, face: &Face) -> Vec<[u32; 3]> {
-        let (at_rest, normal) = (plump_triangles(face, |point| self.rest(point)), self.mesh.area_vector(face));
-        if at_rest.iter().all(|&corners| self.facing(corners).dot(normal) >= 0.0) {
-            at_rest
-        } else {
-            plump_triangles(face, |point| self.mesh.point(point))
-        }
-    }
-
-    /// Each connected surface must enclose a volume of the sign that it had: negative only round a cavity.
-    fn check_volumes(&self, is_folded: bool) -> Result<()> {
-        let islands = self.mesh.islands();
-        let mut volumes = BTreeMap::<u32, [f64; 3]>::new();
-        for face in &self.mesh.faces {
-            let apex = islands[face.outer[0] as usize];
-            let cone = |place: &dyn Fn(u32) -> DVec3| face.area_vector(place).dot(place(face.outer[0]) - place(apex));
-            let [before, after, area] = volumes.entry(apex).or_default();
-            *before += cone(&|point| self.rest(point)) / 3.0;
-            *after += cone(&|point| self.mesh.point(point)) / 3.0;
-            *area += self.mesh.area_vector(face).length();
-        }
-        let mut message = is_folded.then_some("this edit turns part of the solid inside out");
-        for [before, after, area] in volumes.into_values() {
-            let least = self.tolerance * area / 2.0;
-            let had_volume = before.abs() > least;
-            // A solid may be flattened to within rounding, but a film has no room to turn over at all.
-            let overshoot = if had_volume { least } else { 0.0 };
-            if after * before.signum() < -overshoot && before != 0.0 {
-                message = Some("this edit turns the solid inside out");
-            } else if had_volume && after.abs() <= least {
-                message = message.or(Some("this edit flattens the solid, leaving it no volume"));
-            }
-        }
-        message.map_or(Ok(()), |message| Err(Error::new(message).with_hint(MOVE_LESS)))
+    /// The division at rest is kept only if it turns no triangle over.
+    fn triangles_of_bent(&self, face: &Face, diagonals: Diagonals) -> Vec<[u32; 3]> {
+        let slant = if diagonals == Diagonals::Parallel { SLANT } else { DVec3::ZERO };
+        let stretched = |place: DVec3| place + slant * slant.dot(place);
+        let normal = self.mesh.area_vector(face);
+        (diagonals != Diagonals::Shortest)
+            .then(|| plump_triangles(face, |point| stretched(self.rest(point))))
+            .filter(|at_rest| at_rest.iter().all(|&corners| self.facing(corners).dot(normal) >= 0.0))
+            .unwrap_or_else(|| plump_triangles(face, |point| stretched(self.mesh.point(point))))
     }
 }
 
@@ -109,24 +96,6 @@ impl Mesh {
                 self.add_in_triangles(&face, plump_triangles(&face, |point| self.point(point)));
             }
         }
-    }
-
-    /// One inside a solid, zero outside, and half way between on a face.
-    fn winding_number(&self, place: DVec3, tolerance: f64) -> f64 {
-        let spoke = |point: u32| (self.point(point) - place).normalize_or_zero();
-        let mut half_angles = 0.0;
-        for face in &self.faces {
-            let (first, facing) = (face.outer[0], self.area_vector(face));
-            // Seen edge on, a face hides nothing, but rounding would pick a side for each of its triangles.
-            if facing.dot(self.point(first) - place).abs() <= tolerance * facing.length() {
-                continue;
-            }
-            let a = spoke(first);
-            for [b, c] in face.edges().filter(|edge| !edge.contains(&first)).map(|edge| edge.map(spoke)) {
-                half_angles += libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a));
-            }
-        }
-        half_angles / std::f64::consts::TAU
     }
 
     fn add_in_triangles(&mut self, face: &Face, triangles: Vec<[u32; 3]>) {
@@ -142,13 +111,6 @@ impl Mesh {
         spokes().all(|spoke| spoke.dot(normal).abs() <= tolerance)
     }
 }
-
-/// Each probe looks at every face, so a large edit is only sampled.
-const MOST_PROBES: usize = 32;
-/// As a share of a face's size. A shallower pocket may come of how a bent face was made into triangles.
-const PROBE_DEPTH: f64 = 0.01;
-
-const MOVE_LESS: &str = "something has moved as far as the opposite side or past it; move it less";
 
 /// The Delaunay triangles of a face, which has no needles along its edges to stand up as fins when it bends.
 fn plump_triangles(face: &Face, place: impl Fn(u32) -> DVec3) -> Vec<[u32; 3]> {

@@ -4,9 +4,11 @@ mod bend;
 mod cleanup;
 mod combine;
 mod components;
+mod crossing;
 mod edges;
 mod inherit;
 mod join;
+mod soundness;
 mod touching;
 mod vertices;
 
@@ -112,7 +114,7 @@ impl Edit {
             return Err(Error::new("the pieces of this modify no longer fit together into a closed solid")
                 .with_hint("use cleanupGeometry after the modify, not inside it"));
         }
-        Ok(self.shape_of(joined.settled()?))
+        Ok(self.shape_of(joined.settled(&self.original.frame)?))
     }
 
     fn finish_whole(&self) -> Result<Shape> {
@@ -146,7 +148,7 @@ impl Edit {
             if is_mirrored && (joined.mesh.kind == MeshKind::Solid || joined.mesh.origins.is_empty()) {
                 joined.mirror();
             }
-            strangers.insert(0, self.shape_of(joined.settled()?));
+            strangers.insert(0, self.shape_of(joined.settled(&self.original.frame)?));
         }
         self.original.append(&strangers, self.segments)
     }

@@ -7,13 +7,15 @@ mod offset;
 mod roof;
 mod setback;
 mod sweep;
+mod thicken;
+mod tube;
 
 use glam::DVec2;
 
 use crate::flat::Flat;
 use crate::number::LARGEST_LENGTH;
 use crate::planar::{Polygon, corners};
-use crate::{Component, Error, Number, Result, Selector, Selectors, Shape};
+use crate::{BooleanOp, Component, Error, Frame, Number, Operands, Result, Selector, Selectors, Shape};
 pub use inset::Corners;
 pub use setback::Setback;
 
@@ -73,6 +75,16 @@ fn edges_round<const COUNT: usize>(mut ring: [DVec2; COUNT]) -> [[DVec2; 2]; COU
         ring.reverse();
     }
     std::array::from_fn(|at| [ring[at], ring[(at + 1) % COUNT]])
+}
+
+fn combined(first: Shape, others: Vec<Shape>, op: BooleanOp) -> Result<Shape> {
+    Ok(Operands::new(others, 0).apply(&first, op, None)?.unwrap_or(first))
+}
+
+/// One or more solids, given in the coordinates of `frame` and along its axes, as one.
+fn united(frame: Frame, mut solids: Vec<Shape>) -> Result<Shape> {
+    let all = combined(solids.remove(0), solids, BooleanOp::Union)?;
+    Ok(Shape { frame: frame.moved_to(all.frame.origin), ..all })
 }
 
 fn check_length(what: &str, length: f64) -> Result<()> {

@@ -118,7 +118,13 @@ impl Mesh {
 
     /// For each point, the lowest point that faces and lines connect it with.
     pub(crate) fn islands(&self) -> Vec<u32> {
-        let mut leaders: Vec<u32> = (0..self.points.len() as u32).collect();
+        let ties = self.faces.iter().flat_map(|face| face.corners().map(|corner| [face.outer[0], corner]));
+        Mesh::lowest_connected(self.points.len(), ties.chain(self.lines.iter().copied()))
+    }
+
+    /// For each number below `count`, the lowest that the ties connect it with.
+    pub(crate) fn lowest_connected(count: usize, ties: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
+        let mut leaders: Vec<u32> = (0..count as u32).collect();
         let leader_of = |leaders: &mut [u32], mut point: u32| {
             while leaders[point as usize] != point {
                 leaders[point as usize] = leaders[leaders[point as usize] as usize];
@@ -126,8 +132,7 @@ impl Mesh {
             }
             point
         };
-        let ties = self.faces.iter().flat_map(|face| face.corners().map(|corner| [face.outer[0], corner]));
-        for tie in ties.chain(self.lines.iter().copied()) {
+        for tie in ties {
             let [low, high] = Mesh::edge_key(tie.map(|end| leader_of(&mut leaders, end)));
             leaders[high as usize] = low;
         }

@@ -1,0 +1,140 @@
+//! The solid that a sheet sweeps along a path with bends.
+
+use glam::{DMat3, DVec3, dvec2};
+
+use super::sweep::{Path, is_reversal, turned};
+use super::{combined, united};
+use crate::planar::Polygon;
+use crate::{BooleanOp, Face, Frame, Mesh, MeshKind, Prism, Result, Shape};
+
+pub(super) struct Tube<'a> {
+    path: &'a Path,
+    is_ring: bool,
+    /// The profile's points at each point of the path in turn, in the plane that halves the bend there.
+    points: Vec<DVec3>,
+    /// The number of those at each.
+    width: usize,
+    /// How far from the path the profile reaches.
+    radius: f64,
+    /// The faces of a stretch, over its points at the start and then those at the end.
+    sides: Vec<Face>,
+    caps: Vec<Face>,
+}
+
+impl Tube<'_> {
+    /// `profile` lies square to the first heading, about the origin.
+    pub fn new(path: &Path, profile: Mesh) -> Tube<'_> {
+        let Path { headings, tolerance, .. } = path;
+        let (first, last) = (headings[0], headings[headings.len() - 1]);
+        let carried = |point: DVec3| headings.windows(2).fold(point, |point, bend| turned(point, bend[0], bend[1]));
+        let is_ring = path.points[0].distance(path.points[headings.len()]) <= *tolerance
+            && !is_reversal(last, first)
+            && profile.points.iter().all(|&point| turned(carried(point), last, first).distance(point) <= *tolerance);
+
+        let (mut section, ends) = (profile.points.clone(), profile.faces.len());
+        let radius = section.iter().map(|point| point.length()).fold(0.0, f64::max);
+        let mut sides = Prism { base: profile, extrusion: first }.mesh().faces;
+        let caps = sides.split_off(sides.len() - 2 * ends);
+        let points = Vec::with_capacity(section.len() * path.points.len());
+        let mut tube = Tube { path, is_ring, points, width: section.len(), radius, sides, caps };
+        for (at, &centre) in path.points[..tube.stations()].iter().enumerate() {
+            let [arriving, leaving] = tube.bend(at);
+            if at > 0 {
+                section.iter_mut().for_each(|point| *point = turned(*point, arriving, leaving));
+            }
+            let mitre = arriving + leaving;
+            let mitred = section.iter().map(|&point| centre + point - leaving * point.dot(mitre) / leaving.dot(mitre));
+            tube.points.extend(mitred);
+        }
+        tube
+    }
+
+    /// `frame` is the one that the path is given in.
+    pub fn solid(&self, frame: Frame) -> Result<Shape> {
+        let stretches = 0..self.path.headings.len();
+        let mut is_tight = vec![false; self.stations()];
+        let mut is_folded = false;
+        for stretch in stretches.clone() {
+            let shortest = self.shortest_run(stretch);
+            is_folded |= shortest < -self.path.tolerance;
+            if shortest <= self.path.tolerance {
+                self.ends(stretch).into_iter().for_each(|station| is_tight[station] = true);
+            }
+        }
+        if let Some(mesh) = (!is_folded).then(|| self.mesh())
+            && mesh.self_crossing(self.path.tolerance).is_none()
+        {
+            return Ok(Shape::from_mesh(frame, mesh));
+        }
+        united(frame, stretches.map(|stretch| self.piece(stretch, &is_tight)).collect::<Result<_>>()?)
+    }
+
+    fn stations(&self) -> usize {
+        self.path.headings.len() + usize::from(!self.is_ring)
+    }
+
+    fn ends(&self, stretch: usize) -> [usize; 2] {
+        [stretch, (stretch + 1) % self.stations()]
+    }
+
+    fn section(&self, station: usize) -> &[DVec3] {
+        &self.points[station * self.width..][..self.width]
+    }
+
+    /// The headings on which the path arrives and leaves.
+    fn bend(&self, station: usize) -> [DVec3; 2] {
+        let (headings, last) = (&self.path.headings, self.path.headings.len() - 1);
+        [headings[station.checked_sub(1).unwrap_or(if self.is_ring { last } else { 0 })], headings[station.min(last)]]
+    }
+
+    /// Negative if the mitres at the two ends of the stretch cross within the profile.
+    fn shortest_run(&self, stretch: usize) -> f64 {
+        let [from, to] = self.ends(stretch).map(|station| self.section(station));
+        let runs = from.iter().zip(to).map(|(&from, &to)| (to - from).dot(self.path.headings[stretch]));
+        runs.fold(f64::INFINITY, f64::min)
+    }
+
+    /// One surface from end to end.
+    fn mesh(&self) -> Mesh {
+        let (width, stretches) = (self.width, self.path.headings.len());
+        let mut faces = Vec::with_capacity(self.sides.len() * stretches + self.caps.len());
+        let mut add = |pattern: &[Face], stations: [usize; 2]| {
+            for mut face in pattern.iter().cloned() {
+                face.renumber(|point| (stations[point as usize / width] * width + point as usize % width) as u32);
+                faces.push(face);
+            }
+        };
+        (0..stretches).for_each(|stretch| add(&self.sides, self.ends(stretch)));
+        if !self.is_ring {
+            add(&self.caps, [0, stretches]);
+        }
+        Mesh::new(MeshKind::Solid, self.points.clone(), faces)
+    }
+
+    /// One stretch as a solid. At a tight bend it is mitred only on the outside, and ends square on the inside:
+    /// the next stretch may be too short to cover what a mitre would give up there.
+    fn piece(&self, stretch: usize, is_tight: &[bool]) -> Result<Shape> {
+        let (mut points, mut cutters) = (Vec::with_capacity(2 * self.width), Vec::new());
+        for (station, sign) in self.ends(stretch).into_iter().zip([-1.0, 1.0]) {
+            let ([arriving, leaving], centre) = (self.bend(station), self.path.points[station]);
+            let onward = self.path.headings[stretch] * sign;
+            let slope = (leaving - arriving).length() / (leaving + arriving).length();
+            if !is_tight[station] || slope * self.radius <= self.path.tolerance {
+                points.extend(self.section(station));
+                continue;
+            }
+            let excess = self.radius * (1.0 + slope);
+            let extended = |&point: &DVec3| point + onward * (excess - (point - centre).dot(onward));
+            points.extend(self.section(station).iter().map(extended));
+            // In the cutter's plan, north is onward and east is the inside of the bend.
+            let inward = (leaving - arriving).reject_from_normalized(onward).normalize();
+            let (axes, reach) = (DMat3::from_cols(inward, inward.cross(onward), -onward), 2.0 * self.radius);
+            let outline = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0 + slope), (-1.0, 1.0 + slope), (-1.0, slope)];
+            let outline = Polygon::of_ring(outline.map(|(east, north)| dvec2(east, north) * reach));
+            let base = Frame { origin: centre - axes.y_axis * reach, axes };
+            cutters.push(Shape::polygon(base, &outline).extrude(2.0 * reach)?);
+        }
+        let mesh = Mesh::new(MeshKind::Solid, points, [&self.sides[..], &self.caps].concat());
+        combined(Shape::from_mesh(Frame::WORLD, mesh), cutters, BooleanOp::Subtract)
+    }
+}
