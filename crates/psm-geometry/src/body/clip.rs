@@ -35,15 +35,7 @@ pub(crate) struct Clip {
 impl Patchwork {
     /// `None` if nothing lies behind all the planes.
     pub fn clip(&self, planes: &[(Plane, Tags)], tolerance: f64) -> Option<Clip> {
-        let mut clip = Clip {
-            points: self.points.clone(),
-            patches: (0..).map(Some).zip(self.patches.iter().cloned()).collect(),
-            crossings: FxHashMap::default(),
-            live: (0..self.points.len() as u32).collect(),
-            sides: vec![(0.0, Equal); self.points.len()],
-            is_whole: true,
-            is_doubtful: false,
-        };
+        let mut clip = Clip::of(self);
         for (plane, tags) in planes {
             match clip.measure(plane, tolerance) {
                 [false, _] => return None,
@@ -53,9 +45,30 @@ impl Patchwork {
         }
         (clip.is_whole || !clip.is_film(tolerance)).then_some(clip)
     }
+
+    /// What lies behind a plane, of patches that are no solid and that are not parallel to it.
+    pub fn behind(&self, plane: &Plane, tolerance: f64) -> Patchwork {
+        let mut clip = Clip::of(self);
+        clip.measure(plane, tolerance);
+        clip.cut(plane, &Tags::NONE, tolerance);
+        clip.patches.retain(|(source, _)| source.is_some());
+        clip.inside().compacted()
+    }
 }
 
 impl Clip {
+    fn of(whole: &Patchwork) -> Clip {
+        Clip {
+            points: whole.points.clone(),
+            patches: (0..).map(Some).zip(whole.patches.iter().cloned()).collect(),
+            crossings: FxHashMap::default(),
+            live: (0..whole.points.len() as u32).collect(),
+            sides: vec![(0.0, Equal); whole.points.len()],
+            is_whole: true,
+            is_doubtful: false,
+        }
+    }
+
     /// Where a hollow of the solid fits the planes exactly, faces with nothing between them can be left.
     fn is_film(&self, tolerance: f64) -> bool {
         let Some(&apex) = self.live.first() else { return true };

@@ -5,13 +5,24 @@ use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use glam::DVec3;
-use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree, RTreeNode, RTreeObject, SelectionFunction};
 
+use super::extent::Extent;
 use crate::Bounds;
 
-type Envelope = AABB<[f64; 3]>;
-type Entry = GeomWithData<Rectangle<[f64; 3]>, usize>;
+#[derive(PartialEq)]
+struct Entry {
+    extent: Extent,
+    at: usize,
+}
+
+impl RTreeObject for Entry {
+    type Envelope = Extent;
+
+    fn envelope(&self) -> Extent {
+        self.extent
+    }
+}
 
 /// Answers with positions in the list it was made from. Empty bounds are never found.
 pub(crate) struct BoxIndex(RTree<Entry>);
@@ -19,42 +30,42 @@ pub(crate) struct BoxIndex(RTree<Entry>);
 impl BoxIndex {
     pub fn new(all: impl Iterator<Item = Bounds>) -> BoxIndex {
         let entries = all.zip(0..).filter(|(bounds, _)| !bounds.is_empty());
-        BoxIndex(RTree::bulk_load(entries.map(|(bounds, at)| Entry::new(envelope(bounds).into(), at)).collect()))
+        BoxIndex(RTree::bulk_load(entries.map(|(bounds, at)| Entry { extent: envelope(bounds), at }).collect()))
     }
 
     pub fn insert(&mut self, bounds: Bounds, at: usize) {
         if !bounds.is_empty() {
-            self.0.insert(Entry::new(envelope(bounds).into(), at));
+            self.0.insert(Entry { extent: envelope(bounds), at });
         }
     }
 
     /// `bounds` are those that it came in with.
     pub fn remove(&mut self, bounds: Bounds, at: usize) {
         if !bounds.is_empty() {
-            self.0.remove(&Entry::new(envelope(bounds).into(), at));
+            self.0.remove(&Entry { extent: envelope(bounds), at });
         }
     }
 
     /// Removes what it finds.
     pub fn take_overlapping(&mut self, bounds: Bounds) -> Vec<usize> {
-        self.0.drain_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.data).collect()
+        self.0.drain_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.at).collect()
     }
 
     pub fn overlapping(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
-        self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.data)
+        self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.at)
     }
 
     /// Quicker than [`BoxIndex::overlapping`], in an order of its own.
     pub fn for_each_overlapping(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
         let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {
-            visit(entry.data);
+            visit(entry.at);
             ControlFlow::<()>::Continue(())
         });
     }
 
     /// `way` has no zero part.
     pub fn along_ray(&self, start: DVec3, way: DVec3) -> impl Iterator<Item = usize> {
-        self.0.locate_with_selection_function(Ray { start, way }).map(|entry| entry.data)
+        self.0.locate_with_selection_function(Ray { start, way }).map(|entry| entry.at)
     }
 
     /// The least of `limit` and the gaps that `measure` gives, which is told the least so far.
@@ -72,7 +83,7 @@ impl BoxIndex {
                 return least;
             };
             match nodes[at] {
-                RTreeNode::Leaf(entry) => least = least.min(measure(entry.data, least)),
+                RTreeNode::Leaf(entry) => least = least.min(measure(entry.at, least)),
                 RTreeNode::Parent(parent) => children = parent.children(),
             }
         }
@@ -83,12 +94,12 @@ pub(super) fn gap_between(a: Bounds, b: Bounds) -> f64 {
     (a.min - b.max).max(b.min - a.max).max(DVec3::ZERO).length()
 }
 
-fn envelope(bounds: Bounds) -> Envelope {
-    AABB::from_corners(bounds.min.to_array(), bounds.max.to_array())
+fn envelope(bounds: Bounds) -> Extent {
+    Extent(AABB::from_corners(bounds.min.to_array(), bounds.max.to_array()))
 }
 
-fn bounds_of(envelope: &Envelope) -> Bounds {
-    Bounds { min: envelope.lower().into(), max: envelope.upper().into() }
+fn bounds_of(envelope: &Extent) -> Bounds {
+    Bounds { min: envelope.0.lower().into(), max: envelope.0.upper().into() }
 }
 
 struct Ray {
@@ -97,7 +108,7 @@ struct Ray {
 }
 
 impl SelectionFunction<Entry> for Ray {
-    fn should_unpack_parent(&self, envelope: &Envelope) -> bool {
+    fn should_unpack_parent(&self, envelope: &Extent) -> bool {
         let Bounds { min, max } = bounds_of(envelope);
         let (low, high) = ((min - self.start) / self.way, (max - self.start) / self.way);
         low.min(high).max_element().max(0.0) <= low.max(high).min_element()

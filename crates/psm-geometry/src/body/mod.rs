@@ -2,6 +2,7 @@
 
 mod clip;
 mod compare;
+mod extent;
 mod fragments;
 mod index;
 mod patchwork;
@@ -22,6 +23,8 @@ pub(crate) use tiles::{Tile, Tiling};
 
 /// Finding the supporting planes takes faces × points steps, so larger bodies go without.
 const MOST_FACES_FOR_SUPPORTS: usize = 600;
+/// A body with more points is quicker asked through its index.
+const MOST_POINTS_TO_KEEP_OUT: usize = 5000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane {
@@ -127,13 +130,14 @@ impl<'a> Placed<'a> {
         self.body.mesh.faces[face].tags.union(self.tags)
     }
 
-    /// Whether `other` lies wholly in front of one of its supporting planes.
+    /// Whether `other` is known to lie wholly in front of one of its supporting planes.
     pub fn keeps_out(&self, other: &Placed, tolerance: f64) -> bool {
         let frame = self.frame.relative_to(&other.frame);
-        self.body.supports.iter().any(|(plane, _)| {
-            let plane = plane.out_of(&frame);
-            other.body.mesh.points.iter().all(|&point| plane.height(point) >= -tolerance)
-        })
+        other.body.mesh.points.len() <= MOST_POINTS_TO_KEEP_OUT
+            && self.body.supports.iter().any(|(plane, _)| {
+                let plane = plane.out_of(&frame);
+                other.body.mesh.points.iter().all(|&point| plane.height(point) >= -tolerance)
+            })
     }
 
     /// Its supporting planes that something within `bounds` can pass, each with the tags of its face.

@@ -3,8 +3,11 @@
 use glam::{DVec3, dvec3};
 use smallvec::SmallVec;
 
-use super::{BoxIndex, Plane};
+use super::{BoxIndex, Patchwork, Plane};
 use crate::{Bounds, Face, Frame, Mesh, MeshKind, tolerance};
+
+/// The triangles of a face with many holes reach right across it, and an index could not tell them apart.
+const MOST_CORNERS_UNDIVIDED: usize = 256;
 
 /// A convex polygon; with no normal, a line or a point.
 #[derive(Clone)]
@@ -116,17 +119,19 @@ pub(crate) struct Tiling {
 impl Tiling {
     pub fn new(mesh: &Mesh, normals: &[DVec3]) -> Tiling {
         let mut tiles = Vec::with_capacity(mesh.faces.len());
+        let tolerance = tolerance(mesh.bounds().size().max_element());
         for (at, (face, &normal)) in mesh.faces.iter().zip(normals).enumerate() {
-            let tile =
-                |ring: &[u32]| Tile { corners: ring.iter().map(|&at| mesh.point(at)).collect(), normal, face: at };
-            if is_small_and_convex(mesh, face, normal) {
-                tiles.push(tile(&face.outer));
-            } else if normal != DVec3::ZERO {
-                tiles.extend(mesh.triangulate(face).iter().map(|corners| tile(corners)));
+            if face.rings().map(<[u32]>::len).sum::<usize>() > MOST_CORNERS_UNDIVIDED && normal != DVec3::ZERO {
+                let alone = Patchwork::of_mesh(&mesh.part_with_faces(MeshKind::Sheet, vec![face.clone()]));
+                for part in divided(alone, tolerance) {
+                    part.faces.iter().for_each(|piece| add_tiles(&part, piece, normal, at, &mut tiles));
+                }
+            } else {
+                add_tiles(mesh, face, normal, at, &mut tiles);
             }
         }
         // Rounding can turn a tile of no width inside out.
-        let noise = tolerance(mesh.bounds().size().max_element()) / 100.0;
+        let noise = tolerance / 100.0;
         tiles.retain(|tile| !tile.is_sliver(noise));
         tiles.extend(mesh.lines.iter().map(|line| Tile::wire(&line.map(|end| mesh.point(end)))));
         if mesh.kind == MeshKind::Vertices {
@@ -146,6 +151,34 @@ impl Tiling {
         });
         passages.sum::<i32>() > 0
     }
+}
+
+fn add_tiles(mesh: &Mesh, face: &Face, normal: DVec3, number: usize, tiles: &mut Vec<Tile>) {
+    let tile = |ring: &[u32]| Tile { corners: ring.iter().map(|&at| mesh.point(at)).collect(), normal, face: number };
+    if is_small_and_convex(mesh, face, normal) {
+        tiles.push(tile(&face.outer));
+    } else if normal != DVec3::ZERO {
+        tiles.extend(mesh.triangulate(face).iter().map(|corners| tile(corners)));
+    }
+}
+
+/// A face, halved for as long as that leaves fewer corners in each part.
+fn divided(face: Patchwork, tolerance: f64) -> Vec<Mesh> {
+    let (mut pending, mut parts) = (vec![face], Vec::new());
+    while let Some(part) = pending.pop() {
+        let (bounds, count) = (Bounds::of_points(part.points.iter().copied()), part.points.len());
+        let axis = bounds.size().max_position();
+        // Near the mean of the corners, where no designer's corner lies.
+        let middle = part.points.iter().sum::<DVec3>() / count as f64;
+        let plane = Plane::through(middle.lerp(bounds.max, 0.013_716_2), DVec3::AXES[axis]);
+        let halves = (count > MOST_CORNERS_UNDIVIDED / 4)
+            .then(|| [plane, plane.reversed()].map(|side| part.behind(&side, tolerance)));
+        match halves.filter(|halves| halves.iter().all(|half| half.points.len() < count - count / 16)) {
+            Some(halves) => pending.extend(halves),
+            None => parts.push(part.into_mesh(MeshKind::Sheet)),
+        }
+    }
+    parts
 }
 
 fn is_small_and_convex(mesh: &Mesh, face: &Face, normal: DVec3) -> bool {

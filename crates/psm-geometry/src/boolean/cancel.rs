@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, dvec2};
 use smallvec::{SmallVec, smallvec};
 
 use super::stitch::Stack;
 use crate::body::{BoxIndex, Edges, Patch};
 use crate::mesh::PlaneView;
-use crate::{Bounds, Mesh};
+use crate::{Bounds, Mesh, tolerance};
 
 /// For each layer, a count with a sign: of runs along an edge, or of turns round a point.
 type Counts = SmallVec<[i32; 2]>;
@@ -39,10 +39,11 @@ impl Drawing {
     fn windings_beside(&self, at: usize) -> [Counts; 2] {
         let ([from, to], runs) = (self.ends[at], &self.edges[at].1);
         let (middle, run) = (from.midpoint(to), to - from);
-        // A ray leaves the middle along the axis that is more nearly square to the edge.
-        let way = if run.y.abs() >= run.x.abs() { DVec2::X } else { DVec2::Y };
+        // A ray leaves the middle aslant, so that it does not run down a whole row of openings.
+        let way = run.normalize_or(DVec2::X).rotate(dvec2(0.613_972_8, 0.789_327_2));
         let mut ahead: Counts = smallvec![0; runs.len()];
-        for other in self.index.overlapping(bounds_of([middle, middle + way * 1e100])).filter(|&other| other != at) {
+        let rising = DVec2::select(way.cmpeq(DVec2::ZERO), DVec2::splat(1e-100), way).extend(1e-100);
+        for other in self.index.along_ray(middle.extend(0.0), rising).filter(|&other| other != at) {
             let [start, end] = self.ends[other].map(|end| end - middle);
             let [starts_left, ends_left] = [start, end].map(|end| way.perp_dot(end) > 0.0);
             if starts_left != ends_left && (start.perp_dot(end) > 0.0) == ends_left {
@@ -50,13 +51,13 @@ impl Drawing {
                 ahead.iter_mut().zip(&self.edges[other].1).for_each(|(winding, runs)| *winding += sign * runs);
             }
         }
-        let shifted = |sign: i32| ahead.iter().zip(runs).map(|(winding, runs)| winding + sign * runs).collect();
-        if run.perp_dot(way) > 0.0 { [shifted(0), shifted(-1)] } else { [shifted(1), shifted(0)] }
+        [ahead.clone(), ahead.iter().zip(runs).map(|(winding, runs)| winding - runs).collect()]
     }
 }
 
+/// With some thickness, so that rounding does not let a ray slip past.
 fn bounds_of(ends: [DVec2; 2]) -> Bounds {
-    Bounds::of_points(ends.map(|end| end.extend(0.0)))
+    Bounds::of_points(ends.map(|end| end.extend(0.0))).grown(tolerance(ends[0].abs().max_element()))
 }
 
 /// The points where edges of a stack cross.

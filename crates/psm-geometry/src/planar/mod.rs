@@ -1,6 +1,7 @@
 //! Polygons in the plane. In plan, x is east and y is north.
 
 mod cracks;
+mod delaunay;
 mod enclose;
 mod noding;
 mod overlay;

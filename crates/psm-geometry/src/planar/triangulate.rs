@@ -6,6 +6,8 @@ use manifold_rust::linalg::Vec2;
 /// Rings that cross by more than its epsilon, if only by a nanometre, can make the ear clipper turn large triangles
 /// over. It is then run again with these shares of the polygon's size.
 const COARSER_EPSILONS: [f64; 7] = [1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4];
+/// Clipping ears takes time with the square of their number, but does not mind rings that touch.
+const MOST_CORNERS_TO_CLIP: usize = 512;
 
 /// Anticlockwise triangles over an outer ring and its holes, as positions in the rings laid end to end.
 /// Every edge of the rings is an edge of exactly one triangle, even where points are collinear or repeated.
@@ -26,6 +28,12 @@ pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
     if !(1e-100..1e100).contains(&reach) {
         // There is no geometry to follow, but the edges must still pair up.
         return contours.iter().flat_map(|&(start, ring)| fan(start as u32, ring.len())).collect();
+    }
+    if start > MOST_CORNERS_TO_CLIP
+        && contours.len() == rings.len()
+        && let Some(triangles) = super::delaunay::triangulate(rings)
+    {
+        return triangles;
     }
     let vertex = |position: usize, point: DVec2| manifold_rust::types::PolyVert {
         pos: Vec2::new(point.x, point.y),

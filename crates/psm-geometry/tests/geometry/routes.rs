@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 use psm_geometry::BooleanOp::{Subtract, Union};
-use psm_geometry::{Frame, Operands, Primitive, Routes, Shape};
+use psm_geometry::{Frame, Operands, Primitive, Routes, Shape, ShapeSet};
 
 use crate::chains::{Chain, every_way};
 use crate::{SEGMENTS, assert_near, seeds};
@@ -45,5 +45,28 @@ fn all_routes_pierce_a_turned_slab_and_stud_it() {
                 assert_near(result.area(), 72.0 + 12.0 + 36.0 * (1.0 - 0.5), 1e-9, &case);
             }
         }
+    }
+}
+
+#[test]
+fn a_wall_of_many_windows_is_covered_once_and_touches_each() {
+    let frame = Frame::WORLD.rotated(dvec3(0.0, 0.4, 0.0));
+    let box_at = |x: f64, y: f64| Shape::cuboid(frame.moved_to(dvec3(x, y, 0.0)), DVec3::ONE);
+    let places = || (0..300).map(|at| (f64::from(at / 2) * 2.0 - 149.0, f64::from(at % 2) * 2.0 - 1.0));
+    let windows = Operands::new(places().map(|(x, y)| box_at(x, y)).collect(), SEGMENTS);
+    let wall = Shape::cuboid(frame, dvec3(300.0, 4.0, 0.25));
+    let wall = windows.apply(&wall, Subtract, None).unwrap().unwrap();
+    assert_near(crate::enclosed_volume(&wall, "wall"), 900.0 / 4.0, 1e-9, "volume");
+    let triangles = wall.triangles(SEGMENTS);
+    let corners = triangles.corners.iter().map(|corners| corners.map(|at| triangles.points[at as usize]));
+    let area = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+    assert_near(area, 2.0 * 900.0 + (608.0 + 300.0 * 4.0) / 4.0, 1e-8, "area");
+
+    let wall = ShapeSet::new(vec![wall], SEGMENTS);
+    for (x, y) in places() {
+        assert!(wall.touches(&box_at(x, y), None).unwrap() && wall.intersects(&box_at(x + 0.1, y), None).unwrap());
+        let mut pane = box_at(x, y);
+        pane.scale(DVec3::splat(0.5)).unwrap();
+        assert_near(wall.distance(&pane, None).unwrap().unwrap(), 0.25, 1e-9, "gap");
     }
 }

@@ -1,0 +1,73 @@
+//! The boxes of an index.
+
+use rstar::{AABB, Envelope, RTreeObject};
+
+type Corners = AABB<[f64; 3]>;
+
+/// Like rstar's own, but a crowd of them is divided where it is longest. rstar takes the axes in turn, and buildings
+/// have so many parts on one level or in one row that most of its divisions would separate nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Extent(pub Corners);
+
+impl Envelope for Extent {
+    type Point = [f64; 3];
+
+    fn partition_envelopes<T: RTreeObject<Envelope = Self>>(_: usize, all: &mut [T], count: usize) {
+        let centre = |one: &T| glam::DVec3::from(one.envelope().center());
+        let sample = all.iter().step_by(all.len() / 16 + 1).map(centre);
+        let axis = crate::Bounds::of_points(sample).size().max_position();
+        all.select_nth_unstable_by(count, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
+    }
+
+    fn sort_envelopes<T: RTreeObject<Envelope = Self>>(axis: usize, all: &mut [T]) {
+        all.sort_unstable_by(|a, b| a.envelope().0.lower()[axis].total_cmp(&b.envelope().0.lower()[axis]));
+    }
+
+    fn new_empty() -> Self {
+        Extent(Corners::new_empty())
+    }
+
+    fn contains_point(&self, point: &[f64; 3]) -> bool {
+        self.0.contains_point(point)
+    }
+
+    fn contains_envelope(&self, other: &Self) -> bool {
+        self.0.contains_envelope(&other.0)
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.0.merge(&other.0);
+    }
+
+    fn merged(&self, other: &Self) -> Self {
+        Extent(self.0.merged(&other.0))
+    }
+
+    fn intersects(&self, other: &Self) -> bool {
+        self.0.intersects(&other.0)
+    }
+
+    fn intersection_area(&self, other: &Self) -> f64 {
+        self.0.intersection_area(&other.0)
+    }
+
+    fn area(&self) -> f64 {
+        self.0.area()
+    }
+
+    fn distance_2(&self, point: &[f64; 3]) -> f64 {
+        self.0.distance_2(point)
+    }
+
+    fn min_max_dist_2(&self, point: &[f64; 3]) -> f64 {
+        self.0.min_max_dist_2(point)
+    }
+
+    fn center(&self) -> [f64; 3] {
+        self.0.center()
+    }
+
+    fn perimeter_value(&self) -> f64 {
+        self.0.perimeter_value()
+    }
+}
