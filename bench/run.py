@@ -32,7 +32,7 @@ LOOPS = [
     ("Studs united with one wall", "studs", 600),
 ]
 ROUTES = {
-    "Bounds": "Bricks about a shaft",
+    "Bounds": "Bricks about a pipe",
     "Clipping": "Bricks about a shaft",
     "Fragments": "Bricks about a pipe",
     "Stitching": "10,000 bricks united",

@@ -57,10 +57,10 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Even a single solid may have appended parts that overlap.
+/// Even a single shape may have appended parts that overlap.
 fn unified(shapes: Vec<Shape>, segments: u32) -> Result<Shape> {
     match &shapes[..] {
-        [only] if only.kind() == MeshKind::Solid => {
+        [only] if only.kind() <= MeshKind::Sheet => {
             Ok(Operands::new(Vec::new(), segments).apply(only, BooleanOp::Union, None)?.unwrap_or_else(|| only.clone()))
         }
         _ => united(shapes, segments),

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use crate::boolean::united_shells;
-use crate::{Bounds, Form, Frame, Mesh, MeshKind, Shape, Tags, tolerance};
+use crate::{Bounds, Frame, Mesh, MeshKind, Shape, Tags, tolerance};
 pub(crate) use fragments::Place;
 pub(crate) use index::BoxIndex;
 pub(crate) use patchwork::{Edges, Patch, Patchwork};
@@ -85,7 +85,7 @@ impl Body {
 
     pub fn of(shape: &Shape, segments: u32) -> Body {
         let mesh = shape.bare_mesh(segments);
-        let may_have_shells = mesh.kind == MeshKind::Solid && matches!(shape.form, Form::Mesh(_) | Form::Prism(_));
+        let may_have_shells = shape.stored_point_count() > 0;
         match may_have_shells.then(|| united_shells(&mesh, tolerance(mesh.bounds().size().max_element()))).flatten() {
             Some(united) => Body { has_united_shells: true, ..Body::new(united) },
             None => Body::new(mesh.into_owned()),

@@ -74,7 +74,7 @@ impl Operands {
         let operands = positions.into_iter().map(|at| self.set.member(at));
         match shape.kind() {
             MeshKind::Solid => combine_solid(&first, operands, op, self.routes),
-            MeshKind::Sheet => sheets::combine(&first, operands.collect(), op),
+            MeshKind::Sheet => Ok(sheets::combine(&first, operands.collect(), op)?.or_else(|| unchanged(&first, op))),
             _ => Err(Error::new(format!(
                 "a boolean needs a solid or a sheet, but this is of type {}",
                 shape.type_name()
@@ -131,8 +131,7 @@ fn combine_solid<'a>(
 
 /// What a cutter misses stays as it is. Any other result counts the space that it fills once.
 fn unchanged(first: &Subject, op: BooleanOp) -> Option<Shape> {
-    let may_have_shells = matches!(first.shape.form, Form::Mesh(_) | Form::Prism(_));
-    (op != BooleanOp::Subtract && may_have_shells && first.body().has_united_shells)
+    (op != BooleanOp::Subtract && first.shape.stored_point_count() > 0 && first.body().has_united_shells)
         .then(|| finished(first, first.body().mesh.clone(), &first.shape.tags, first.tolerance))
 }
 

@@ -1,17 +1,36 @@
-//! A mesh whose closed shells overlap or lie against each other, as the one solid that they fill.
+//! A mesh whose closed shells overlap or lie against each other, as the one solid that they fill; likewise a sheet whose
+//! parts overlap.
 //!
 //! `inline("append")` and loaded models make such meshes. Booleans and relations need a surface with the solid on one
 //! side only.
 
 use std::collections::BTreeMap;
 
+use super::stitch::covered_once;
 use super::{Routes, Solver, marks, tidied};
-use crate::body::{Body, BoxIndex, Placed};
+use crate::body::{Body, BoxIndex, Patchwork, Placed};
 use crate::{Face, Mesh, MeshKind};
 
 /// `None` if its shells are apart already, or make no solid.
 pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
-    let (outers, cavities): (Vec<_>, Vec<_>) = shells_of(mesh)?.into_iter().partition(|shell| shell.volume() > 0.0);
+    let shells = shells_of(mesh)?;
+    let mut united = match mesh.kind {
+        MeshKind::Solid => united_solids(shells, tolerance)?,
+        _ => united_sheets(mesh, &shells, tolerance)?,
+    };
+    marks::carry_over(mesh, &mut united, tolerance);
+    Some(tidied(united, tolerance))
+}
+
+fn united_sheets(mesh: &Mesh, parts: &[Mesh], tolerance: f64) -> Option<Mesh> {
+    let index = BoxIndex::new(parts.iter().map(|part| part.bounds().grown(tolerance)));
+    parts.iter().find(|part| index.overlapping(part.bounds()).nth(1).is_some())?;
+    let slack = tolerance * mesh.faces.iter().map(|face| mesh.perimeter(face)).sum::<f64>();
+    Some(covered_once(Patchwork::of_mesh(mesh), tolerance)).filter(|once| once.area() < mesh.area() - slack)
+}
+
+fn united_solids(shells: Vec<Mesh>, tolerance: f64) -> Option<Mesh> {
+    let (outers, cavities): (Vec<_>, Vec<_>) = shells.into_iter().partition(|shell| shell.volume() > 0.0);
     let index = BoxIndex::new(outers.iter().map(|outer| outer.bounds().grown(tolerance)));
     let neighbours = |at: usize| index.overlapping(outers[at].bounds()).filter(move |&other| other < at);
     (0..outers.len()).flat_map(neighbours).next()?;
@@ -21,9 +40,7 @@ pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
     let solids: Vec<_> = solids.iter().map(Placed::as_it_is).collect();
     let are_joined = |a: &Placed, b: &Placed| a.intersects(b, tolerance) || a.meets(b, tolerance);
     (0..solids.len()).find(|&at| neighbours(at).any(|other| are_joined(&solids[at], &solids[other])))?;
-    let mut united = solver.unite(&solids).ok()?;
-    marks::carry_over(mesh, &mut united, tolerance);
-    Some(tidied(united, tolerance))
+    solver.unite(&solids).ok()
 }
 
 /// `None` if it has only one.
@@ -33,7 +50,7 @@ fn shells_of(mesh: &Mesh) -> Option<Vec<Mesh>> {
     mesh.faces.iter().find(|face| island_of(face) != island_of(&mesh.faces[0]))?;
     let mut shells = BTreeMap::<u32, Vec<Face>>::new();
     mesh.faces.iter().for_each(|face| shells.entry(island_of(face)).or_default().push(face.clone()));
-    Some(shells.into_values().map(|faces| mesh.part_with_faces(MeshKind::Solid, faces)).collect())
+    Some(shells.into_values().map(|faces| mesh.part_with_faces(mesh.kind, faces)).collect())
 }
 
 /// Each outer shell without its cavities. It does not matter which of the shells around a cavity gets it, unless that

@@ -12,17 +12,27 @@ use crate::{Bounds, Mesh, MeshKind};
 /// All the patches in one plane, summed into one for each set of tags.
 pub(super) struct Stack {
     pub layers: SmallVec<[Patch; 1]>,
-    /// Whether some faced the other way, so that they may cancel.
-    pub is_two_sided: bool,
+    /// As those do that face each other, and cancel.
+    pub may_overlap: bool,
 }
 
 /// Unused points stay.
 pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> Mesh {
-    let mut stacks = stacked(&mut surface, f64::abs, tolerance);
-    let mut points = surface.points;
+    let stacks = stacked(&mut surface, f64::abs, tolerance);
+    resolved(surface.points, stacks, kind, tolerance)
+}
+
+/// A sheet in which faces that overlap and look the same way count once. Unused points stay.
+pub(super) fn covered_once(mut surface: Patchwork, tolerance: f64) -> Mesh {
+    let mut stacks = stacked(&mut surface, std::convert::identity, tolerance);
+    stacks.iter_mut().for_each(|stack| stack.may_overlap = true);
+    resolved(surface.points, stacks, MeshKind::Sheet, tolerance)
+}
+
+fn resolved(mut points: Vec<DVec3>, mut stacks: Vec<Stack>, kind: MeshKind, tolerance: f64) -> Mesh {
     join(&points, &mut stacks, tolerance);
-    let two_sided = stacks.iter().filter(|stack| stack.is_two_sided);
-    let crossings: Vec<_> = two_sided.flat_map(|stack| cancel::crossings(stack, &points, tolerance)).collect();
+    let overlapping = stacks.iter().filter(|stack| stack.may_overlap);
+    let crossings: Vec<_> = overlapping.flat_map(|stack| cancel::crossings(stack, &points, tolerance)).collect();
     if !crossings.is_empty() {
         let first = points.len() as u32;
         points.extend(crossings);
@@ -30,7 +40,7 @@ pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> 
         split_edges(&points, &mut stacks, welded[first as usize..].to_vec(), tolerance);
     }
     let faces_of =
-        |stack: Stack| if stack.is_two_sided { cancel::visible(&stack, &points) } else { stack.layers.into_vec() };
+        |stack: Stack| if stack.may_overlap { cancel::visible(&stack, &points) } else { stack.layers.into_vec() };
     let patches = stacks.into_iter().flat_map(faces_of).collect();
     Patchwork { points, patches }.into_mesh(kind)
 }
@@ -81,7 +91,7 @@ fn stacked(surface: &mut Patchwork, likeness: fn(f64) -> f64, tolerance: f64) ->
         let mut left: Vec<usize> = near.iter().map(|&(_, at)| at).collect();
         left.sort_unstable();
         while let Some(&seed) = left.first() {
-            let (plane, mut stack) = (plane_of(&patches[seed]), Stack { layers: SmallVec::new(), is_two_sided: false });
+            let (plane, mut stack) = (plane_of(&patches[seed]), Stack { layers: SmallVec::new(), may_overlap: false });
             left.retain(|&at| {
                 let patch = &mut patches[at];
                 let is_on = |edge: &[u32; 2]| plane.height(surface.point(edge[0])).abs() <= tolerance;
@@ -89,7 +99,7 @@ fn stacked(surface: &mut Patchwork, likeness: fn(f64) -> f64, tolerance: f64) ->
                 let belongs = at == seed || likeness(facing) > 0.999 && patch.edges.iter().all(is_on);
                 if belongs {
                     let edges = std::mem::take(&mut patch.edges);
-                    stack.is_two_sided |= facing < 0.0;
+                    stack.may_overlap |= facing < 0.0;
                     match stack.layers.iter_mut().find(|layer| layer.tags == patch.tags) {
                         Some(layer) => layer.edges.extend(edges),
                         None => stack.layers.push(Patch { normal: plane.normal, tags: patch.tags.clone(), edges }),
