@@ -3,22 +3,15 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
 use psm_model::Files;
 use psm_syntax::{Diagnostic, FileId, MAX_SOURCE_BYTES, Sources, Span, ast};
 use rustc_hash::FxHashMap;
 
 use crate::failure::listed;
 
-static STANDARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/stdlib");
-
 /// The grammars of `std`, each as its name and its source, in alphabetical order.
 pub fn standard_grammars() -> Vec<(&'static str, &'static str)> {
-    let grammar =
-        |file: &'static include_dir::File| Some((file.path().to_str()?.strip_suffix(".psm")?, file.contents_utf8()?));
-    let mut grammars: Vec<_> = STANDARD.files().filter_map(grammar).collect();
-    grammars.sort_unstable();
-    grammars
+    psm_stdlib::GRAMMARS.to_vec()
 }
 
 pub struct Module {
@@ -88,6 +81,14 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
+/// Whether its folder has that name only in other capitals. Those of the extension do not count.
+fn differs_in_case(files: &dyn Files, path: &Path) -> bool {
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut alike = files.list(folder_of(path));
+    alike.retain(|name| name.to_lowercase() == wanted);
+    !alike.is_empty() && alike.iter().all(|name| Path::new(name).file_stem() != path.file_stem())
+}
+
 struct Reader<'a> {
     files: &'a dyn Files,
     libraries: &'a [PathBuf],
@@ -108,20 +109,20 @@ impl Reader<'_> {
     fn import(&mut self, importer: usize, import: &ast::Import) -> Result<usize, Diagnostic> {
         let names: Vec<_> = import.path.iter().map(|name| name.text.as_str()).collect();
         let places = self.places(importer, &names);
-        if !self.reading.modules[importer].is_standard {
-            for path in &places {
-                if let Some(&module) = self.known.get(&(path.clone(), false)) {
-                    return Ok(module);
-                }
-                match read_text(self.files, path) {
-                    Ok(text) => return Ok(self.add(path.clone(), false, text)),
-                    Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-                    Err(error) => return Err(unreadable(self.files, path, &error, Some(import.span))),
-                }
-            }
+        // Where the disk ignores case, `Masonry.psm` also opens `masonry.psm`. That is only the last resort.
+        let searched = places.iter().filter(|_| !self.reading.modules[importer].is_standard);
+        let (other_case, exact): (Vec<_>, Vec<_>) = searched.partition(|path| differs_in_case(self.files, path));
+        if let Some(module) = self.first_found(&exact, import.span)? {
+            return Ok(module);
         }
-        if let ["std", name] = names[..] {
-            return self.standard(name, import.span);
+        let standard = if let ["std", name] = names[..] { Some(self.standard(name, import.span)) } else { None };
+        if !matches!(standard, Some(Ok(_)))
+            && let Some(module) = self.first_found(&other_case, import.span)?
+        {
+            return Ok(module);
+        }
+        if let Some(result) = standard {
+            return result;
         }
         let mut missing = unreadable(self.files, &places[0], &ErrorKind::NotFound.into(), Some(import.span));
         missing.hint.get_or_insert_with(|| {
@@ -131,6 +132,20 @@ impl Reader<'_> {
             }
         });
         Err(missing)
+    }
+
+    fn first_found(&mut self, places: &[&PathBuf], span: Span) -> Result<Option<usize>, Diagnostic> {
+        for &path in places {
+            if let Some(&module) = self.known.get(&(path.clone(), false)) {
+                return Ok(Some(module));
+            }
+            match read_text(self.files, path) {
+                Ok(text) => return Ok(Some(self.add(path.clone(), false, text))),
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+                Err(error) => return Err(unreadable(self.files, path, &error, Some(span))),
+            }
+        }
+        Ok(None)
     }
 
     /// Where an import may be, the likeliest first.

@@ -8,7 +8,7 @@ pub trait Files: Send + Sync {
     /// A file larger than `limit` bytes is refused, unread, with [`io::ErrorKind::FileTooLarge`].
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
 
-    /// The names in a folder, for hints about a file that is not there.
+    /// The names in a folder, as they are spelled there: for hints, and to tell `a.psm` from `A.psm` on any disk.
     fn list(&self, folder: &Path) -> Vec<String>;
 }
 

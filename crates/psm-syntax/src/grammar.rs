@@ -1,4 +1,4 @@
-//! The parser that pest generates from `grammar/psm.pest`, and a way to walk what it finds.
+//! The parser that pest generates from `psm.pest`, and a way to walk what it finds.
 
 #[derive(pest_derive::Parser)]
 #[grammar = "psm.pest"]
