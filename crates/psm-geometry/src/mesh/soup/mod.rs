@@ -1,0 +1,52 @@
+//! Joining the loose polygons of a model file into a mesh.
+
+mod cavities;
+mod sealing;
+mod shells;
+
+use glam::DVec3;
+
+use super::{Face, Mesh, MeshKind};
+use crate::tolerance;
+
+impl Mesh {
+    /// The parts of a file, whose faces need not be flat, share their points, nor agree on which side is out.
+    /// The result is a solid if it closes.
+    pub fn from_loose_parts(parts: Vec<Mesh>) -> Mesh {
+        // Parts that close by themselves stay apart, since welding those that touch could tangle them.
+        let (mut whole, mut open, mut open_parts) = (Mesh::default(), Mesh::default(), 0);
+        for mut part in parts.into_iter().map(Mesh::triangulated) {
+            if part.try_to_seal() {
+                whole.add_mesh(part);
+            } else {
+                open.add_mesh(part);
+                open_parts += 1;
+            }
+        }
+        let stays_open = open_parts == 1 || !open.try_to_seal();
+        whole.add_mesh(open);
+        if stays_open {
+            whole.weld_equal_points();
+        }
+        let shells = whole.wind_into_shells();
+        let flatness = tolerance(whole.bounds().size().max_element());
+        let is_closed = whole.is_closed();
+        if is_closed {
+            whole.turn_right_side_out(&shells);
+        }
+        if !is_closed || whole.volume() <= flatness * whole.area() {
+            whole.kind = MeshKind::Sheet;
+        }
+        whole.merge_coplanar_faces(flatness, |_, _| true);
+        whole.compacted()
+    }
+
+    fn triangulated(self) -> Mesh {
+        let has_area = |face: &&Face| match face.outer[..] {
+            [a, b, c] => a != b && b != c && c != a,
+            _ => self.area_vector(face) != DVec3::ZERO,
+        };
+        let faces = self.faces.iter().filter(has_area).flat_map(|face| self.triangulate(face)).map(Face::new).collect();
+        Mesh::new(MeshKind::Solid, self.points, faces)
+    }
+}

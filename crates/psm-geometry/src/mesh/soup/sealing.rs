@@ -1,0 +1,122 @@
+//! Closing the gaps that a file has only through the way it was written.
+
+use glam::DVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::mesh::{Face, Mesh, PointGrid, PointTree};
+
+/// How far rounding may have parted two copies of a corner, as shares of the largest coordinate: in double precision,
+/// in single precision, and in text with seven digits or six.
+const ROUNDINGS: [f64; 4] = [1e-12, 3e-7, 2e-6, 2e-5];
+/// How far text with six decimals may have parted them.
+const SIX_DECIMALS: f64 = 2e-6;
+/// A gap wider than this share of the mesh's size is meant.
+const WIDEST_GAP: f64 = 1e-3;
+
+impl Mesh {
+    /// Takes away its rim by the gentlest means that does it. If none does, only equal points are welded.
+    /// The faces must be triangles.
+    pub(super) fn try_to_seal(&mut self) -> bool {
+        let mut rim = self.rim();
+        if !rim.is_empty() {
+            self.weld_equal_points();
+            rim = self.rim();
+        }
+        if rim.is_empty() {
+            if let Some(single) = self.undoubled() {
+                *self = single;
+            }
+            return true;
+        }
+        let bounds = self.bounds();
+        let largest = bounds.min.abs().max(bounds.max.abs()).max_element();
+        let reaches = ROUNDINGS.into_iter().map(|share| share * largest).chain([SIX_DECIMALS]);
+        let reaches = reaches.map(|reach| reach.min(WIDEST_GAP * bounds.size().max_element()));
+        let mended =
+            reaches.clone().find_map(|reach| self.with_near_points_welded(&rim, reach).filter(Mesh::is_sealed));
+        let mended = mended.or_else(|| self.without_repeated_faces().filter(Mesh::is_sealed));
+        let mended = mended.or_else(|| reaches.into_iter().find_map(|reach| self.without_t_junctions(&rim, reach)));
+        mended.map(|mended| *self = mended).is_some()
+    }
+
+    fn is_sealed(&self) -> bool {
+        !self.faces.is_empty() && self.rim().is_empty()
+    }
+
+    /// The edges that have an odd number of faces, whichever way those are wound, in order.
+    fn rim(&self) -> Vec<[u32; 2]> {
+        let mut edges: Vec<_> = self.all_edges().map(Mesh::edge_key).collect();
+        edges.sort_unstable();
+        edges.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1).map(|uses| uses[0]).collect()
+    }
+
+    pub(super) fn weld_equal_points(&mut self) {
+        let mut firsts = FxHashMap::default();
+        let first_there =
+            |(index, point): (u32, &DVec3)| *firsts.entry((*point + 0.0).to_array().map(f64::to_bits)).or_insert(index);
+        self.weld(&(0..).zip(&self.points).map(first_there).collect::<Vec<_>>());
+    }
+
+    /// `None` if no two points of the rim are within reach of each other.
+    fn with_near_points_welded(&self, rim: &[[u32; 2]], reach: f64) -> Option<Mesh> {
+        let (mut kept, mut stand_ins) = (PointGrid::new(reach), Vec::from_iter(0..self.points.len() as u32));
+        let points = ends(rim);
+        for &point in &points {
+            let place = self.point(point);
+            let distance = |&other: &u32| self.point(other).distance_squared(place);
+            match kept.near(place).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+                Some(nearest) => stand_ins[point as usize] = nearest,
+                None => kept.insert(place, point),
+            }
+        }
+        points.iter().any(|&point| stand_ins[point as usize] != point).then(|| {
+            let mut welded = self.clone();
+            welded.weld(&stand_ins);
+            welded
+        })
+    }
+
+    /// Sealed by giving each edge of the rim the corners that lie on it, if that does it.
+    fn without_t_junctions(&self, rim: &[[u32; 2]], reach: f64) -> Option<Mesh> {
+        // A surface with real holes seldom faces every way equally, so it is spared the search.
+        let imbalance = self.faces.iter().map(|face| self.area_vector(face)).sum::<DVec3>().length();
+        if imbalance > reach * rim.iter().map(|&[from, to]| self.point(from).distance(self.point(to))).sum::<f64>() {
+            return None;
+        }
+        let mut mesh = self.with_near_points_welded(rim, reach).unwrap_or_else(|| self.clone());
+        let rim = mesh.rim();
+        let corners = PointTree::new(ends(&rim).into_iter().map(|end| (end, mesh.point(end))), reach);
+        mesh.subdivide_edges(|mesh, edge| match rim.binary_search(&Mesh::edge_key(edge)) {
+            Ok(_) => corners.between(edge.map(|end| mesh.point(end))).into_iter().map(|(corner, _)| corner).collect(),
+            Err(_) => Vec::new(),
+        });
+        mesh.is_sealed().then(|| mesh.triangulated()).filter(Mesh::is_sealed)
+    }
+
+    /// A closed surface with each face once, if it has all of them twice, as when a file holds both their sides.
+    fn undoubled(&self) -> Option<Mesh> {
+        let (first, others) = self.faces.split_first()?;
+        others.iter().find(|other| other.outer.iter().all(|corner| first.outer.contains(corner)))?;
+        let single = self.without_repeated_faces()?;
+        (2 * single.faces.len() <= self.faces.len() && single.is_sealed()).then_some(single)
+    }
+
+    /// `None` if no two faces have the same corners.
+    fn without_repeated_faces(&self) -> Option<Mesh> {
+        let mut seen = FxHashSet::default();
+        let is_new = |face: &&Face| {
+            let mut corners = face.outer.clone();
+            corners.sort_unstable();
+            seen.insert(corners)
+        };
+        let faces: Vec<_> = self.faces.iter().filter(is_new).cloned().collect();
+        (faces.len() < self.faces.len()).then(|| self.part_with_faces(self.kind, faces))
+    }
+}
+
+fn ends(edges: &[[u32; 2]]) -> Vec<u32> {
+    let mut ends = edges.as_flattened().to_vec();
+    ends.sort_unstable();
+    ends.dedup();
+    ends
+}
