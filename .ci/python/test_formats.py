@@ -58,6 +58,25 @@ def test_a_plan_shows_every_tile_that_lies_on_a_slope(tmp_path):
     assert shapely.union_all([shapely.Polygon(line.get_points("xy")).buffer(0) for line in lines]).area > 0.99 * 9 * 6
 
 
+@pytest.mark.parametrize(("cut", "across"), [("z=100", "T(X, Y, Z)"), ("x=100", "R(0, 90deg, 0) T(X, Y, Z)")])
+def test_an_elevation_shows_what_no_nearer_part_hides(tmp_path, cut, across):
+    boxes = numpy.random.default_rng(1).uniform([-3, -3, -3, 1, 1, 1], [3, 3, 3, 4, 4, 4], (12, 6)).round(3)
+    parts = [
+        across.replace("X, Y, Z", f"{x}, {y}, {z}") + f' I("box", {{{sx}, {sy}, {sz}}}) part{at}.'
+        for at, (x, y, z, sx, sy, sz) in enumerate(boxes)
+    ]
+    (tmp_path / "boxes.psm").write_text("rules { a :: {" + ", ".join(parts) + "}; }")
+    run(tmp_path, tmp_path / "boxes.psm", "--cut", cut, "-o", "a.dxf")
+    drawing, hidden = ezdxf.readfile(tmp_path / "a.dxf").modelspace(), shapely.Polygon()
+    for at in numpy.argsort(-boxes[:, 2] - boxes[:, 5] / 2):
+        front = shapely.box(*(boxes[at, :2] - boxes[at, 3:5] / 2), *(boxes[at, :2] + boxes[at, 3:5] / 2))
+        difference = front - hidden
+        for ring in drawing.query(f'LWPOLYLINE[layer=="part{at}"]'):
+            difference ^= shapely.Polygon(ring.get_points("xy"))
+        assert difference.area < 1e-6
+        hidden |= front
+
+
 def test_georeferenced_outputs_go_back_to_the_sites_grid(tmp_path):
     (tmp_path / "mass.psm").write_text("rules { lot :: extrude(@height) mass.; }")
     run(tmp_path, tmp_path / "mass.psm", "--site", PLOTS, "-o", "a.dxf", "-o", "a.geojson", "-o", "a.ifc")

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use psm_geometry::{Axis, Shape};
+use psm_geometry::{Axis, Number, Shape};
 use psm_model::{Kind, Model, Terminal, TerminalId};
 
 use crate::{Georeference, Result};
@@ -68,6 +68,9 @@ pub struct Cut {
 pub trait Sink {
     /// Starts a file in the output's folder, and ends the one before. Writes to it are buffered.
     fn create(&mut self, name: &str) -> io::Result<&mut dyn Write>;
+
+    /// Hears what the output could not hold as it is in the model. The message starts with the file's name.
+    fn warn(&mut self, _message: String) {}
 }
 
 #[derive(Clone, Copy)]
@@ -121,11 +124,21 @@ impl<'a> Export<'a> {
 
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
+        if let (Some(cut), Format::Png | Format::Svg | Format::Dxf) = (self.cut, format)
+            && let Some(end) = crate::drawing::lost_model_end(self)
+        {
+            let axis = ["x", "y", "z"][cut.axis as usize];
+            sink.warn(format!(
+                "{name} is empty: the cut takes away all with a greater {axis}, which is the whole model; \
+                 that ends at {axis} = {}",
+                Number(end)
+            ));
+        }
         match format {
             Format::Glb => crate::glb::write_glb(self, sink.create(name)?),
             Format::Gltf => crate::glb::write_gltf(self, sink.create(name)?),
             Format::Obj => crate::obj::write(self, name, sink),
-            Format::Stl => crate::stl::write(self, sink.create(name)?),
+            Format::Stl => crate::stl::write(self, name, sink),
             Format::Png => crate::render::write(self, sink.create(name)?),
             Format::Csv => crate::table::write(self, sink.create(name)?),
             Format::Json => crate::summary::write(self, sink.create(name)?),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Cut, Export, Result};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Figure {
     pub polygons: Vec<Polygon>,
     pub lines: Vec<[DVec2; 2]>,
@@ -21,6 +21,16 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// One surface from its flat faces.
+    pub fn joining(mut facets: Vec<Figure>) -> Figure {
+        if facets.len() == 1 {
+            return facets.remove(0);
+        }
+        let height = facets.iter().map(|facet| facet.height).fold(f64::NEG_INFINITY, f64::max);
+        let polygons = united(facets.into_iter().flat_map(|facet| facet.polygons).collect());
+        Figure { polygons, height, ..Figure::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.polygons.is_empty() && self.lines.is_empty()
     }
@@ -107,27 +117,32 @@ impl Remainder {
 
     /// The section, and a figure for each smooth surface that faces the viewer, so that ridges show and facets do not.
     pub fn surfaces(&self) -> Vec<Figure> {
+        self.facets().into_iter().map(Figure::joining).filter(|figure| !figure.is_empty()).collect()
+    }
+
+    /// The same surfaces, each as its flat faces.
+    pub fn facets(&self) -> Vec<Vec<Figure>> {
         let mesh = self.mesh();
         let section = self.section();
         let cut_height = section.as_ref().map_or(f64::INFINITY, |cut| cut.height - 8.0 * self.shape.tolerance());
         let is_beyond = |face: &&Face| face.outer.iter().any(|&index| mesh.point(index).y < cut_height);
         let faces = mesh.faces.iter().filter(is_beyond).filter_map(|face| Some((face, upward_polygon(&mesh, face)?)));
         let (faces, mut polygons): (Vec<_>, Vec<_>) = faces.unzip();
-        let surface = |members: Vec<usize>| {
-            let corners = members.iter().flat_map(|&at| &faces[at].outer);
-            let peak = corners.map(|&index| mesh.point(index)).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
-            let normal = mesh.area_vector(faces[members[0]]);
-            let slope = (members.len() == 1).then(|| [plan_point(peak), -plan_point(normal) / normal.y]);
-            let polygons = united(members.iter().map(|&at| std::mem::take(&mut polygons[at])).collect());
-            Figure { polygons, height: peak.y, slope, ..Figure::default() }
+        let mut facet = |at: usize| {
+            let corners = faces[at].outer.iter().map(|&index| mesh.point(index));
+            let peak = corners.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+            let normal = mesh.area_vector(faces[at]);
+            let slope = Some([plan_point(peak), -plan_point(normal) / normal.y]);
+            Figure { polygons: vec![std::mem::take(&mut polygons[at])], height: peak.y, slope, ..Figure::default() }
         };
-        let mut figures: Vec<_> = smooth_groups(&mesh, &faces, self.segments).into_iter().map(surface).collect();
-        if figures.is_empty() && section.is_none() {
-            figures.push(Figure { lines: plan_lines(&mesh), height: mesh.bounds().max.y, ..Figure::default() });
+        let groups = smooth_groups(&mesh, &faces, self.segments).into_iter();
+        let mut surfaces: Vec<Vec<_>> = groups.map(|members| members.into_iter().map(&mut facet).collect()).collect();
+        if surfaces.is_empty() && section.is_none() {
+            let edges = Figure { lines: plan_lines(&mesh), height: mesh.bounds().max.y, ..Figure::default() };
+            surfaces.extend((!edges.is_empty()).then(|| vec![edges]));
         }
-        figures.extend(section);
-        figures.retain(|figure| !figure.is_empty());
-        figures
+        surfaces.extend(section.map(|section| vec![section]));
+        surfaces
     }
 
     fn mesh(&self) -> Mesh {

@@ -8,6 +8,7 @@ use psm_geometry::{Axis, Number};
 use psm_model::{Color, Kind, Model};
 use rayon::prelude::*;
 
+use super::elevation::is_elevation;
 use super::figures::{Remainder, is_plan};
 use super::layers::{DRAWN, Layer, layers, mixed};
 use super::sheet::{INK, LegendRow, Sheet, escaped};
@@ -28,7 +29,8 @@ struct Linework {
 }
 
 pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
-    let (layers, figures) = painted_layers(export)?;
+    let is_elevation = is_elevation(export);
+    let (layers, figures) = painted_layers(export, export.cut.is_some() && !is_elevation)?;
     let (mut boundary, drawn) = (site_boundary(export), drawn_lines(export));
     let lines = drawn.iter().chain([&boundary]).flat_map(|linework| &linework.lines).flatten();
     let sheet = Sheet::around(extent(figures.iter().flat_map(|painted| painted.figure.points()).chain(lines)));
@@ -37,7 +39,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
         boundary.lines.clear();
     }
 
-    let (title, subject) = (export.title(), subject(export.cut));
+    let (title, subject) = (export.title(), subject(export.cut, is_elevation));
     let DVec2 { x: width, y: height } = sheet.size;
     writeln!(
         out,
@@ -65,7 +67,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
 }
 
 /// The layers from the lowest to the highest, and their figures in that order.
-fn painted_layers<'a>(export: &Export<'a>) -> Result<(Vec<Layer<'a>>, Vec<Painted>)> {
+fn painted_layers<'a>(export: &Export<'a>, is_section: bool) -> Result<(Vec<Layer<'a>>, Vec<Painted>)> {
     let layers = layers(export);
     let paint = |&id| -> Result<Vec<Painted>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(Vec::new()) };
@@ -74,8 +76,7 @@ fn painted_layers<'a>(export: &Export<'a>) -> Result<(Vec<Layer<'a>>, Vec<Painte
         let color = terminal.appearance().color.unwrap_or(layers[layer].color);
         let alpha = Look::of(&terminal).alpha;
         // What lies beyond a cut is paler, so that what is cut stands out.
-        let beyond =
-            if export.cut.is_some() && kind == Kind::Solid { mixed(color, Color([1.0; 3]), 0.6) } else { color };
+        let beyond = if is_section && kind == Kind::Solid { mixed(color, Color([1.0; 3]), 0.6) } else { color };
         let painted = figures.into_iter().map(|mut figure| {
             figure.is_cut &= kind != Kind::Void;
             let fill = if figure.is_cut { mixed(color, Color([0.0; 3]), 0.15) } else { beyond };
@@ -118,9 +119,11 @@ fn drawn_lines(export: &Export) -> [Linework; 2] {
     })
 }
 
-fn subject(cut: Option<Cut>) -> String {
+fn subject(cut: Option<Cut>, is_elevation: bool) -> String {
     let Some(Cut { axis, position }) = cut else { return "Plan".into() };
     match axis {
+        Axis::X if is_elevation => "Elevation, looking west".into(),
+        Axis::Z if is_elevation => "Elevation, looking north".into(),
         Axis::X => format!("Section at x = {} m, looking west", Number(position)),
         Axis::Y => format!("Plan, cut at y = {} m", Number(position)),
         Axis::Z => format!("Section at z = {} m, looking north", Number(position)),
