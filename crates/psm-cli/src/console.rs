@@ -25,7 +25,9 @@ impl Console {
             out_is_terminal: io::stdout().is_terminal(),
             broken: OnceLock::new(),
             style,
-            has_colour: io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            has_colour: io::stderr().is_terminal()
+                && shows_colour()
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         }
     }
 
@@ -83,6 +85,14 @@ impl Console {
         self.tell(Diagnostic::error(None, message))
     }
 
+    /// Shows the warnings that came of writing outputs, or why they were not written.
+    pub fn report_writing(&self, written: Result<Vec<String>, String>) -> Result<(), Failed> {
+        for warning in written.map_err(|cause| self.fail(cause))? {
+            self.tell(Diagnostic::warning(None, warning));
+        }
+        Ok(())
+    }
+
     /// A reader that stopped reading, as `head` does, is no failure.
     pub fn finish(&self) -> Result<(), Failed> {
         self.flush();
@@ -91,4 +101,13 @@ impl Console {
             None => Ok(()),
         }
     }
+}
+
+/// A Windows console prints escape codes as text until it is told otherwise. Terminals that set `TERM` need no telling.
+fn shows_colour() -> bool {
+    #[cfg(windows)]
+    if nu_ansi_term::enable_ansi_support().is_err() && std::env::var_os("TERM").is_none() {
+        return false;
+    }
+    std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }

@@ -48,7 +48,8 @@ fn derive_and_write(file: &Path, common: &Common, options: &RunOptions, console:
             progress.aside(|| console.write(&tables));
         }
         progress.writing();
-        output::write(&common.outputs, &derivation).map_err(|message| progress.aside(|| console.fail(message)))?;
+        let written = output::write(&common.outputs, &derivation);
+        progress.aside(|| console.report_writing(written))?;
         for target in common.outputs.iter().filter(|_| !common.quiet) {
             progress.print(&format!("wrote {}", target.path.display()));
         }

@@ -1,5 +1,6 @@
 //! Writing a derived model to the files that were asked for.
 
+mod replaced;
 pub mod staging;
 
 use std::path::{Path, PathBuf};
@@ -32,6 +33,11 @@ impl Target {
         self.format == Some(format)
     }
 
+    /// Whether it holds shapes, and not only their quantities.
+    pub fn shows_shapes(&self) -> bool {
+        !self.is(Format::Csv) && !self.is(Format::Json)
+    }
+
     pub fn at(&self, path: PathBuf) -> Target {
         Target { path, ..*self }
     }
@@ -45,8 +51,8 @@ impl Target {
     }
 }
 
-/// Writes all of the targets, or none. The run's inputs are never written over.
-pub fn write(targets: &[Target], derivation: &Derivation) -> Result<(), String> {
+/// Writes all of the targets, or none, and gives the writers' warnings. The run's inputs are never written over.
+pub fn write(targets: &[Target], derivation: &Derivation) -> Result<Vec<String>, String> {
     psm_eval::on_pool(|| {
         let mut staging = Staging::default();
         for target in targets {
@@ -57,6 +63,8 @@ pub fn write(targets: &[Target], derivation: &Derivation) -> Result<(), String> 
         if let Some(input) = staging.targets().find(|path| derivation.inputs.has_read(path)) {
             return Err(format!("{} is an input of this run; give the output another name", input.display()));
         }
-        staging.commit().map_err(|error| format!("cannot put the outputs in place: {error}"))
+        let warnings = std::mem::take(&mut staging.warnings);
+        staging.commit().map_err(|(path, error)| format!("cannot write {}: {error}", path.display()))?;
+        Ok(warnings)
     })
 }

@@ -1,12 +1,14 @@
-//! Files are written beside their targets and renamed together, so a target is always whole.
+//! Files are written beside their targets and renamed together, so a target is always whole, and all change or none.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use parking_lot::{Mutex, MutexGuard};
 use psm_formats::Sink;
 use tempfile::TempPath;
+
+use super::replaced::Replaced;
 
 const BUFFER: usize = 1 << 18;
 
@@ -19,11 +21,18 @@ pub fn discard_all() -> MutexGuard<'static, Vec<PathBuf>> {
     unfinished
 }
 
+pub(super) fn draft_names() -> tempfile::Builder<'static, 'static> {
+    let mut names = tempfile::Builder::new();
+    names.prefix(".psm-").suffix(".part");
+    names
+}
+
 /// Dropping it deletes what was not committed.
 #[derive(Default)]
 pub struct Staging {
     /// Where [`Sink::create`] puts its files.
     pub folder: PathBuf,
+    pub warnings: Vec<String>,
     open: Option<BufWriter<File>>,
     /// Each draft with its target.
     files: Vec<(TempPath, PathBuf)>,
@@ -44,9 +53,7 @@ impl Staging {
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         let mut unfinished = UNFINISHED.lock();
-        let draft =
-            tempfile::Builder::new().prefix(".psm-").suffix(".part").make_in(folder, |path| File::create_new(path))?;
-        let (file, draft) = draft.into_parts();
+        let (file, draft) = draft_names().make_in(folder, |path| File::create_new(path))?.into_parts();
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;
         }
@@ -63,19 +70,38 @@ impl Staging {
         self.files.iter().map(|(_, target)| target.as_path())
     }
 
-    pub fn commit(mut self) -> io::Result<()> {
-        self.close()?;
+    /// If one file cannot be put in place, those before it are taken back. The error comes with that file's path.
+    pub fn commit(mut self) -> Result<(), (PathBuf, io::Error)> {
+        self.close().map_err(|error| (self.targets().last().unwrap_or(&self.folder).into(), error))?;
         let mut unfinished = UNFINISHED.lock();
-        self.files.drain(..).try_for_each(|(draft, target)| {
-            unfinished.retain(|path| *path != *draft);
-            Ok(draft.persist(target)?)
-        })
+        unfinished.retain(|path| self.files.iter().all(|(draft, _)| **draft != *path));
+        let (mut replaced, count) = (Replaced::default(), self.files.len());
+        for (number, (draft, target)) in (1..).zip(self.files.drain(..)) {
+            // Nothing can fail after the last one.
+            let kept = if number < count { replaced.keep(&target) } else { Ok(()) };
+            if let Err(error) = kept.and_then(|()| Ok(draft.persist(&target)?)) {
+                let cause = format!("{error}{}{}", lock_advice(&error), replaced.restore());
+                return Err((target, io::Error::new(error.kind(), cause)));
+            }
+        }
+        Ok(())
     }
+}
+
+fn lock_advice(error: &io::Error) -> &'static str {
+    const SHARING_VIOLATION: i32 = 32;
+    let may_be_locked = matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
+        || cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION);
+    if may_be_locked { "; if another program has it open, close it there" } else { "" }
 }
 
 impl Sink for Staging {
     fn create(&mut self, name: &str) -> io::Result<&mut dyn Write> {
         Ok(self.start(&self.folder.join(name))?)
+    }
+
+    fn warn(&mut self, message: String) {
+        self.warnings.push(message);
     }
 }
 
@@ -83,5 +109,5 @@ impl Sink for Staging {
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut staging = Staging::default();
     staging.start(path)?.write_all(content)?;
-    staging.commit()
+    staging.commit().map_err(|(_, error)| error)
 }

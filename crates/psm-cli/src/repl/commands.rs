@@ -49,7 +49,7 @@ impl Repl<'_> {
         match name {
             ":help" if argument.is_empty() => console.write(&help()),
             ":help" => console.write(&doc::entry(argument).map_err(|unknown| console.tell(unknown))?),
-            ":rules" => console.write(&self.work.draft().text),
+            ":rules" => console.write(&self.text()),
             ":tree" => self.tree(unquoted)?,
             ":stats" => console.write(&quantities::tables(&self.version()?.summary)),
             ":delete" => {
@@ -57,7 +57,10 @@ impl Repl<'_> {
                 self.work.change(self.work.draft().without_name(argument).ok_or_else(nothing)?)?;
             }
             ":undo" => self.work.undo()?,
-            ":reset" => self.work.change_file(Some(Path::new(UNSAVED)), Draft::new(String::new()))?,
+            ":reset" => {
+                self.work.change_file(Some(Path::new(UNSAVED)), Draft::new(String::new()))?;
+                self.notes.clear();
+            }
             ":seed" => {
                 let seed = argument.parse().map_err(|_| console.fail("a seed is a whole number from 0"))?;
                 self.work.change(self.work.draft().with_seed(seed))?;
@@ -119,7 +122,7 @@ impl Repl<'_> {
     }
 
     fn save(&mut self, path: &Path) -> Result<(), Failed> {
-        let (console, text, shown) = (self.work.console, self.work.draft().text, path.display());
+        let (console, text, shown) = (self.work.console, self.text(), path.display());
         if Target::parse(&shown.to_string()).is_ok() {
             let error = Diagnostic::error(None, ":save writes the rules, as a .psm file");
             return Err(console.tell(error.with_hint(format!("for the model, type :export {shown}"))));
@@ -151,7 +154,7 @@ impl Repl<'_> {
     }
 
     pub(super) fn export(&self, targets: &[Target]) -> Result<(), Failed> {
-        output::write(targets, &self.version()?.derivation).map_err(|cause| self.work.console.fail(cause))?;
+        self.work.console.report_writing(output::write(targets, &self.version()?.derivation))?;
         targets.iter().for_each(|target| self.work.console.print(&format!("wrote {}", target.path.display())));
         Ok(())
     }

@@ -1,15 +1,15 @@
 //! `psm sweep`
 
+mod inputs;
 mod plan;
+mod resume;
 mod runner;
 mod table;
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use psm_syntax::Diagnostic;
 use rayon::prelude::*;
 
 use crate::console::Console;
@@ -28,15 +28,7 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
     let runner = Runner::new(sweep, console)?;
     let mut table = Table::new(&runner.plan);
     if let Some(path) = sweep.table.as_deref().filter(|_| sweep.resume) {
-        let earlier = std::fs::read(path)
-            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) });
-        let resumed = earlier.map_err(|error| error.to_string()).and_then(|csv| table.resume(&csv));
-        resumed.map_err(|cause| console.fail(format!("cannot resume from {}: {cause}", path.display())))?;
-        if runner.disk.has_any_newer_than(path) {
-            let warning =
-                Diagnostic::warning(None, format!("the program has been saved since {} was written", path.display()));
-            console.tell(warning.with_hint("its rows are kept; leave out --resume to run them again"));
-        }
+        resume::resume(&mut table, path, &runner, console)?;
     }
     let (remainder, divisor) = sweep.shard.unwrap_or((0, 1));
     let is_finished =

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use psm_eval::{Host, Program, RunOptions, Status};
 use psm_formats::Sites;
 use psm_syntax::{Diagnostic, Span};
 
+use super::inputs::{Inputs, Recorder, Setup};
 use super::plan::{Axis, Plan, expand};
 use super::table::Row;
 use crate::console::Console;
@@ -23,6 +25,7 @@ pub struct Runner<'a> {
     pub plan: Plan,
     program: Arc<Program>,
     pub disk: Arc<Disk>,
+    pub setup: Setup,
     common: &'a Common,
     options: RunOptions,
     features: Vec<Sites>,
@@ -30,6 +33,7 @@ pub struct Runner<'a> {
     console: &'a Console,
     /// A warning is shown for the first run that has it.
     warned: Mutex<HashSet<Option<Span>>>,
+    has_warned_of_outputs: AtomicBool,
 }
 
 /// A row has no room for prints.
@@ -49,9 +53,9 @@ impl<'a> Runner<'a> {
         console.report(&loaded.diagnostics, &loaded.sources)?;
         let program = Arc::new(loaded.program.ok_or(Failed)?);
 
-        let (mut axes, mut features) = (Vec::new(), Vec::new());
+        let (mut axes, mut features, site_file) = (Vec::new(), Vec::new(), Recorder::new(&disk));
         if let Some(site) = &options.site {
-            let read = psm_eval::on_pool(|| site.read(&*disk, &options, psm_formats::read_features));
+            let read = psm_eval::on_pool(|| site.read(&site_file, &options, psm_formats::read_features));
             let read = read.map_err(|error| console.tell(error))?;
             let values;
             (values, features) = read.into_iter().unzip();
@@ -74,8 +78,21 @@ impl<'a> Runner<'a> {
             );
         }
         let has_seeds = seeds.is_some();
-        let runner =
-            Runner { plan, program, disk, common, options, features, has_seeds, console, warned: Mutex::default() };
+        let setup = Setup::new(&loaded.sources, &loaded.paths, site_file, common, has_seeds);
+        let (warned, has_warned_of_outputs) = Default::default();
+        let runner = Runner {
+            plan,
+            program,
+            disk,
+            setup,
+            common,
+            options,
+            features,
+            has_seeds,
+            console,
+            warned,
+            has_warned_of_outputs,
+        };
         runner.check_output_names();
         Ok(runner)
     }
@@ -106,8 +123,8 @@ impl<'a> Runner<'a> {
         self.targets(run).iter().all(|target| target.path.exists())
     }
 
-    /// `None` if it was interrupted.
-    pub fn row(&self, run: usize, progress: &Progress) -> Option<Row> {
+    /// With what it was made from, or else why it failed.
+    fn derive(&self, run: usize) -> (Derivation, Result<Inputs, String>) {
         let values = self.plan.values(run);
         let params = self.common.defines.iter().zip(&values[usize::from(!self.features.is_empty())..]);
         let options = RunOptions {
@@ -116,20 +133,39 @@ impl<'a> Runner<'a> {
             ..self.options.clone()
         };
         let sites = self.features.get(self.plan.positions(run)[0]);
-        let outcome = self.program.run_on(sites, &*self.disk, &options, &Silent);
-        if outcome.status == Status::Cancelled || interrupt::was_pressed() {
+        let files = Recorder::new(&self.disk);
+        let outcome = self.program.run_on(sites, &files, &options, &Silent);
+        let derivation = Derivation::new(self.program.clone(), outcome, self.disk.clone(), self.common);
+        let inputs = match derivation.outcome.diagnostics.iter().find(|one| one.is_error()) {
+            Some(error) => Err(error.render_short(&derivation.outcome.sources)),
+            None => self.setup.inputs(files),
+        };
+        (derivation, inputs)
+    }
+
+    /// A run that writes and shows nothing.
+    pub fn trial(&self, run: usize) -> Row {
+        let (derivation, inputs) = self.derive(run);
+        Row::new(&derivation, inputs)
+    }
+
+    /// `None` if it was interrupted.
+    pub fn row(&self, run: usize, progress: &Progress) -> Option<Row> {
+        let (derivation, inputs) = self.derive(run);
+        if derivation.outcome.status == Status::Cancelled || interrupt::was_pressed() {
             return None;
         }
-        let derivation = Derivation::new(self.program.clone(), outcome, self.disk.clone(), self.common);
-        let (errors, mut warnings): (Vec<_>, Vec<_>) =
-            derivation.outcome.diagnostics.iter().cloned().partition(Diagnostic::is_error);
-        warnings.retain(|warning| self.warned.lock().insert(warning.span));
+        let mut warnings = derivation.outcome.diagnostics.clone();
+        warnings.retain(|one| !one.is_error() && self.warned.lock().insert(one.span));
+        let written = inputs.and_then(|inputs| {
+            let losses = output::write(&self.targets(run), &derivation)?;
+            if !losses.is_empty() && !self.has_warned_of_outputs.swap(true, Ordering::Relaxed) {
+                warnings.extend(losses.into_iter().map(|loss| Diagnostic::warning(None, loss)));
+            }
+            Ok(inputs)
+        });
         let _ = progress.aside(|| self.console.report(&warnings, &derivation.outcome.sources));
-        let written = match errors.first() {
-            Some(error) => Err(error.render_short(&derivation.outcome.sources)),
-            None => output::write(&self.targets(run), &derivation),
-        };
-        Some(written.map_or_else(|error| Row::failed(&error), |()| Row::of(&derivation.summary())))
+        Some(Row::new(&derivation, written))
     }
 }
 

@@ -6,18 +6,30 @@ use std::io;
 use psm_formats::spreadsheet_text;
 use psm_model::{Kind, Summary};
 
+use super::inputs::Inputs;
 use super::plan::Plan;
+use crate::derivation::Derivation;
 use crate::quantities;
 
 const TOTALS: [&str; 7] = ["error", "solids", "solids.volume", "voids", "voids.volume", "sheets", "sheets.area"];
+/// Of the columns for labels and reports.
+const PREFIXES: [&str; 4] = ["solid.", "void.", "sheet.", "report."];
+/// The last column.
+const INPUTS: &str = "run.inputs";
+/// Results that differ by a smaller share are the same.
+const ROUNDING: f64 = 1e-6;
 
 /// A run's results by their columns.
 #[derive(Default)]
 pub struct Row(BTreeMap<String, String>);
 
 impl Row {
-    pub fn of(summary: &Summary) -> Row {
-        let mut row = Row::default();
+    pub fn new(derivation: &Derivation, inputs: Result<Inputs, String>) -> Row {
+        inputs.map_or_else(|error| Row::failed(&error), |inputs| Row::of(&derivation.summary(), &inputs))
+    }
+
+    fn of(summary: &Summary, inputs: &Inputs) -> Row {
+        let mut row = Row([(INPUTS.into(), inputs.to_string())].into());
         let mut add = |name: &str, kind: Kind, count: u64, amount: f64| {
             let measure = if kind == Kind::Sheet { "area" } else { "volume" };
             row.0.extend([(name.into(), count.to_string()), (format!("{name}.{measure}"), amount.to_string())]);
@@ -36,12 +48,32 @@ impl Row {
         row
     }
 
-    pub fn failed(error: &str) -> Row {
+    fn failed(error: &str) -> Row {
         Row([("error".into(), spreadsheet_text(error).into())].into())
     }
 
     pub fn has_failed(&self) -> bool {
         self.0.contains_key("error")
+    }
+
+    /// Missing in the tables of psm's first release.
+    pub fn inputs(&self) -> Option<Inputs> {
+        self.0.get(INPUTS).map(|cell| Inputs::parse(cell))
+    }
+
+    /// The first of its totals, labels and reports that another try at the same run does not give.
+    pub fn difference(&self, again: &Row) -> Option<String> {
+        if let Some(error) = again.0.get("error") {
+            return Some(format!("now fails ({error})"));
+        }
+        // A user may have added columns of their own.
+        let is_result = |name: &str| TOTALS.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        self.0.iter().filter(|(name, _)| is_result(name)).find_map(|(name, then)| {
+            let now = again.0.get(name).map_or("nothing", String::as_str);
+            let is_near = |(a, b): (f64, f64)| (a - b).abs() <= ROUNDING * a.abs().max(b.abs()).max(1e-3);
+            let is_same = then == now || then.parse().ok().zip(now.parse().ok()).is_some_and(is_near);
+            (!is_same).then(|| format!("has {then} for `{name}` there, and now gives {now}"))
+        })
     }
 }
 
@@ -80,8 +112,8 @@ impl<'a> Table<'a> {
 
     pub fn to_csv(&self) -> io::Result<Vec<u8>> {
         let named = self.rows.values().flat_map(|row| row.0.keys().map(String::as_str));
-        let further: BTreeSet<_> = named.filter(|name| !TOTALS.contains(name)).collect();
-        let columns: Vec<_> = TOTALS.into_iter().chain(further).collect();
+        let further: BTreeSet<_> = named.filter(|name| !TOTALS.contains(name) && *name != INPUTS).collect();
+        let columns: Vec<_> = TOTALS.into_iter().chain(further).chain([INPUTS]).collect();
         let mut csv = csv::Writer::from_writer(Vec::new());
         csv.write_record(self.key_heads().iter().map(String::as_str).chain(columns.iter().copied()))?;
         for (&run, row) in &self.rows {

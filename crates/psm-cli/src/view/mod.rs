@@ -100,7 +100,7 @@ fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, listener: &Listener
     let (diagnostics, prints) = ([&remarks[..], &derivation.outcome.diagnostics].concat(), listener.prints.lock());
     if derivation.has_model() {
         stage.show(&derivation, &diagnostics, &prints);
-        let _ = output::write(&common.outputs, &derivation).map_err(|cause| console.fail(cause));
+        let _ = console.report_writing(output::write(&common.outputs, &derivation));
     } else {
         stage.show_failure(&diagnostics, &derivation.outcome.sources, &prints);
     }

@@ -104,3 +104,26 @@ fn a_picture_shows_colours_textures_and_cuts_where_they_are() {
     assert_eq!(colours(""), [1, -1]);
     assert!(!colours("--cut x=-0.1").contains(&-1));
 }
+
+#[test]
+fn stl_warns_only_of_parts_that_single_precision_spoils() {
+    let desk =
+        Desk::with(r#"param double x = 0; param double t = 1; rules { a :: T(x, 0, 0) I("box", {t, 1, 1}) foil.; }"#);
+    let warns = |options: &str| {
+        let done = desk.run(&format!("psm {options} -q -o a.stl"));
+        assert_eq!(done.status, Some(0));
+        done.errors.contains("a.stl flattens or distorts a `foil`")
+    };
+    // From 8192 m on, neighbouring numbers are 2^-10 m apart.
+    assert!(warns("run main.psm -D x=9000 -D t=0.2mm") && warns("sweep main.psm -D x=9000 -D t=1.4mm"));
+    assert!(!warns("run main.psm -D x=9000 -D t=0.1") && !warns("run main.psm -D t=0.001mm"));
+}
+
+#[test]
+fn a_cut_that_takes_everything_away_says_so() {
+    let desk = Desk::with("rules { a :: b.; }");
+    let errors =
+        |cut: &str| desk.run(&format!("psm run main.psm --size 9x9 --cut {cut} -o a.dxf -o a.svg -o a.png")).errors;
+    assert_eq!(errors("z=-3").matches("ends at z = 0.5").count(), 3);
+    assert_eq!(errors("z=0") + &errors("z=3"), "");
+}

@@ -8,6 +8,7 @@ mod repl;
 mod run;
 mod sites;
 mod sweep;
+mod systems;
 mod threads;
 mod view;
 

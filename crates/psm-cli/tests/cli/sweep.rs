@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use crate::{Desk, TOWER};
+use crate::{Desk, TOWER, in_project};
 
 const SWEEP: &str = "psm sweep main.psm -D height=3..9:3 -D style=sand,rock --seeds 0..1";
 
@@ -51,4 +51,69 @@ fn shards_under_gnu_parallel_make_up_the_whole() {
     let desk = Desk::with(TOWER);
     desk.succeeds(&format!("parallel --will-cite {SWEEP} --shard {{}}/5 --table runs-{{}}.csv ::: 1 2 3 4 5"));
     assert_eq!(desk.succeeds("tail -qn +2 runs-*.csv | sort -n"), desk.succeeds(&format!("{SWEEP} | tail -n +2")));
+}
+
+/// A project in the folder `job`, of which half the runs are done.
+fn half_done(options: &str) -> (Desk, String) {
+    let desk = Desk::new();
+    let main =
+        r#"import Part; defaultSeed(7); rules { a :: useAttributes("a b.properties", "x") extrude(@h) Part(); }"#;
+    desk.write("job/main.psm", main);
+    desk.write("job/a b.properties", "x { h = 2; }");
+    desk.write(
+        "job/lib/Part.psm",
+        r#"grammar Part { param int n = 1; method main() { rules { p :: loadModel("m.obj") q.; } } }"#,
+    );
+    desk.write("job/lib/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
+    desk.write("job/plots.geojson", std::fs::read(in_project("tests/files/plots.geojson")).unwrap());
+    let sweep =
+        format!("cd job && psm sweep main.psm --lib lib --site plots.geojson --table ../runs.csv --resume {options}");
+    desk.succeeds(&format!("{sweep} --shard 2/2"));
+    (desk, sweep)
+}
+
+#[test]
+fn resuming_is_refused_when_the_results_could_differ() {
+    let changes = [
+        ("true", "--segments 4", "made with --segments 64, and this sweep has --segments 4"),
+        ("true", "--select q", "made with no --select"),
+        ("true", "--site-units mm", "--site-units"),
+        ("true", "--seed 0", "defaultSeed"),
+        ("true", "--voids", "its outputs"),
+        ("sed -i s/7/8/ main.psm", "", "another program"),
+        ("sed -i s/q/r/ lib/Part.psm", "", "imports"),
+        ("cp lib/Part.psm lib/m.obj . && echo v 1 1 1 >>m.obj", "", "m.obj has changed"),
+        ("sed -i s/2/3/ *.properties", "", "a b.properties has changed"),
+        ("rm lib/m.obj", "", "m.obj has changed"),
+        ("sed -i s/500030/500031/g plots.geojson", "", "site file"),
+    ];
+    for (change, options, mention) in changes {
+        let (desk, sweep) = half_done("-o '{run}.stl'");
+        let before = desk.read("runs.csv");
+        desk.fails(&format!("(cd job && {change}) && {sweep} {options}"), 1, mention);
+        assert_eq!(desk.read("runs.csv"), before);
+    }
+}
+
+#[test]
+fn resuming_minds_neither_comments_nor_limits_nor_where_the_project_is() {
+    let (desk, _) = half_done("");
+    let moved = "psm sweep moved/main.psm --lib moved/lib --site moved/plots.geojson --threads 1 --max-steps 99999";
+    let changes = "mv job moved && psm fmt moved/main.psm && echo '// A note.' >>moved/main.psm";
+    let done = desk.run(&format!("{changes} && {moved} --table runs.csv --resume"));
+    assert_eq!((done.errors.as_str(), done.printed.as_str()), ("", "1 runs done; runs.csv has 2 rows\n"));
+    assert_eq!(desk.read("runs.csv"), desk.succeeds(moved));
+}
+
+#[test]
+fn a_table_that_does_not_record_its_inputs_resumes_if_its_rows_still_hold() {
+    let desk = Desk::with(TOWER);
+    let earlier =
+        "run,height,seed,error,solids,solids.volume,voids,voids.volume,sheets,sheets.area\n0,3,0,,1,6,1,54,0,0\n";
+    desk.write("runs.csv", earlier);
+    let sweep = "psm sweep main.psm -D height=3,6 --table runs.csv --resume";
+    desk.fails(&format!("{sweep} --select slab"), 1, "has 1 for `voids` there, and now gives 0");
+    assert!(desk.succeeds(sweep).starts_with("1 runs done"));
+    assert!(desk.read("runs.csv").contains("\n0,3,0,,1,6,1,54,0,0,"));
+    assert!(desk.succeeds(sweep).starts_with("0 runs done"));
 }

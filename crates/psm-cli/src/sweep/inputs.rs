@@ -1,0 +1,215 @@
+//! What a row was made from, so that `--resume` never mixes the rows of different sweeps.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Debug, Display};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use psm_model::Files;
+use psm_syntax::Sources;
+
+use crate::disk::Disk;
+use crate::options::Common;
+
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'=').add(b'%');
+/// The fingerprint of a file that was looked for in vain. One there now could take the place of the one that was used.
+const ABSENT: &str = "none";
+/// Bytes; no run reads more from one file.
+const LARGEST_FILE: u64 = 1 << 32;
+
+/// The options that change a run's quantities. Params and seeds have columns of their own.
+fn quantity_options(common: &Common) -> Vec<(&'static str, String)> {
+    vec![
+        ("segments", listed([common.segments])),
+        ("feature", listed(&common.feature)),
+        ("site-units", listed(common.site_units)),
+        ("select", listed(common.select.iter().map(|selection| &selection.text))),
+    ]
+}
+
+/// The options that change only the files that a run writes.
+fn output_options(common: &Common) -> Vec<(&'static str, String)> {
+    vec![
+        ("voids", listed([common.voids])),
+        ("view", listed([common.view])),
+        ("size", listed([common.size])),
+        ("cut", listed(common.cut)),
+        ("instancing", listed(common.instancing)),
+    ]
+}
+
+/// Empty for an option that is not given, so that a new option leaves older tables valid.
+fn listed(values: impl IntoIterator<Item = impl Debug>) -> String {
+    let texts: Vec<_> = values.into_iter().map(|value| format!("{value:?}").trim_matches('"').to_owned()).collect();
+    texts.join(",")
+}
+
+fn fingerprint(bytes: &[u8]) -> String {
+    format!("{:016x}", twox_hash::XxHash3_64::oneshot(bytes))
+}
+
+/// Values and fingerprints by name. In a table they are one cell: `program=9f… segments=64 file:door.obj=0c…`.
+#[derive(Default)]
+pub struct Inputs(BTreeMap<String, String>);
+
+impl Inputs {
+    pub fn parse(cell: &str) -> Inputs {
+        let plain = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let pairs = cell.split(' ').map(|word| word.split_once('=').unwrap_or((word, "")));
+        Inputs(pairs.map(|(name, value)| (plain(name), plain(value))).collect())
+    }
+}
+
+impl Display for Inputs {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let escaped = |text| utf8_percent_encode(text, ESCAPED);
+        let words: Vec<_> =
+            self.0.iter().map(|(name, value)| format!("{}={}", escaped(name), escaped(value))).collect();
+        out.write_str(&words.join(" "))
+    }
+}
+
+/// Takes the fingerprint of each file that is read through it.
+pub struct Recorder<'a> {
+    disk: &'a Disk,
+    files: Mutex<BTreeMap<PathBuf, String>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(disk: &'a Disk) -> Self {
+        Recorder { disk, files: Mutex::default() }
+    }
+}
+
+impl Files for Recorder<'_> {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let read = self.disk.read(path, limit);
+        if let Some(found) = file_fingerprint(&read) {
+            self.files.lock().insert(path.into(), found);
+        }
+        read
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.disk.list(folder)
+    }
+}
+
+fn file_fingerprint(read: &io::Result<Vec<u8>>) -> Option<String> {
+    match read {
+        Ok(bytes) => Some(fingerprint(bytes)),
+        Err(error) => (error.kind() == ErrorKind::NotFound).then(|| ABSENT.into()),
+    }
+}
+
+/// The inputs of the sweep in hand.
+pub struct Setup {
+    /// Those that all runs share.
+    shared: BTreeMap<String, String>,
+    /// The folder of each source file. Other files are named from these, so that a project can be moved.
+    folders: Vec<PathBuf>,
+    /// Each file as it was when first read.
+    files: Mutex<BTreeMap<PathBuf, String>>,
+}
+
+impl Setup {
+    /// `paths` are those of the sources, and `site` has seen the site file read.
+    pub fn new(
+        sources: &Sources,
+        paths: &[Option<PathBuf>],
+        site: Recorder,
+        common: &Common,
+        has_seeds: bool,
+    ) -> Setup {
+        // Comments and layout change no result.
+        let code =
+            |text| psm_syntax::tokens(text).filter(|(token, _)| !token.is_comment()).map(move |(_, at)| &text[at]);
+        let words: Vec<&str> = sources.iter().flat_map(|(_, file)| code(file.text.as_str()).chain([""])).collect();
+        let mut shared = quantity_options(common);
+        shared.push(("program", fingerprint(words.join("\n").as_bytes())));
+        shared.push(("site", listed(site.files.into_inner().values())));
+        // The column `seed` says 0 for the program's own seed too.
+        shared.extend((!has_seeds && words.contains(&"defaultSeed")).then(|| ("seed", "default".into())));
+        if common.outputs.iter().any(|target| target.shows_shapes()) {
+            let given = output_options(common).into_iter().filter(|(_, value)| !value.is_empty());
+            shared.push(("outputs", fingerprint(listed(given).as_bytes())));
+        }
+        let given = shared.into_iter().filter(|(_, value)| !value.is_empty());
+        let folders = paths.iter().flatten().map(|path| path.parent().unwrap_or(path).into()).collect();
+        Setup { shared: given.map(|(name, value)| (name.into(), value)).collect(), folders, files: Mutex::default() }
+    }
+
+    /// Those of a run that has read its files through `recorder`.
+    pub fn inputs(&self, recorder: Recorder) -> Result<Inputs, String> {
+        let mut inputs = self.shared.clone();
+        for (path, found) in recorder.files.into_inner() {
+            if *self.files.lock().entry(path.clone()).or_insert_with(|| found.clone()) != found {
+                return Err(format!("{} has changed during the sweep", path.display()));
+            }
+            inputs.insert(self.name_of(&path), found);
+        }
+        Ok(Inputs(inputs))
+    }
+
+    /// `file:` and the path from the program's folder; or `file2:` and the path from that of the second import.
+    fn name_of(&self, path: &Path) -> String {
+        let ways =
+            self.folders.iter().enumerate().filter_map(|(at, folder)| Some((at, path.strip_prefix(folder).ok()?)));
+        let (source, way) = ways.min_by_key(|(_, way)| way.components().count()).unwrap_or((0, path));
+        format!("file{}:{}", listed((source > 0).then_some(source)), way.to_string_lossy().replace('\\', "/"))
+    }
+
+    fn path_of(&self, name: &str) -> Option<PathBuf> {
+        let (source, way) = name.strip_prefix("file")?.split_once(':')?;
+        Some(self.folders.get(source.parse().unwrap_or(0))?.join(way))
+    }
+
+    /// Says how an earlier row was made differently, if it was. `keeps_outputs` if its files would stay too.
+    pub fn check(&self, earlier: &Inputs, keeps_outputs: bool, disk: &Disk) -> Result<(), String> {
+        let names = self.shared.keys().chain(earlier.0.keys().filter(|name| !name.starts_with("file")));
+        for name in names {
+            let (then, now) = (earlier.0.get(name), self.shared.get(name));
+            let option =
+                |value: Option<&String>| value.map_or(format!("no --{name}"), |value| format!("--{name} {value}"));
+            return Err(match name.as_str() {
+                _ if then == now => continue,
+                "outputs" if !keeps_outputs || then.is_none() || now.is_none() => continue,
+                "outputs" => {
+                    "its outputs were written with another --voids, --view, --size, --cut or --instancing".into()
+                }
+                "program" => "it was made with another program, or one of the imports has changed".into(),
+                "site" => "it was made with another site file, or that has changed".into(),
+                "seed" if now.is_none() => "it was made with the program's `defaultSeed`, and this sweep is not".into(),
+                "seed" => "it was made with --seed or --seeds, and this sweep uses the program's `defaultSeed`".into(),
+                _ => format!("it was made with {}, and this sweep has {}", option(then), option(now)),
+            });
+        }
+        for (path, then) in earlier.0.iter().filter_map(|(name, then)| Some((self.path_of(name)?, then))) {
+            let read = || file_fingerprint(&disk.read(&path, LARGEST_FILE)).unwrap_or_default();
+            if self.files.lock().entry(path.clone()).or_insert_with(read) != then {
+                return Err(format!("{} has changed since it was made", path.display()));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn every_option_is_recorded_or_known_to_need_no_record() {
+        let command = Common::augment_args(clap::Command::new("psm"));
+        let common = Common::from_arg_matches(&command.clone().get_matches_from(["psm"])).unwrap();
+        let recorded = [quantity_options(&common), output_options(&common)].concat();
+        let others = ["output", "seed", "lib", "site", "quiet", "threads", "max-shapes", "max-steps"];
+        for option in command.get_arguments().filter_map(clap::Arg::get_long) {
+            assert!(others.contains(&option) || recorded.iter().any(|(name, _)| *name == option), "--{option}");
+        }
+    }
+}
