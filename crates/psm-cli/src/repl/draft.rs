@@ -3,16 +3,21 @@
 use std::ops::Range;
 
 use psm_syntax::ast::{self, FunctionKind, Member, RuleBlock, Statement, StatementKind};
-use psm_syntax::{FileId, Span, Token};
+use psm_syntax::{FileId, Token};
+
+use super::comments::{self, is_blank, starts_line};
 
 pub struct Draft {
     pub text: String,
     pub tree: ast::File,
+    /// The bytes of each.
+    pub comments: Vec<Range<usize>>,
 }
 
 impl Draft {
     pub fn new(text: String) -> Draft {
-        Draft { tree: psm_eval::on_pool(|| psm_syntax::parse(FileId::default(), &text).file), text }
+        let tree = psm_eval::on_pool(|| psm_syntax::parse(FileId::default(), &text).file);
+        Draft { tree, comments: comments::find(&text), text }
     }
 
     pub fn spliced(&self, bytes: Range<usize>, new: &str) -> Draft {
@@ -21,19 +26,34 @@ impl Draft {
 
     /// Puts `new` on lines of its own.
     pub fn with_lines(&self, at: usize, new: &str) -> Draft {
-        let (before, after) =
-            (self.text[..at].trim_end_matches([' ', '\t']), self.text[at..].trim_start_matches([' ', '\t']));
-        let opening = if before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
-        let closing = if after.starts_with(['\n', '\r']) && !opening.is_empty() { "" } else { "\n" };
-        Draft::new([before, opening, new, closing, after].concat())
+        let after = if starts_line(&self.text, at) { "\n" } else { "" };
+        self.with_lines_for(at..at, &format!("{new}{after}"))
     }
 
-    pub fn without(&self, span: Span) -> Draft {
-        let Range { start, end } = with_comments(&self.text, span);
-        let before = self.text[..start].trim_end_matches([' ', '\t']);
-        let has_own_line = before.is_empty() || before.ends_with('\n');
-        let rest = self.text[end..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n').filter(|_| has_own_line);
-        Draft::new([before, rest.unwrap_or(&self.text[end..])].concat())
+    /// Puts `new` on lines of its own, in place of these bytes.
+    pub fn with_lines_for(&self, bytes: Range<usize>, new: &str) -> Draft {
+        self.edited(vec![(bytes, new.into())])
+    }
+
+    /// Also without their line, if they are all of it.
+    pub fn erased(&self, bytes: Range<usize>) -> Draft {
+        self.edited(vec![(bytes, String::new())])
+    }
+
+    /// Puts lines in place of bytes, at several places that do not overlap.
+    pub fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> Draft {
+        let mut text = self.text.clone();
+        // From the back, so that earlier places stay where they are.
+        edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+        for (bytes, new) in edits.into_iter().rev() {
+            let (is_first, after) = (starts_line(&text, bytes.start), text[bytes.end..].trim_start_matches(is_blank));
+            let (mut end, is_last) = (text.len() - after.len(), after.starts_with(['\n', '\r']));
+            let opening = if is_first || new.is_empty() { "" } else { "\n" };
+            let closing = if is_last || new.is_empty() || new.ends_with('\n') { "" } else { "\n" };
+            end += usize::from(new.is_empty() && is_first && after.starts_with('\n'));
+            text.replace_range(bytes.start..end, &[opening, &new, closing].concat());
+        }
+        Draft::new(text)
     }
 
     pub fn formatted(self) -> Draft {
@@ -72,18 +92,21 @@ impl Draft {
     }
 
     pub fn imports_end(&self) -> usize {
-        let package = self
-            .tree
-            .package
-            .last()
-            .and_then(|name| Some(name.span.end as usize + self.text[name.span.end as usize..].find(';')? + 1));
-        self.tree.imports.last().map(|import| with_comments(&self.text, import.span).end).or(package).unwrap_or(0)
+        let package = self.tree.package.last().and_then(|_| {
+            psm_syntax::tokens(&self.text).find(|(token, _)| *token == Token::Semicolon).map(|(_, bytes)| bytes.end)
+        });
+        self.tree.imports.last().map(|import| import.span.end as usize).or(package).map_or(0, |end| self.line_end(end))
+    }
+
+    /// Where a new rule goes: before the comments that end the block.
+    pub fn rules_end(&self, block: &RuleBlock) -> usize {
+        block.rules.last().map_or(block.span.end as usize - 1, |last| self.line_end(last.span.end as usize))
     }
 
     /// Where a new param, variable or function goes: before the code that will use it.
     pub fn members_end(&self) -> usize {
         let first = self.main().map(|main| main.span).or(self.body().first().map(|statement| statement.span));
-        first.map_or_else(|| self.end(), |span| with_comments(&self.text, span).start)
+        first.map_or_else(|| self.end(), |span| self.with_comments(span).start)
     }
 
     /// Inside the grammar's last brace, if it has one.
@@ -133,21 +156,4 @@ impl Draft {
             .filter_map(|statement| if let StatementKind::Variables(one) = &statement.kind { Some(one) } else { None });
         globals.chain(locals).collect()
     }
-}
-
-/// With the comment lines directly above it, and the comment that ends its last line.
-pub fn with_comments(text: &str, span: Span) -> Range<usize> {
-    let Range { mut start, mut end } = span.range();
-    while let Some(above) = text[..start].trim_end_matches([' ', '\t']).strip_suffix('\n') {
-        let line = above.rsplit('\n').next().unwrap_or_default().trim_start();
-        if !line.starts_with("//") {
-            break;
-        }
-        start = above.len() - line.len();
-    }
-    let rest = text[end..].lines().next().unwrap_or_default();
-    if rest.trim_start().starts_with("//") {
-        end += rest.len();
-    }
-    start..end
 }

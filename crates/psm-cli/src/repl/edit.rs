@@ -3,17 +3,14 @@
 use psm_syntax::ast::{self, Member, RuleBlock, Statement, StatementKind};
 use psm_syntax::{FileId, Span};
 
-use super::draft::{Draft, with_comments};
+use super::draft::Draft;
 use super::entry::code;
 use super::order::Late;
 
-/// Ends the line of a rule that stands in for one not typed yet.
-const PENDING: &str = "// no rule yet";
-
 impl Draft {
-    /// Replaces the rule with the same name and condition, or else adds it. `source` is what it was parsed from.
-    pub fn with_rule(&self, rule: &ast::Rule, source: &str) -> Draft {
-        let new = &source[with_comments(source, rule.span)];
+    /// Replaces the rule with the same name and condition, or else adds it. `source` is what it was parsed from, and
+    /// `new` its text with its comments.
+    pub fn with_rule(&self, rule: &ast::Rule, source: &str, new: &str) -> Draft {
         let is_namesake =
             |old: &&ast::Rule| old.name.text == rule.name.text && old.parameters.len() == rule.parameters.len();
         let blocks = self.blocks();
@@ -22,61 +19,58 @@ impl Draft {
             return self.with_lines(self.body_range().end, &format!("rules {{\n{new}\n}}"));
         };
         let namesakes: Vec<_> = block.rules.iter().filter(is_namesake).collect();
-        let place = |old: &ast::Rule| with_comments(&self.text, old.span);
+        let place = |old: &ast::Rule| self.with_comments(old.span);
         if let Some(old) = namesakes
             .iter()
             .find(|old| spelling(old.condition.as_ref(), &self.text) == spelling(rule.condition.as_ref(), source))
         {
-            return self.spliced(place(old), &(new.to_owned() + if new.contains("//") { "\n" } else { "" }));
+            return self
+                .stand_in(old)
+                .map_or_else(|| self.replacing(old.span, new), |all| self.with_lines_for(all, new));
         }
         // A rule without a condition always holds, so it stays the last of its name.
         let fallback = namesakes.iter().find(|old| old.condition.is_none()).map(|old| place(old).start);
-        self.with_lines(
-            fallback.or(namesakes.last().map(|old| place(old).end)).unwrap_or(block.span.end as usize - 1),
-            new,
-        )
+        let last = namesakes.last().copied().or(block.rules.iter().rfind(|old| self.stand_in(old).is_none()));
+        self.with_lines(fallback.or(last.map(|old| place(old).end)).unwrap_or(self.rules_end(block)), new)
     }
 
-    pub fn with_import(&self, import: &ast::Import, source: &str) -> Draft {
+    pub fn with_import(&self, import: &ast::Import, new: &str) -> Draft {
         let name = |import: &ast::Import| import.path.last().map(|name| name.text.clone());
         match self.tree.imports.iter().find(|old| name(old) == name(import)) {
-            Some(old) => self.spliced(old.span.range(), &source[import.span.range()]),
-            None => self.with_lines(self.imports_end(), &source[import.span.range()]),
+            Some(old) => self.replacing(old.span, new),
+            None => self.with_lines(self.imports_end(), new),
         }
     }
 
-    pub fn with_member(&self, member: &Member, source: &str) -> Draft {
+    pub fn with_member(&self, member: &Member, source: &str, new: &str) -> Draft {
         let types = |function: &ast::Function| -> Vec<_> {
             function.parameters.iter().map(|one| (one.ty.name.text.clone(), one.ty.dimensions)).collect()
         };
-        let (span, old) = match member {
+        let old = match member {
             Member::Statement(Statement { kind: StatementKind::Rules(block), .. })
                 if block.start.is_none() && self.working_block().is_none() =>
             {
-                return self.with_lines(self.body_range().end, &source[block.span.range()]);
+                return self.with_lines(self.body_range().end, new);
             }
             Member::Statement(Statement { kind: StatementKind::Rules(block), .. })
                 if let Some(old) = self.twin(block, source) =>
             {
-                (block.span, Some(old))
+                Some(old)
             }
-            Member::Statement(statement) => return self.with_statement(&source[with_comments(source, statement.span)]),
-            Member::Param(new) => (new.span, self.declaration(&new.name.text)),
-            Member::Variables(new) => (new.span, new.names.first().and_then(|(name, _)| self.declaration(&name.text))),
-            Member::Function(new) => {
-                let mut same =
-                    self.functions().filter(|old| old.name.text == new.name.text && types(old) == types(new));
-                (new.span, same.next().map(|old| old.span))
+            Member::Statement(_) => return self.with_statement(new),
+            Member::Param(param) => self.declaration(&param.name.text),
+            Member::Variables(variables) => variables.names.first().and_then(|(name, _)| self.declaration(&name.text)),
+            Member::Function(function) => {
+                let is_same =
+                    |old: &&ast::Function| old.name.text == function.name.text && types(old) == types(function);
+                self.functions().find(is_same).map(|old| old.span)
             }
         };
-        let (new, late) = (&source[with_comments(source, span)], Late::of(self));
+        let late = Late::of(self);
         let is_variable = matches!(member, Member::Variables(_));
         match old {
             Some(old) if is_variable && late.depends(new) && !late.holds(old) => self.without(old).with_statement(new),
-            Some(old) => self.spliced(
-                with_comments(&self.text, old),
-                &(new.to_owned() + if new.contains("//") { "\n" } else { "" }),
-            ),
+            Some(old) => self.replacing(old, new),
             None if is_variable && (self.main().is_none() || late.depends(new) || self.uses_locals(new)) => {
                 self.with_statement(new)
             }
@@ -112,7 +106,7 @@ impl Draft {
     /// Before the working block, so that the rules see what it does, unless it needs the model.
     pub fn with_statement(&self, text: &str) -> Draft {
         let block = self.working_block().filter(|_| !Late::of(self).depends(text));
-        self.with_lines(block.map_or(self.body_range().end, |block| with_comments(&self.text, block.span).start), text)
+        self.with_lines(block.map_or(self.body_range().end, |block| self.with_comments(block.span).start), text)
     }
 
     /// Without every rule, function, param, variable and import of this name; `None` if there is none.
@@ -124,9 +118,13 @@ impl Draft {
             let named = rules.chain(functions).chain(imports).find(|(own, _)| own.text == name);
             named.map(|(_, span)| span).or(draft.declaration(name))
         };
-        let mut draft = self.without(first(self)?);
+        let without = |draft: &Draft, span: Span| {
+            let rule = draft.blocks().into_iter().flat_map(|block| &block.rules).find(|rule| rule.span == span);
+            rule.and_then(|rule| draft.stand_in(rule)).map_or_else(|| draft.without(span), |bytes| draft.erased(bytes))
+        };
+        let mut draft = without(self, first(self)?);
         while let Some(span) = first(&draft) {
-            draft = draft.without(span);
+            draft = without(&draft, span);
         }
         Some(draft)
     }
@@ -134,7 +132,7 @@ impl Draft {
     pub fn with_seed(&self, seed: u64) -> Draft {
         let line = format!("defaultSeed({seed});");
         match self.body().into_iter().find(|statement| self.text[statement.span.range()].starts_with("defaultSeed(")) {
-            Some(old) => self.spliced(old.span.range(), &line),
+            Some(old) => self.replacing(old.span, &line),
             None => self.with_lines(self.body_range().start, &line),
         }
     }
@@ -148,55 +146,9 @@ impl Draft {
             value.into()
         };
         let written = psm_eval::on_pool(|| psm_syntax::parse_expression(FileId::default(), &value)).ok()?;
-        Some(self.spliced(param.value.span.range(), &value[written.span.range()]))
-    }
-
-    fn pending_rules(&self) -> impl Iterator<Item = &ast::Rule> {
-        let rules = self.blocks().into_iter().flat_map(|block| &block.rules);
-        rules.filter(|rule| self.text[with_comments(&self.text, rule.span)].trim_end().ends_with(PENDING))
-    }
-
-    pub fn pending_names(&self) -> Vec<&str> {
-        self.pending_rules().map(|rule| rule.name.text.as_str()).collect()
-    }
-
-    /// Also without blocks that have no rule left.
-    pub fn without_pending(mut self) -> Draft {
-        let next = |draft: &Draft| {
-            let empty = draft.working_block().filter(|block| block.rules.is_empty()).map(|block| block.span);
-            draft.pending_rules().next().map(|rule| rule.span).or(empty)
-        };
-        while let Some(span) = next(&self) {
-            self = self.without(span);
-        }
-        self
-    }
-
-    /// With a stand-in for each successor that has no rule, given with the types of its arguments.
-    pub fn with_pending(self, missing: &[(ast::Name, Vec<String>)]) -> Draft {
-        let mut additions = Vec::new();
-        for (name, types) in missing.iter().filter(|(name, _)| name.span.file == FileId::default()) {
-            let Some(block) =
-                self.blocks().into_iter().find(|block| block.span.range().contains(&(name.span.start as usize)))
-            else {
-                continue;
-            };
-            let parameters: Vec<_> = ('a'..='z').zip(types).map(|(letter, ty)| format!("{ty} {letter}")).collect();
-            let parameters = if types.is_empty() { String::new() } else { format!("({})", parameters.join(", ")) };
-            let addition =
-                (block.span.end as usize - 1, format!("{}{parameters} :: {{ terminal }}; {PENDING}", name.text));
-            if !additions.contains(&addition) {
-                additions.push(addition);
-            }
-        }
-        // From the back, so that earlier places stay where they are.
-        additions.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
-        additions.chunk_by(|a, b| a.0 == b.0).fold(self, |draft, together| {
-            draft.with_lines(
-                together[0].0,
-                &together.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n"),
-            )
-        })
+        let (whole, old) = (param.span.range(), param.value.span.range());
+        let new = [&self.text[whole.start..old.start], &value[written.span.range()], &self.text[old.end..whole.end]];
+        Some(self.replacing(param.span, &new.concat()))
     }
 }
 

@@ -1,10 +1,12 @@
 //! `psm repl`
 
 mod commands;
+mod comments;
 mod draft;
 mod edit;
 mod entry;
 mod order;
+mod pending;
 mod prompt;
 mod report;
 mod work;
@@ -13,11 +15,12 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
 use psm_syntax::ast::{self, ExpressionKind, FunctionKind, Member, Statement, StatementKind};
-use psm_syntax::{MAX_SOURCE_BYTES, Sources};
+use psm_syntax::{MAX_SOURCE_BYTES, Sources, Span};
 
 use crate::console::Console;
 use crate::options::{Common, Serving};
 use crate::{Failed, interrupt};
+use comments::commented_parts;
 use draft::Draft;
 use entry::{Entry, Kind, code, goes_on, with_semicolon};
 use prompt::Prompt;
@@ -31,11 +34,14 @@ struct Repl<'a> {
     serving: Serving,
     /// All that `:save` has written.
     saved: Vec<Vec<u8>>,
+    /// Comments that were typed alone, and wait for the next entry that is kept.
+    notes: String,
     is_over: bool,
 }
 
 pub fn run(file: Option<&Path>, common: &Common, serving: Serving, console: &Console) -> Result<(), Failed> {
-    let mut repl = Repl { work: Work::new(common, console), serving, saved: Vec::new(), is_over: false };
+    let mut repl =
+        Repl { work: Work::new(common, console), serving, saved: Vec::new(), notes: String::new(), is_over: false };
     interrupt::stop_work();
     let mut draft = file.map_or(Ok(Draft::new(String::new())), |file| repl.read(file))?;
     for define in &common.defines {
@@ -92,7 +98,10 @@ impl Repl<'_> {
     fn take(&mut self, text: &str) {
         let text = text.trim();
         let _ = match code(text).next() {
-            None => Ok(()),
+            None => {
+                self.notes.extend([text, "\n"].into_iter().filter(|_| !text.is_empty()));
+                Ok(())
+            }
             Some(_) if text.starts_with(':') => self.command(text),
             Some(_) if matches!(text, "help" | "quit" | "exit") && !self.work.draft().text.contains(text) => {
                 self.command(&format!(":{text}"))
@@ -111,24 +120,30 @@ impl Repl<'_> {
         let draft = self.work.draft();
         match kind {
             Kind::Rules(rules) => {
-                self.work.change(rules.iter().fold(draft, |draft, rule| draft.with_rule(rule, &text)))
+                let spans: Vec<_> = rules.iter().map(|rule| rule.span).collect();
+                let parts = rules.iter().zip(commented_parts(&self.notes, &text, &spans));
+                self.keep(parts.fold(draft, |draft, (rule, new)| draft.with_rule(rule, &text, &new)))
             }
-            Kind::Members(file) if file.grammar.is_some() => self.work.change(Draft::new(text)),
+            Kind::Members(file) if file.grammar.is_some() => self.keep(Draft::new(self.notes.clone() + &text)),
             Kind::Members(file) if file.imports.is_empty() && file.members.iter().all(only_prints) => self.ask(&text),
             Kind::Members(file) => {
-                let draft = file.imports.iter().fold(draft, |draft, import| draft.with_import(import, &text));
-                self.work.change(file.members.iter().fold(draft, |draft, member| draft.with_member(member, &text)))
+                let spans = file.imports.iter().map(|import| import.span).chain(file.members.iter().map(span_of));
+                let mut parts = commented_parts(&self.notes, &text, &spans.collect::<Vec<_>>()).into_iter();
+                let imports = file.imports.iter().zip(&mut parts);
+                let draft = imports.fold(draft, |draft, (import, new)| draft.with_import(import, &new));
+                let members = file.members.iter().zip(parts);
+                self.keep(members.fold(draft, |draft, (member, new)| draft.with_member(member, &text, &new)))
             }
             Kind::Expression(expression) if is_print(&expression) => self.ask(&with_semicolon(&text)),
             Kind::Expression(expression) => {
                 // On a line of its own, so that a diagnostic shows only what was typed.
                 let question = format!("print(\n{text}\n);");
-                let statement = draft.with_statement(&with_semicolon(&text));
+                let statement = draft.with_statement(&(self.notes.clone() + &with_semicolon(&text)));
                 let passes = |draft: &Draft| self.work.check(self.work.path(), draft).0.program.is_some();
                 let has_no_value =
                     || !passes(&draft.with_lines(draft.body_range().end, &question)) && passes(&statement);
                 if changes_something(&expression, &draft) || has_no_value() {
-                    self.work.change(statement)
+                    self.keep(statement)
                 } else {
                     self.ask(&question)
                 }
@@ -136,10 +151,29 @@ impl Repl<'_> {
         }
     }
 
+    /// Goes on from a draft that has taken in the notes.
+    fn keep(&mut self, draft: Draft) -> Result<(), Failed> {
+        self.work.change(draft).map(|()| self.notes.clear())
+    }
+
+    /// All the work so far.
+    fn text(&self) -> String {
+        self.work.draft().text + &self.notes
+    }
+
     /// Runs statements on the present model, and keeps nothing.
     fn ask(&self, statements: &str) -> Result<(), Failed> {
         let draft = self.work.draft();
         self.work.derive(self.work.path(), draft.with_lines(draft.body_range().end, statements)).map(drop)
+    }
+}
+
+fn span_of(member: &Member) -> Span {
+    match member {
+        Member::Param(param) => param.span,
+        Member::Variables(variables) => variables.span,
+        Member::Function(function) => function.span,
+        Member::Statement(statement) => statement.span,
     }
 }
 

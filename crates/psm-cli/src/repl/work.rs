@@ -122,8 +122,8 @@ impl<'a> Work<'a> {
 
     /// With a `path`, the draft stands for that file from now on.
     pub fn change_file(&mut self, path: Option<&Path>, draft: Draft) -> Result<(), Failed> {
-        let (path, draft) = (path.unwrap_or(self.path()), draft.without_pending());
-        let missing = self.check(path, &draft).0.index.missing_successors;
+        let path = path.unwrap_or(self.path());
+        let missing = self.check(path, &draft.with_stand_ins_blanked()).0.index.missing_successors;
         let version = self.derive(path, draft.with_pending(&missing).formatted())?;
         self.history.push((self.path().into(), self.draft().text));
         self.adopt(version);

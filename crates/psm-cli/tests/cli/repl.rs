@@ -124,3 +124,62 @@ fn on_a_terminal_it_completes_survives_ctrl_c_and_keeps_its_history() {
     assert!(child.wait().unwrap().success());
     assert!(desk.read("data/psm/history.txt").contains("solids().volume() + 1000"));
 }
+
+/// The file after these entries.
+#[track_caller]
+fn saved(file: &str, typed: &str) -> String {
+    let desk = Desk::with(file);
+    let done = desk.feed("psm repl main.psm", &format!("{typed}\n:save main.psm\n"));
+    assert!(!done.errors.contains("error"), "{typed}: {}", done.errors);
+    desk.succeeds("psm check main.psm");
+    desk.read("main.psm")
+}
+
+#[test]
+fn comments_keep_their_places_among_pending_rules() {
+    let file = "rules {\n    a :: b; // first\n    // the end\n}\n";
+    assert_eq!(
+        saved(file, "b :: c;\nc :: d.;"),
+        "rules {\n    a :: b; // first\n    b :: c;\n    c :: d.;\n    // the end\n}\n"
+    );
+    let described = "rules {\n    a :: b;\n    // of b\n    b :: { terminal }; // no rule yet\n}\n";
+    assert_eq!(saved(described, ":seed 1"), format!("defaultSeed(1);\n{described}"));
+    assert_eq!(saved(described, "b :: c.;"), "rules {\n    a :: b;\n    // of b\n    b :: c.;\n}\n");
+    let filled_in = described.replace("{ terminal }", "S(2, 2, 2) c.");
+    assert_eq!(saved(&filled_in, ""), filled_in);
+}
+
+#[test]
+fn no_entry_loses_or_repeats_a_comment() {
+    // Each # is a place for a comment.
+    let file = "#import std.Roofs;# #param double[] h = {1, #2};# #double k = 1;# #method m() {#}# #defaultSeed(#1);# \
+        #rules {# #a :: #b;# #b : k > 5 : later;# #b :: c.;#}#";
+    let entries = [
+        "#a :: #other;#",
+        "#later :: more;#\n#more :: nil;#",
+        "#b : k > 6 : nil;#",
+        "#import std.Roofs;# #import std.Stairs;#",
+        "#param double[] h = {3};# #double k = 2;# #method m() {#}#",
+        "#rules {# a :: b.;#}#",
+        "#k = 2;#",
+        ":set h={4}\n:seed 2",
+        ":delete a\n:delete b\n:delete h\n:delete k\n:delete m\n:delete Roofs",
+    ];
+    for style in ["// @\n", "\n/// @\n", "/* @ */", "\n/* @\n// */\n", "\n\n// @\n\n"] {
+        for entry in entries {
+            let mut count = 0;
+            let [file, typed] = [file, entry].map(|text| {
+                let with_comment = |part: &str| {
+                    count += usize::from(part.ends_with('#'));
+                    part.replace('#', &style.replace('@', &format!("<{count}>")))
+                };
+                text.split_inclusive('#').map(with_comment).collect::<String>()
+            });
+            // An empty line would end the entry.
+            let saved = saved(&file, &typed.replace("\n\n", "\n").replace(":: \n", ":: "));
+            for number in 1..=count {
+                assert_eq!(saved.matches(&format!("<{number}>")).count(), 1, "{number} of {typed}\n{saved}");
+            }
+        }
+    }
+}
