@@ -6,17 +6,22 @@ use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location};
 use psm_eval::{Definition, DefinitionKind, Loaded, Referent};
 use psm_syntax::{Diagnostic, FileId, Span};
 
+use super::address::Origin;
 use super::positions::Lines;
 use super::workspace::Workspace;
 use crate::output::staging;
 
 pub const DOCUMENT: FileId = FileId(0);
 
-pub struct Analysis(pub Loaded);
+pub struct Analysis(pub Loaded, pub Origin);
 
 impl Analysis {
     pub fn text(&self) -> &str {
         &self.0.sources.file(DOCUMENT).text
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.1
     }
 
     pub fn definitions(&self) -> &[Definition] {
@@ -71,7 +76,7 @@ impl Analysis {
 
     pub fn location(&self, span: Span, workspace: &Workspace) -> Option<Location> {
         let range = Lines::new(&self.0.sources.file(span.file).text).range(span.range());
-        Some(Location::new(workspace.uri(&self.path(span.file)?)?, range))
+        Some(Location::new(workspace.uri(self.origin(), &self.path(span.file)?)?, range))
     }
 
     pub fn error_count(&self) -> usize {

@@ -1,30 +1,83 @@
 //! `psm lsp`: the protocol's loop.
 
+mod address;
 mod analysis;
 mod completion;
 mod context;
 mod describe;
 mod navigate;
 mod positions;
+mod wire;
 mod workspace;
 
-use std::error::Error;
+use std::io::{self, ErrorKind};
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::PublishDiagnosticsParams;
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
-use lsp_types::{InitializeParams, PublishDiagnosticsParams};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use workspace::Workspace;
 
 /// What cannot be done, in the user's words.
 type Answer<T> = Result<T, String>;
 
-pub fn serve() -> Result<(), Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
+enum Phase {
+    Starting,
+    Serving(Workspace),
+    ShutDown,
+}
+
+/// Fails unless the editor has asked for `shutdown` before it leaves.
+pub fn serve() -> io::Result<()> {
+    let mut phase = Phase::Starting;
+    loop {
+        match wire::receive() {
+            Ok(None) => break,
+            Ok(Some(Message::Notification(note))) if note.method == notification::Exit::METHOD => break,
+            Ok(Some(Message::Notification(note))) => {
+                if let Phase::Serving(workspace) = &mut phase
+                    && follow(workspace, note).is_some()
+                {
+                    publish(workspace)?;
+                }
+            }
+            Ok(Some(Message::Request(request))) => wire::send(phase.answer(request))?,
+            Ok(Some(Message::Response(_))) => {}
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                let error = json!({"code": ErrorCode::ParseError as i32, "message": error.to_string()});
+                wire::send(json!({"id": null, "error": error}))?;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    if let Phase::ShutDown = phase { Ok(()) } else { Err(io::Error::other("the editor left before `shutdown`")) }
+}
+
+impl Phase {
+    fn answer(&mut self, request: Request) -> Response {
+        let refusal = |code: ErrorCode, cause: &str| Response::new_err(request.id.clone(), code as i32, cause.into());
+        match (&*self, request.method.as_str()) {
+            (Phase::Starting, request::Initialize::METHOD) => {
+                *self = Phase::Serving(Workspace::new(&request.params));
+                Response::new_ok(request.id, introduction())
+            }
+            (Phase::Starting, _) => refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first"),
+            (Phase::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`"),
+            (_, request::Initialize::METHOD) => refusal(ErrorCode::InvalidRequest, "`initialize` comes only once"),
+            (_, request::Shutdown::METHOD) => {
+                *self = Phase::ShutDown;
+                Response::new_ok(request.id, ())
+            }
+            (Phase::Serving(workspace), _) => psm_eval::on_pool(|| respond(workspace, request)),
+        }
+    }
+}
+
+fn introduction() -> Value {
     let capabilities = json!({
         "textDocumentSync": {"openClose": true, "change": 2, "save": true},
         "completionProvider": {"triggerCharacters": [".", "@"]},
@@ -36,35 +89,14 @@ pub fn serve() -> Result<(), Box<dyn Error>> {
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
     });
-    let start: InitializeParams = serde_json::from_value(connection.initialize(capabilities)?)?;
-    let (mut workspace, mut is_stale) = (Workspace::new(&start), false);
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if request.method == request::Shutdown::METHOD => {
-                connection.handle_shutdown(&request)?;
-                break;
-            }
-            Message::Request(request) => {
-                connection.sender.send(psm_eval::on_pool(|| respond(&workspace, request)).into())?
-            }
-            Message::Notification(note) if note.method == notification::Exit::METHOD => {
-                return Err("exit came before shutdown".into());
-            }
-            Message::Notification(note) => is_stale |= follow(&mut workspace, note).is_some(),
-            Message::Response(_) => {}
-        }
-        // While the user types faster than files are checked, only the last text is.
-        if connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
-            for (uri, diagnostics) in workspace.diagnostics() {
-                let params = PublishDiagnosticsParams { uri, diagnostics, version: None };
-                connection
-                    .sender
-                    .send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params).into())?;
-            }
-        }
-    }
-    drop(connection);
-    Ok(threads.join()?)
+    json!({"capabilities": capabilities, "serverInfo": {"name": "psm", "version": env!("CARGO_PKG_VERSION")}})
+}
+
+fn publish(workspace: &mut Workspace) -> io::Result<()> {
+    workspace.diagnostics().into_iter().try_for_each(|(uri, diagnostics)| {
+        let params = PublishDiagnosticsParams { uri, diagnostics, version: None };
+        wire::send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params))
+    })
 }
 
 /// `None` if no text has changed.

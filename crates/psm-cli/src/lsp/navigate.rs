@@ -14,7 +14,8 @@ use super::Answer;
 use super::analysis::{Analysis, DOCUMENT};
 use super::completion::QUERIES;
 use super::positions::Lines;
-use super::workspace::Workspace;
+use super::wire;
+use super::workspace::{Workspace, address};
 
 /// For each file, its text and the first and last byte of some names in it.
 type Mentions = BTreeMap<PathBuf, (String, BTreeSet<(usize, usize)>)>;
@@ -34,8 +35,8 @@ fn mentions(workspace: &Workspace, analysis: &Analysis, wanted: &Definition) -> 
     let (mut mentions, home) = (Mentions::new(), analysis.path(wanted.span.file).unwrap_or_default());
     let is_local = !wanted.is_member && wanted.kind != DefinitionKind::Grammar;
     let document = analysis.path(DOCUMENT).unwrap_or_default();
-    for path in if is_local { [home.clone()].into() } else { workspace.files_around(&document) } {
-        let other = workspace.analyse(&path);
+    for path in if is_local { [home.clone()].into() } else { workspace.files_around(analysis.origin(), &document) } {
+        let other = workspace.analyse(analysis.origin(), &path);
         let is_wanted = |one: &Definition| {
             (&one.name, one.span.start) == (&wanted.name, wanted.span.start)
                 && other.path(one.span.file).as_ref() == Some(&home)
@@ -61,7 +62,7 @@ pub fn references(workspace: &Workspace, params: ReferenceParams) -> Answer<Vec<
     let left_out = analysis.location(definition.span, workspace).filter(|_| !params.context.include_declaration);
     let mut locations = Vec::new();
     for (path, (text, names)) in mentions(workspace, &analysis, definition) {
-        let (lines, Some(uri)) = (Lines::new(&text), workspace.uri(&path)) else { continue };
+        let (lines, Some(uri)) = (Lines::new(&text), workspace.uri(analysis.origin(), &path)) else { continue };
         locations.extend(names.into_iter().map(|(start, end)| Location::new(uri.clone(), lines.range(start..end))));
     }
     locations.retain(|location| Some(location) != left_out.as_ref());
@@ -96,7 +97,7 @@ pub fn rename(workspace: &Workspace, params: RenameParams) -> Answer<Value> {
         return Err(format!("`{new}` is not a name"));
     }
     let mut mentions = mentions(workspace, &analysis, definition);
-    let (mut changes, mut texts) = (Map::new(), BTreeMap::new());
+    let (mut changes, mut texts, origin) = (Map::new(), BTreeMap::new(), analysis.origin());
     for (path, (text, names)) in &mut mentions {
         // A statement that does not parse may hold the name too.
         if !psm_syntax::parse(DOCUMENT, text).diagnostics.is_empty() {
@@ -116,10 +117,13 @@ pub fn rename(workspace: &Workspace, params: RenameParams) -> Answer<Value> {
         texts.insert(path.clone(), renamed);
         let edits: Vec<_> =
             names.iter().map(|&(start, end)| TextEdit::new(lines.range(start..end), new.into())).collect();
-        changes.extend(workspace.uri(path).map(|uri| (uri.to_string(), json!(edits))));
+        // Another version of a file, as from a commit, must not rewrite those on the disk.
+        let uri = workspace.uri(origin, path).filter(|uri| address(uri).origin == *origin);
+        let uri = uri.ok_or_else(|| format!("{} uses it too; rename it from a file on the disk", path.display()))?;
+        changes.insert(wire::text_of(&uri), json!(edits));
     }
     let changes_meaning = |path: &Path| {
-        let (before, after) = (workspace.analyse(path), workspace.analyse_with(path, &texts));
+        let (before, after) = (workspace.analyse(origin, path), workspace.analyse_with(origin, path, &texts));
         after.error_count() > before.error_count() || !bindings(&before).eq(bindings(&after))
     };
     if texts.keys().any(|path| changes_meaning(path)) {

@@ -1,22 +1,6 @@
-//! The protocol's names for places: URIs, and lines with columns in UTF-16 units.
+//! The protocol's places in a text: lines, with columns in UTF-16 units.
 
-use std::path::{Path, PathBuf};
-
-use lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
-/// A document that is no file yet gets a name of its own in no folder.
-pub fn path_of(uri: &Uri) -> PathBuf {
-    let path = percent_decode_str(uri.path().as_str()).decode_utf8_lossy();
-    PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path })
-}
-
-pub fn uri_of(path: &Path) -> Option<Uri> {
-    let path = std::path::absolute(path).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)).parse().ok()
-}
+use lsp_types::{Position, Range};
 
 pub struct Lines<'a> {
     text: &'a str,

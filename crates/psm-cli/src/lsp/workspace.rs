@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{
     Diagnostic, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    DocumentFormattingParams, InitializeParams, TextDocumentPositionParams, TextEdit, Uri,
+    DocumentFormattingParams, TextDocumentPositionParams, TextEdit, Uri,
 };
 use psm_syntax::FileId;
+use serde_json::Value;
 
 use super::Answer;
+use super::address::{Address, Origin, file_uri};
 use super::analysis::Analysis;
-use super::positions::{Lines, path_of, uri_of};
+use super::positions::Lines;
+use super::wire;
 use crate::disk::Disk;
 
 /// An editor may have a whole home folder open.
 const MOST_ENTRIES_SEARCHED: usize = 20_000;
 
+/// A document sees those of its own origin, and behind them those of the disk. No other stands in for a file.
 pub struct Workspace {
-    open: BTreeMap<PathBuf, (Uri, String)>,
+    open: BTreeMap<Address, (Uri, String)>,
     /// Since diagnostics were last published.
     closed: Vec<Uri>,
     roots: Vec<PathBuf>,
@@ -27,22 +31,23 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(start: &InitializeParams) -> Workspace {
-        #[expect(deprecated, reason = "some editors send nothing else")]
-        let roots = start.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&start.root_uri);
-        let roots: Vec<_> = roots.map(path_of).collect();
-        let libraries = start.initialization_options.as_ref().and_then(|options| options["lib"].as_array());
+    /// From the params of `initialize`.
+    pub fn new(start: &Value) -> Workspace {
+        let folders = start["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+        let roots = folders.chain([&start["rootUri"]]).filter_map(|uri| Some(address(&uri.as_str()?.parse().ok()?)));
+        let roots: Vec<_> = roots.map(|root| root.path).collect();
+        let libraries = start["initializationOptions"]["lib"].as_array();
         let beside_root = |folder: &str| roots.first().map_or(folder.into(), |root| root.join(folder));
         let libraries = libraries.into_iter().flatten().filter_map(|folder| folder.as_str()).map(beside_root).collect();
         Workspace { open: BTreeMap::new(), closed: Vec::new(), roots, libraries }
     }
 
     pub fn open(&mut self, DidOpenTextDocumentParams { text_document: document }: DidOpenTextDocumentParams) {
-        self.open.insert(path_of(&document.uri), (document.uri, document.text));
+        self.open.insert(address(&document.uri), (document.uri, document.text));
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let Some((_, text)) = self.open.get_mut(&path_of(&params.text_document.uri)) else { return };
+        let Some((_, text)) = self.open.get_mut(&address(&params.text_document.uri)) else { return };
         for change in params.content_changes {
             let lines = Lines::new(text);
             let (start, end) =
@@ -52,27 +57,36 @@ impl Workspace {
     }
 
     pub fn close(&mut self, params: &DidCloseTextDocumentParams) {
-        self.closed.extend(self.open.remove(&path_of(&params.text_document.uri)).map(|(uri, _)| uri));
+        self.closed.extend(self.open.remove(&address(&params.text_document.uri)).map(|(uri, _)| uri));
     }
 
     /// Of every open document, since any may import the one that changed.
     pub fn diagnostics(&mut self) -> Vec<(Uri, Vec<Diagnostic>)> {
         let cleared: Vec<_> = self.closed.drain(..).map(|uri| (uri, Vec::new())).collect();
-        let open = self.open.iter().map(|(path, (uri, _))| (uri.clone(), self.analyse(path).diagnostics(self)));
+        let open = self
+            .open
+            .iter()
+            .map(|(Address { origin, path }, (uri, _))| (uri.clone(), self.analyse(origin, path).diagnostics(self)));
         cleared.into_iter().chain(open).collect()
     }
 
-    pub fn analyse(&self, path: &Path) -> Analysis {
-        self.analyse_with(path, &BTreeMap::new())
+    /// The open documents that can be seen from an origin. Of two with one path, the later hides the earlier.
+    fn seen_from<'a>(&'a self, origin: &Origin) -> impl Iterator<Item = (&'a PathBuf, &'a (Uri, String))> {
+        let is_seen = move |(address, _): &(&Address, _)| address.origin == Origin::Disk || address.origin == *origin;
+        self.open.iter().filter(is_seen).map(|(address, document)| (&address.path, document))
+    }
+
+    pub fn analyse(&self, origin: &Origin, path: &Path) -> Analysis {
+        self.analyse_with(origin, path, &BTreeMap::new())
     }
 
     /// As if some files had other texts.
-    pub fn analyse_with(&self, path: &Path, changed: &BTreeMap<PathBuf, String>) -> Analysis {
-        let texts = self.open.iter().map(|(path, (_, text))| (path, text)).chain(changed);
+    pub fn analyse_with(&self, origin: &Origin, path: &Path, changed: &BTreeMap<PathBuf, String>) -> Analysis {
+        let texts = self.seen_from(origin).map(|(path, (_, text))| (path, text)).chain(changed);
         // Reading drops a byte order mark, and the editor counts it. A space without width is as long.
         let disk =
             Disk::with_drafts(texts.map(|(path, text)| (path.clone(), text.replacen('\u{FEFF}', "\u{200B}", 1))));
-        Analysis(psm_eval::Program::load(&disk, path, &self.libraries))
+        Analysis(psm_eval::Program::load(&disk, path, &self.libraries), origin.clone())
     }
 
     /// A document, and a place in it in bytes.
@@ -83,17 +97,22 @@ impl Workspace {
     }
 
     pub fn document(&self, uri: &Uri) -> Answer<Analysis> {
-        let analysis = self.analyse(&path_of(uri));
-        if analysis.0.paths.is_empty() { Err(format!("{} is not open", uri.as_str())) } else { Ok(analysis) }
+        let document = address(uri);
+        let is_known = document.origin == Origin::Disk || self.open.contains_key(&document);
+        let analysis = is_known.then(|| self.analyse(&document.origin, &document.path));
+        analysis.filter(|analysis| !analysis.0.paths.is_empty()).ok_or(format!("{} is not open", wire::text_of(uri)))
     }
 
-    pub fn uri(&self, path: &Path) -> Option<Uri> {
-        self.open.get(path).map(|(uri, _)| uri.clone()).or_else(|| uri_of(path))
+    /// In the editor's own spelling, if it has the document open.
+    pub fn uri(&self, origin: &Origin, path: &Path) -> Option<Uri> {
+        let open = self.seen_from(origin).filter(|(own, _)| *own == path).last();
+        open.map(|(_, (uri, _))| uri.clone()).or_else(|| wire::uri_of(&file_uri(path)?))
     }
 
     /// The source files that could use something in `path`.
-    pub fn files_around(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let mut files: BTreeSet<_> = self.open.keys().cloned().chain([path.into()]).collect();
+    pub fn files_around(&self, origin: &Origin, path: &Path) -> BTreeSet<PathBuf> {
+        let open = self.seen_from(origin).map(|(path, _)| path.clone());
+        let mut files: BTreeSet<_> = open.chain([path.into()]).collect();
         let (mut folders, mut searched) = (self.roots.clone(), 0);
         folders.extend(
             path.parent().filter(|folder| !self.roots.iter().any(|root| folder.starts_with(root))).map(PathBuf::from),
@@ -114,11 +133,15 @@ impl Workspace {
     }
 
     pub fn format(&self, params: DocumentFormattingParams) -> Answer<Vec<TextEdit>> {
-        let (_, text) = self.open.get(&path_of(&params.text_document.uri)).ok_or("that document is not open")?;
+        let (_, text) = self.open.get(&address(&params.text_document.uri)).ok_or("that document is not open")?;
         let formatted = psm_syntax::format(FileId::default(), text).ok().filter(|formatted| formatted != text);
         Ok(formatted
             .map(|formatted| TextEdit::new(Lines::new(text).range(0..text.len()), formatted))
             .into_iter()
             .collect())
     }
+}
+
+pub fn address(uri: &Uri) -> Address {
+    Address::of(&wire::text_of(uri))
 }

@@ -34,10 +34,7 @@ impl Editor {
         let mut editor = Editor { desk, server, answers, text: MAIN.into() };
         editor.request("initialize", json!({"capabilities": {}, "rootUri": editor.uri("")})).unwrap();
         editor.notify("initialized", json!({}));
-        editor.notify(
-            "textDocument/didOpen",
-            json!({"textDocument": {"uri": editor.uri("main.psm"), "languageId": "psm", "version": 1, "text": MAIN}}),
-        );
+        editor.open(&editor.uri("main.psm"), MAIN);
         assert_eq!(editor.diagnostics(), json!([]));
         editor
     }
@@ -52,6 +49,20 @@ impl Editor {
 
     fn notify(&mut self, method: &str, params: Value) {
         self.send(Notification::new(method.into(), params).into());
+    }
+
+    fn open(&mut self, uri: &str, text: &str) {
+        let document = json!({"uri": uri, "languageId": "psm", "version": 1, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": document}));
+    }
+
+    /// The number of errors in each of the next documents that diagnostics come for.
+    fn error_counts(&mut self, documents: usize) -> Value {
+        let count = |_| {
+            let params = self.receive()["params"].take();
+            (params["uri"].as_str().unwrap().to_owned(), params["diagnostics"].as_array().unwrap().len())
+        };
+        (0..documents).map(count).collect()
     }
 
     fn receive(&mut self) -> Value {
@@ -196,4 +207,65 @@ fn it_outlines_and_formats() {
     assert_eq!(each(&editor.ask("documentSymbol", "", json!({})).unwrap(), "name"), ["größe", "wall", "opening"]);
     let edits = editor.ask("formatting", "", json!({"options": {"tabSize": 4, "insertSpaces": true}})).unwrap();
     assert_eq!(each(&edits, "newText"), [MAIN.replace("wall ::", "wall    ::")]);
+}
+
+#[test]
+fn another_version_of_a_file_does_not_stand_in_for_it() {
+    for start in ["git:", "file://elsewhere", "untitled:"] {
+        let mut editor = Editor::new();
+        let (main, door) = (editor.uri("main.psm"), editor.uri("parts/Door.psm"));
+        let old_door = door.replace("file://", start);
+        editor.open(&old_door, &DOOR.replace("hinged", "sliding"));
+        assert_eq!(editor.error_counts(2), json!({&main: 0, &old_door: 0}));
+        assert_eq!(editor.ask("definition", "Door.hin", json!({})).unwrap()["uri"], door);
+        let renamed = editor.ask("rename", "1, wid", json!({"newName": "span"})).unwrap();
+        assert!(renamed["changes"].as_object().unwrap().keys().all(|uri| uri.starts_with("file:///")));
+
+        // Documents of one origin see each other.
+        let old_main = main.replace("file://", start);
+        editor.open(&old_main, MAIN);
+        assert_eq!(editor.error_counts(3), json!({&main: 0, &old_door: 0, &old_main: 1}));
+        editor.notify("textDocument/didClose", json!({"textDocument": {"uri": old_door}}));
+        assert_eq!(editor.error_counts(3), json!({&main: 0, &old_door: 0, &old_main: 0}));
+        let mut rename = json!({"textDocument": {"uri": old_main}, "newName": "span"});
+        rename["position"] = editor.after("1, wid");
+        assert!(editor.request("textDocument/rename", rename).unwrap_err().contains("on the disk"));
+    }
+}
+
+#[test]
+fn a_uri_comes_back_as_the_editor_wrote_it() {
+    for (start, name) in [("file://", "[old] {2}^ é.psm"), ("file://localhost", "%5bnew%5d.psm"), ("file:", "a|b.psm")]
+    {
+        let mut editor = Editor::new();
+        let uri = editor.uri("").replace("file://", start) + name;
+        editor.open(&uri, MAIN);
+        assert_eq!(editor.error_counts(2), json!({editor.uri("main.psm"): 0, &uri: 0}));
+        let place = json!({"textDocument": {"uri": uri}, "position": editor.after("{ open"), "newName": "gap"});
+        assert_eq!(editor.request("textDocument/definition", place.clone()).unwrap()["uri"], uri);
+        assert!(editor.request("textDocument/rename", place).unwrap()["changes"][&uri].is_array());
+    }
+}
+
+#[test]
+fn it_starts_and_ends_as_the_protocol_says() {
+    // Gives the status, and the code of each answer. A method that ends in `?` is a request.
+    let session = |methods: &str| {
+        let framed = |method: &str| {
+            let body = match method.strip_suffix('?') {
+                Some(method) => json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": {}}).to_string(),
+                None if method == "{" => method.into(),
+                None => json!({"jsonrpc": "2.0", "method": method}).to_string(),
+            };
+            format!("Content-Length: {}\r\n\r\n{body}", body.len())
+        };
+        let done = Desk::new().feed("psm lsp", &methods.split(' ').map(framed).collect::<String>());
+        let bodies = done.printed.split("Content-Length: ").skip(1).map(|framed| framed.split_once('\n').unwrap().1);
+        let code = |body| serde_json::from_str::<Value>(body).unwrap()["error"]["code"].as_i64().unwrap_or(0);
+        (done.status.unwrap(), bodies.map(code).collect::<Vec<_>>())
+    };
+    assert_eq!(session("initialize? initialized shutdown? a? shutdown? b exit"), (0, vec![0, 0, -32600, -32600]));
+    assert_eq!(session("a? b initialize? initialize? { a? shutdown?"), (0, vec![-32002, 0, -32600, -32700, -32601, 0]));
+    assert_eq!(session("initialize? initialized exit"), (1, vec![0]));
+    assert_eq!(session("exit"), (1, vec![]));
 }
