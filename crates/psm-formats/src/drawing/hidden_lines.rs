@@ -12,8 +12,14 @@ use crate::sites::extent;
 /// Metres; faces this near in depth do not hide each other, and a strip this narrow is not drawn.
 const FLUSH: f64 = 1e-6;
 
+/// Boxes round this many pieces of a face are tried one by one.
+const FEW_PIECES: usize = 16;
+
+type Extent = (DVec2, DVec2);
+type Cover<'a> = GeomWithData<Rectangle<[f64; 3]>, &'a Figure>;
+
 /// Flat faces, by their places on the paper and their heights above it.
-pub struct Covers<'a>(RTree<GeomWithData<Rectangle<[f64; 3]>, &'a Figure>>);
+pub struct Covers<'a>(RTree<Cover<'a>>);
 
 impl<'a> Covers<'a> {
     pub fn new(facets: impl Iterator<Item = &'a Figure>) -> Self {
@@ -28,26 +34,44 @@ impl<'a> Covers<'a> {
     /// Of one flat face, or of lines.
     pub fn visible_part(&self, facet: &Figure) -> Figure {
         let lines = facet.lines.iter().flat_map(|&line| {
-            let covers: Vec<_> = self.over(facet, &line).collect();
+            let covers: Vec<_> =
+                self.near(facet, &line).flat_map(|cover| part_ahead(cover.data, facet, &line)).collect();
             uncovered_stretches(line, &covers)
         });
-        let mut seen = Figure { polygons: facet.polygons.clone(), lines: lines.collect(), ..Figure::default() };
-        for polygon in &facet.polygons {
-            // Most faces are gone after a few of their many covers, so those come in growing batches.
-            let (mut covers, mut batch_size) = (self.over(facet, &polygon.outer), 4);
-            while !seen.polygons.is_empty()
-                && let batch @ [_, ..] = &covers.by_ref().take(batch_size).collect::<Vec<_>>()[..]
-            {
-                seen.polygons = overlay(&seen.polygons, batch, BooleanOp::Subtract);
-                seen.polygons.retain(is_wide);
-                batch_size *= 2;
+        let polygons = facet.polygons.iter().flat_map(|polygon| self.uncovered_areas(facet, polygon));
+        Figure { polygons: polygons.collect(), lines: lines.collect(), ..Figure::default() }
+    }
+
+    /// Covers that overlap each other are costly together, and most faces are gone after a few of their many. So they
+    /// come in growing batches, the largest first, and only while they lie over something that is left.
+    fn uncovered_areas(&self, facet: &Figure, polygon: &Polygon) -> Vec<Polygon> {
+        let (mut seen, whole) = (vec![polygon.clone()], extent(&polygon.outer));
+        let (mut unread, mut waiting, mut batch_size) = (self.near(facet, &polygon.outer), Vec::new(), 1);
+        while !seen.is_empty() {
+            let left: Vec<_> = match seen.len() {
+                ..=FEW_PIECES => seen.iter().map(|piece| extent(&piece.outer)).collect(),
+                _ => vec![extent(seen.iter().flat_map(|piece| &piece.outer))],
+            };
+            let matters = |cover: &&Cover| left.iter().any(|&piece| overlap(cover, piece).min_element() > FLUSH / 2.0);
+            waiting.retain(matters);
+            waiting.extend(unread.by_ref().filter(matters).take(32 * batch_size - waiting.len()));
+            if waiting.is_empty() {
+                break;
             }
+            waiting.sort_by(|a, b| overlap(a, whole).element_product().total_cmp(&overlap(b, whole).element_product()));
+            let largest = waiting.drain(waiting.len().saturating_sub(batch_size)..);
+            let batch: Vec<_> = largest.flat_map(|cover| part_ahead(cover.data, facet, &polygon.outer)).collect();
+            if !batch.is_empty() {
+                seen = overlay(&seen, &batch, BooleanOp::Subtract);
+                seen.retain(is_wide);
+            }
+            batch_size += batch_size.div_ceil(2);
         }
         seen
     }
 
-    /// The areas where other faces are nearer than this one, around these of its corners.
-    fn over(&self, facet: &Figure, corners: &[DVec2]) -> impl Iterator<Item = Polygon> {
+    /// The faces that may be nearer than this one, around these of its corners.
+    fn near(&self, facet: &Figure, corners: &[DVec2]) -> impl Iterator<Item = &Cover<'a>> {
         let (min, max) = extent(corners);
         let lowest = corners.iter().map(|&corner| plane_height(facet, corner)).fold(f64::INFINITY, f64::min);
         // Neighbours that only touch its box are left out.
@@ -56,18 +80,28 @@ impl<'a> Covers<'a> {
             (min + margin).extend(lowest + FLUSH).to_array(),
             (max - margin).extend(f64::MAX).to_array(),
         );
-        self.0.locate_in_envelope_intersecting(nearer).flat_map(move |entry| {
-            let lead = |point: DVec2| plane_height(entry.data, point) - plane_height(facet, point);
-            let leads = || corners.iter().map(|&corner| lead(corner));
-            if leads().all(|lead| lead <= FLUSH) {
-                Vec::new()
-            } else if leads().all(|lead| lead >= -FLUSH) {
-                entry.data.polygons.clone()
-            } else {
-                let ahead = Polygon { outer: part_of_box((min - 1.0, max + 1.0), lead), holes: Vec::new() };
-                overlay(&entry.data.polygons, &[ahead], BooleanOp::Intersect)
-            }
-        })
+        self.0.locate_in_envelope_intersecting(nearer)
+    }
+}
+
+/// The width and height that a cover's box shares with another.
+fn overlap(cover: &Cover, (min, max): Extent) -> DVec2 {
+    let [low, high] = [cover.geom().lower(), cover.geom().upper()].map(|corner| DVec2::from_slice(&corner));
+    high.min(max) - low.max(min)
+}
+
+/// The part of a cover that is nearer than a face, around these of its corners.
+fn part_ahead(cover: &Figure, facet: &Figure, corners: &[DVec2]) -> Vec<Polygon> {
+    let lead = |point: DVec2| plane_height(cover, point) - plane_height(facet, point);
+    let leads = || corners.iter().map(|&corner| lead(corner));
+    if leads().all(|lead| lead <= FLUSH) {
+        Vec::new()
+    } else if leads().all(|lead| lead >= -FLUSH) {
+        cover.polygons.clone()
+    } else {
+        let (min, max) = extent(corners);
+        let ahead = Polygon { outer: part_of_box((min - 1.0, max + 1.0), lead), holes: Vec::new() };
+        overlay(&cover.polygons, &[ahead], BooleanOp::Intersect)
     }
 }
 
@@ -81,7 +115,7 @@ fn is_wide(polygon: &Polygon) -> bool {
 }
 
 /// The ring round the part of a box in which a linear function is positive.
-fn part_of_box((min, max): (DVec2, DVec2), function: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
+fn part_of_box((min, max): Extent, function: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
     let corners = [min, min.with_x(max.x), max, min.with_y(max.y), min].map(|corner| (corner, function(corner)));
     let mut ring = Vec::new();
     for &[(from, here), (to, there)] in corners.array_windows() {
