@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::dxf_frame::DxfWriter;
+use super::elevation::elevation;
 use super::figures::{Remainder, is_plan, plan_point};
 use super::layers::{DRAWN, layers};
 use crate::sites::{FileMap, extent};
@@ -24,14 +25,18 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     let labels = layers(export);
     let mut layers: Vec<_> = labels.values().map(|layer| (layer.label, layer.color)).collect();
 
+    let elevation = elevation(export)?;
     let outline = |&id: &TerminalId| -> Result<Vec<Polyline>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(Vec::new()) };
         let map = FileMap::new(georeference, export.model.site(terminal.node()), plan_point(shape.frame.origin));
         // Lines hide nothing, so of what lies beyond a cut only the ground is drawn.
         let is_outlined = export.cut.is_none() || (kind == Kind::Sheet && is_plan(export));
-        let figure = Remainder::of(shape, export)?
-            .and_then(|remainder| remainder.section().or_else(|| is_outlined.then(|| remainder.outline())))
-            .unwrap_or_default();
+        let figure = match &elevation {
+            Some(seen) => seen.get(&id).cloned(),
+            None => Remainder::of(shape, export)?
+                .and_then(|remainder| remainder.section().or_else(|| is_outlined.then(|| remainder.outline()))),
+        };
+        let figure = figure.unwrap_or_default();
         let layer = labels.get_index_of(&terminal.symbol()).unwrap_or_default();
         let rings = map.polygons(&figure.polygons).into_iter().flatten().map(|ring| (ring, true));
         let lines = figure.lines.iter().map(|line| (line.map(|point| map.point(point)).into(), false));
