@@ -4,9 +4,8 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::join::Joined;
-use super::soundness::MOVE_LESS;
 use crate::mesh::PlaneView;
-use crate::{Error, Face, Frame, Mesh, MeshKind, Result};
+use crate::{Face, Frame, Mesh, MeshKind, Result};
 
 /// A direction that no face is likely to be symmetrical about.
 const SLANT: DVec3 = DVec3::new(0.48, 0.6, 0.64);
@@ -50,10 +49,7 @@ impl Joined {
         }
         match self.mesh.kind {
             MeshKind::Solid => self.check_solid(is_folded, frame),
-            _ if is_folded => {
-                Err(Error::new("this edit makes the outline of a face cross itself").with_hint(MOVE_LESS))
-            }
-            _ => Ok(()),
+            _ => self.check_sheet(is_folded),
         }
     }
 
@@ -61,7 +57,7 @@ impl Joined {
         self.rests[point as usize]
     }
 
-    fn has_moved(&self, face: &Face) -> bool {
+    pub fn has_moved(&self, face: &Face) -> bool {
         face.corners().any(|point| self.mesh.point(point) != self.rest(point))
     }
 

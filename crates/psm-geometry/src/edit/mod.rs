@@ -8,6 +8,7 @@ mod crossing;
 mod edges;
 mod inherit;
 mod join;
+mod overlap;
 mod soundness;
 mod touching;
 mod vertices;

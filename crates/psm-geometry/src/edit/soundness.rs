@@ -17,8 +17,11 @@ impl Joined {
         if self.mesh.points == self.rests {
             return Ok(());
         }
-        self.check_volumes(is_folded)?;
-        let Some(Crossing { place, is_inside_out }) = self.new_crossing() else { return Ok(()) };
+        let is_flattened = self.check_volumes(is_folded)?;
+        let Some(Crossing { place, is_inside_out }) = self.new_crossing() else {
+            let flattened = || Error::new("this edit flattens the solid, leaving it no volume").with_hint(MOVE_LESS);
+            return if is_flattened { Err(flattened()) } else { Ok(()) };
+        };
         let [x, y, z] = frame.to_world(place).to_array().map(|part| Number((part * 1e3).round() / 1e3));
         let (message, advice) = if is_inside_out {
             (PARTLY_INSIDE_OUT, "move it less")
@@ -35,23 +38,22 @@ impl Joined {
         if before.self_crossing(self.tolerance).is_none() {
             return Some(crossing);
         }
-        let islands = self.mesh.islands();
-        let mut shells = BTreeMap::<u32, Vec<Face>>::new();
-        for face in &self.mesh.faces {
-            shells.entry(islands[face.outer[0] as usize]).or_default().push(face.clone());
-        }
-        shells.into_values().find_map(|mut faces| {
+        self.mesh.faces_by_island().find_map(|mut faces| {
             if before.part_with_faces(MeshKind::Solid, faces.clone()).volume() < 0.0 {
                 faces.iter_mut().for_each(Face::reverse);
             }
-            let crossing_in =
-                |mesh: &Mesh| mesh.part_with_faces(MeshKind::Solid, faces.clone()).self_crossing(self.tolerance);
-            crossing_in(&self.mesh).filter(|_| crossing_in(&before).is_none())
+            let [before, after] =
+                [&before, &self.mesh].map(|mesh| mesh.part_with_faces(MeshKind::Solid, faces.clone()));
+            // A loaded model may have crossed itself slightly all along, which must not hide a deep crossing.
+            let depths =
+                [0.0, 1e-5, 1e-3].map(|share| self.tolerance.max(share * before.bounds().size().max_element()));
+            after.self_crossing(depths.into_iter().find(|&depth| before.self_crossing(depth).is_none())?)
         })
     }
 
     /// Each connected surface must enclose a volume of the sign that it had: negative only round a cavity.
-    fn check_volumes(&self, is_folded: bool) -> Result<()> {
+    /// Gives whether one is left with none.
+    fn check_volumes(&self, is_folded: bool) -> Result<bool> {
         let islands = self.mesh.islands();
         let mut volumes = BTreeMap::<u32, [f64; 3]>::new();
         for face in &self.mesh.faces {
@@ -62,7 +64,7 @@ impl Joined {
             *after += cone(&|point| self.mesh.point(point)) / 3.0;
             *area += self.mesh.area_vector(face).length();
         }
-        let mut message = is_folded.then_some(PARTLY_INSIDE_OUT);
+        let (mut message, mut is_flattened) = (is_folded.then_some(PARTLY_INSIDE_OUT), false);
         for [before, after, area] in volumes.into_values() {
             let least = self.tolerance * area / 2.0;
             let had_volume = before.abs() > least;
@@ -70,10 +72,9 @@ impl Joined {
             let overshoot = if had_volume { least } else { 0.0 };
             if after * before.signum() < -overshoot && before != 0.0 {
                 message = Some("this edit turns the solid inside out, by pushing it through itself");
-            } else if had_volume && after.abs() <= least {
-                message = message.or(Some("this edit flattens the solid, leaving it no volume"));
             }
+            is_flattened |= had_volume && after.abs() <= least;
         }
-        message.map_or(Ok(()), |message| Err(Error::new(message).with_hint(MOVE_LESS)))
+        message.map_or(Ok(is_flattened), |message| Err(Error::new(message).with_hint(MOVE_LESS)))
     }
 }

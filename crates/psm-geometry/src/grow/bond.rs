@@ -13,6 +13,7 @@ pub(super) fn bonded(skeleton: &Skeleton, sides: &[Side], corners: Corners, tole
         edges.extend(skeleton.swept_by(at as usize).edges().map(|edge| (at, edge)));
         let (before, outer, inner) = (&sides[side.previous], side.ends[0], skeleton.first_turn_from(at as usize));
         if needs_cap(before.along, side.along) {
+            // In place of a kite, it is the ground between those square ends and the cap.
             let (ahead, depth) = (inner - outer, inner.distance(outer));
             let [first, second] = [before, side].map(|side| side.inward() * depth);
             let mitred = |across: DVec2| (across + ahead) / (1.0 + across.dot(ahead) / (depth * depth));

@@ -91,6 +91,6 @@ pub(super) fn is_reversal(arriving: DVec3, leaving: DVec3) -> bool {
     (arriving + leaving).length() < 1e-6
 }
 
-fn place(point: DVec3) -> String {
+pub(super) fn place(point: DVec3) -> String {
     format!("({}, {}, {})", Number(point.x), Number(point.y), Number(point.z))
 }

@@ -2,10 +2,13 @@
 
 use glam::{DMat3, DVec3, dvec2};
 
-use super::sweep::{Path, is_reversal, turned};
+use super::sweep::{Path, is_reversal, place, turned};
 use super::{combined, united};
 use crate::planar::Polygon;
-use crate::{BooleanOp, Face, Frame, Mesh, MeshKind, Prism, Result, Shape};
+use crate::{BooleanOp, Error, Face, Frame, Mesh, MeshKind, Prism, Result, Shape};
+
+/// In a bend tighter than the profile every stretch overlaps every other, and uniting them takes cubic time.
+const MOST_FOLDS: usize = 64;
 
 pub(super) struct Tube<'a> {
     path: &'a Path,
@@ -53,20 +56,33 @@ impl Tube<'_> {
     pub fn solid(&self, frame: Frame) -> Result<Shape> {
         let stretches = 0..self.path.headings.len();
         let mut is_tight = vec![false; self.stations()];
-        let mut is_folded = false;
+        let mut folded = Vec::new();
         for stretch in stretches.clone() {
             let shortest = self.shortest_run(stretch);
-            is_folded |= shortest < -self.path.tolerance;
+            folded.extend((shortest < -self.path.tolerance).then_some(stretch));
             if shortest <= self.path.tolerance {
                 self.ends(stretch).into_iter().for_each(|station| is_tight[station] = true);
             }
         }
-        if let Some(mesh) = (!is_folded).then(|| self.mesh())
+        self.check_crowding(&folded)?;
+        if let Some(mesh) = folded.is_empty().then(|| self.mesh())
             && mesh.self_crossing(self.path.tolerance).is_none()
         {
             return Ok(Shape::from_mesh(frame, mesh));
         }
         united(frame, stretches.map(|stretch| self.piece(stretch, &is_tight)).collect::<Result<_>>()?)
+    }
+
+    /// `folded` are the stretches whose mitres cross.
+    fn check_crowding(&self, folded: &[usize]) -> Result<()> {
+        let points = &self.path.points;
+        let is_crowded = |run: &&[usize]| run.iter().all(|&at| points[at].distance(points[run[0]]) < 2.0 * self.radius);
+        let Some(run) = folded.windows(MOST_FOLDS + 1).find(is_crowded) else { return Ok(()) };
+        let bend = place(points[run[0]]);
+        Err(Error::new(format!(
+            "the bend at {bend} is too tight for this sweep, and has more than {MOST_FOLDS} points"
+        ))
+        .with_hint("make the sheet smaller or the bend wider, or give the bend fewer points"))
     }
 
     fn stations(&self) -> usize {

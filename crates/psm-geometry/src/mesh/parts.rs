@@ -1,5 +1,7 @@
 //! Taking part of a mesh, and laying meshes side by side, with their tags and origins.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::{Face, Mesh, MeshKind};
@@ -120,6 +122,15 @@ impl Mesh {
     pub(crate) fn islands(&self) -> Vec<u32> {
         let ties = self.faces.iter().flat_map(|face| face.corners().map(|corner| [face.outer[0], corner]));
         Mesh::lowest_connected(self.points.len(), ties.chain(self.lines.iter().copied()))
+    }
+
+    /// Its faces, in groups that are connected.
+    pub(crate) fn faces_by_island(&self) -> impl Iterator<Item = Vec<Face>> {
+        let (islands, mut groups) = (self.islands(), BTreeMap::<u32, Vec<Face>>::new());
+        for face in &self.faces {
+            groups.entry(islands[face.outer[0] as usize]).or_default().push(face.clone());
+        }
+        groups.into_values()
     }
 
     /// For each number below `count`, the lowest that the ties connect it with.

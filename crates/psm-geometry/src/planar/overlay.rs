@@ -111,6 +111,12 @@ impl Cells {
         self.areas(|winding| test(winding).then_some(0)).remove(&0).unwrap_or_default()
     }
 
+    /// Whether the cells that pass the test are anywhere more than a film of this thickness.
+    pub fn has_more_than_film(&self, thickness: f64, test: impl Fn(&Winding) -> bool) -> bool {
+        let perimeter = |part: &Polygon| part.edges().map(|[from, to]| from.distance(to)).sum::<f64>();
+        self.area(test).iter().any(|part| 2.0 * part.area() > thickness * perimeter(part))
+    }
+
     /// The cells of each label, joined.
     pub fn areas(&self, label: impl Fn(&Winding) -> Option<u32>) -> BTreeMap<u32, Vec<Polygon>> {
         let labels: Vec<_> = self.windings.iter().map(label).collect();

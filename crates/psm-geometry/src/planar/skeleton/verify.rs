@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Skeleton;
 use super::front::{Line, Node};
-use crate::planar::{Cells, Polygon, corners, signed_area};
+use crate::planar::{Cells, corners, signed_area};
 
 /// How many tolerances the events of a sound skeleton may add up to.
 const SLACK: f64 = 16.0;
@@ -37,9 +37,7 @@ impl Skeleton {
         }
         let inside = rings.iter().map(|ring| signed_area(ring)).sum::<f64>().signum() as i32;
         let edges = self.front.iter().map(|&(_, ends)| (0, ends.map(|end| self.point(end))));
-        let is_wide = |part: &Polygon| {
-            part.area() > SLACK * tolerance * part.edges().map(|[from, to]| from.distance(to)).sum::<f64>()
-        };
-        Cells::new(edges, tolerance).area(|winding| ![0, inside].contains(&winding.of(0))).iter().any(is_wide)
+        Cells::new(edges, tolerance)
+            .has_more_than_film(2.0 * SLACK * tolerance, |winding| ![0, inside].contains(&winding.of(0)))
     }
 }
