@@ -58,7 +58,7 @@ const LISTS: [(char, &[&str]); 11] = [
             "$F roofHip($P, overhang: $N)",
             "$F roofGable($P)",
             "$F roofShed($P)",
-            "$F sweep({{0, 0, 0}, {0, 3 + $N, 0}, {3 + $N, 5, $N}})",
+            "$F sweep({{0, 0, 0}, {0, 3 + $N, 0}, {3 + $N, 5, $N}, {-2, 2, 0}})",
         ],
     ),
     (

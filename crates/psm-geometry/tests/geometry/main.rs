@@ -1,11 +1,16 @@
-//! Seeded properties of division, booleans, insets and roofs.
+//! Seeded properties of division, booleans, edits, insets, sweeps and roofs.
 
 mod booleans;
 mod division;
+mod edits;
+mod offsets;
 mod outlines;
+mod roofs;
 mod skeleton;
 mod solids;
+mod sweeps;
 
+use glam::DVec3;
 use psm_geometry::Shape;
 
 const SEGMENTS: u32 = 24;
@@ -41,4 +46,11 @@ fn enclosed_volume(shape: &Shape, case: &str) -> f64 {
     let volume = corners.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>() / 6.0;
     assert!(volume > 0.0, "{case}: empty or inside out");
     volume
+}
+
+/// Each triangle's centre, and its normal as long as its area.
+fn triangle_areas(shape: &Shape) -> Vec<(DVec3, DVec3)> {
+    let triangles = shape.triangles(SEGMENTS);
+    let places = triangles.corners.iter().map(|corners| corners.map(|at| triangles.points[at as usize]));
+    places.map(|[a, b, c]| ((a + b + c) / 3.0, (b - a).cross(c - a) / 2.0)).collect()
 }

@@ -114,3 +114,35 @@ pub fn restated(polygon: &Polygon, seed: u64) -> Polygon {
     moved.holes.reverse();
     Polygon::new(moved.outer, moved.holes).unwrap()
 }
+
+/// Turned, moved and rounded to between three and nine decimals, as a survey or a GIS file has it.
+/// `None` if rounding makes its rings cross.
+pub fn rounded(polygon: &Polygon, seed: u64) -> Option<Polygon> {
+    let random = &mut random(seed);
+    let turn = DVec2::from_angle(random.random_range(0.0..TAU));
+    let shift = DVec2::from([(); 2].map(|()| random.random_range(0.0..30.0)));
+    let scale = 10_f64.powi(random.random_range(3..10));
+    let moved = mapped(polygon, |point| ((turn.rotate(point) + shift) * scale).round() / scale);
+    Polygon::new(moved.outer, moved.holes).ok()
+}
+
+/// A plot with triangular holes on a coarse grid, so that they often touch its corners, its sides and each other.
+pub fn with_touching_holes(seed: u64) -> Polygon {
+    let random = &mut random(seed);
+    let mut plot = rectangle(DVec2::ZERO, dvec2(12.0, 20.0));
+    for _ in 0..12 {
+        let mut point = || dvec2(f64::from(random.random_range(0..4)), f64::from(random.random_range(0..6))) * 4.0;
+        let holes = plot.holes.iter().cloned().chain([vec![point(), point(), point()]]).collect();
+        plot = Polygon::new(plot.outer.clone(), holes).unwrap_or(plot);
+    }
+    plot
+}
+
+/// Mostly [`rounded`] outlines in which, before rounding, many things happened at once.
+pub fn awkward(seed: u64) -> Option<Polygon> {
+    let kinds = [rectilinear, with_diagonals, rectilinear, with_touching_holes, rectilinear, any];
+    match kinds.get(seed as usize % 7) {
+        Some(exact) => rounded(&exact(seed / 7), seed),
+        None => Some(any(seed / 7)),
+    }
+}
