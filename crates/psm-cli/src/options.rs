@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 use psm_eval::{RunOptions, SiteSource};
-use psm_formats::{Cut, SiteUnits, View};
+use psm_formats::{Cut, SiteReader, SiteUnits, View};
 
 use crate::output::Target;
 use crate::values::{self, Selection};
@@ -194,9 +194,15 @@ pub struct Common {
     /// Only the feature with this id, or at this position from 0
     #[arg(long, value_name = "ID", requires = "site", help_heading = "Sites", allow_negative_numbers = true)]
     pub feature: Option<String>,
+    /// Every outline on this layer of a DXF file; repeat it for several
+    #[arg(long, value_name = "NAME", requires = "site", help_heading = "Sites")]
+    pub layer: Vec<String>,
     /// The unit of a site file that does not say: m, mm or ft
     #[arg(long, value_name = "UNIT", value_parser = values::site_units, help_heading = "Sites")]
     pub site_units: Option<SiteUnits>,
+    /// The unit of a site file, whatever it says: m, mm or ft
+    #[arg(long, value_name = "UNIT", value_parser = values::site_units, help_heading = "Sites")]
+    pub force_units: Option<SiteUnits>,
 
     /// Write only what is at or below this query
     #[arg(long, value_name = "PATH", value_parser = Selection::parse, help_heading = "Outputs")]
@@ -242,5 +248,11 @@ impl Common {
             max_shapes: self.max_shapes,
             max_steps: self.max_steps,
         }
+    }
+
+    pub fn site_reader(&self) -> SiteReader {
+        let mut reader = SiteReader::default();
+        (reader.layers, reader.forced_units) = (self.layer.clone(), self.force_units);
+        reader
     }
 }

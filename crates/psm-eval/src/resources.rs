@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use psm_formats::{Georeference, SiteOptions, Sites};
+use psm_formats::{Georeference, SiteOptions, SiteReader, SiteUnits, Sites};
 use psm_geometry::Mesh;
 use psm_model::{AttributeValue, Files};
 use psm_syntax::{FileId, Sources};
@@ -38,7 +38,9 @@ pub struct Resources<'a> {
     attributes: Cache<AttributeFile>,
     pictures: Cache<Picture>,
     models: Cache<Mesh>,
-    sites: Cache<Sites>,
+    /// For each choice of layers.
+    sites: Mutex<FxHashMap<Vec<String>, Arc<Cache<Sites>>>>,
+    forced_units: Option<SiteUnits>,
 }
 
 /// A file's name, and the folders that it may be relative to, the likeliest first.
@@ -48,7 +50,7 @@ pub struct FileName<'a> {
 }
 
 impl<'a> Resources<'a> {
-    pub fn new(program: &Program, files: &'a dyn Files) -> Self {
+    pub fn new(program: &Program, files: &'a dyn Files, forced_units: Option<SiteUnits>) -> Self {
         Resources {
             files,
             sources: Mutex::new(program.sources.clone()),
@@ -56,7 +58,8 @@ impl<'a> Resources<'a> {
             attributes: Cache::default(),
             pictures: Cache::default(),
             models: Cache::default(),
-            sites: Cache::default(),
+            sites: Mutex::default(),
+            forced_units,
         }
     }
 
@@ -85,11 +88,14 @@ impl<'a> Resources<'a> {
         self.find(&self.models, name, |path| separated(psm_formats::read_model(self.files, path), path))
     }
 
-    pub fn sites(&self, name: &FileName, options: &RunOptions) -> Result<Arc<Sites>> {
-        let sites = self.find(&self.sites, name, |path| {
+    pub fn sites(&self, name: &FileName, layers: Vec<String>, options: &RunOptions) -> Result<Arc<Sites>> {
+        let cache = self.sites.lock().entry(layers.clone()).or_default().clone();
+        let mut reader = SiteReader::default();
+        (reader.layers, reader.forced_units) = (layers, self.forced_units);
+        let sites = self.find(&cache, name, |path| {
             let (units, georeference) = (options.site_units, self.georeference.get());
             let options = SiteOptions { feature: None, units, segments: options.segments, georeference };
-            separated(psm_formats::read_sites(self.files, path, options), path)
+            separated(reader.sites(self.files, path, options), path)
         })?;
         self.georeference.get_or_init(|| sites.georeference.clone());
         Ok(sites)

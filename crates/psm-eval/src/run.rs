@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use psm_formats::{Georeference, Site, SiteOptions, SiteUnits, Sites};
+use psm_formats::{Georeference, Site, SiteOptions, SiteReader, SiteUnits, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
 
@@ -98,10 +98,26 @@ impl Program {
 
     /// With `sites`, the site file is not read again.
     pub fn run_on(&self, sites: Option<&Sites>, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
+        self.run_with(&SiteReader::default(), sites, files, options, host)
+    }
+
+    /// As [`Self::run_on`]. The `reader` reads the site file, and its unit also holds for the files that are loaded.
+    pub fn run_with(
+        &self,
+        reader: &SiteReader,
+        sites: Option<&Sites>,
+        files: &dyn Files,
+        options: &RunOptions,
+        host: &dyn Host,
+    ) -> Outcome {
         on_pool(|| {
-            let resources = Resources::new(self, files);
+            let resources = Resources::new(self, files, reader.forced_units);
             let mut total = Total::default();
-            let status = self.run_into(&mut total, sites, files, &resources, options, host).unwrap_or_else(|failure| {
+            let sites = |source: &SiteSource| match sites {
+                Some(sites) => Ok(Cow::Borrowed(sites)),
+                None => source.read(files, options, |files, path, how| reader.sites(files, path, how).map(Cow::Owned)),
+            };
+            let status = self.run_into(&mut total, sites, &resources, options, host).unwrap_or_else(|failure| {
                 total.model = Model::default();
                 if failure.0.cause == Cause::Cancelled {
                     return Status::Cancelled;
@@ -120,11 +136,10 @@ impl Program {
         })
     }
 
-    fn run_into(
+    fn run_into<'s>(
         &self,
         total: &mut Total,
-        sites: Option<&Sites>,
-        files: &dyn Files,
+        sites: impl FnOnce(&SiteSource) -> Result<Cow<'s, Sites>, Diagnostic>,
         resources: &Resources,
         options: &RunOptions,
         host: &dyn Host,
@@ -139,10 +154,7 @@ impl Program {
             return finished.result.map(|()| Status::Done);
         };
 
-        let sites = match sites {
-            Some(sites) => Cow::Borrowed(sites),
-            None => Cow::Owned(source.read(files, options, psm_formats::read_sites)?),
-        };
+        let sites = sites(source)?;
         for warning in &sites.warnings {
             total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }

@@ -25,6 +25,6 @@ pub use error::{Error, Result};
 pub use export::{Cut, Export, Format, Sink, View};
 pub use models::read_model;
 pub use picture::check_picture;
-pub use sites::{Georeference, Site, SiteOptions, SiteUnits, Sites, read_features, read_sites};
+pub use sites::{Georeference, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites};
 pub use summary::summary_json;
 pub use table::spreadsheet_text;

@@ -16,8 +16,8 @@ use crate::value::{FreeShape, Object, Value};
 
 pub const ENTRIES: &[Entry] = &[
     function(
-        "Shape[] load(String file)",
-        "The polygons of a GeoJSON or DXF file as level sheets, with their attributes, in the projection of `--site`.",
+        "Shape[] load(String file, String|String[] layer = auto)",
+        "The polygons of a GeoJSON or DXF file as level sheets, with their attributes, in the projection of `--site`. With `layer`, every outline on those layers of a DXF file.",
         "load(\"plots.geojson\")[0].area() => 600",
         load,
     ),
@@ -170,7 +170,11 @@ fn sheet(rect: &Rect, height: f64) -> Result<Shape> {
 fn load(call: &mut Call) -> Result<Value> {
     call.machine.needs_order()?;
     let (name, options) = (call.text(0).to_owned(), call.machine.job.options);
-    let file = call.read(&name, |resources, name| resources.sites(name, options))?;
+    let layers: Option<Vec<_>> = call.given(1).map(|layers| layers.members(|layer| layer.text().to_owned()));
+    if layers.as_ref().is_some_and(Vec::is_empty) {
+        return Err(Failure::new("`layer` names no layer"));
+    }
+    let file = call.read(&name, |resources, name| resources.sites(name, layers.unwrap_or_default(), options))?;
     let (mut shapes, mut faults) = (Vec::new(), file.warnings.clone());
     for site in &file.sites {
         match site_shape(site, &mut call.machine.model) {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::dxf_frame::DxfWriter;
 use super::figures::{Remainder, is_plan, plan_point};
 use super::layers::{DRAWN, layers};
-use crate::sites::{FileMap, extent};
+use crate::sites::{CadMap, extent};
 use crate::{Export, Result};
 
 struct Polyline {
@@ -20,13 +20,13 @@ struct Polyline {
 }
 
 pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
-    let georeference = export.georeference.filter(|_| is_plan(export));
+    let way_back = CadMap::new(export.georeference.filter(|_| is_plan(export)))?;
     let labels = layers(export);
     let mut layers: Vec<_> = labels.values().map(|layer| (layer.label, layer.color)).collect();
 
     let outline = |&id: &TerminalId| -> Result<Vec<Polyline>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(Vec::new()) };
-        let map = FileMap::new(georeference, export.model.site(terminal.node()), plan_point(shape.frame.origin));
+        let map = way_back.at(export.model.site(terminal.node()), plan_point(shape.frame.origin));
         // Lines hide nothing, so of what lies beyond a cut only the ground is drawn.
         let is_outlined = export.cut.is_none() || (kind == Kind::Sheet && is_plan(export));
         let figure = Remainder::of(shape, export)?
@@ -45,7 +45,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
         let before = polylines.len();
         for drawing in export.model.drawings.iter().filter(|drawing| drawing.kind == kind && is_plan(export)) {
             for line in drawing.lines.iter().filter(|line| line.len() > 1) {
-                let map = FileMap::new(georeference, drawing.site, line[0]);
+                let map = way_back.at(drawing.site, line[0]);
                 let points = line.iter().map(|&point| map.point(point)).collect();
                 polylines.push(Polyline { layer: layers.len(), points, is_closed: false });
             }
@@ -59,8 +59,8 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
         _ if polylines.is_empty() => (DVec2::ZERO, DVec2::ONE),
         bounds => bounds,
     };
-    let units = FileMap::of_file(georeference).unit().map_or(0, |unit| unit.code);
-    let mut file = DxfWriter::start(out, units, bounds, &layers, polylines.len())?;
+    let units = way_back.unit().map_or(0, |unit| unit.code);
+    let mut file = DxfWriter::start(out, units, way_back.zone_name(), bounds, &layers, polylines.len())?;
     for polyline in &polylines {
         file.polyline(&layers[polyline.layer].0, &polyline.points, polyline.is_closed)?;
     }

@@ -37,6 +37,7 @@ impl<'a> DxfWriter<'a> {
     pub fn start(
         out: &'a mut dyn Write,
         units: i16,
+        system: Option<String>,
         (min, max): (DVec2, DVec2),
         layers: &[(String, Color)],
         entities: usize,
@@ -48,6 +49,11 @@ impl<'a> DxfWriter<'a> {
         groups!(file, 9 => "$INSUNITS", 70 => units, 9 => "$MEASUREMENT", 70 => u8::from(is_metric));
         for (name, corner) in [("$EXTMIN", min), ("$EXTMAX", max)] {
             groups!(file, 9 => name, 10 => corner.x, 20 => corner.y, 30 => 0);
+        }
+        if let Some(system) = system {
+            // Custom properties count only after the name of the last author.
+            groups!(file, 9 => "$LASTSAVEDBY", 1 => "psm");
+            groups!(file, 9 => "$CUSTOMPROPERTYTAG", 1 => "Coordinate system", 9 => "$CUSTOMPROPERTY", 1 => system);
         }
         groups!(file, 0 => "ENDSEC", 0 => "SECTION", 2 => "CLASSES", 0 => "ENDSEC", 0 => "SECTION", 2 => "TABLES");
         file.tables(min.midpoint(max), (max - min).max_element() * 1.1, layers)?;

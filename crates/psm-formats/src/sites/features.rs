@@ -8,6 +8,8 @@ use psm_model::AttributeValue;
 use super::system::Stated;
 use crate::{Error, Result};
 
+const UNCLOSED: &str = "; draw the site as a closed polyline, or as lines whose ends meet";
+
 /// An outer ring and its holes, unchecked.
 pub type Rings = Vec<Vec<DVec2>>;
 
@@ -33,6 +35,7 @@ pub struct SiteFile {
     /// The kinds of geometry that belong to no feature.
     pub others: Vec<String>,
     pub stated: Stated,
+    pub warnings: Vec<String>,
 }
 
 impl SiteFile {
@@ -67,19 +70,22 @@ impl SiteFile {
     pub fn skipped(&self, chosen: &[(usize, &Feature)], wanted: Option<&str>) -> Result<Option<String>> {
         let wanted = wanted.filter(|_| !chosen.is_empty());
         let loose = self.others.iter().filter(|_| wanted.is_none());
-        let mut counts = BTreeMap::<&str, usize>::new();
-        for kind in chosen.iter().flat_map(|(_, feature)| &feature.others).chain(loose) {
-            *counts.entry(kind).or_default() += 1;
-        }
-        let list = counts.iter().map(|(kind, count)| format!("{count} × {kind}")).collect::<Vec<_>>().join(", ");
+        let list = tally(chosen.iter().flat_map(|(_, feature)| &feature.others).chain(loose));
         if chosen.iter().any(|(_, feature)| !feature.parts.is_empty()) {
             return Ok((!list.is_empty()).then(|| format!("skipped what is no polygon: {list}")));
         }
         let subject = wanted.map_or("it".into(), |id| format!("feature `{id}`"));
         let content = if list.is_empty() { "and no other geometry".into() } else { format!("only {list}") };
-        let hint = if matches!(self.stated, Stated::Drawing(_)) { "; draw the site as a closed polyline" } else { "" };
+        let hint = if matches!(self.stated, Stated::Drawing(_)) { UNCLOSED } else { "" };
         Err(Error::Content(format!("{subject} holds no polygon, {content}{hint}")))
     }
+}
+
+/// Such as `2 × LINE, 1 × TEXT`.
+pub fn tally<'a>(kinds: impl IntoIterator<Item = &'a String>) -> String {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    kinds.into_iter().for_each(|kind| *counts.entry(kind).or_default() += 1);
+    counts.iter().map(|(kind, count)| format!("{count} × {kind}")).collect::<Vec<_>>().join(", ")
 }
 
 /// The lowest and the highest corner of the box around some points.

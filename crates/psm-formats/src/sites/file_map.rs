@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::features::{Rings, extent};
 use super::georeference::{Georeference, Patch, Placing};
-use super::projection::{Projection, WEB_MERCATOR, nearest_turn};
-use super::system::{Coordinates, DrawingUnit};
+use super::projection::{Projection, nearest_turn, utm_code};
+use super::system::Coordinates;
+use super::units::DrawingUnit;
 use crate::Result;
 
 /// The way back for one site. The default leaves plan metres as they are.
@@ -17,6 +18,8 @@ pub struct FileMap<'a> {
     georeference: Option<&'a Georeference>,
     /// Which of the sites that were set side by side; otherwise 0.
     pub patch: usize,
+    /// The UTM zone that stands in for the file's degrees.
+    zone: Option<&'a Projection>,
 }
 
 /// The plan's place on a map grid.
@@ -39,31 +42,28 @@ impl<'a> FileMap<'a> {
             }),
             _ => None,
         };
-        FileMap { georeference, patch: patch.unwrap_or(0) }
+        FileMap { georeference, patch: patch.unwrap_or(0), zone: None }
     }
 
     /// For what holds for the whole file.
     pub fn of_file(georeference: Option<&'a Georeference>) -> Self {
-        FileMap { georeference, patch: 0 }
+        FileMap { georeference, patch: 0, zone: None }
     }
 
     pub fn crs_member(&self) -> Option<&'a Value> {
         self.georeference?.system.crs_member.as_ref()
     }
 
-    pub fn unit(&self) -> Option<&'static DrawingUnit> {
-        self.coordinates().unit()
-    }
-
     pub fn point(&self, plan: DVec2) -> DVec2 {
-        self.in_file_units(self.normalised(plan))
+        self.in_file_units(self.converted(self.normalised(plan)))
     }
 
-    /// One that crosses the antimeridian is cut there, as RFC 7946 asks. Rings keep their winding.
+    /// One that crosses the antimeridian is cut there, as RFC 7946 asks. Outer rings run anticlockwise.
     pub fn polygons(&self, polygons: &[Polygon]) -> Vec<Rings> {
-        let mut parts: Vec<_> = polygons.iter().map(|polygon| moved(polygon, |at| self.normalised(at))).collect();
-        if self.on_globe().is_some() {
-            parts = parts.into_iter().flat_map(cut_at_antimeridian).collect();
+        let mut parts: Vec<_> = polygons.iter().flat_map(|polygon| self.parts(polygon)).collect();
+        // A grid may be a mirror image of the ground.
+        for part in parts.iter_mut().filter(|part| self.on_globe().is_some() && part.area() < 0.0) {
+            part.holes.iter_mut().chain([&mut part.outer]).for_each(|ring| ring.reverse());
         }
         let ring = |ring: &[DVec2]| {
             let mut ring: Vec<_> = ring.iter().map(|&point| self.in_file_units(point)).collect();
@@ -100,7 +100,8 @@ impl<'a> FileMap<'a> {
     }
 
     fn coordinates(&self) -> Coordinates {
-        self.georeference.map_or(Coordinates::Grid { metres: 1.0 }, |georeference| georeference.system.coordinates)
+        let own = self.georeference.filter(|_| self.zone.is_none());
+        own.map_or(Coordinates::METRES, |georeference| georeference.system.coordinates)
     }
 
     fn on_globe(&self) -> Option<&'a Patch> {
@@ -110,7 +111,7 @@ impl<'a> FileMap<'a> {
         }
     }
 
-    /// Metres on the file's grid, or else degrees.
+    /// Metres on the file's grid, or else the degrees of WGS 84.
     fn normalised(&self, plan: DVec2) -> DVec2 {
         match self.georeference.map(|georeference| &georeference.placing) {
             None => plan,
@@ -122,14 +123,72 @@ impl<'a> FileMap<'a> {
         }
     }
 
+    /// From normalised coordinates to the metres or degrees of the file's own system, or of the zone.
+    fn converted(&self, point: DVec2) -> DVec2 {
+        let conversion = self.georeference.and_then(|georeference| georeference.system.conversion.as_ref());
+        match (self.zone, conversion) {
+            (Some(zone), _) => zone.project(point),
+            (None, Some(conversion)) => conversion.to_file(point),
+            (None, None) => point,
+        }
+    }
+
     /// Rounded to about a ten-thousandth of a millimetre, which drops only the noise of the conversions.
     fn in_file_units(&self, point: DVec2) -> DVec2 {
-        let (point, steps) = match self.coordinates() {
-            Coordinates::Degrees => (point, 1e12),
-            Coordinates::WebMercator => (WEB_MERCATOR.project(point), 1e7),
-            Coordinates::Grid { metres } => (point / metres, 1e7),
-        };
-        (point * steps).round() / steps
+        let steps = if self.coordinates().is_grid() { 1e7 } else { 1e12 };
+        (point / self.coordinates().scale() * steps).round() / steps
+    }
+
+    /// In converted coordinates, and cut where the map has its edge.
+    fn parts(&self, polygon: &Polygon) -> Vec<Polygon> {
+        let normalised = moved(polygon, |plan| self.normalised(plan));
+        let converted = |polygon: &Polygon| moved(polygon, |point| self.converted(point));
+        match (self.anchor(), self.coordinates()) {
+            (Some(anchor), Coordinates::Angles { .. }) => {
+                let middle = self.converted(anchor);
+                cut_at_antimeridian(moved(&normalised, |point| nearest_turn(self.converted(point), middle)))
+            }
+            (Some(anchor), _) if normalised.outer.iter().any(|point| point.x.abs() > 180.0) => {
+                let [west, east] = [-180.0, 180.0].map(|longitude| self.converted(anchor.with_x(longitude)));
+                let has_edge = west.distance(east) > 1.0;
+                if has_edge { cut_at_antimeridian(normalised) } else { vec![normalised] }.iter().map(converted).collect()
+            }
+            _ => vec![converted(&normalised)],
+        }
+    }
+}
+
+/// The way back for a CAD drawing, which has no use for degrees. Sites in degrees go on their UTM zone; if they share
+/// none, they stay as they lie in the plan.
+pub struct CadMap<'a> {
+    georeference: Option<&'a Georeference>,
+    zone: Option<(Projection, u32)>,
+}
+
+impl<'a> CadMap<'a> {
+    pub fn new(georeference: Option<&'a Georeference>) -> Result<Self> {
+        match georeference {
+            Some(Georeference { system, placing: Placing::Projected(patches) }) if !system.coordinates.is_grid() => {
+                let (zone, code) = Projection::utm(patches[0].middle)?;
+                let is_shared = patches.iter().all(|patch| utm_code(patch.middle) == code);
+                Ok(CadMap { georeference: georeference.filter(|_| is_shared), zone: is_shared.then_some((zone, code)) })
+            }
+            _ => Ok(CadMap { georeference, zone: None }),
+        }
+    }
+
+    /// As [`FileMap::new`].
+    pub fn at(&self, site: Option<usize>, near: DVec2) -> FileMap<'_> {
+        FileMap { zone: self.zone.as_ref().map(|(zone, _)| zone), ..FileMap::new(self.georeference, site, near) }
+    }
+
+    pub fn unit(&self) -> Option<&'static DrawingUnit> {
+        self.at(Some(0), DVec2::ZERO).coordinates().unit()
+    }
+
+    /// Such as `EPSG:32633`.
+    pub fn zone_name(&self) -> Option<String> {
+        self.zone.as_ref().map(|(_, code)| format!("EPSG:{code}"))
     }
 }
 

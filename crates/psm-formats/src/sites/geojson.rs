@@ -5,7 +5,9 @@ use psm_model::AttributeValue;
 use serde_json::{Value, json};
 
 use super::features::{Feature, Rings, SiteFile};
+use super::mending::LARGEST_LOOP;
 use super::nesting::nest;
+use super::projection::DEGREE;
 use super::system::Stated;
 
 pub fn read(bytes: &[u8]) -> Result<SiteFile, String> {
@@ -19,7 +21,7 @@ pub fn read(bytes: &[u8]) -> Result<SiteFile, String> {
         None if root["type"].is_string() || root["rings"].is_array() => vec![feature(&root)],
         None => return Err("it is JSON but not GeoJSON: it has no `type` and no `features`".into()),
     };
-    Ok(SiteFile { features, others: Vec::new(), stated: Stated::Crs(crs_member(&root)) })
+    Ok(SiteFile { features, others: Vec::new(), stated: Stated::Crs(crs_member(&root)), warnings: Vec::new() })
 }
 
 fn crs_member(root: &Value) -> Option<Value> {
@@ -72,7 +74,11 @@ fn add_geometry(geometry: &Value, feature: &mut Feature) {
             geometry["geometries"].as_array().into_iter().flatten().for_each(|member| add_geometry(member, feature));
         }
         _ if geometry["rings"].is_array() => match rings(&geometry["rings"]) {
-            Ok(loose) => feature.parts.extend(nest(loose).into_iter().map(|(_, rings)| Ok(rings))),
+            Ok(loose) => {
+                let may_be_degrees = loose.iter().flatten().all(|point| point.abs().max_element() <= 360.0);
+                let largest_loop = LARGEST_LOOP / if may_be_degrees { DEGREE } else { 1.0 };
+                feature.parts.extend(nest(loose, largest_loop).into_iter().map(|(_, rings)| Ok(rings)));
+            }
             Err(fault) => feature.parts.push(Err(fault)),
         },
         _ => feature.others.push(kind.into()),

@@ -57,11 +57,11 @@ impl Georeference {
     ) -> Result<Georeference> {
         let mut points: Vec<DVec2> = outlines.iter().flatten().flatten().flatten().copied().collect();
         let first = points.first().copied().unwrap_or_default();
-        if !system.is_grid() {
+        if system.is_on_globe() {
             points.iter_mut().for_each(|point| *point = nearest_turn(*point, first));
         }
         let (min, max) = extent(points.iter().chain([&first]));
-        let placing = if system.is_grid() {
+        let placing = if !system.is_on_globe() {
             Placing::Shifted(min.midpoint(max))
         } else if metres_across((min, max)).length() <= LARGEST_SPAN || outlines.len() == 1 {
             Placing::Projected([Patch::new(min.midpoint(max), DVec2::ZERO)?].into())
@@ -78,14 +78,13 @@ impl Georeference {
 
     /// This one again, if a file in `system` can be laid over it.
     pub(super) fn shared_with(&self, system: &System) -> Result<Georeference> {
-        let names = self.system.name.as_ref().zip(system.name.as_ref());
-        let is_other_grid = system.is_grid() && names.is_some_and(|(first, later)| first != later);
-        if system.is_grid() == self.system.is_grid() && !is_other_grid {
+        let is_on_globe = system.is_on_globe();
+        if is_on_globe == self.system.is_on_globe() && (is_on_globe || system.shares_grid_with(&self.system)) {
             return Ok(self.clone());
         }
         let [later, first] = [system, &self.system].map(|system| match &system.name {
             Some(name) => name,
-            None if system.is_grid() => "a grid without a name",
+            None if system.coordinates.is_grid() => "a grid without a name",
             None => "longitude and latitude",
         });
         Err(Error::Content(format!(

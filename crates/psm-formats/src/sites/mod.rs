@@ -1,19 +1,22 @@
 //! Site outlines from GIS and CAD files.
 
+mod conversion;
+mod crs;
 mod dxf;
-mod dxf_records;
 mod features;
 mod file_map;
 mod geojson;
 mod georeference;
+mod lines;
+mod mending;
 mod nesting;
 mod projection;
 mod system;
+mod units;
 
 use std::io::ErrorKind;
 use std::path::Path;
 
-use glam::DVec2;
 use psm_geometry::planar::Polygon;
 use psm_model::{AttributeValue, Files};
 use rayon::prelude::*;
@@ -21,8 +24,9 @@ use rayon::prelude::*;
 use crate::{Error, Result};
 pub(crate) use features::extent;
 use features::{Feature, Rings, SiteFile};
-pub(crate) use file_map::{FileMap, MapGrid};
+pub(crate) use file_map::{CadMap, FileMap, MapGrid};
 pub use georeference::Georeference;
+use mending::LARGEST_LOOP;
 use system::System;
 
 const LARGEST_FILE: u64 = 1 << 30;
@@ -77,23 +81,67 @@ pub struct Sites {
 
 /// Reads a GeoJSON or DXF file.
 pub fn read_sites(files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Sites> {
-    let file = read_file(files, path, options.segments)?;
-    let chosen = file.choose(options.feature)?;
-    let mut warnings = Vec::from_iter(file.skipped(&chosen, options.feature)?);
-    let system = System::of(&file, options.units, &mut warnings);
-    sites_of(&chosen, system, warnings, options)
+    SiteReader::default().sites(files, path, options)
 }
 
 /// Each feature that has a polygon, by its name, as [`read_sites`] gives it when asked for that one alone.
 pub fn read_features(files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Vec<(String, Sites)>> {
-    let file = read_file(files, path, options.segments)?;
-    let chosen = file.choose(options.feature)?;
-    let mut warnings = Vec::from_iter(file.skipped(&chosen, options.feature)?);
-    let system = System::of(&file, options.units, &mut warnings);
-    let alone = |(at, feature): (usize, &Feature)| {
-        Ok((feature.name(at), sites_of(&[(at, feature)], system.clone(), warnings.clone(), options)?))
-    };
-    chosen.into_iter().filter(|(_, feature)| !feature.parts.is_empty()).map(alone).collect()
+    SiteReader::default().features(files, path, options)
+}
+
+/// Reads site files with choices beyond those of [`SiteOptions`]. Start from the default, and set its fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SiteReader {
+    /// If there are any, every outline on these layers of a DXF file is read, and nothing else.
+    pub layers: Vec<String>,
+    /// The unit of the file's numbers, whatever the file says.
+    pub forced_units: Option<SiteUnits>,
+}
+
+impl SiteReader {
+    /// As [`read_sites`].
+    pub fn sites(&self, files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Sites> {
+        let file = self.read_file(files, path, options)?;
+        let chosen = file.choose(options.feature)?;
+        let (system, warnings) = self.system(&file, &chosen, options)?;
+        sites_of(&chosen, system, warnings, options)
+    }
+
+    /// As [`read_features`].
+    pub fn features(&self, files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Vec<(String, Sites)>> {
+        let file = self.read_file(files, path, options)?;
+        let chosen = file.choose(options.feature)?;
+        let (system, warnings) = self.system(&file, &chosen, options)?;
+        let alone = |(at, feature): (usize, &Feature)| {
+            Ok((feature.name(at), sites_of(&[(at, feature)], system.clone(), warnings.clone(), options)?))
+        };
+        chosen.into_iter().filter(|(_, feature)| !feature.parts.is_empty()).map(alone).collect()
+    }
+
+    fn read_file(&self, files: &dyn Files, path: &Path, options: SiteOptions) -> Result<SiteFile> {
+        let bytes = read_data_file(files, path)?;
+        match path.extension().map(|extension| extension.to_ascii_lowercase()).unwrap_or_default().to_str() {
+            Some("geojson" | "json") if !self.layers.is_empty() => Err("only a DXF file has layers to choose".into()),
+            Some("geojson" | "json") => geojson::read(&bytes),
+            Some("dxf") => dxf::read(&bytes, self, options),
+            _ => Err("a site file must end in .geojson, .json or .dxf; QGIS and CAD programs can save one".into()),
+        }
+        .map_err(Error::Content)
+    }
+
+    /// With the warnings so far.
+    fn system(
+        &self,
+        file: &SiteFile,
+        chosen: &[(usize, &Feature)],
+        options: SiteOptions,
+    ) -> Result<(System, Vec<String>)> {
+        let mut warnings = file.warnings.clone();
+        warnings.extend(file.skipped(chosen, options.feature)?);
+        let system = System::of(file, options.units, self.forced_units, &mut warnings).map_err(Error::Content)?;
+        Ok((system, warnings))
+    }
 }
 
 fn sites_of(
@@ -105,6 +153,10 @@ fn sites_of(
     let parts =
         chosen.iter().flat_map(|&(at, feature)| (0..feature.parts.len()).map(move |part| (feature, (at, part))));
     let parts: Vec<_> = parts.collect();
+    let drawn = parts.iter().filter_map(|(feature, (_, part))| feature.parts[*part].as_ref().ok());
+    let places: Vec<_> = drawn.filter_map(|rings| rings.first()?.first().copied()).collect();
+    let system = system.at(&places, options.georeference.map(|first| &first.system), &mut warnings);
+    let unit = system.coordinates.rough_metres();
     let outlines: Vec<_> = parts
         .par_iter()
         .map(|(feature, (_, part))| system.normalise(feature.parts[*part].as_ref().map_err(String::clone)?))
@@ -116,7 +168,7 @@ fn sites_of(
 
     let sites = parts.par_iter().zip(outlines).enumerate().filter_map(|(index, (&(feature, position), outline))| {
         let own = options.georeference.is_none().then_some(index);
-        Some(site(feature, position, outline.map(|rings| georeference.to_plan(own, &rings)).transpose()?))
+        Some(site(feature, position, outline.map(|rings| georeference.to_plan(own, &rings)).transpose()?, unit))
     });
     let sites: Vec<_> = sites.collect();
     if sites.is_empty() {
@@ -136,29 +188,15 @@ pub(crate) fn read_data_file(files: &dyn Files, path: &Path) -> Result<Vec<u8>> 
     })
 }
 
-fn read_file(files: &dyn Files, path: &Path, segments: u32) -> Result<SiteFile> {
-    let bytes = read_data_file(files, path)?;
-    match path.extension().map(|extension| extension.to_ascii_lowercase()).unwrap_or_default().to_str() {
-        Some("geojson" | "json") => geojson::read(&bytes),
-        Some("dxf") => dxf::read(&bytes, segments),
-        _ => Err("a site file must end in .geojson, .json or .dxf; QGIS and CAD programs can save one".into()),
-    }
-    .map_err(Error::Content)
-}
-
-fn site(feature: &Feature, position: (usize, usize), rings: std::result::Result<Rings, String>) -> Site {
+fn site(feature: &Feature, position: (usize, usize), rings: std::result::Result<Rings, String>, unit: f64) -> Site {
     let (at, part) = position;
     let mut name = feature.name(at);
     if feature.parts.len() > 1 {
         name += &format!(" (part {} of {})", part + 1, feature.parts.len());
     }
     // A fault is told in the file's own coordinates where they show it too, so that it can be found there.
-    let as_drawn = |fault| feature.parts[part].clone().and_then(polygon).err().unwrap_or(fault);
-    let polygon = rings.and_then(|rings| polygon(rings).map_err(as_drawn));
+    let as_drawn = || mending::polygon(feature.parts[part].as_ref().ok()?, LARGEST_LOOP / unit).err();
+    let polygon =
+        rings.and_then(|rings| mending::polygon(&rings, LARGEST_LOOP).map_err(|fault| as_drawn().unwrap_or(fault)));
     Site { name, position, polygon, attributes: feature.attributes.clone() }
-}
-
-fn polygon(rings: Vec<Vec<DVec2>>) -> std::result::Result<Polygon, String> {
-    let mut rings = rings.into_iter();
-    Polygon::new(rings.next().unwrap_or_default(), rings.collect()).map_err(|error| error.message)
 }

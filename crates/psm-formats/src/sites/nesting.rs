@@ -6,13 +6,43 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::features::{Rings, extent};
+use super::mending;
 
 /// Polygons in the order of their outer rings, each with that ring's position.
 ///
 /// A ring inside an outline is its hole, and a ring inside a hole is an outline again. Rings that cannot all be holes
-/// of the ring around them, such as plots that share their edges, stay outlines.
-pub fn nest(rings: Vec<Vec<DVec2>>) -> Vec<(usize, Rings)> {
-    let filled: Vec<_> = rings.iter().map(|ring| Polygon::new(ring.clone(), Vec::new()).ok()).collect();
+/// of the ring around them, such as plots that share their edges, stay outlines. A ring with a loop
+/// narrower than `largest_loop` counts as sound.
+pub fn nest(rings: Vec<Vec<DVec2>>, largest_loop: f64) -> Vec<(usize, Rings)> {
+    let filled = filled(&rings, largest_loop);
+    let (by_size, inside) = containment(&filled);
+    let mut polygons: Vec<_> = rings.iter().map(|ring| Some(vec![ring.clone()])).collect();
+    let mended = |at: usize| filled[at].as_ref().map_or_else(Vec::new, |ring| ring.outer.clone());
+    for at in by_size {
+        if let Some(polygon) = &mut polygons[at]
+            && !inside[at].is_empty()
+            && Polygon::new(mended(at), inside[at].iter().map(|&hole| mended(hole)).collect()).is_ok()
+        {
+            polygon.extend(inside[at].iter().map(|&hole| rings[hole].clone()));
+            inside[at].iter().for_each(|&hole| polygons[hole] = None);
+        }
+    }
+    polygons.into_iter().enumerate().filter_map(|(at, polygon)| Some((at, polygon?))).collect()
+}
+
+/// For each ring, whether it lies inside another.
+pub fn enclosed(rings: Vec<Vec<DVec2>>, largest_loop: f64) -> Vec<bool> {
+    let mut is_enclosed = vec![false; rings.len()];
+    containment(&filled(&rings, largest_loop)).1.into_iter().flatten().for_each(|at| is_enclosed[at] = true);
+    is_enclosed
+}
+
+fn filled(rings: &[Vec<DVec2>], largest_loop: f64) -> Vec<Option<Polygon>> {
+    rings.iter().map(|ring| mending::polygon(&vec![ring.clone()], largest_loop).ok()).collect()
+}
+
+/// The sound rings from the largest down, and for each ring those that lie directly inside it.
+fn containment(filled: &[Option<Polygon>]) -> (Vec<usize>, Vec<Vec<usize>>) {
     let mut by_size: Vec<_> =
         filled.iter().enumerate().filter_map(|(at, ring)| ring.as_ref().map(|ring| (at, ring, ring.area()))).collect();
     by_size.sort_by(|a, b| b.2.total_cmp(&a.2));
@@ -24,7 +54,7 @@ pub fn nest(rings: Vec<Vec<DVec2>>) -> Vec<(usize, Rings)> {
     let boxes = boxes.map(|(rank, (_, ring, _))| GeomWithData::new(Rectangle::from_aabb(envelope(ring)), rank));
     let index = RTree::bulk_load(boxes.collect());
 
-    let mut inside = vec![Vec::new(); rings.len()];
+    let mut inside = vec![Vec::new(); filled.len()];
     for (rank, &(at, ring, _)) in by_size.iter().enumerate() {
         let near = index.locate_all_at_point(ring.outer[0].to_array()).map(|found| found.data);
         let mut larger: Vec<_> = near.filter(|&other| other < rank).collect();
@@ -34,17 +64,5 @@ pub fn nest(rings: Vec<Vec<DVec2>>) -> Vec<(usize, Rings)> {
             inside[by_size[parent].0].push(at);
         }
     }
-
-    let mut polygons: Vec<_> = rings.iter().map(|ring| Some(vec![ring.clone()])).collect();
-    for &(at, ring, _) in &by_size {
-        let holes: Vec<_> = inside[at].iter().map(|&hole| rings[hole].clone()).collect();
-        if let Some(polygon) = &mut polygons[at]
-            && !holes.is_empty()
-            && Polygon::new(ring.outer.clone(), holes.clone()).is_ok()
-        {
-            polygon.extend(holes);
-            inside[at].iter().for_each(|&hole| polygons[hole] = None);
-        }
-    }
-    polygons.into_iter().enumerate().filter_map(|(at, polygon)| Some((at, polygon?))).collect()
+    (by_size.into_iter().map(|(at, ..)| at).collect(), inside)
 }

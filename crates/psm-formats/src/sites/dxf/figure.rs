@@ -1,0 +1,130 @@
+//! What one entity draws.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::curves::{Corner, Oval, corners, polyline};
+use super::hatch;
+use super::records::{Fields, Record};
+use super::spline::{self, Codes};
+use crate::sites::features::extent;
+use crate::sites::mending::LARGEST_LOOP;
+
+const FLAGS: i32 = 70;
+const CLOSED: u32 = 1;
+const IN_WORLD_AXES: u32 = 8;
+const MESH: u32 = 16 | 64;
+const SPLINE_FRAME: u32 = 16;
+
+#[derive(Clone, Copy)]
+pub struct Precision {
+    /// Facets per full turn.
+    pub segments: f64,
+    /// The metres in a unit of the drawing.
+    pub unit: f64,
+}
+
+impl Precision {
+    /// How far apart two ends may be and still meet: a centimetre, and less in a small drawing.
+    pub fn largest_gap<'a>(self, points: impl IntoIterator<Item = &'a DVec2>) -> f64 {
+        let (min, max) = extent(points);
+        (0.01 / self.unit).min(min.distance(max) / 1000.0)
+    }
+
+    pub fn largest_loop(self) -> f64 {
+        LARGEST_LOOP / self.unit
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// One ring, which may turn out to be a hole.
+    Closed,
+    /// One run of points, which may close a loop with others.
+    Open,
+    /// An outer ring and its holes.
+    Filled,
+}
+
+pub struct Figure<Point> {
+    pub role: Role,
+    pub paths: Vec<Vec<Point>>,
+    pub is_curved: bool,
+}
+
+pub fn is_polyline(entity: &Record) -> bool {
+    entity.kind == "LWPOLYLINE" || (entity.kind == "POLYLINE" && !entity.groups.has_flag(FLAGS, MESH))
+}
+
+/// Nothing for a text, a point and the like.
+pub fn figures(entity: &Record, members: &[Record], precision: Precision) -> Result<Vec<Figure<DVec3>>, String> {
+    let (groups, segments) = (&entity.groups[..], precision.segments);
+    let circle = || -> Result<Oval, String> {
+        let (axes, radius) = (groups.own_axes()?, groups.number_or(40, 0.0)?);
+        Ok(Oval(axes * groups.vector(10)?, axes.x_axis * radius, axes.y_axis * radius))
+    };
+    let (role, points) = match &*entity.kind {
+        "LWPOLYLINE" => return Ok(vec![polyline_figure(entity, corners(groups)?, 38, segments)?]),
+        "POLYLINE" if is_polyline(entity) => {
+            let drawn = members.iter().filter(|vertex| !vertex.groups.has_flag(FLAGS, SPLINE_FRAME));
+            let corners = corners(drawn.flat_map(|vertex| &vertex.groups))?;
+            return Ok(vec![polyline_figure(entity, corners, 30, segments)?]);
+        }
+        "HATCH" | "MPOLYGON" => return hatch::areas(groups, precision),
+        "LINE" => (Role::Open, vec![groups.vector(10)?, groups.vector(11)?]),
+        "CIRCLE" => (Role::Closed, circle()?.whole(segments)),
+        "ARC" => match (groups.number_or(50, 0.0)?, groups.number_or(51, 360.0)?) {
+            (start, end) if start == end => return Ok(Vec::new()),
+            (start, end) => (Role::Open, circle()?.arc(start.to_radians(), end.to_radians(), segments)),
+        },
+        "ELLIPSE" => {
+            let (major, start, end) = (groups.vector(11)?, groups.number_or(41, 0.0)?, groups.number_or(42, TAU)?);
+            let minor = groups.own_axes()?.z_axis.cross(major) * groups.number_or(40, 1.0)?;
+            let oval = Oval(groups.vector(10)?, major, minor);
+            if (end - start).abs() > TAU - 1e-5 {
+                (Role::Closed, oval.whole(segments))
+            } else {
+                (Role::Open, oval.arc(start, end, segments))
+            }
+        }
+        "SPLINE" => {
+            let is_closed = groups.has_flag(FLAGS, CLOSED);
+            let mut points = spline::points(groups, Codes { degree: 71, weight: 41 }, is_closed, segments)?;
+            let returns = returns_to_start(points.iter().copied());
+            points.truncate(points.len() - usize::from(returns));
+            (if is_closed || returns { Role::Closed } else { Role::Open }, points)
+        }
+        _ => return Ok(Vec::new()),
+    };
+    Ok(vec![Figure { role, paths: vec![points], is_curved: entity.kind != "LINE" }])
+}
+
+fn polyline_figure(
+    entity: &Record,
+    mut corners: Vec<Corner>,
+    elevation_code: i32,
+    segments: f64,
+) -> Result<Figure<DVec3>, String> {
+    let groups = &entity.groups;
+    let returns = returns_to_start(corners.iter().map(|corner| corner.point));
+    corners.truncate(corners.len() - usize::from(returns));
+    let mut axes = DMat3::IDENTITY;
+    if !groups.has_flag(FLAGS, IN_WORLD_AXES) {
+        let elevation = groups.number_or(elevation_code, 0.0)?;
+        corners.iter_mut().for_each(|corner| corner.point.z = elevation);
+        axes = groups.own_axes()?;
+    }
+    let is_closed = returns || groups.has_flag(FLAGS, CLOSED);
+    Ok(Figure {
+        role: if is_closed { Role::Closed } else { Role::Open },
+        paths: vec![polyline(&corners, is_closed, segments).into_iter().map(|point| axes * point).collect()],
+        is_curved: corners.iter().any(|corner| corner.bulge != 0.0),
+    })
+}
+
+fn returns_to_start(points: impl Iterator<Item = DVec3>) -> bool {
+    let points: Vec<_> = points.map(DVec3::truncate).collect();
+    let (min, max) = extent(&points);
+    matches!(points[..], [first, _, .., last] if first.distance(last) <= 1e-6 * min.distance(max))
+}
