@@ -153,6 +153,17 @@ def test_the_islands_of_a_hatch_follow_its_style(tmp_path, style, area):
     assert sum(shapely.area(sites(tmp_path, drawing))) == pytest.approx(area)
 
 
+@pytest.mark.parametrize("islands", [[(8, 0, 12, 10)], [(2, 2, 6, 6), (4, 4, 8, 8)], [(15, 4, 25, 6)]])
+def test_a_hatch_fills_what_an_odd_number_of_crossing_paths_enclose(tmp_path, islands):
+    drawing, space = new()
+    hatch = space.add_hatch()
+    expected = shapely.Polygon()
+    for corners in [(0, 0, 20, 10), *islands]:
+        hatch.paths.add_polyline_path(box(*corners))
+        expected ^= shapely.box(*corners)
+    assert_same(sites(tmp_path, drawing), shapely.get_parts(expected))
+
+
 @pytest.mark.parametrize("is_anticlockwise", [True, False])
 @pytest.mark.parametrize("kind", ["arc", "ellipse", "spline"])
 def test_the_edges_of_a_hatch_may_run_either_way(tmp_path, kind, is_anticlockwise):

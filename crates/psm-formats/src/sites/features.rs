@@ -34,6 +34,8 @@ pub struct SiteFile {
     pub features: Vec<Feature>,
     /// The kinds of geometry that belong to no feature.
     pub others: Vec<String>,
+    /// Whether some of those could give outlines if layers were named.
+    pub may_have_more_outlines: bool,
     pub stated: Stated,
     pub warnings: Vec<String>,
 }
@@ -72,7 +74,8 @@ impl SiteFile {
         let loose = self.others.iter().filter(|_| wanted.is_none());
         let list = tally(chosen.iter().flat_map(|(_, feature)| &feature.others).chain(loose));
         if chosen.iter().any(|(_, feature)| !feature.parts.is_empty()) {
-            return Ok((!list.is_empty()).then(|| format!("skipped what is no polygon: {list}")));
+            let hint = if self.may_have_more_outlines { "; --layer also reads hatches, blocks and loops" } else { "" };
+            return Ok((!list.is_empty()).then(|| format!("skipped what is no polygon: {list}{hint}")));
         }
         let subject = wanted.map_or("it".into(), |id| format!("feature `{id}`"));
         let content = if list.is_empty() { "and no other geometry".into() } else { format!("only {list}") };

@@ -7,9 +7,8 @@ use serde_json::Value;
 
 use super::features::{Rings, extent};
 use super::georeference::{Georeference, Patch, Placing};
-use super::projection::{Projection, nearest_turn, utm_code};
+use super::projection::{Projection, nearest_turn};
 use super::system::Coordinates;
-use super::units::DrawingUnit;
 use crate::Result;
 
 /// The way back for one site. The default leaves plan metres as they are.
@@ -48,6 +47,10 @@ impl<'a> FileMap<'a> {
     /// For what holds for the whole file.
     pub fn of_file(georeference: Option<&'a Georeference>) -> Self {
         FileMap { georeference, patch: 0, zone: None }
+    }
+
+    pub(super) fn on_zone(self, zone: Option<&'a Projection>) -> Self {
+        FileMap { zone, ..self }
     }
 
     pub fn crs_member(&self) -> Option<&'a Value> {
@@ -99,7 +102,7 @@ impl<'a> FileMap<'a> {
         })
     }
 
-    fn coordinates(&self) -> Coordinates {
+    pub(super) fn coordinates(&self) -> Coordinates {
         let own = self.georeference.filter(|_| self.zone.is_none());
         own.map_or(Coordinates::METRES, |georeference| georeference.system.coordinates)
     }
@@ -151,44 +154,13 @@ impl<'a> FileMap<'a> {
             (Some(anchor), _) if normalised.outer.iter().any(|point| point.x.abs() > 180.0) => {
                 let [west, east] = [-180.0, 180.0].map(|longitude| self.converted(anchor.with_x(longitude)));
                 let has_edge = west.distance(east) > 1.0;
-                if has_edge { cut_at_antimeridian(normalised) } else { vec![normalised] }.iter().map(converted).collect()
+                if has_edge { cut_at_antimeridian(normalised) } else { vec![normalised] }
+                    .iter()
+                    .map(converted)
+                    .collect()
             }
             _ => vec![converted(&normalised)],
         }
-    }
-}
-
-/// The way back for a CAD drawing, which has no use for degrees. Sites in degrees go on their UTM zone; if they share
-/// none, they stay as they lie in the plan.
-pub struct CadMap<'a> {
-    georeference: Option<&'a Georeference>,
-    zone: Option<(Projection, u32)>,
-}
-
-impl<'a> CadMap<'a> {
-    pub fn new(georeference: Option<&'a Georeference>) -> Result<Self> {
-        match georeference {
-            Some(Georeference { system, placing: Placing::Projected(patches) }) if !system.coordinates.is_grid() => {
-                let (zone, code) = Projection::utm(patches[0].middle)?;
-                let is_shared = patches.iter().all(|patch| utm_code(patch.middle) == code);
-                Ok(CadMap { georeference: georeference.filter(|_| is_shared), zone: is_shared.then_some((zone, code)) })
-            }
-            _ => Ok(CadMap { georeference, zone: None }),
-        }
-    }
-
-    /// As [`FileMap::new`].
-    pub fn at(&self, site: Option<usize>, near: DVec2) -> FileMap<'_> {
-        FileMap { zone: self.zone.as_ref().map(|(zone, _)| zone), ..FileMap::new(self.georeference, site, near) }
-    }
-
-    pub fn unit(&self) -> Option<&'static DrawingUnit> {
-        self.at(Some(0), DVec2::ZERO).coordinates().unit()
-    }
-
-    /// Such as `EPSG:32633`.
-    pub fn zone_name(&self) -> Option<String> {
-        self.zone.as_ref().map(|(_, code)| format!("EPSG:{code}"))
     }
 }
 

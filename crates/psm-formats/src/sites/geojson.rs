@@ -21,7 +21,8 @@ pub fn read(bytes: &[u8]) -> Result<SiteFile, String> {
         None if root["type"].is_string() || root["rings"].is_array() => vec![feature(&root)],
         None => return Err("it is JSON but not GeoJSON: it has no `type` and no `features`".into()),
     };
-    Ok(SiteFile { features, others: Vec::new(), stated: Stated::Crs(crs_member(&root)), warnings: Vec::new() })
+    let stated = Stated::Crs(crs_member(&root));
+    Ok(SiteFile { features, others: Vec::new(), may_have_more_outlines: false, stated, warnings: Vec::new() })
 }
 
 fn crs_member(root: &Value) -> Option<Value> {

@@ -44,7 +44,8 @@ fn without_loops(ring: &[DVec2], limit: f64) -> Vec<DVec2> {
                 let knot = crossing([walk[at], walk[at + 1]], [walk[last], point])?;
                 (width(&[&[knot], &walk[at + 1..]].concat()) < limit).then_some((at, knot))
             };
-            if let Some((at, knot)) = (last.saturating_sub(MOST_CORNERS)..last.saturating_sub(1)).find_map(closes_loop) {
+            if let Some((at, knot)) = (last.saturating_sub(MOST_CORNERS)..last.saturating_sub(1)).find_map(closes_loop)
+            {
                 walk.truncate(at + 1);
                 walk.push(knot);
             }

@@ -1,8 +1,11 @@
 //! Site outlines from GIS and CAD files.
 
+mod cad_map;
 mod conversion;
 mod crs;
+mod datum;
 mod dxf;
+mod epsg;
 mod features;
 mod file_map;
 mod geojson;
@@ -22,9 +25,10 @@ use psm_model::{AttributeValue, Files};
 use rayon::prelude::*;
 
 use crate::{Error, Result};
+pub(crate) use cad_map::CadMap;
 pub(crate) use features::extent;
 use features::{Feature, Rings, SiteFile};
-pub(crate) use file_map::{CadMap, FileMap, MapGrid};
+pub(crate) use file_map::{FileMap, MapGrid};
 pub use georeference::Georeference;
 use mending::LARGEST_LOOP;
 use system::System;

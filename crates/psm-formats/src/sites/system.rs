@@ -7,8 +7,9 @@ use psm_geometry::Number;
 use serde_json::Value;
 
 use super::SiteUnits;
-use super::conversion::{Conversion, Tie};
+use super::conversion::Conversion;
 use super::crs::{Crs, Fit, crs_name};
+use super::epsg;
 use super::features::{Rings, SiteFile, extent};
 use super::projection::{DEGREE, metres_across, nearest_turn};
 use super::units::DrawingUnit;
@@ -60,7 +61,7 @@ pub struct System {
     /// To be written back as it came.
     pub crs_member: Option<Value>,
     crs: Option<Arc<Crs>>,
-    /// Missing for WGS 84 itself, and for a grid whose numbers are taken as lengths.
+    /// Missing for degrees without a `crs`, and for a grid whose numbers are taken as lengths.
     pub conversion: Option<Arc<Conversion>>,
 }
 
@@ -77,7 +78,7 @@ impl System {
             Stated::Drawing(metres) => (bare(Coordinates::METRES), metres.map(|metres| Coordinates::Grid { metres })),
             Stated::Crs(member) => {
                 let name = member.as_ref().and_then(crs_name);
-                let crs = name.as_deref().map_or(Ok(None), Crs::named)?.map(Arc::new);
+                let crs = name.as_deref().map_or(Ok(None), epsg::named)?.map(Arc::new);
                 let stated = crs.as_ref().map(|crs| crs.coordinates);
                 (System { name, crs_member: member.clone(), crs, ..bare(Coordinates::METRES) }, stated)
             }
@@ -98,7 +99,11 @@ impl System {
             }
             (Some(known), _) | (None, Some(known)) => known,
             (None, None) if matches!(file.stated, Stated::Crs(None)) => {
-                if could_be_degrees(file) { Coordinates::DEGREES } else { Coordinates::METRES }
+                if could_be_degrees(file) {
+                    Coordinates::DEGREES
+                } else {
+                    Coordinates::METRES
+                }
             }
             (None, None) => {
                 let (cause, axes) = match &system.name {
@@ -121,7 +126,7 @@ impl System {
         }
         let (Some(crs), Some(name)) = (&self.crs, &self.name) else { return self };
         let places = || places.iter().map(|&place| place * self.coordinates.scale());
-        if self.coordinates.is_grid() && !crs.is_web_mercator() {
+        if self.coordinates.is_grid() && !crs.is_web_mercator {
             match (places().map(|place| crs.fit(place)).max(), first.map(System::is_on_globe)) {
                 (Some(Fit::OffTheMap), _) => {
                     warnings.push(format!("it lies outside the map of {name}, so its numbers are taken as lengths"));
@@ -139,15 +144,8 @@ impl System {
             }
         }
         let on_map = |&place: &DVec2| !self.coordinates.is_grid() || crs.fit(place) != Fit::OffTheMap;
-        let Some((conversion, tie)) = crs.conversion(places().find(on_map).unwrap_or_default()) else { return self };
-        match tie {
-            Tie::Known => {}
-            Tie::Elsewhere => warnings.push(format!("it lies outside the region of {name}; check that its `crs` is right")),
-            Tie::Unknown => warnings.push(format!(
-                "no shift from the datum of {name} to WGS 84 is known, so in a .dxf or .ifc on UTM, and against other \
-                 files, it may be hundreds of metres out of place"
-            )),
-        }
+        let (conversion, tie) = crs.conversion(places().find(on_map).unwrap_or_default());
+        warnings.extend(tie.warning(name));
         self.conversion = Some(conversion.into());
         self
     }

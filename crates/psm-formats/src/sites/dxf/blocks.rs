@@ -196,7 +196,8 @@ impl<'d> Reader<'d, '_> {
         let name = self.drawing.text(insert, 2).unwrap_or_default();
         let key = (folded(&name), is_wanted);
         let definition = self.blocks.get(&key.0).and_then(|block| block.split_first());
-        let Some((head, body)) = definition.filter(|(head, body)| body.len() > 1 || !head.groups.has_flag(70, EXTERNAL))
+        let Some((head, body)) =
+            definition.filter(|(head, body)| body.len() > 1 || !head.groups.has_flag(70, EXTERNAL))
         else {
             self.others.extend(is_wanted.then(|| format!("INSERT of `{name}`, which is not in this file")));
             return Ok(None);

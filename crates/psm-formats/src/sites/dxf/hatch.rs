@@ -3,6 +3,8 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
+use psm_geometry::BooleanOp;
+use psm_geometry::planar::{Polygon, overlay};
 
 use super::curves::{Oval, corners, polyline};
 use super::figure::{Figure, Precision, Role};
@@ -11,6 +13,7 @@ use super::loops::loops;
 use super::records::{Fields, runs_from};
 use super::spline::{self, Codes};
 use crate::sites::features::Rings;
+use crate::sites::mending;
 use crate::sites::nesting::{enclosed, nest};
 
 const PATH_FLAGS: i32 = 92;
@@ -43,21 +46,46 @@ pub fn areas(groups: &[Group], precision: Precision) -> Result<Vec<Figure<DVec3>
         is_always_filled.resize(rings.len(), path.has_flag(PATH_FLAGS, EXTERNAL | OUTERMOST));
     }
 
-    let mut areas = nest(rings, precision.largest_loop());
-    if tail.has_flag(STYLE, FIRST_ISLANDS_ONLY | NO_ISLANDS) {
-        let has_no_islands = tail.has_flag(STYLE, NO_ISLANDS);
-        let outers = areas.iter().map(|(_, rings)| rings[0].clone()).collect();
-        let is_inner = enclosed(outers, precision.largest_loop());
-        let mut is_inner = is_inner.into_iter();
-        areas.retain(|&(at, _)| is_inner.next() == Some(false) || (is_always_filled[at] && !has_no_islands));
-        areas.iter_mut().filter(|_| has_no_islands).for_each(|(_, rings)| rings.truncate(1));
+    let largest_loop = precision.largest_loop();
+    let (outer_paths, mut areas): (Vec<_>, Vec<_>) = nest(rings, largest_loop).into_iter().unzip();
+    let has_no_islands = tail.has_flag(STYLE, NO_ISLANDS);
+    if let Some(parts) = untangled(&areas, largest_loop).filter(|_| !has_no_islands) {
+        areas = parts;
+    } else if tail.has_flag(STYLE, FIRST_ISLANDS_ONLY | NO_ISLANDS) {
+        let is_inner = enclosed(areas.iter().map(|rings| rings[0].clone()).collect(), largest_loop);
+        let is_filled = |at: usize| !is_inner[at] || (is_always_filled[outer_paths[at]] && !has_no_islands);
+        areas = areas.into_iter().enumerate().filter_map(|(at, rings)| is_filled(at).then_some(rings)).collect();
+        areas.iter_mut().filter(|_| has_no_islands).for_each(|rings| rings.truncate(1));
     }
 
     // Only an MPOLYGON has an offset.
     let (axes, origin) = (head.own_axes()?, tail.vector(11)?.with_z(head.number_or(30, 0.0)?));
     let placed = |ring: Vec<DVec2>| ring.into_iter().map(|point| axes * (origin + point.extend(0.0))).collect();
-    let figure = |rings: Rings| Figure { role: Role::Filled, paths: rings.into_iter().map(placed).collect(), is_curved };
-    Ok(areas.into_iter().map(|(_, rings)| figure(rings)).collect())
+    let figure =
+        |rings: Rings| Figure { role: Role::Filled, paths: rings.into_iter().map(placed).collect(), is_curved };
+    Ok(areas.into_iter().map(figure).collect())
+}
+
+/// If the areas overlap, as when an island crosses the edge: what an odd number of them cover.
+fn untangled(areas: &[Rings], largest_loop: f64) -> Option<Vec<Rings>> {
+    if areas.len() < 2 {
+        return None;
+    }
+    let polygons: Vec<_> =
+        areas.iter().map(|rings| mending::polygon(rings, largest_loop).ok()).collect::<Option<_>>()?;
+    let area = |polygons: &[Polygon]| polygons.iter().map(Polygon::area).sum::<f64>();
+    let parts = odd_cover(&polygons);
+    let rings = |part: &Polygon| part.rings().map(<[_]>::to_vec).collect();
+    (!parts.is_empty() && area(&parts) < area(&polygons) * (1.0 - 1e-6)).then(|| parts.iter().map(rings).collect())
+}
+
+fn odd_cover(polygons: &[Polygon]) -> Vec<Polygon> {
+    if polygons.len() < 2 {
+        return polygons.to_vec();
+    }
+    let (first, second) = polygons.split_at(polygons.len() / 2);
+    let (first, second) = (odd_cover(first), odd_cover(second));
+    [overlay(&first, &second, BooleanOp::Subtract), overlay(&second, &first, BooleanOp::Subtract)].concat()
 }
 
 fn flat(points: Vec<DVec3>) -> Vec<DVec2> {

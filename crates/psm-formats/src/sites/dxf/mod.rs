@@ -51,16 +51,20 @@ pub fn read(bytes: &[u8], reader: &SiteReader, options: SiteOptions) -> Result<S
     let encoding = text::encoding(&records);
     let drawing = Drawing { layers: Layers::new(&records, encoding), records, encoding, precision };
 
-    let mut warnings = Vec::new();
+    let (mut warnings, mut may_have_more_outlines) = (Vec::new(), false);
     let found = if reader.layers.is_empty() {
-        let found = drawing.closed_polylines().map_or_else(|| drawing.enclosed(&|_| true, false), Ok)?;
+        let polylines = drawing.closed_polylines();
+        let may_enclose =
+            |kind: &String| matches!(&**kind, "HATCH" | "MPOLYGON" | "INSERT" | "SPLINE" | "LINE" | "ARC");
+        may_have_more_outlines = polylines.iter().flat_map(|found| &found.others).any(may_enclose);
+        let found = polylines.map_or_else(|| drawing.enclosed(&|_| true, false), Ok)?;
         warnings.extend(found.hidden_warning());
         found
     } else {
         drawing.on_layers(&drawing.layers.separated(&reader.layers), &mut warnings)?
     };
     let features = drawing.features(&found.placed, found.outlines);
-    Ok(SiteFile { features, others: found.others, stated: Stated::Drawing(metres), warnings })
+    Ok(SiteFile { features, others: found.others, may_have_more_outlines, stated: Stated::Drawing(metres), warnings })
 }
 
 impl<'d> Drawing<'d> {

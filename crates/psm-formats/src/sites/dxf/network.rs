@@ -9,7 +9,9 @@ use crate::sites::lines::{crossing, nearest_on};
 
 const MOST_CUTS: usize = 2_000_000;
 /// Long slanted lines overlap in their boxes without meeting, so the search needs a limit of its own.
-const MOST_COMPARISONS: usize = 100_000_000;
+const MOST_COMPARISONS: usize = 50_000_000;
+/// What a segment may meet without counting towards these limits, so that they bind only on crowded drawings.
+const USUAL_NEIGHBOURS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub struct Segment {
@@ -96,20 +98,20 @@ fn cuts(segments: &[Segment], weld: f64) -> Result<Vec<Vec<DVec2>>, String> {
     let mut cuts = vec![Vec::new(); segments.len()];
     let (mut comparisons, mut count) = (0, 0);
     for (at, &Segment { ends: own @ [from, to], .. }) in segments.iter().enumerate() {
+        let along = (to - from).normalize();
         let around = AABB::from_corners((from.min(to) - weld).into(), (from.max(to) + weld).into());
         for other_at in tree.locate_in_envelope_intersecting(around).map(|other| other.data) {
             comparisons += 1;
-            if other_at <= at {
+            let (other, mut touches) = (segments[other_at].ends, false);
+            let [first, second] = other.map(|end| along.perp_dot(end - from));
+            if other_at <= at || first.min(second) > weld || first.max(second) < -weld {
                 continue;
             }
-            let (other, mut touches) = (segments[other_at].ends, false);
             for (cut, line, points) in [(at, own, other), (other_at, other, own)] {
                 for point in points.into_iter().filter(|&point| nearest_on(line, point).distance(point) <= weld) {
                     touches = true;
-                    if !line.contains(&point) {
-                        cuts[cut].push(point);
-                        count += 1;
-                    }
+                    cuts[cut].extend(Some(point).filter(|point| !line.contains(point)));
+                    count += 1;
                 }
             }
             if let Some(point) = crossing(own, other).filter(|_| !touches) {
@@ -118,7 +120,9 @@ fn cuts(segments: &[Segment], weld: f64) -> Result<Vec<Vec<DVec2>>, String> {
                 count += 2;
             }
         }
-        if count > MOST_CUTS || comparisons > MOST_COMPARISONS {
+        if count > MOST_CUTS + 2 * USUAL_NEIGHBOURS * segments.len()
+            || comparisons > MOST_COMPARISONS + USUAL_NEIGHBOURS * segments.len()
+        {
             return Err("too many of its lines cross or crowd one another; choose layers with --layer".into());
         }
     }

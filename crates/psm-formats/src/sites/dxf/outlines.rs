@@ -125,7 +125,11 @@ fn sag(area: &Area, precision: Precision) -> f64 {
 }
 
 /// Without those whose outer ring follows an earlier one's to within `tolerance`.
-fn distinct(areas: Vec<Area>, tolerance: impl Fn(&Area) -> f64, may_repeat: impl Fn(&Area, &Area) -> bool) -> Vec<Area> {
+fn distinct(
+    areas: Vec<Area>,
+    tolerance: impl Fn(&Area) -> f64,
+    may_repeat: impl Fn(&Area, &Area) -> bool,
+) -> Vec<Area> {
     let (mut kept, mut boxes) = (Vec::<Area>::new(), RTree::<GeomWithData<[f64; 4], usize>>::new());
     for area in areas {
         let (ring, tolerance) = (&area.rings[0], tolerance(&area));
