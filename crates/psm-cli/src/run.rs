@@ -36,7 +36,7 @@ fn derive_and_write(file: &Path, common: &Common, options: &RunOptions, console:
     console.report(&loaded.diagnostics, &loaded.sources)?;
     let program = Arc::new(loaded.program.ok_or(Failed)?);
     Progress::during(console, common.quiet, !common.outputs.is_empty(), |progress| {
-        let outcome = program.run(&*disk, options, progress);
+        let outcome = program.run_with(&common.site_reader(), None, &*disk, options, progress);
         // The process is about to end, and the system frees a large model faster than we can.
         let derivation = ManuallyDrop::new(Derivation::new(program, outcome, disk, common));
         let derived = progress.aside(|| console.report(&derivation.outcome.diagnostics, &derivation.outcome.sources));

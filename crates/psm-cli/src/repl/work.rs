@@ -74,7 +74,7 @@ impl<'a> Work<'a> {
         let (outcome, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
             // Most prints were shown for an earlier version.
             let holder = PrintHolder::new(progress);
-            (program.run(&disk, &self.options, &holder), holder.into_prints())
+            (program.run_with(&self.common.site_reader(), None, &disk, &self.options, &holder), holder.into_prints())
         });
         if outcome.status == Status::Cancelled {
             self.console.note("interrupted; the model is as it was");

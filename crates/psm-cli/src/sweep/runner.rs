@@ -51,7 +51,9 @@ impl<'a> Runner<'a> {
 
         let (mut axes, mut features) = (Vec::new(), Vec::new());
         if let Some(site) = &options.site {
-            let read = psm_eval::on_pool(|| site.read(&*disk, &options, psm_formats::read_features));
+            let reader = common.site_reader();
+            let read =
+                psm_eval::on_pool(|| site.read(&*disk, &options, |files, path, how| reader.features(files, path, how)));
             let read = read.map_err(|error| console.tell(error))?;
             let values;
             (values, features) = read.into_iter().unzip();
@@ -116,7 +118,7 @@ impl<'a> Runner<'a> {
             ..self.options.clone()
         };
         let sites = self.features.get(self.plan.positions(run)[0]);
-        let outcome = self.program.run_on(sites, &*self.disk, &options, &Silent);
+        let outcome = self.program.run_with(&self.common.site_reader(), sites, &*self.disk, &options, &Silent);
         if outcome.status == Status::Cancelled || interrupt::was_pressed() {
             return None;
         }

@@ -92,7 +92,7 @@ fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, listener: &Listener
     };
     // A control's param may have been edited away since it was moved.
     common.defines.retain(|(name, _)| program.check_param(name).is_ok() || !stage.has_shown_param(name));
-    let outcome = program.run(&**disk, &common.prepare(), listener);
+    let outcome = program.run_with(&common.site_reader(), None, &**disk, &common.prepare(), listener);
     if outcome.status == Status::Cancelled || disk.has_changed() {
         return;
     }

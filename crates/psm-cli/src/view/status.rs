@@ -84,12 +84,14 @@ fn command(file: &str, options: &Common) -> String {
     options.lib.iter().for_each(|folder| add("--lib", Some(folder.display().to_string())));
     add("--site", options.site.as_ref().map(|site| site.display().to_string()));
     add("--feature", options.feature.clone());
+    options.layer.iter().for_each(|layer| add("--layer", Some(layer.clone())));
     let unit = |units| match units {
         SiteUnits::Metres => "m",
         SiteUnits::Millimetres => "mm",
         SiteUnits::Feet => "ft",
     };
     add("--site-units", options.site_units.map(|units| unit(units).into()));
+    add("--force-units", options.force_units.map(|units| unit(units).into()));
     add("--select", options.select.as_ref().map(|selection| selection.text.clone()));
     let usual = RunOptions::default();
     let changed = |value: u64, usual: u64| (value != usual).then(|| value.to_string());
