@@ -25,6 +25,8 @@ fn quantity_options(common: &Common) -> Vec<(&'static str, String)> {
         ("segments", listed([common.segments])),
         ("feature", listed(&common.feature)),
         ("site-units", listed(common.site_units)),
+        ("force-units", listed(common.force_units)),
+        ("layer", listed(&common.layer)),
         ("select", listed(common.select.iter().map(|selection| &selection.text))),
     ]
 }

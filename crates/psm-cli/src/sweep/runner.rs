@@ -55,7 +55,8 @@ impl<'a> Runner<'a> {
 
         let (mut axes, mut features, site_file) = (Vec::new(), Vec::new(), Recorder::new(&disk));
         if let Some(site) = &options.site {
-            let read = psm_eval::on_pool(|| site.read(&site_file, &options, psm_formats::read_features));
+            let reader = common.site_reader();
+            let read = psm_eval::on_pool(|| site.read(&site_file, &options, |files, path, how| reader.features(files, path, how)));
             let read = read.map_err(|error| console.tell(error))?;
             let values;
             (values, features) = read.into_iter().unzip();
@@ -134,7 +135,7 @@ impl<'a> Runner<'a> {
         };
         let sites = self.features.get(self.plan.positions(run)[0]);
         let files = Recorder::new(&self.disk);
-        let outcome = self.program.run_on(sites, &files, &options, &Silent);
+        let outcome = self.program.run_with(&self.common.site_reader(), sites, &files, &options, &Silent);
         let derivation = Derivation::new(self.program.clone(), outcome, self.disk.clone(), self.common);
         let inputs = match derivation.outcome.diagnostics.iter().find(|one| one.is_error()) {
             Some(error) => Err(error.render_short(&derivation.outcome.sources)),
