@@ -6,7 +6,7 @@ use psm_syntax::{Diagnostic, FileId};
 use crate::failure::listed;
 use crate::ir::{Statement, Unit};
 use crate::types::{Base, Type};
-use crate::value::{Value, quoted};
+use crate::value::{Value, integer, quoted};
 
 /// A param's slot and its value. An array is made anew for each run, which may change it.
 pub struct Define(pub usize, Value);
@@ -34,6 +34,9 @@ pub fn slot(unit: &Unit, name: &str) -> Result<usize, Diagnostic> {
 pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
     let slot = slot(unit, name)?;
     let ty = unit.params[slot].ty;
+    if let Some(int) = integer::parse(text).filter(|_| ty == Type::INT) {
+        return Ok(Define(slot, int.into()));
+    }
     let written = psm_syntax::parse_expression(FileId::default(), text).ok().and_then(|written| literal(&written, ty));
     let value = match written {
         Some(Value::Text(_)) if ty == Type::TEXT && text.starts_with('"') => written,
@@ -56,7 +59,7 @@ fn allowed(ty: Type) -> &'static str {
             "give its members in braces, such as '{1, 2}'"
         }
         Base::Double => "give a number, such as 2.5, 240mm or 30deg",
-        Base::Int => "give a whole number",
+        Base::Int => "give a whole number; one beyond 9007199254740992 would overflow",
         Base::Boolean => "give true or false",
         Base::Size => "give a size, such as 2, 25% or ~3",
         _ => "only a grammar that uses this one can set it",

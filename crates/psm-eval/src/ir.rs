@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use psm_geometry::{Class, DivisionAxis, Primitive, Selector, Shape, Size};
+use psm_geometry::{Class, ComponentKind, DivisionAxis, Primitive, Selector, Shape, Size};
 use psm_model::{StyleId, Symbol};
 use psm_syntax::{Diagnostic, FileId, Span};
 
@@ -142,6 +142,11 @@ pub enum Arithmetic {
     Divide,
     Remainder,
     Power,
+    /// These four are for ints, and refuse a result that would be rounded.
+    IntAdd,
+    IntSubtract,
+    IntMultiply,
+    IntPower,
     BitAnd,
     BitOr,
     BitXor,
@@ -224,7 +229,7 @@ pub enum Expr {
     Fold(Vec<Expr>),
     InstanceOf(Box<Expr>, Class),
     Conform(Box<Expr>, Type, Span),
-    Truncate(Box<Expr>),
+    Truncate(Box<Expr>, Span),
     /// The position of a string among the words that a built-in allows.
     Choice(Box<Expr>, Box<[&'static str]>, Span),
     Conditional(Box<[Expr; 3]>),
@@ -471,9 +476,19 @@ pub struct Arms {
     pub arms: Vec<Arm>,
 }
 
+impl Arms {
+    /// In the order of the words that `comp` and `modify` allow.
+    pub const KINDS: [ComponentKind; 4] =
+        [ComponentKind::Face, ComponentKind::Edge, ComponentKind::FaceEdge, ComponentKind::Vertex];
+}
+
 #[derive(Clone, Debug)]
 pub struct Arm {
     pub selector: Expr,
+    /// Of the selector.
+    pub span: Span,
+    /// For x, y and z, whether it can match nothing of an inset that goes round that axis.
+    pub idle_round: [bool; 3],
     pub merges: bool,
     pub chain: Chain,
 }

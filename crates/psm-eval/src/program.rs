@@ -32,6 +32,8 @@ pub struct Program {
     pub(crate) named_in: FxHashMap<Arc<str>, Vec<FileId>>,
     /// The calls whose query is written out, and so has had its warnings.
     pub(crate) checked_queries: FxHashSet<Span>,
+    /// Each `@name` inside `where` or `sortBy` that may hide the current shape's own.
+    pub(crate) bare_attributes: FxHashSet<Span>,
 }
 
 #[derive(Debug)]
@@ -76,7 +78,8 @@ impl Program {
             let (imports::Reading { sources, modules, mut diagnostics }, _) =
                 rayon::join(|| imports::read(files, path, libraries), || LazyLock::force(&builtins::ALL));
             let paths = modules.iter().map(|module| (!module.is_standard).then(|| module.path.clone())).collect();
-            let check::Checked { program, diagnostics: found, mut advice, index } = check::check(&sources, &modules);
+            let check::Checked { program, diagnostics: found, mut advice, index } =
+                check::check(&sources, &modules, files, libraries);
             // What could not be read would make other names look unknown.
             if !diagnostics.iter().any(Diagnostic::is_error) {
                 diagnostics.extend(found);

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use psm_model::StyleId;
+use psm_model::{AttributeValue, StyleId};
+use psm_syntax::Diagnostic;
 
 use super::{Action, Call, Entry, appearance, entry};
 use crate::failure::{Failure, Result, listed};
+use crate::value::integer::ALWAYS_EXACT;
 use crate::value::quoted;
 
 pub const ENTRIES: &[Entry] = &[
@@ -66,8 +68,15 @@ fn use_attributes(call: &mut Call) -> Result<StyleId> {
             .hint(format!("it has {}", listed(names(), "and")))
             .suggesting(&wanted, names()));
     }
+    let entries = || file.blocks.iter().filter(|(name, _)| *name == wanted).flat_map(|(_, entries)| entries);
+    if let Some((name, _)) = entries().find(|(_, value)| has_too_many_digits(value)) {
+        call.warn(|| {
+            let message = format!("`{name}` in {} has more digits than a number holds exactly", file.path.display());
+            Diagnostic::warning(None, message).with_hint("put it in quotes to keep them all, as for an identifier")
+        });
+    }
     let (model, mut style) = (&mut call.machine.model, call.here.style);
-    for (name, value) in file.blocks.iter().filter(|(name, _)| *name == wanted).flat_map(|(_, entries)| entries) {
+    for (name, value) in entries() {
         let name = model.names.intern(name);
         style = model.styles.with_attribute(style, name, value.clone(), false);
     }
@@ -77,4 +86,15 @@ fn use_attributes(call: &mut Call) -> Result<StyleId> {
         call.machine.attribute_files.push(file.clone());
     }
     Ok(style)
+}
+
+/// Whether it is a whole number so long that reading it may have changed its last digits. `1e20` is not.
+fn has_too_many_digits(value: &AttributeValue) -> bool {
+    match value {
+        AttributeValue::Number(number) => {
+            number.abs() >= ALWAYS_EXACT && format!("{number:.14e}").parse() != Ok(*number)
+        }
+        AttributeValue::List(items) => items.iter().any(has_too_many_digits),
+        _ => false,
+    }
 }

@@ -5,6 +5,7 @@ use psm_syntax::Diagnostic;
 use super::{Call, Entry, function};
 use crate::failure::{Failure, Result};
 use crate::value::Value;
+use crate::value::integer::ALWAYS_EXACT;
 
 pub const ENTRIES: &[Entry] = &[
     function(
@@ -77,6 +78,25 @@ fn shown(call: &mut Call, first: usize) -> Result<String> {
     call.machine.show(&spaced, call.here, call.span)
 }
 
+/// An int or an array of ints, with those that would be shown rounded as text.
+pub fn all_digits(call: &mut Call) -> Result<Value> {
+    fn is_long(value: &Value) -> bool {
+        match value {
+            Value::Array(array) => array.read().iter().any(is_long),
+            _ => value.number().abs() >= ALWAYS_EXACT,
+        }
+    }
+    fn spelt(value: &Value) -> Value {
+        match value {
+            Value::Array(_) => Value::array(value.members::<_, Vec<_>>(spelt)),
+            _ => format!("{:.0}", value.number() + 0.0).into(),
+        }
+    }
+    let ints = call.at(0).clone();
+    call.machine.weigh(&ints, call.span)?;
+    Ok(if is_long(&ints) { spelt(&ints) } else { ints })
+}
+
 fn report(call: &mut Call) -> Result<Value> {
     if let (0, Value::Text(name)) = (call.machine.imagining, call.at(0).clone()) {
         call.machine.report(&name, call.number(1))?;
@@ -91,6 +111,7 @@ fn format(call: &mut Call) -> Result<Value> {
     }
     // A half goes away from zero, as on paper; the formatter alone would round it to even.
     let scale = libm::exp10(decimals as f64);
-    let rounded = if (number * scale).abs() < 1e15 { (number * scale * (1.0 + 4e-16)).round() / scale } else { number };
+    let may_tie = number.fract() != 0.0 && (number * scale).abs() < 1e15;
+    let rounded = if may_tie { (number * scale * (1.0 + 4e-16)).round() / scale } else { number };
     Ok(format!("{:.decimals$}", rounded + 0.0).into())
 }

@@ -19,6 +19,8 @@ mod queries;
 mod random;
 mod relations;
 mod signature;
+mod uneven_blocks;
+mod wrong_kind;
 
 use std::sync::LazyLock;
 
@@ -30,6 +32,7 @@ use crate::ir::{ArmsKind, MakeParts, Reshape};
 use crate::value::Value;
 pub use call::Call;
 pub use create::primitive_named;
+pub use messages::all_digits;
 pub use signature::{Accepts, Signature};
 
 pub type Compute = fn(&mut Call) -> Result<Value>;

@@ -21,7 +21,7 @@ pub const ENTRIES: &[Entry] = &[
         "randInt(1, 6) <= 6 => true",
         |call| {
             let (low, high) = range(call.number(0), call.number(1))?;
-            Ok((low + ((high - low + 1.0) * call.machine.random.fraction()).floor()).into())
+            Ok((low + ((high - low + 1.0) * call.machine.random.fraction()).floor()).min(high).into())
         },
     ),
     function("boolean chance(double p)", "True with this probability, from 0 to 1.", "chance(1) => true", |call| {

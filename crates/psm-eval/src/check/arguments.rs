@@ -25,8 +25,10 @@ impl<'m> Checker<'m> {
 
     /// Each argument with its position, as a value of the type at that position.
     pub(super) fn bound(&mut self, given: Vec<Given<'m>>, places: Vec<(usize, Type)>) -> Vec<(usize, Expr)> {
-        let bind =
-            |(given, (position, ty)): (Given, _)| (position, self.coerce(given.value, ty, given.written.value.span));
+        let bind = |(given, (position, ty)): (Given, _)| {
+            self.allow_rounding(&given.written.value, ty);
+            (position, self.coerce(given.value, ty, given.written.value.span))
+        };
         given.into_iter().zip(places).map(bind).collect()
     }
 }

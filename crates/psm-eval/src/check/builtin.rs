@@ -5,6 +5,7 @@ use psm_syntax::{Diagnostic, Span, ast};
 
 use super::arguments::{Choice, Given, choose};
 use super::coerce::mismatch;
+use super::integers::{KEEPS_INTS, Wholeness};
 use super::scope::Within;
 use super::{Checker, Typed};
 use crate::builtins::{self, Accepts, Action, Builtin};
@@ -40,11 +41,19 @@ impl<'m> Checker<'m> {
         span: Span,
     ) -> Typed {
         let candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_function()).collect();
-        let given = self.arguments(arguments);
+        let mut given = self.arguments(arguments);
         if candidates.is_empty() {
             return if name.text == "showShapes" { nothing() } else { self.refuse(self.unknown_function(name)) };
         }
-        self.bind_builtin(&candidates, name, None, given, span).map_or(Typed::UNKNOWN, computed)
+        let has_ints = given.iter().all(|one| one.value.wholeness == Wholeness::Int);
+        if has_ints && name.text == "pow" && given.len() == 2 && given.iter().all(|one| one.written.name.is_none()) {
+            self.index.uses.push((name.span, Referent::Builtin(candidates[0])));
+            let (exponent, base) = (given.remove(1).value, given.remove(0).value);
+            return self.arithmetic(ast::BinaryOperator::Power, span, (base, span), (exponent, span));
+        }
+        let keeps_ints = has_ints && KEEPS_INTS.contains(&name.text.as_str());
+        let result = self.bind_builtin(&candidates, name, None, given, span).map_or(Typed::UNKNOWN, computed);
+        if keeps_ints && result.ty.is_number() { Typed { wholeness: Wholeness::Int, ..result } } else { result }
     }
 
     /// `target.name`, with arguments if it has parentheses.
@@ -77,6 +86,7 @@ impl<'m> Checker<'m> {
             }
             _ => {}
         }
+        self.check_receiver(target, &receiver.expr, arguments.unwrap_or_default());
         let given = self.arguments(arguments.unwrap_or_default());
         let Some(mut bound) = self.bind_builtin(&candidates, name, Some((receiver, target.span)), given, span) else {
             return Typed::UNKNOWN;
@@ -124,7 +134,11 @@ impl<'m> Checker<'m> {
         span: Span,
     ) -> Typed {
         let within = Within { member: Some(list.ty.member().unwrap_or(Type::ANY)), ..self.context.within };
+        let outer = std::mem::take(&mut self.attribute_uses);
         let given = self.within(within, |checker| checker.arguments(arguments));
+        let uses = std::mem::replace(&mut self.attribute_uses, outer);
+        self.check_attribute_uses(&uses);
+        arguments.iter().for_each(|argument| self.check_bare_tag(&argument.value));
         let Some(Bound { call, result, .. }) = self.bind_builtin(&[builtin], name, Some((list, span)), given, span)
         else {
             return Typed::UNKNOWN;
@@ -165,8 +179,16 @@ impl<'m> Checker<'m> {
         if let (Some((receiver, span)), Some(owner)) = (receiver, &signature.owner) {
             bound.call.arguments.push((0, self.accepted(receiver, owner, generic, span)));
         }
-        for (&position, Given { written, value }) in positions.iter().zip(given) {
+        let has_ints = given.iter().all(|one| one.value.wholeness == Wholeness::Int);
+        let keeps_digits = has_ints && (KEEPS_INTS.contains(&signature.name) || signature.name == "format");
+        for (&position, Given { written, mut value }) in positions.iter().zip(given) {
             let accepts = signature.accepts_at(position);
+            if !keeps_digits {
+                self.allow_rounding(&written.value, instantiated(accepts, accepts.types[0], generic));
+            }
+            if matches!(signature.name, "print" | "warn" | "error" | "assert") && accepts.types == [Type::ANY] {
+                value = value.with_all_digits(written.value.span);
+            }
             if accepts.is_angle {
                 self.check_angle(&written.value);
             }

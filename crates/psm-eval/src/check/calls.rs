@@ -207,9 +207,9 @@ impl<'m> Checker<'m> {
                     name.span,
                     format!("`new {}(…)` names no grammar here; Java's class library is not part of psm", name.text),
                 );
-                return self.refuse(error.with_hint(
-                    "`new` takes an imported grammar or an array type, and `new Shape()` is the unit cube",
-                ));
+                let usage = "`new` takes an imported grammar or an array type, and `new Shape()` is the unit cube";
+                let hint = self.importable.hint(self.context.unit, &name.text).unwrap_or(usage.into());
+                return self.refuse(error.with_hint(hint));
             }
         };
         let has_shape =
@@ -237,7 +237,9 @@ impl<'m> Checker<'m> {
         } else {
             let own = self.grammars[self.context.unit].functions.keys().copied();
             let known = own.chain(builtins::ALL.iter().filter(|one| one.is_function()).map(|one| one.name()));
-            return self.unknown(name, format!("there is no function `{text}`"), || known.map(String::from).collect());
+            return self.unknown_or_unimported(name, format!("there is no function `{text}`"), || {
+                known.map(String::from).collect()
+            });
         };
         Diagnostic::error(name.span, message).with_hint(hint)
     }

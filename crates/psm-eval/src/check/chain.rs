@@ -51,7 +51,13 @@ impl<'m> Checker<'m> {
                 ending = Some(successor);
                 break;
             }
-            match self.operation(call, is_last, needs) {
+            let mut lowered = self.operation(call, is_last, needs);
+            if let Some(Lowered::Ending(arms) | Lowered::Operation(Operation::Step(Step::Modify(arms)))) = &mut lowered
+            {
+                let has_several = matches!(sequence.creation, Some((_, true)));
+                self.check_arms(arms, &call.name.text, if has_several { &[] } else { &sequence.operations });
+            }
+            match lowered {
                 Some(Lowered::Ending(arms)) if is_last => ending = Some(Ending::Arms(arms)),
                 Some(Lowered::Ending(_)) => {
                     let error =
@@ -132,7 +138,8 @@ impl<'m> Checker<'m> {
         let arm = |arm: &'m ast::Arm| {
             let selector = self
                 .within(Within { selector: true, ..self.context.within }, |checker| checker.condition(&arm.selector));
-            Arm { selector, merges: arm.merges, chain: self.chain(&arm.chain, needs) }
+            let (span, chain) = (arm.selector.span, self.chain(&arm.chain, needs));
+            Arm { selector, span, idle_round: [false; 3], merges: arm.merges, chain }
         };
         written.iter().map(arm).collect()
     }

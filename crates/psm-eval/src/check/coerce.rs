@@ -20,6 +20,7 @@ impl<'m> Checker<'m> {
 
     pub(super) fn expecting(&mut self, written: &'m ast::Expression, ty: Type) -> Expr {
         let value = self.value(written);
+        self.allow_rounding(written, ty);
         self.coerce(value, ty, written.span)
     }
 
@@ -51,12 +52,13 @@ impl<'m> Checker<'m> {
                 Expr::Conform(value.expr.into(), Type { base: Base::Size, ..to }, span)
             }
             Fit::Always if !hides_array => value.expr,
+            Fit::Checked if to == Type::INT && value.is_exact_int() => value.expr,
             Fit::Checked => self.conformed(value, to, span),
             _ => self.refuse(mismatch(value.ty, to, span)).expr,
         }
     }
 
-    fn conformed(&mut self, Typed { expr, ty }: Typed, to: Type, span: Span) -> Expr {
+    fn conformed(&mut self, Typed { expr, ty, .. }: Typed, to: Type, span: Span) -> Expr {
         let constant = match (expr, ty.member(), to.member()) {
             (Expr::Array(items), Some(from), Some(to)) => {
                 return Expr::Array(

@@ -5,6 +5,8 @@ use psm_syntax::ast::{self, BinaryOperator, ExpressionKind, UnaryOperator};
 use psm_syntax::{Diagnostic, Span};
 
 use super::chain::Needs;
+use super::hiding::{AttributeUse, Owner};
+use super::integers::Wholeness;
 use super::{Checker, Typed};
 use crate::ir::Expr;
 use crate::types::Type;
@@ -14,9 +16,7 @@ impl<'m> Checker<'m> {
     pub(super) fn expression(&mut self, written: &'m ast::Expression) -> Typed {
         let span = written.span;
         match &written.kind {
-            ExpressionKind::Number(number) => {
-                Typed::new(Expr::Number(number.value), if number.is_integer { Type::INT } else { Type::DOUBLE })
-            }
+            ExpressionKind::Number(number) => self.number_literal(*number, span),
             ExpressionKind::Boolean(truth) => Typed::new(Expr::Constant(Value::Boolean(*truth)), Type::BOOLEAN),
             ExpressionKind::Text(text) => self.text_literal(text, span),
             ExpressionKind::Share(percent) => Typed::new(Expr::Constant(Value::Share(percent / 100.0)), Type::SIZE),
@@ -48,7 +48,7 @@ impl<'m> Checker<'m> {
             ExpressionKind::Binary { first, rest } => self.operators(first, rest),
             ExpressionKind::InstanceOf { value, class } => self.instance_of(value, class),
             ExpressionKind::Cast { ty, value } => match self.explicit_type(ty) {
-                Type::INT => Typed::new(Expr::Truncate(self.expecting(value, Type::DOUBLE).into()), Type::INT),
+                Type::INT => self.cast_to_int(value, span),
                 ty => Typed::new(self.expecting(value, ty), ty),
             },
             ExpressionKind::Conditional { condition, then, otherwise } => {
@@ -61,8 +61,10 @@ impl<'m> Checker<'m> {
                 self.refuse(Diagnostic::error(span, "a selector cannot hold an assignment").with_hint("`==` compares"))
             }
             ExpressionKind::Assign { target, operator, value } => {
-                let value = (self.value(value), value.span);
-                self.assignment(target, *operator, value, false)
+                let given = (self.value(value), value.span);
+                let assignment = self.assignment(target, *operator, given, false);
+                self.allow_rounding(value, assignment.ty);
+                assignment
             }
             ExpressionKind::Increment { target, by, prefix } => self.increment(target, *by, !prefix, span),
             ExpressionKind::Shape(chain) => {
@@ -90,12 +92,13 @@ impl<'m> Checker<'m> {
     fn signed(&mut self, operator: UnaryOperator, operand: &'m ast::Expression) -> Typed {
         let value = self.value(operand);
         let ty = if value.ty == Type::INT { Type::INT } else { Type::DOUBLE };
+        let wholeness = if value.is_exact_int() { value.wholeness } else { Wholeness::Unknown };
         let expr = match self.coerce(value, Type::DOUBLE, operand.span) {
             number if operator == UnaryOperator::Plus => number,
             Expr::Number(number) => Expr::Number(-number),
             number => Expr::Negate(number.into()),
         };
-        Typed::new(expr, ty)
+        Typed { expr, ty, wholeness }
     }
 
     fn array_literal(&mut self, ty: Option<&ast::Type>, items: &'m [ast::Expression]) -> Typed {
@@ -121,17 +124,26 @@ impl<'m> Checker<'m> {
                     ));
                 }
             }
-            values.push((value, one.span));
+            values.push((value, one));
         }
-        (values.into_iter().map(|(value, span)| self.coerce(value, shared, span)).collect(), shared)
+        values.iter().for_each(|(_, written)| self.allow_rounding(written, shared));
+        (values.into_iter().map(|(value, written)| self.coerce(value, shared, written.span)).collect(), shared)
     }
 
     fn attribute(&mut self, shape: Option<&'m ast::Expression>, name: &ast::Name, span: Span) -> Typed {
-        let within = self.context.within;
-        let shape = match shape {
+        let (within, is_bare) = (self.context.within, shape.is_none());
+        let shape: Option<Box<Expr>> = match shape {
             Some(shape) => Some(self.expecting(shape, Type::SHAPE).only_read().into()),
             None => (within.member == Some(Type::SHAPE)).then(|| Expr::Member.into()),
         };
+        if within.member == Some(Type::SHAPE) {
+            let owner = match shape.as_deref() {
+                _ if is_bare => Owner::Unnamed,
+                Some(Expr::Member) => Owner::Member,
+                _ => Owner::Other,
+            };
+            self.attribute_uses.push(AttributeUse { name: name.text.clone(), owner, span });
+        }
         self.index.attributes.push(name.text.clone());
         let name = self.program.names.intern(&name.text);
         Typed::new(Expr::Attribute { shape, name, is_optional: within.optional, span }, Type::ANY)

@@ -10,18 +10,25 @@ mod chain;
 mod coerce;
 mod declare;
 mod expression;
+mod hiding;
+mod importable;
+mod integers;
 mod names;
 mod operations;
 mod operators;
 mod rules;
 mod scope;
+mod selectors;
 mod statement;
 mod successor;
+mod unreachable;
 mod variables;
 
-use psm_model::{Query, Symbol};
+use std::path::PathBuf;
+
+use psm_model::{Files, Query, Symbol};
 use psm_syntax::{Diagnostic, Sources, Span, ast};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Program;
 use crate::imports::{Module, folder_of};
@@ -29,7 +36,12 @@ use crate::index::Index;
 use crate::ir::Expr;
 use crate::types::Type;
 pub use angles::length_as_angle;
+use hiding::AttributeUse;
+pub use hiding::hidden_attribute;
+use importable::Importable;
+use integers::Wholeness;
 use scope::{Context, Variable};
+pub use selectors::{strips_round, words_hint};
 
 const MOST_DIAGNOSTICS: usize = 100;
 /// Those that a file from PSML is likely to name.
@@ -66,6 +78,7 @@ pub struct Checked {
 
 struct Checker<'m> {
     modules: &'m [Module],
+    importable: Importable<'m>,
     program: Program,
     diagnostics: Vec<Diagnostic>,
     advice: Vec<Diagnostic>,
@@ -79,6 +92,10 @@ struct Checker<'m> {
     queries: Vec<(Query, bool, Span)>,
     /// The names of arguments, each with where its parameter is declared.
     named_arguments: Vec<(Span, Span)>,
+    /// Whole numbers that no int holds, until they are found to be written for a double.
+    rounded_literals: FxHashSet<Span>,
+    /// Those in the arguments of the open `where`s and `sortBy`s.
+    attribute_uses: Vec<AttributeUse>,
 }
 
 /// The names at the top of one file.
@@ -96,20 +113,22 @@ struct Grammar<'m> {
 struct Typed {
     expr: Expr,
     ty: Type,
+    wholeness: Wholeness,
 }
 
 impl Typed {
-    const UNKNOWN: Typed = Typed { expr: Expr::Number(0.0), ty: Type::UNKNOWN };
+    const UNKNOWN: Typed = Typed { expr: Expr::Number(0.0), ty: Type::UNKNOWN, wholeness: Wholeness::Unknown };
 
     fn new(expr: Expr, ty: Type) -> Typed {
-        Typed { expr, ty }
+        Typed { expr, ty, wholeness: if ty == Type::INT { Wholeness::Int } else { Wholeness::Unknown } }
     }
 }
 
-pub fn check(sources: &Sources, modules: &[Module]) -> Checked {
+pub fn check(sources: &Sources, modules: &[Module], files: &dyn Files, libraries: &[PathBuf]) -> Checked {
     let folders = modules.iter().map(|module| folder_of(&module.path).into()).collect();
     let mut checker = Checker {
         modules,
+        importable: Importable::new(files, libraries, modules),
         program: Program { sources: sources.clone(), folders, ..Program::default() },
         diagnostics: Vec::new(),
         advice: Vec::new(),
@@ -120,6 +139,8 @@ pub fn check(sources: &Sources, modules: &[Module]) -> Checked {
         context: Context::default(),
         queries: Vec::new(),
         named_arguments: Vec::new(),
+        rounded_literals: FxHashSet::default(),
+        attribute_uses: Vec::new(),
     };
     (0..modules.len()).for_each(|unit| checker.declare_unit(unit));
     (0..modules.len()).for_each(|unit| checker.declare_members(unit));
@@ -127,6 +148,7 @@ pub fn check(sources: &Sources, modules: &[Module]) -> Checked {
     (0..modules.len()).rev().for_each(|unit| checker.setup(unit));
     (0..checker.written.len()).for_each(|function| checker.function_body(function));
     checker.choose_start();
+    checker.report_rounded_literals();
     for (query, wants_instances, span) in std::mem::take(&mut checker.queries).into_iter().take(10_000) {
         if checker.error_count == 0
             && !checker.is_full()
@@ -171,6 +193,24 @@ impl Checker<'_> {
         let mut known = if self.error_count < MOST_DIAGNOSTICS { known() } else { Vec::new() };
         known.sort_unstable();
         Diagnostic::error(name.span, message).suggesting(&name.text, known.iter().map(String::as_str))
+    }
+
+    /// The same for a name that could be a grammar's, and so may only lack its import.
+    fn unknown_or_unimported(
+        &self,
+        name: &ast::Name,
+        message: String,
+        known: impl FnOnce() -> Vec<String>,
+    ) -> Diagnostic {
+        let import = (self.error_count < MOST_DIAGNOSTICS).then(|| self.importable.hint(self.context.unit, &name.text));
+        let error = self.unknown(name, message.clone(), known);
+        match (import.flatten(), error.hint.as_ref().filter(|_| error.message == message)) {
+            (Some(import), Some(nearest)) => {
+                Diagnostic::error(name.span, message).with_hint(format!("{import}, or {nearest}"))
+            }
+            (Some(import), None) => Diagnostic::error(name.span, message).with_hint(import),
+            (None, _) => error,
+        }
     }
 
     /// Notes a name that nodes can have, and gives it a number for where it is written.

@@ -91,7 +91,7 @@ impl<'m> Checker<'m> {
                         .collect()
                 };
                 let kind = if within.selector { "selector or variable" } else { "variable" };
-                let mut error = self.unknown(name, format!("there is no {kind} `{text}` here"), known);
+                let mut error = self.unknown_or_unimported(name, format!("there is no {kind} `{text}` here"), known);
                 if is_member() && error.hint.is_none() {
                     error.hint = Some(format!("a shape's is `scope.{text}`, and a word takes quotes: \"{text}\""));
                 }
@@ -132,7 +132,7 @@ impl<'m> Checker<'m> {
             return method.unwrap_or_else(|| self.refuse(self.unknown_member(unit, name)));
         };
         match self.read(variable, name) {
-            Typed { expr: Expr::Variable(Slot::Global(slot), _), ty } if !is_own => {
+            Typed { expr: Expr::Variable(Slot::Global(slot), _), ty, .. } if !is_own => {
                 Typed::new(Expr::Imported { unit, slot, span }, ty)
             }
             value => value,

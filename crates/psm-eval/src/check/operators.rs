@@ -3,6 +3,7 @@
 use psm_syntax::ast::{self, BinaryOperator};
 use psm_syntax::{Diagnostic, Span};
 
+use super::integers::Wholeness;
 use super::scope::Within;
 use super::{Checker, Typed};
 use crate::ir::{Arithmetic, Comparison, Expr};
@@ -24,6 +25,14 @@ impl<'m> Checker<'m> {
         let (mut left_span, mut pieces) = (first.span, Vec::new());
         for (count, (operator, span, written)) in (1..).zip(rest) {
             let right = self.value(written);
+            let is_real = |operand: &Typed| operand.ty == Type::DOUBLE && operand.wholeness == Wholeness::Unknown;
+            if is_real(&left) || is_real(&right) || *operator == BinaryOperator::Divide {
+                self.allow_rounding(written, Type::DOUBLE);
+                if count == 1 {
+                    self.allow_rounding(first, Type::DOUBLE);
+                }
+            }
+            self.check_sides(*operator, [left_span, written.span], &right.expr);
             left = self.binary(*operator, *span, (left, left_span), (right, written.span));
             left_span = left_span.to(written.span);
             if count % LONGEST_RUN == 0 {
@@ -47,7 +56,8 @@ impl<'m> Checker<'m> {
         let are_numbers = types.iter().all(|ty| ty.is_number());
         let compared = match operator {
             Add if types.contains(&Type::TEXT) => {
-                return Typed::new(Expr::Join([left.0.expr, right.0.expr].into(), span), Type::TEXT);
+                let shown = [left, right].map(|(value, span)| value.with_all_digits(span).expr);
+                return Typed::new(Expr::Join(shown.into(), span), Type::TEXT);
             }
             Add if !are_numbers && types.iter().all(|&ty| ty.is_number() || ty == Type::ANY) => {
                 return Typed::new(Expr::Join([left.0.expr, right.0.expr].into(), span), Type::ANY);
@@ -80,7 +90,7 @@ impl<'m> Checker<'m> {
         [left, right].map(|(value, span)| self.coerce(value, ty, span)).into()
     }
 
-    fn arithmetic(&mut self, operator: BinaryOperator, span: Span, left: Operand, right: Operand) -> Typed {
+    pub(super) fn arithmetic(&mut self, operator: BinaryOperator, span: Span, left: Operand, right: Operand) -> Typed {
         let are_ints = left.0.ty == Type::INT && right.0.ty == Type::INT;
         let closed = if are_ints { Type::INT } else { Type::DOUBLE };
         let (arithmetic, takes, gives) = match operator {
@@ -101,14 +111,20 @@ impl<'m> Checker<'m> {
             }
             _ => (Arithmetic::BitXor, Type::INT, Type::INT),
         };
+        let (arithmetic, wholeness) = for_wholeness(arithmetic, left.0.wholeness.min(right.0.wholeness));
+        let digits_count = wholeness != Wholeness::Unknown && arithmetic != Arithmetic::Power;
+        let [left, right] = [left, right].map(|(value, span)| (if digits_count { value.exact() } else { value }, span));
         let operands = self.pair(left, right, takes);
-        match *operands {
+        // A power that is rounded stays as it is written, so that it can still be told from an exact one.
+        let strictest = if wholeness == Wholeness::Power && !digits_count { Arithmetic::IntPower } else { arithmetic };
+        let expr = match *operands {
             // A mistake waits for the run, which may never get here.
-            [Expr::Number(left), Expr::Number(right)] if let Ok(result) = arithmetic.checked(left, right) => {
-                Typed::new(Expr::Number(result), gives)
+            [Expr::Number(left), Expr::Number(right)] if let Ok(result) = strictest.checked(left, right) => {
+                Expr::Number(result)
             }
-            _ => Typed::new(Expr::Arithmetic(arithmetic, operands, span), gives),
-        }
+            _ => Expr::Arithmetic(arithmetic, operands, span),
+        };
+        Typed { expr, ty: gives, wholeness }
     }
 
     fn equality(&mut self, is_equal: bool, span: Span, left: Typed, right: Typed) -> Typed {
@@ -130,5 +146,19 @@ impl<'m> Checker<'m> {
             (own, default) => own.join(default).unwrap_or(own),
         };
         Typed::new(Expr::OrDefault(self.pair(left, right, ty)), ty)
+    }
+}
+
+/// The operation for operands of which this much is known, and what is known of its result.
+fn for_wholeness(arithmetic: Arithmetic, operands: Wholeness) -> (Arithmetic, Wholeness) {
+    use Arithmetic::*;
+    match (arithmetic, operands) {
+        (BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight, _) => (arithmetic, Wholeness::Int),
+        (Add, Wholeness::Int | Wholeness::Power) => (IntAdd, operands),
+        (Subtract, Wholeness::Int | Wholeness::Power) => (IntSubtract, operands),
+        (Multiply, Wholeness::Int) => (IntMultiply, operands),
+        (Remainder, _) => (Remainder, operands),
+        (Power, Wholeness::Int) => (Power, Wholeness::Power),
+        _ => (arithmetic, Wholeness::Unknown),
     }
 }

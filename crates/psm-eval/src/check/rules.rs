@@ -7,7 +7,7 @@ use super::scope::{Within, definition};
 use super::{Checker, MOST_DIAGNOSTICS};
 use crate::binding::Callee;
 use crate::index::{Definition, DefinitionKind};
-use crate::ir::{Operation, Rule, RuleCall, RuleGroup, Slot, Statement, Step};
+use crate::ir::{Expr, Operation, Rule, RuleCall, RuleGroup, Slot, Statement, Step};
 use crate::types::Type;
 
 impl<'m> Checker<'m> {
@@ -97,6 +97,7 @@ impl<'m> Checker<'m> {
             self.declare_local(&parameter.name, ty, Slot::RuleParameter(position), false);
         }
         let condition = written.condition.as_ref().map(|condition| self.condition(condition));
+        let twin = condition.as_ref().and_then(|condition| self.same_condition(written, condition, group));
         let chain = self.chain(&written.chain, Needs::SUCCESSOR);
         let creates =
             matches!(chain.operations.first(), Some(Operation::Step(Step::Create(_)) | Operation::Several(_)));
@@ -119,6 +120,24 @@ impl<'m> Checker<'m> {
                     .with_related(before, "this one has no condition, and comes first")
                     .with_hint("put the rules with conditions first"),
             );
+        } else if let Some(twin) = twin {
+            let warning =
+                Diagnostic::warning(written.name.span, format!("this rule `{}` is never used", written.name.text));
+            self.report(
+                warning
+                    .with_related(twin, "this one has the same condition, and comes first")
+                    .with_hint("change one of the conditions"),
+            );
         }
+    }
+
+    fn same_condition(&mut self, written: &ast::Rule, condition: &Expr, group: usize) -> Option<Span> {
+        // The same words may name other parameters.
+        let span = written.condition.as_ref()?.span;
+        let names: Vec<_> = written.parameters.iter().map(|parameter| parameter.name.text.clone()).collect();
+        let mut earlier = self.context.conditions.remove(&(group, names.clone())).unwrap_or_default();
+        let twin = self.repeats(&mut earlier, condition, span);
+        self.context.conditions.insert((group, names), earlier);
+        twin
     }
 }

@@ -4,6 +4,7 @@ use psm_syntax::{Diagnostic, Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
+use super::unreachable::Conditions;
 use crate::index::{Definition, DefinitionKind, Referent};
 use crate::ir::Slot;
 use crate::types::{Base, Type};
@@ -37,6 +38,8 @@ pub struct Context<'m> {
     pub rules: FxHashMap<&'m str, Vec<(usize, usize)>>,
     /// The groups that some chain has named.
     pub used_rules: FxHashSet<usize>,
+    /// For each group of rules and the names of its parameters, the conditions so far.
+    pub conditions: FxHashMap<(usize, Vec<String>), Conditions>,
     pub within: Within,
 }
 
@@ -131,7 +134,7 @@ impl<'m> Checker<'m> {
             None if self.grammar_named(name).is_some() => Base::Shape,
             None => {
                 let names = || Base::NAMES.iter().map(|(name, _)| name.to_string()).collect();
-                let mut error = self.unknown(name, format!("there is no type `{}`", name.text), names);
+                let mut error = self.unknown_or_unimported(name, format!("there is no type `{}`", name.text), names);
                 error.hint.get_or_insert_with(|| format!("the types are {}", crate::failure::listed(names(), "and")));
                 self.report(error);
                 return Some(Type::UNKNOWN);

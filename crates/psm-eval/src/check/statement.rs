@@ -99,7 +99,7 @@ impl<'m> Checker<'m> {
     }
 
     fn switch(&mut self, value: &'m ast::Expression, cases: &'m [ast::Case]) -> Statement {
-        let Typed { expr, ty } = self.value(value);
+        let Typed { expr, ty, .. } = self.value(value);
         let ty = if ty == Type::INT { Type::DOUBLE } else { ty };
         self.context.switches += 1;
         let case = |case: &'m ast::Case| Case {
@@ -107,9 +107,10 @@ impl<'m> Checker<'m> {
             body: self.statements(&case.statements),
             falls_through: case.falls_through,
         };
-        let cases = cases.iter().map(case).collect();
+        let checked: Vec<_> = cases.iter().map(case).collect();
+        self.check_cases(&checked, cases);
         self.context.switches -= 1;
-        Statement::Switch(expr, cases)
+        Statement::Switch(expr, checked)
     }
 
     fn returned(&mut self, value: Option<&'m ast::Expression>, span: Span) -> Option<Expr> {

@@ -62,10 +62,8 @@ impl<'m> Checker<'m> {
 
     fn unknown_grammar(&self, name: &ast::Name) -> Diagnostic {
         let imports = || self.grammars[self.context.unit].imports.keys().map(|name| name.to_string()).collect();
-        let mut error = self.unknown(name, format!("no grammar `{}` is imported", name.text), imports);
-        error.hint.get_or_insert_with(|| {
-            import_hint(&name.text).unwrap_or(format!("add `import {};` at the top", name.text))
-        });
+        let mut error = self.unknown_or_unimported(name, format!("no grammar `{}` is imported", name.text), imports);
+        error.hint.get_or_insert_with(|| format!("add `import {};` at the top", name.text));
         error
     }
 
@@ -100,15 +98,12 @@ impl<'m> Checker<'m> {
                 "rule or method"
             };
             let known = || operations.map(|one| one.name()).chain(successors).map(String::from).collect();
-            let mut error = self.unknown(name, format!("there is no {kind} named `{text}`"), known);
+            let mut error = self.unknown_or_unimported(name, format!("there is no {kind} named `{text}`"), known);
             if matches!(text, "color" | "colour" | "material" | "texture") && step.arguments.is_some() {
                 error.hint = Some(format!("write appearance(\"{}\", …)", text.replace("our", "or")));
             }
             if is_last {
-                error.hint = error
-                    .hint
-                    .or(import_hint(text))
-                    .or(Some(format!("write a rule for it, or `{text}.` for a finished element")));
+                error.hint = error.hint.or(Some(format!("write a rule for it, or `{text}.` for a finished element")));
                 let shown = |ty: crate::types::Type| {
                     if matches!(ty.base, Base::Int | Base::Any) {
                         "double".to_owned() + &"[]".repeat(ty.dimensions.into())
@@ -124,11 +119,4 @@ impl<'m> Checker<'m> {
         };
         self.report(error);
     }
-}
-
-fn import_hint(name: &str) -> Option<String> {
-    crate::standard_grammars()
-        .iter()
-        .any(|(known, _)| *known == name)
-        .then(|| format!("add `import std.{name};` at the top"))
 }

@@ -76,7 +76,7 @@ impl<'m> Checker<'m> {
                     self.refuse(needs_type("an empty array", "double[]"))
                 }
                 // `var p = {0, 0}` is meant as a point, not as two ints.
-                Typed { expr: expr @ Expr::Array(_), ty } if ty.base == Base::Int => {
+                Typed { expr: expr @ Expr::Array(_), ty, .. } if ty.base == Base::Int => {
                     Typed::new(expr, Type { base: Base::Double, ..ty })
                 }
                 value => value,
@@ -112,7 +112,7 @@ impl<'m> Checker<'m> {
             ExpressionKind::Name(name) => self.variable(&name.text).filter(|variable| variable.is_constant),
             _ => None,
         };
-        let Typed { expr, ty } = self.value(written);
+        let Typed { expr, ty, .. } = self.value(written);
         let (message, hint) = match expr {
             _ if ty == Type::UNKNOWN => return None,
             _ if constant.is_some() => ("is a constant, so it cannot be changed", "declare it without `const`"),

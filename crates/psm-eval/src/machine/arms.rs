@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use psm_geometry::{Component, ComponentKind, Corners, Edit, Shape};
+use psm_geometry::{Component, Corners, Edit, Shape};
 use psm_model::Place;
 use smallvec::{SmallVec, smallvec};
 
@@ -11,9 +11,7 @@ use super::{Here, Machine};
 use crate::failure::{Located, Result};
 use crate::ir::{Arms, ArmsKind};
 
-/// In the order of the words that the built-ins allow.
-const KINDS: [ComponentKind; 4] =
-    [ComponentKind::Face, ComponentKind::Edge, ComponentKind::FaceEdge, ComponentKind::Vertex];
+/// In the order of the words that `inset` allows.
 const CORNERS: [Corners; 3] = [Corners::Mitred, Corners::Start, Corners::End];
 
 /// One piece: the arm that takes it, and the components that it is made of.
@@ -39,7 +37,7 @@ impl<'a> Machine<'a> {
         } else {
             let components = match arms.kind {
                 ArmsKind::Inset => here.shape.inset(first, CORNERS[second as usize]),
-                _ => here.shape.components(KINDS[first as usize], aligns, self.segments()),
+                _ => here.shape.components(Arms::KINDS[first as usize], aligns, self.segments()),
             };
             let components = components.at(span)?;
             let takers = self.takers(arms, &components, here)?;
@@ -56,7 +54,7 @@ impl<'a> Machine<'a> {
         let (span, [kind, no_align]) = (arms.call.span, self.two_arguments(arms, here)?);
         let aligns = no_align == 0.0;
         let (mut edit, components) =
-            Edit::of_components(here.shape, KINDS[kind as usize], aligns, self.segments()).at(span)?;
+            Edit::of_components(here.shape, Arms::KINDS[kind as usize], aligns, self.segments()).at(span)?;
         let block = self.random.next_block();
         let outer = std::mem::replace(&mut self.random, block);
         let takers = self.takers(arms, &components, here)?;
@@ -95,6 +93,7 @@ impl<'a> Machine<'a> {
     /// For each component, the first arm whose selector matches it.
     fn takers(&mut self, arms: &'a Arms, components: &[Component], here: &Here) -> Result<Vec<Option<usize>>> {
         self.spend(components.len() as u64, arms.call.span)?;
+        self.doubt_arms(arms, components, here);
         let (outer, mut takers) = (self.random, vec![None; components.len()]);
         for (index, component) in components.iter().enumerate() {
             self.random = outer.branch(Branch::Selector, index);

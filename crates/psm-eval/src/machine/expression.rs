@@ -8,7 +8,7 @@ use super::{Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::ir::{Arithmetic, Expr, Slot, Target};
 use crate::types::Type;
-use crate::value::{LONGEST, ShapeRef, Value, choice, forgiven, too_long};
+use crate::value::{LONGEST, ShapeRef, Value, choice, integer, too_long};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
                 operator.checked(left, self.number(&operands[1], here)?).at(*span)
             }
             Expr::Negate(operand) => Ok(-self.number(operand, here)?),
-            Expr::Truncate(operand) => Ok(forgiven(self.number(operand, here)?).trunc()),
+            Expr::Truncate(operand, span) => integer::truncated(self.number(operand, here)?).at(*span),
             _ => Ok(self.value(expression, here)?.number()),
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn value(&mut self, expression: &'a Expr, here: &Here) -> Result<Value> {
         Ok(match expression {
-            Expr::Number(_) | Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Truncate(_) => {
+            Expr::Number(_) | Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Truncate(..) => {
                 self.number(expression, here)?.into()
             }
             Expr::Compare(..) | Expr::And(_) | Expr::Or(_) | Expr::Not(_) | Expr::Selector(_) => {
@@ -129,8 +129,9 @@ impl<'a> Machine<'a> {
             Expr::NewArray { ty, lengths, span } => self.new_array(*ty, lengths, *span, here)?,
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
-                self.attribute(&shape.map_or(ShapeRef::Piece, |shape| shape.shape()), *name, *is_optional, here)
-                    .at(*span)?
+                let shape = shape.map_or(ShapeRef::Piece, |shape| shape.shape());
+                self.doubt_attribute(&shape, *name, *span, here);
+                self.attribute(&shape, *name, *is_optional, here).at(*span)?
             }
             Expr::OrDefault(operands) => {
                 let height = self.stack.len();
@@ -310,7 +311,7 @@ fn checked_index(index: f64, length: usize, span: Span) -> Result<usize> {
 
 #[cold]
 fn out_of_range(index: f64, length: usize) -> Failure {
-    let index = Number(index);
+    let index = integer::Digits(index);
     match length {
         0 => Failure::new(format!("there is no element {index}: the array is empty"))
             .hint("a query gives an empty array if nothing matches; test its .length first"),

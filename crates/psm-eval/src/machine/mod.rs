@@ -4,6 +4,7 @@ mod arms;
 mod call;
 mod chain;
 mod divide;
+mod doubts;
 mod expression;
 mod fork;
 mod limits;

@@ -4,25 +4,26 @@ use psm_geometry::Number;
 
 use crate::failure::{Failure, Result};
 use crate::ir::{Arithmetic, Comparison};
+use crate::value::integer::{self, ALWAYS_EXACT, INT_RANGE};
 
 impl Arithmetic {
     /// Not finite if the operation is a mistake.
     #[inline(always)]
-    pub fn of(self, left: f64, right: f64) -> f64 {
+    fn of(self, left: f64, right: f64) -> f64 {
         let bits = |combine: fn(i64, i64) -> i64| combine(left as i64, right as i64) as f64;
         match self {
-            Arithmetic::Add => left + right,
-            Arithmetic::Subtract => left - right,
-            Arithmetic::Multiply => left * right,
+            Arithmetic::Add | Arithmetic::IntAdd => left + right,
+            Arithmetic::Subtract | Arithmetic::IntSubtract => left - right,
+            Arithmetic::Multiply | Arithmetic::IntMultiply => left * right,
             Arithmetic::Divide => left / right,
             Arithmetic::Remainder => whole_remainder(left, right).unwrap_or_else(|| left % right),
-            Arithmetic::Power if right == 2.0 => left * left,
-            Arithmetic::Power => libm::pow(left, right),
+            Arithmetic::Power | Arithmetic::IntPower if right == 2.0 => left * left,
+            Arithmetic::Power | Arithmetic::IntPower => libm::pow(left, right),
             Arithmetic::BitAnd => bits(|left, right| left & right),
             Arithmetic::BitOr => bits(|left, right| left | right),
             Arithmetic::BitXor => bits(|left, right| left ^ right),
-            Arithmetic::ShiftLeft => (left * libm::exp2(right)).floor(),
-            Arithmetic::ShiftRight => (left / libm::exp2(right)).floor(),
+            Arithmetic::ShiftLeft => (left * libm::exp2(right.clamp(-64.0, 64.0))).floor(),
+            Arithmetic::ShiftRight => (left / libm::exp2(right.clamp(-64.0, 64.0))).floor(),
         }
     }
 
@@ -33,6 +34,9 @@ impl Arithmetic {
             Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide => {
                 Some(self.of(left, right)).filter(|result| result.is_finite())
             }
+            Arithmetic::IntAdd | Arithmetic::IntSubtract | Arithmetic::IntMultiply => {
+                Some(self.of(left, right)).filter(|result| result.abs() < ALWAYS_EXACT)
+            }
             Arithmetic::Remainder => whole_remainder(left, right),
             _ => None,
         }
@@ -41,13 +45,38 @@ impl Arithmetic {
     #[inline]
     pub fn checked(self, left: f64, right: f64) -> Result<f64> {
         let result = self.of(left, right);
-        if result.is_finite() { Ok(result) } else { Err(self.mistake(left, right, result)) }
+        if result.abs() < ALWAYS_EXACT { Ok(result) } else { self.large(left, right, result) }
+    }
+
+    /// A result that may be rounded, or is not finite. That of ints is worked out again, exactly.
+    #[cold]
+    fn large(self, left: f64, right: f64, result: f64) -> Result<f64> {
+        use Arithmetic::*;
+        let (a, b) = (left as i128, right as i128);
+        let shifted = |by: i128| a.checked_mul(1 << by.clamp(0, 64)).map(|product| product >> (-by).clamp(0, 64));
+        let (sign, exact) = match self {
+            IntAdd => ("+", a.checked_add(b)),
+            IntSubtract => ("-", a.checked_sub(b)),
+            IntMultiply => ("*", a.checked_mul(b)),
+            IntPower if b >= 0 => ("**", u32::try_from(b).ok().and_then(|exponent| a.checked_pow(exponent))),
+            BitAnd => ("&", Some(a & b)),
+            BitOr => ("|", Some(a | b)),
+            BitXor => ("^", Some(a ^ b)),
+            ShiftLeft => ("<<", shifted(b)),
+            ShiftRight => (">>", shifted(-b)),
+            _ if result.is_finite() => return Ok(result),
+            _ => return Err(self.mistake(left, right, result)),
+        };
+        exact.and_then(integer::exactly).ok_or_else(|| {
+            Failure::new(format!("int overflow: {left:.0} {sign} {right:.0} is too large to be exact"))
+                .hint(format!("{INT_RANGE}; for a rounded result, work in doubles, as in `1.0 * a * b`"))
+        })
     }
 
     #[cold]
     fn mistake(self, left: f64, right: f64, result: f64) -> Failure {
         let divides = matches!(self, Arithmetic::Divide | Arithmetic::Remainder) && right == 0.0;
-        if divides || self == Arithmetic::Power && left == 0.0 {
+        if divides || matches!(self, Arithmetic::Power | Arithmetic::IntPower) && left == 0.0 {
             let hint = "test the divisor first, or keep it above zero with max";
             return Failure::new(format!(
                 "division by zero: {} is divided by 0",

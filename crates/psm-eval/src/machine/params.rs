@@ -7,6 +7,7 @@ use super::{Here, Machine};
 use crate::ParamState;
 use crate::failure::{Failure, Result, listed};
 use crate::ir::{Param, Slot};
+use crate::value::integer::Digits;
 use crate::value::{ROUNDING, Value, quoted};
 
 impl<'a> Machine<'a> {
@@ -49,7 +50,7 @@ impl<'a> Machine<'a> {
 fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, is_angle: bool) -> Option<String> {
     let shown = |value: &Value| match value {
         Value::Number(angle) if is_angle => format!("{}deg", Number(angle.to_degrees())),
-        Value::Number(number) => Number(*number).to_string(),
+        Value::Number(number) => Digits(*number).to_string(),
         Value::Text(text) => quoted(text),
         other => other.described(),
     };

@@ -7,6 +7,7 @@ use psm_syntax::Span;
 
 use super::{Here, Machine, geometry};
 use crate::failure::Result;
+use crate::value::integer::Digits;
 use crate::value::{LONGEST, ShapeRef, Value, too_long};
 
 /// Copying this many bytes counts as a step.
@@ -30,7 +31,7 @@ impl Machine<'_> {
         // Writing to a string cannot fail.
         let _ = match value {
             Value::Unset => text.write_str("(no value)"),
-            Value::Number(number) => write!(text, "{}", Number(*number)),
+            Value::Number(number) => write!(text, "{}", Digits(*number)),
             Value::Boolean(truth) => write!(text, "{truth}"),
             Value::Text(own) => text.write_str(own),
             Value::Share(share) => write!(text, "{}%", Number(share * 100.0)),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use psm_model::NodeId;
 use psm_syntax::{Diagnostic, Span};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Machine;
 
@@ -13,6 +13,10 @@ pub struct Warnings {
     unplaced: Vec<Diagnostic>,
     /// By where they arise and where they are shown, which differ inside the standard library.
     placed: IndexMap<[Span; 2], Diagnostic, FxBuildHasher>,
+    /// The suspicions that some use has shown to be wrong, on any site.
+    dispelled: FxHashSet<Span>,
+    /// The warnings that are not counted, since how often they arise tells nothing.
+    uncounted: FxHashSet<Span>,
 }
 
 impl Warnings {
@@ -24,6 +28,8 @@ impl Warnings {
 
     pub fn merge(&mut self, later: Warnings) {
         later.unplaced.into_iter().for_each(|warning| self.add_unplaced(warning));
+        self.dispelled.extend(later.dispelled);
+        self.uncounted.extend(later.uncounted);
         for (place, warning) in later.placed {
             match self.placed.entry(place) {
                 Entry::Occupied(mut known) => known.get_mut().count += warning.count,
@@ -33,7 +39,12 @@ impl Warnings {
     }
 
     pub fn into_list(self) -> Vec<Diagnostic> {
-        self.unplaced.into_iter().chain(self.placed.into_values()).collect()
+        let standing = self.placed.into_iter().filter(|([key, _], _)| !self.dispelled.contains(key));
+        let placed = standing.map(|([key, _], warning)| match self.uncounted.contains(&key) {
+            true => Diagnostic { count: 1, ..warning },
+            false => warning,
+        });
+        self.unplaced.into_iter().chain(placed).collect()
     }
 }
 
@@ -41,6 +52,33 @@ impl Machine<'_> {
     /// `warning` is asked only the first time.
     pub fn warn(&mut self, span: Span, node: NodeId, warning: impl FnOnce() -> Diagnostic) {
         let shown_at = self.frame.user_call.filter(|_| self.job.program.is_standard(span)).unwrap_or(span);
+        self.add_warning([span, shown_at], node, warning);
+    }
+
+    pub fn warn_once(&mut self, span: Span, node: NodeId, warning: impl FnOnce() -> Diagnostic) {
+        self.warnings.uncounted.insert(span);
+        self.warn(span, node, warning);
+    }
+
+    /// A warning that stands only if nothing at the same place, earlier or later, calls [`Machine::dispel`].
+    pub fn suspect(&mut self, span: Span, node: NodeId, warning: impl FnOnce() -> Diagnostic) {
+        self.warnings.uncounted.insert(suspicion(span));
+        self.add_warning([suspicion(span), span], node, warning);
+    }
+
+    pub fn dispel(&mut self, span: Span) {
+        self.warnings.dispelled.insert(suspicion(span));
+    }
+
+    pub fn is_suspected(&self, span: Span) -> bool {
+        self.warnings.placed.contains_key(&[suspicion(span), span])
+    }
+
+    pub fn is_dispelled(&self, span: Span) -> bool {
+        self.warnings.dispelled.contains(&suspicion(span))
+    }
+
+    fn add_warning(&mut self, [span, shown_at]: [Span; 2], node: NodeId, warning: impl FnOnce() -> Diagnostic) {
         if let Some(known) = self.warnings.placed.get_mut(&[span, shown_at]) {
             known.count += 1;
             return;
@@ -51,4 +89,9 @@ impl Machine<'_> {
         }
         self.warnings.placed.insert([span, shown_at], warning);
     }
+}
+
+/// A key of its own, so that dispelling it leaves any other warning at that place.
+fn suspicion(span: Span) -> Span {
+    Span { start: span.end, ..span }
 }

@@ -1,17 +1,20 @@
 //! The values that a program computes with.
 
+pub mod integer;
+
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 use parking_lot::RwLock;
-use psm_geometry::{Number, Shape, Size};
+use psm_geometry::{Shape, Size};
 use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
 
 use crate::failure::{Failure, Result, listed};
 use crate::machine::MethodValue;
 use crate::types::{Base, Type};
+use integer::{Digits, whole};
 
 /// The most elements of an array, and the most bytes of a string.
 pub const LONGEST: usize = 100_000_000;
@@ -206,6 +209,7 @@ impl Value {
             (Value::Number(number), Base::Int) => return whole(*number).map(Value::Number),
             (Value::Unset, _) | (_, Base::Any | Base::Unknown) => true,
             (Value::Number(_), Base::Size) => true,
+            (Value::Text(text), Base::Int) if let Some(int) = integer::parse(text) => return Ok(int.into()),
             // GIS programs often store numbers as text.
             (Value::Text(text), Base::Double | Base::Int | Base::Size) => match text.trim().parse::<f64>() {
                 Ok(number) if number.is_finite() => return Value::Number(number).conform(to),
@@ -236,7 +240,7 @@ impl Value {
     /// For messages: "the number 3", "an array".
     pub fn described(&self) -> String {
         match self {
-            Value::Number(number) => format!("the number {}", Number(*number)),
+            Value::Number(number) => format!("the number {}", Digits(*number)),
             Value::Boolean(truth) => format!("the boolean {truth}"),
             Value::Text(text) => format!("the String {}", quoted(text)),
             Value::Array(_) => "an array".into(),
@@ -289,19 +293,6 @@ impl Value {
             }
         })
     }
-}
-
-/// A number that is to be stored in an `int`.
-#[inline]
-pub fn whole(number: f64) -> Result<f64> {
-    if number as i64 as f64 == number {
-        return Ok(number);
-    }
-    if forgiven(number).fract() == 0.0 {
-        return Ok(number.round());
-    }
-    Err(Failure::new(format!("an int cannot hold the fraction {}", Number(number)))
-        .hint("use a double, or make it whole with (int), round, floor or ceil"))
 }
 
 /// The nearest whole number, if only rounding keeps this one from being it.

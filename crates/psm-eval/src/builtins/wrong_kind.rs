@@ -1,0 +1,109 @@
+//! The warning for `voids` or `solids` that finds nothing, because all that it names is of another kind.
+
+use psm_model::{Kind, Query, Symbol};
+use psm_syntax::Diagnostic;
+use rustc_hash::FxHashSet;
+
+use super::Call;
+use crate::Program;
+use crate::failure::listed;
+use crate::ir::{Chain, Ending, Operation, Step};
+
+/// To be called after each `solids` and `voids`. One that finds something at any time in the run is never warned of.
+pub fn doubt_kind(call: &mut Call, query: &Query, wanted: Kind, has_found: bool) {
+    let (span, program) = (call.span, call.machine.job.program);
+    if call.machine.is_dispelled(span) {
+        return;
+    }
+    // `voids()` and patterns ask for whatever there may be.
+    let names: Vec<_> = query.target_names().filter_map(|name| program.names.find(name)).collect();
+    if has_found || names.is_empty() || program.is_standard(span) {
+        return call.machine.dispel(span);
+    }
+    if call.machine.is_suspected(span) {
+        return;
+    }
+    let model = &call.machine.model;
+    let others = query.terminals(model, Some(call.machine.query_scope()));
+    let has = |kind| others.iter().any(|&id| model.terminal(id).kind() == kind);
+    let kinds: Vec<_> = [Kind::Solid, Kind::Void, Kind::Sheet].into_iter().filter(|&kind| has(kind)).collect();
+    let is_chance = |mark| Marks { program, mark, names: &names }.may_reach_a_name();
+    let hint = match (wanted, &kinds[..]) {
+        (_, []) => return,
+        (_, [Kind::Sheet]) => "a sheet has no volume: extrude it, or ask with terminals(…)",
+        (Kind::Void, _) if !is_chance("void") => "put void() before it in its chain, or ask with solids(…)",
+        (Kind::Solid, _) if !is_chance("solid") => "ask with voids(…), or take the void() out of its chain",
+        _ => return call.machine.dispel(span),
+    };
+    let named = listed(names.iter().map(|&name| format!("`{}`", program.names.text(name))), "and");
+    let kinds = listed(kinds.iter().map(|&kind| if kind == Kind::Sheet { "a sheet" } else { kind.name() }), "or");
+    let message = format!("`{}s` finds nothing here, since every {named} is {kinds}", wanted.name());
+    call.machine.suspect(span, call.here.node, || Diagnostic::warning(None, message).with_hint(hint));
+}
+
+/// Looks through the rules for a `void()` or `solid()` that other params or another seed could have led to.
+struct Marks<'a> {
+    program: &'a Program,
+    mark: &'a str,
+    names: &'a [Symbol],
+}
+
+/// What holds for a shape on its way through the rules.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Way {
+    is_named: bool,
+    is_marked: bool,
+}
+
+impl Marks<'_> {
+    fn may_reach_a_name(&self) -> bool {
+        let groups = &self.program.rule_groups;
+        let is_mark_anywhere = || groups.iter().flat_map(|group| &group.rules).any(|rule| self.holds_mark(&rule.chain));
+        let mut pending: Vec<_> = (0..groups.len()).map(|group| (group, Way::default())).collect();
+        let (mut seen, mut enters_method) = (FxHashSet::default(), false);
+        while let Some((group, way)) = pending.pop() {
+            let way = Way { is_named: way.is_named || self.names.contains(&groups[group].name), ..way };
+            let mut follow = |chain| self.follow(chain, way, &mut pending, &mut enters_method);
+            if seen.insert((group, way)) && groups[group].rules.iter().any(|rule| follow(&rule.chain)) {
+                return true;
+            }
+        }
+        // What a method does is not followed.
+        let names_method = self.program.functions.iter().any(|function| self.names.contains(&function.label));
+        (enters_method || names_method) && is_mark_anywhere()
+    }
+
+    /// Whether the chain finishes a shape that is both named and marked. Adds the rules that it leads to.
+    fn follow(&self, chain: &Chain, way: Way, rules: &mut Vec<(usize, Way)>, enters_method: &mut bool) -> bool {
+        let way = Way { is_marked: way.is_marked || self.has_mark(chain), ..way };
+        match &chain.ending {
+            Ending::Terminal => return way.is_marked && way.is_named,
+            Ending::Leaf { name, .. } => return way.is_marked && (way.is_named || self.names.contains(name)),
+            Ending::Rule(call) => rules.push((call.group, way)),
+            Ending::Method(_) | Ending::Dynamic(_) => *enters_method |= way.is_named,
+            _ => {}
+        }
+        successors(chain).into_iter().any(|next| self.follow(next, way, rules, enters_method))
+    }
+
+    fn holds_mark(&self, chain: &Chain) -> bool {
+        self.has_mark(chain) || successors(chain).into_iter().any(|next| self.holds_mark(next))
+    }
+
+    fn has_mark(&self, chain: &Chain) -> bool {
+        let is_mark = |step: &Step| matches!(step, Step::Mark(mark) if self.program.sources.text(mark.call.span).starts_with(self.mark));
+        chain.operations.iter().any(|operation| match operation {
+            Operation::Step(step) => is_mark(step),
+            Operation::Several(steps) => steps.iter().any(is_mark),
+            _ => false,
+        })
+    }
+}
+
+fn successors(chain: &Chain) -> Vec<&Chain> {
+    match &chain.ending {
+        Ending::Copies(chains) | Ending::BySlot(chains) => chains.iter().collect(),
+        Ending::Arms(arms) => arms.arms.iter().map(|arm| &arm.chain).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,138 @@
+//! Which selectors the pieces of each operation can have, and what a selector makes of them.
+
+use std::f64::consts::TAU;
+use std::sync::LazyLock;
+
+use glam::DVec3;
+use psm_geometry::{ComponentKind, Corners, Selector, Selectors, Shape};
+
+use crate::ir::{Arms, ArmsKind, Expr};
+use crate::value::Value;
+
+/// What an operation gives to its arms.
+#[derive(Clone, Copy)]
+pub enum Pieces {
+    Components(ComponentKind),
+    /// Those of `inset` and `setback`.
+    Strips,
+}
+
+impl Pieces {
+    /// Missing if the kind of component is worked out in the run.
+    pub fn of(arms: &Arms) -> Option<Pieces> {
+        match (arms.kind, arms.call.argument(0)) {
+            (ArmsKind::Inset | ArmsKind::Setback, _) => Some(Pieces::Strips),
+            (_, Some(Expr::Number(kind))) => Some(Pieces::Components(Arms::KINDS[*kind as usize])),
+            _ => None,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Pieces::Components(ComponentKind::Face) => "face",
+            Pieces::Components(ComponentKind::Edge | ComponentKind::FaceEdge) => "edge",
+            Pieces::Components(ComponentKind::Vertex) => "vertex",
+            Pieces::Strips => "piece",
+        }
+    }
+
+    /// Every combination of selectors that a piece of any shape can have, and perhaps more.
+    pub fn possible(self) -> &'static [Selectors] {
+        use Selector::*;
+        const WAYS: [&[Selector]; 6] = [&[Top], &[Bottom], &[Front], &[Back], &[Left], &[Right]];
+        // A face with no area faces no way.
+        static FACES: LazyLock<Vec<Selectors>> = LazyLock::new(|| facings().chain([Selectors::ALL]).collect());
+        static STRIPS: LazyLock<Vec<Selectors>> = LazyLock::new(|| strips(facings()));
+        static EDGES: LazyLock<Vec<Selectors>> = LazyLock::new(|| {
+            let mut sets = vec![Selectors::ALL.with(Horizontal)];
+            sets.extend([Horizontal, Vertical, Aslant].map(|lie| Selectors::ALL.with(lie).with(Side)));
+            let groups = WAYS.into_iter().chain([&[Eave, Ridge, Hip, Valley][..], &[Border, Inside]]);
+            groups.fold(sets, with_at_most_one_of)
+        });
+        static VERTICES: LazyLock<Vec<Selectors>> = LazyLock::new(|| {
+            let groups = WAYS.into_iter().chain([&[Eave][..], &[Ridge], &[Border, Inside]]);
+            groups.fold(vec![Selectors::ALL], with_at_most_one_of)
+        });
+        match self {
+            Pieces::Components(ComponentKind::Face) => &FACES,
+            Pieces::Components(ComponentKind::Edge | ComponentKind::FaceEdge) => &EDGES,
+            Pieces::Components(ComponentKind::Vertex) => &VERTICES,
+            Pieces::Strips => &STRIPS,
+        }
+    }
+
+    /// Those that the pieces of a box or a rect have, which do not depend on its sizes.
+    pub fn possible_for(self, shape: &Shape) -> Option<Vec<Selectors>> {
+        let pieces = match self {
+            Pieces::Components(kind) => shape.components(kind, true, 0),
+            Pieces::Strips => shape.inset(0.25, Corners::Mitred),
+        };
+        Some(pieces.ok()?.iter().map(|piece| piece.selectors).collect())
+    }
+}
+
+/// Those of an inset that goes round x, y or z.
+pub fn strips_round(axis: usize) -> &'static [Selectors] {
+    static STRIPS: LazyLock<[Vec<Selectors>; 3]> = LazyLock::new(|| {
+        [0, 1, 2].map(|axis| strips(circle(DVec3::AXES[(axis + 1) % 3], DVec3::AXES[(axis + 2) % 3])))
+    });
+    &STRIPS[axis]
+}
+
+/// The three great circles about the axes pass through every way of facing.
+fn facings() -> impl Iterator<Item = Selectors> {
+    (0..3).flat_map(|axis| circle(DVec3::AXES[axis], DVec3::AXES[(axis + 1) % 3]))
+}
+
+fn circle(from: DVec3, towards: DVec3) -> impl Iterator<Item = Selectors> {
+    let angles = (0..12).map(|step| f64::from(step) * TAU / 12.0);
+    angles.map(move |angle| Selectors::facing(from * libm::cos(angle) + towards * libm::sin(angle)))
+}
+
+fn strips(facings: impl Iterator<Item = Selectors>) -> Vec<Selectors> {
+    facings.map(|facing| facing.with(Selector::Border)).chain([Selectors::ALL.with(Selector::Inside)]).collect()
+}
+
+fn with_at_most_one_of(sets: Vec<Selectors>, group: &[Selector]) -> Vec<Selectors> {
+    sets.iter().flat_map(|set| group.iter().map(|&selector| set.with(selector)).chain([*set])).collect()
+}
+
+/// Whether a piece with these selectors matches; `None` if that depends on more than they do.
+pub fn matches(selector: &Expr, piece: Selectors) -> Option<bool> {
+    let either = |operands: &[Expr; 2], decisive: bool| match operands.each_ref().map(|one| matches(one, piece)) {
+        both if both.contains(&Some(decisive)) => Some(decisive),
+        [left, right] => left.and(right),
+    };
+    match selector {
+        Expr::Selector(selector) => Some(piece.contains(*selector)),
+        Expr::Constant(Value::Boolean(true)) => Some(true),
+        Expr::Not(operand) => matches(operand, piece).map(|truth| !truth),
+        Expr::And(operands) | Expr::Both { needs_both: true, operands } => either(operands, false),
+        Expr::Or(operands) | Expr::Both { needs_both: false, operands } => either(operands, true),
+        _ => None,
+    }
+}
+
+pub fn can_match(selector: &Expr, possible: &[Selectors]) -> bool {
+    possible.iter().any(|&piece| matches(selector, piece) != Some(false))
+}
+
+/// The first word in a selector that no piece has.
+pub fn absent_word(selector: &Expr, possible: &[Selectors]) -> Option<&'static str> {
+    match selector {
+        Expr::Selector(word) if !can_match(selector, possible) => {
+            Selector::NAMES.iter().find(|(_, known)| known == word).map(|(name, _)| *name)
+        }
+        Expr::Not(operand) => absent_word(operand, possible),
+        Expr::And(operands) | Expr::Or(operands) | Expr::Both { operands, .. } => {
+            operands.iter().find_map(|operand| absent_word(operand, possible))
+        }
+        _ => None,
+    }
+}
+
+/// "they can be front, back or side"
+pub fn words_hint(possible: &[Selectors]) -> String {
+    let words = Selector::NAMES.iter().filter(|(_, word)| possible.iter().any(|piece| piece.contains(*word)));
+    format!("the selectors that can match here are {}", crate::failure::listed(words.map(|(name, _)| name), "and"))
+}
