@@ -5,7 +5,7 @@ use psm_site::{Cuts, Division, Part, PartKind};
 use psm_syntax::Diagnostic;
 
 /// A block this many times as large as it should be has missed two rounds of cuts.
-const MANY_TIMES: f64 = 3.5;
+const MANY_TIMES: f64 = 4.0 - 1e-6;
 
 pub fn oversized_block(site_area: f64, division: &Division, parts: &[Part]) -> Option<Diagnostic> {
     // A code asks for each block by itself.
@@ -18,7 +18,6 @@ pub fn oversized_block(site_area: f64, division: &Division, parts: &[Part]) -> O
     // What the larger side of every cut comes to, and what `minArea` alone keeps whole.
     let larger = division.ratio.max(1.0 - division.ratio);
     let due = (site_area * libm::pow(larger, limits.depth as f64)).max(limits.min_area / (1.0 - larger));
-    eprintln!("BSP {:.2} {:.2} {}", largest / usual, largest / due, blocks.len());
     if *largest < MANY_TIMES * usual || *largest < 2.0 * due {
         return None;
     }

@@ -112,23 +112,14 @@ impl<'m> Checker<'m> {
             group.origin = origin;
         }
         group.rules.push(Rule { condition, chain, origin });
-        if let Some(before) = before {
-            let warning =
-                Diagnostic::warning(written.name.span, format!("this rule `{}` is never used", written.name.text));
-            self.report(
-                warning
-                    .with_related(before, "this one has no condition, and comes first")
-                    .with_hint("put the rules with conditions first"),
-            );
-        } else if let Some(twin) = twin {
-            let warning =
-                Diagnostic::warning(written.name.span, format!("this rule `{}` is never used", written.name.text));
-            self.report(
-                warning
-                    .with_related(twin, "this one has the same condition, and comes first")
-                    .with_hint("change one of the conditions"),
-            );
-        }
+        let (earlier, fault, cure) = match (before, twin) {
+            (Some(before), _) => (before, "no condition", "put the rules with conditions first"),
+            (_, Some(twin)) => (twin, "the same condition", "change one of the conditions"),
+            _ => return,
+        };
+        let warning =
+            Diagnostic::warning(written.name.span, format!("this rule `{}` is never used", written.name.text));
+        self.report(warning.with_related(earlier, format!("this one has {fault}, and comes first")).with_hint(cure));
     }
 
     fn same_condition(&mut self, written: &ast::Rule, condition: &Expr, group: usize) -> Option<Span> {

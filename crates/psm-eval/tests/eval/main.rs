@@ -1,9 +1,11 @@
 //! Runs psm programs: those in `tests/`, the examples of the reference, and the standard library.
 
 mod generated;
+mod integers;
 mod library;
 mod mistakes;
 mod programs;
+mod slips;
 
 use std::path::{Path, PathBuf};
 
