@@ -13,6 +13,7 @@ pub enum Cause {
     MissingAttribute,
     TooDeep,
     TooManyShapes,
+    OutOfMemory,
     Cancelled,
 }
 

@@ -1,6 +1,7 @@
 //! What a run tells and asks of whoever started it.
 
 use parking_lot::Mutex;
+use psm_geometry::memory::{self, Need};
 
 /// Whoever started a run. `()` ignores all of it.
 pub trait Host: Sync {
@@ -24,7 +25,10 @@ impl Host for () {}
 /// Collects the lines.
 impl Host for Mutex<Vec<String>> {
     fn print(&self, line: &str) {
-        self.lock().push(line.into());
+        let mut lines = self.lock();
+        memory::claim(line.len() + 16, Need::Text);
+        memory::grow(&mut lines, 1, Need::Text);
+        lines.push(line.into());
     }
 }
 

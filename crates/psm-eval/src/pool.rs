@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::OnceLock;
+use std::thread;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -23,11 +24,26 @@ pub fn set_threads(count: usize) {
 
 /// Runs `work` on psm's own threads. Loads and runs do that themselves; parsing and export can be wrapped in it.
 pub fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let pool = POOL.get_or_init(|| {
-        let builder = ThreadPoolBuilder::new().num_threads(*THREADS.get_or_init(|| 0)).stack_size(STACK);
-        builder.start_handler(|_| STACK_TOP.set(stack_position())).build().expect("the system can start threads")
-    });
-    pool.install(work)
+    POOL.get_or_init(|| start(*THREADS.get_or_init(|| 0))).install(work)
+}
+
+/// Under a cap on memory there may be no room for so many stacks. Those of a smaller pool leave some for the model.
+fn start(threads: usize) -> ThreadPool {
+    let mut started = Vec::new();
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .start_handler(|_| STACK_TOP.set(stack_position()))
+        .spawn_handler(|worker| {
+            started.push(thread::Builder::new().stack_size(STACK).spawn(|| worker.run())?);
+            Ok(())
+        })
+        .build();
+    pool.unwrap_or_else(|error| {
+        let fitting = started.len();
+        assert!(fitting > 0, "the system cannot start a thread: {error}");
+        started.into_iter().for_each(|worker| drop(worker.join()));
+        start((fitting / 4).max(1))
+    })
 }
 
 #[inline(always)]

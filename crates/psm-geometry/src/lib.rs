@@ -16,6 +16,7 @@ mod flat;
 mod frame;
 mod grow;
 mod measure;
+pub mod memory;
 mod mesh;
 mod number;
 mod plan;

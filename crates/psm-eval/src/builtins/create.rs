@@ -1,15 +1,18 @@
 //! Operations that make a shape or place it.
 
 use glam::{DVec2, DVec3};
+use psm_geometry::memory::{self, Need};
 use psm_geometry::planar::Polygon;
 use psm_geometry::{Direction, Number, Primitive, Shape};
 
 use super::{Action, Call, Entry, entry, reshape};
 use crate::failure::{Failure, Result, listed};
-use crate::value::{Value, quoted};
+use crate::value::{LONGEST, Value, quoted};
 
 /// Beyond this, lengths have no meaning, and their cubes would not be finite.
 const FARTHEST: f64 = 1e50;
+/// While an outline is checked for crossings.
+const BYTES_A_CORNER: usize = 220;
 
 pub const ENTRIES: &[Entry] = &[
     entry(
@@ -102,6 +105,8 @@ pub fn points(list: &Value) -> Result<Vec<DVec2>> {
 
 fn polygon(call: &mut Call) -> Result<Shape> {
     call.spend_on(1)?;
+    let corners = call.arguments()[1..].iter().map(|ring| ring.weight(LONGEST) / 3).sum();
+    let _room = memory::reserve(corners, BYTES_A_CORNER, Need::Facets);
     let holes = call.given(2).map_or(Ok(Vec::new()), |holes| holes.members(points))?;
     Ok(Shape::polygon(call.subject.frame, &Polygon::new(points(call.at(1))?, holes)?))
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use psm_geometry::Number;
+use psm_geometry::memory::{self, Need};
 use psm_model::{Drawing, DrawingKind};
 use psm_site::{Field, FieldAxis, FieldGuides, Radial};
 
@@ -212,6 +213,10 @@ fn angle_field(call: &mut Call) -> Result<Value> {
 
 fn draw(call: &mut Call) -> Result<Value> {
     let what = call.at(0).clone();
+    if let Ok(field) = own(call) {
+        // Two segments to a cell, first side by side and then each as a line of its own.
+        drop(memory::reserve(field.nx() * field.ny(), 2 * (32 + 56), Need::Layout));
+    }
     let holds_points =
         |list: &Value| list.with_members(|members| matches!(members.first(), None | Some(Value::Array(_))));
     let (kind, lines): (_, Vec<Vec<_>>) = match &what {
@@ -222,8 +227,10 @@ fn draw(call: &mut Call) -> Result<Value> {
         _ => (DrawingKind::Line, vec![points(&what)?]),
     };
     call.spend(16 * lines.iter().map(Vec::len).sum::<usize>())?;
+    memory::claim(lines.iter().map(|line| 24 + size_of_val(&line[..])).sum(), Need::Layout);
     let site = call.machine.job.site.map(|(at, _)| at);
     call.machine.needs_order()?;
+    memory::grow(&mut call.machine.model.drawings, 1, Need::Layout);
     call.machine.model.drawings.push(Drawing { kind, lines, site });
     Ok(Value::Unset)
 }

@@ -1,10 +1,13 @@
 //! Operations that grow a sheet.
 
 use psm_geometry::Axis;
+use psm_geometry::memory::{self, Need};
 
 use super::{Entry, function, reshape};
 use crate::failure::Result;
 use crate::value::Value;
+
+const BYTES_A_SWEPT_FACET: usize = 300;
 
 pub const ENTRIES: &[Entry] = &[
     reshape(
@@ -32,7 +35,12 @@ pub const ENTRIES: &[Entry] = &[
         "sweep(double[][] points)",
         "Carries a sheet along a line of points `{x, y, z}` in its own axes, mitred at the bends.",
         "shape { I(\"rect\", {1, 1}) sweep({{0, 0, 0}, {0, 2, 0}, {3, 2, 0}}) }.volume() => 5",
-        |call| Ok(call.subject.sweep(&call.at(0).members::<_, Result<Vec<_>>>(Value::point_in_space)?)?),
+        |call| {
+            let path = call.at(0).members::<_, Result<Vec<_>>>(Value::point_in_space)?;
+            let facets = path.len().saturating_mul(call.subject.form.facet_count(call.segments()));
+            drop(memory::reserve(facets, BYTES_A_SWEPT_FACET, Need::Facets));
+            Ok(call.subject.sweep(&path)?)
+        },
     ),
     reshape(
         "roofHip(angle angle, double overhang = 0)",

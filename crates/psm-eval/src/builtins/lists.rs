@@ -1,8 +1,10 @@
 //! Members of arrays and strings.
 
+use psm_geometry::memory::{self, Need};
+
 use super::{Action, Call, Entry, entry, function};
 use crate::failure::Result;
-use crate::value::{LONGEST, Value, too_long};
+use crate::value::{LONGEST, Value, room_for, too_long};
 
 pub const ENTRIES: &[Entry] = &[
     function("int T[].length", "How many members it has.", "int[] a = {4, 5};\na.length => 2", |call| {
@@ -24,8 +26,10 @@ pub const ENTRIES: &[Entry] = &[
         "T[] T[].where(boolean condition)",
         "The members for which the condition holds. In it, `piece` is the member.",
         "int[] a = {1, 5, 9};\na.where(piece > 2) => {5, 9}",
-        Action::Each(|members, holds| {
-            Value::array(members.into_iter().zip(holds).filter(|(_, holds)| holds.truth()).map(|(member, _)| member))
+        Action::Each(|mut members, holds| {
+            let mut holds = holds.iter();
+            members.retain(|_| holds.next().is_some_and(Value::truth));
+            members.into()
         }),
     ),
     entry(
@@ -33,6 +37,7 @@ pub const ENTRIES: &[Entry] = &[
         "The members from the lowest number up; equal ones keep their order. In it, `piece` is the member.",
         "int[] a = {1, 9, 5};\na.sortBy(-piece) => {9, 5, 1}",
         Action::Each(|members, keys| {
+            let _room = memory::reserve(members.len(), 2 * size_of::<Value>(), Need::Values);
             let mut keyed: Vec<_> = keys.iter().map(|key| key.number() + 0.0).zip(members).collect();
             keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
             Value::array(keyed.into_iter().map(|(_, member)| member))
@@ -65,6 +70,7 @@ fn append(call: &mut Call) -> Result<Value> {
         if members.len() >= LONGEST {
             return Err(too_long("array"));
         }
+        memory::grow(&mut members, 1, Need::Values);
         members.push(member);
     }
     Ok(Value::Unset)
@@ -76,7 +82,9 @@ fn concat(call: &mut Call) -> Result<Value> {
         return Err(too_long("array"));
     }
     call.spend(length)?;
-    Ok(Value::array(call.arguments().iter().flat_map(|array| array.with_members(<[Value]>::to_vec))))
+    let mut all = room_for(length);
+    call.arguments().iter().for_each(|array| array.with_members(|members| all.extend_from_slice(members)));
+    Ok(all.into())
 }
 
 fn length(call: &mut Call) -> Result<Value> {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use psm_geometry::memory::{self, Need, Reservation};
 use psm_geometry::{Component, Corners, Edit, Shape};
 use psm_model::Place;
 use smallvec::{SmallVec, smallvec};
@@ -35,6 +36,7 @@ impl<'a> Machine<'a> {
         let (components, takers) = if arms.kind == ArmsKind::Setback {
             self.set_back(arms, first, here)?
         } else {
+            let _room = self.room_for_components(arms, first, here);
             let components = match arms.kind {
                 ArmsKind::Inset => here.shape.inset(first, CORNERS[second as usize]),
                 _ => here.shape.components(Arms::KINDS[first as usize], aligns, self.segments()),
@@ -53,8 +55,10 @@ impl<'a> Machine<'a> {
     pub(super) fn modify(&mut self, arms: &'a Arms, here: &Here) -> Result<Shape> {
         let (span, [kind, no_align]) = (arms.call.span, self.two_arguments(arms, here)?);
         let aligns = no_align == 0.0;
+        let room = self.room_for_components(arms, kind, here);
         let (mut edit, components) =
             Edit::of_components(here.shape, Arms::KINDS[kind as usize], aligns, self.segments()).at(span)?;
+        drop(room);
         let block = self.random.next_block();
         let outer = std::mem::replace(&mut self.random, block);
         let takers = self.takers(arms, &components, here)?;
@@ -64,7 +68,18 @@ impl<'a> Machine<'a> {
             Ok(())
         })?;
         self.random = outer;
+        self.begin(span, here.node);
+        let _room = self.room_for_components(arms, kind, here);
         edit.finish().at(span)
+    }
+
+    fn room_for_components(&self, arms: &Arms, kind: f64, here: &Here) -> Reservation {
+        // Each component is a shape with a mesh of its own, and there are two edges to a face.
+        let bytes_a_facet = match arms.kind {
+            ArmsKind::Inset | ArmsKind::Setback => 2000,
+            ArmsKind::Comp | ArmsKind::Modify => [900, 1300, 2400, 900][kind as usize],
+        };
+        memory::reserve(here.shape.form.facet_count(self.segments()), bytes_a_facet, Need::Facets)
     }
 
     fn two_arguments(&mut self, arms: &'a Arms, here: &Here) -> Result<[f64; 2]> {

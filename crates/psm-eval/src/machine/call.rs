@@ -1,6 +1,7 @@
 //! Calling built-ins, functions and methods, and starting new uses of grammars.
 
 use psm_geometry::Shape;
+use psm_geometry::memory::{self, Need};
 use psm_model::QueryScope;
 use psm_syntax::Span;
 
@@ -67,6 +68,7 @@ impl<'a> Machine<'a> {
     ) -> Result<T> {
         let base = self.stack.len();
         self.push_arguments(call.slot_count, &call.arguments, here)?;
+        self.begin(call.span, here.node);
         let result = act(&mut Call { machine: self, base, subject, here, span: call.span });
         self.stack.truncate(base);
         result.at(call.span)
@@ -152,6 +154,7 @@ impl<'a> Machine<'a> {
     ) -> Pending<'a> {
         let base = self.stack.len();
         let locals = base + if grammar.is_none() { self.job.program.units[function.unit].variable_count } else { 0 };
+        memory::grow(&mut self.stack, locals - base + function.slot_count, Need::Values);
         self.stack.resize_with(locals + function.slot_count, Value::default);
         Pending { function, grammar, base, locals, skipped: usize::from(is_successor && function.takes_shape), span }
     }
@@ -274,6 +277,7 @@ impl<'a> Machine<'a> {
             let message = format!("methods are given to methods more than {} levels deep here", MethodValue::DEEPEST);
             return Err(Failure::new(message).at(reference.span));
         }
+        memory::claim(size_of::<MethodValue>() + size_of_val(&arguments[..]), Need::Values);
         let grammar = (!reference.is_new_use).then_some(self.frame.grammar);
         Ok(Value::Method(
             MethodValue { overloads: reference.overloads.clone(), grammar, arguments, nesting: deepest }.into(),

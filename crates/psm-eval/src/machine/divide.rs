@@ -1,6 +1,7 @@
 //! The operations that make several pieces, each of which goes through the rest of the chain.
 
-use psm_geometry::{self as geometry, DivisionAxis, Number, Piece, Shape, Size};
+use psm_geometry::memory::{self, Need};
+use psm_geometry::{self as geometry, Axis, DivisionAxis, Form, Number, Piece, Shape, Size};
 use psm_model::StyleId;
 use psm_syntax::Diagnostic;
 use smallvec::SmallVec;
@@ -12,6 +13,9 @@ use crate::check::length_as_angle;
 use crate::failure::{Located, Result};
 use crate::ir::{Chain, Division, Expr, Parts, Sizes, Step, successor_mismatch};
 use crate::value::Value;
+
+/// Its places in the lists that a division by planes makes, and the least mesh.
+const BYTES_A_CUT_PIECE: usize = 1500;
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -45,6 +49,17 @@ impl<'a> Machine<'a> {
         self.check_room(plan.planned_count(), span)?;
         if let Some((covered, whole)) = plan.shortfall() {
             self.warn(span, here.node, || falls_short(axis, covered, whole));
+        }
+        self.begin(span, here.node);
+        // The pieces of a primitive are made one by one, but those that planes cut are made all at once.
+        let is_cut = match here.shape.form {
+            Form::Box { .. } | Form::Rect { .. } => false,
+            Form::Ramp { .. } => axis == DivisionAxis::Straight(Axis::Z),
+            Form::Cylindrical(_) => matches!(axis, DivisionAxis::Straight(Axis::X | Axis::Z)),
+            _ => matches!(axis, DivisionAxis::Straight(_)),
+        };
+        if is_cut {
+            drop(memory::reserve(plan.planned_count() as usize, BYTES_A_CUT_PIECE, Need::Shapes));
         }
         let pieces = plan.pieces(self.segments()).at(span)?;
         let siblings = Siblings { chain, next, here, random: self.random, count: pieces.len() as u32 };

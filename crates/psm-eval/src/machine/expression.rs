@@ -8,7 +8,7 @@ use super::{Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::ir::{Arithmetic, Expr, Slot, Target};
 use crate::types::Type;
-use crate::value::{LONGEST, ShapeRef, Value, choice, integer, too_long};
+use crate::value::{LONGEST, ShapeRef, Value, check_room_for, choice, integer, room_for, too_long};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
         Ok(match expression {
             Expr::Imported { unit, slot, span } => self.imported(*unit, *slot, *span, here)?,
             Expr::Member => self.members.last().cloned().unwrap_or_default(),
-            Expr::Array(items) => Value::array(self.values(items, here)?),
+            Expr::Array(items) => self.values(items, here)?.into(),
             Expr::NewArray { ty, lengths, span } => self.new_array(*ty, lengths, *span, here)?,
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
@@ -169,13 +169,19 @@ impl<'a> Machine<'a> {
             Expr::Conform(value, ty, span) => {
                 let value = self.value(value, here)?;
                 self.weigh(&value, *span)?;
+                self.begin(*span, here.node);
                 value.conform(*ty).at(*span)?
             }
             Expr::Choice(word, words, span) => choice(self.value(word, here)?.text(), words).at(*span)?.into(),
             Expr::Each(finish, operands, span) => {
-                let members: Vec<Value> = self.value(&operands[0], here)?.members(Value::clone);
-                let results = members.iter().map(|member| self.for_member(member, &operands[1], *span, here));
-                let results = results.collect::<Result<_>>()?;
+                let list = self.value(&operands[0], here)?;
+                self.begin(*span, here.node);
+                let members: Vec<Value> = list.members(Value::clone);
+                let mut results = room_for(members.len());
+                for member in &members {
+                    results.push(self.for_member(member, &operands[1], *span, here)?);
+                }
+                self.begin(*span, here.node);
                 finish(members, results)
             }
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
@@ -279,6 +285,9 @@ impl<'a> Machine<'a> {
             }
         }
         self.spend(steps as u64 / 16, span)?;
+        self.begin(span, here.node);
+        let inner_arrays = if ty.dimensions as usize > lengths.len() { steps } else { steps - count };
+        check_room_for(steps as usize, inner_arrays as usize);
         Ok(filled(ty, &lengths))
     }
 

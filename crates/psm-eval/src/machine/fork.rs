@@ -192,7 +192,7 @@ impl<'a> Machine<'a> {
         self.budget.adopt_stack();
         let (before, node) = (self.snapshot(), self.model.node_at(self.model.node_count() - 1)?);
         let here = Here { node, ..*siblings.here };
-        self.in_turn(&Siblings { here: &here, ..*siblings }, run, pieces).ok()?;
+        self.within_memory(|fork| fork.in_turn(&Siblings { here: &here, ..*siblings }, run, pieces)).ok()?;
         before.still_matches(self.variables()).then_some(self)
     }
 

@@ -61,6 +61,7 @@ impl Machine<'_> {
     fn checkpoint(&mut self, steps: u64, span: Span) -> Result<()> {
         self.check_cancelled()?;
         self.report_progress();
+        self.count_memory(span);
         let Some(left) = self.budget.steps_left().checked_sub(steps) else {
             let limit = self.job.options.max_steps;
             return Err(Failure::new(format!("the run has reached its limit of {limit} steps"))

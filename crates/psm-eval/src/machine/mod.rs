@@ -8,6 +8,7 @@ mod doubts;
 mod expression;
 mod fork;
 mod limits;
+mod memory;
 mod operators;
 mod params;
 mod prepared;
@@ -39,6 +40,7 @@ pub use call::MethodValue;
 use chain::Memo;
 use fork::Forking;
 use limits::Budget;
+use memory::Usage;
 use prepared::Prepared;
 use random::Random;
 pub use shapes::{Facts, geometry, united};
@@ -148,6 +150,7 @@ pub struct Machine<'a> {
     /// Rises whenever the program may have got hold of a part of the model.
     escapes: u64,
     budget: Budget,
+    usage: Usage,
     forking: Forking,
     /// Those of a fork, which are added up when its turn comes.
     held_reports: Vec<(Arc<str>, f64)>,
@@ -178,6 +181,7 @@ impl<'a> Machine<'a> {
             prepared: Vec::new(),
             escapes: 0,
             budget: Budget::new(job.options.max_steps),
+            usage: Usage::default(),
             forking: Forking::new(!job.program.has_java_start),
             held_reports: Vec::new(),
             warnings: Warnings::default(),
@@ -199,7 +203,8 @@ impl<'a> Machine<'a> {
         let grammar = Instance { globals: 0, serial: 0 };
         let mut machine =
             Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
-        let result = machine.start(start, &Here::receiving(root, &shape, style, Place::ALONE));
+        let here = Here::receiving(root, &shape, style, Place::ALONE);
+        let result = machine.within_memory(|machine| machine.start(start, &here));
         let result = result.map_err(|failure| machine.traced(failure, root));
         machine.report_progress();
         Finished { model: machine.model, warnings: machine.warnings, params: machine.params, result }

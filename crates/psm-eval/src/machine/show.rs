@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use psm_geometry::Number;
+use psm_geometry::memory::{self, Need};
 use psm_syntax::Span;
 
 use super::{Here, Machine, geometry};
@@ -17,6 +18,7 @@ impl Machine<'_> {
     /// The values one after the other, as `print` and `+` show them.
     pub fn show(&mut self, values: &[&Value], here: &Here, span: Span) -> Result<String> {
         let mut text = String::new();
+        self.begin(span, here.node);
         for value in values {
             self.write(value, &mut text, here);
             if text.len() > LONGEST {
@@ -28,6 +30,10 @@ impl Machine<'_> {
     }
 
     fn write(&self, value: &Value, text: &mut String, here: &Here) {
+        let least = text.len() + value.text().len() + 64;
+        if least > text.capacity() {
+            memory::claim(least.max(2 * text.capacity()), Need::Text);
+        }
         // Writing to a string cannot fail.
         let _ = match value {
             Value::Unset => text.write_str("(no value)"),

@@ -1,6 +1,7 @@
 //! The values that a program computes with.
 
 pub mod integer;
+mod room;
 
 use std::any::Any;
 use std::fmt;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 use parking_lot::RwLock;
+use psm_geometry::memory::{self, Need};
 use psm_geometry::{Shape, Size};
 use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
 
@@ -15,6 +17,7 @@ use crate::failure::{Failure, Result, listed};
 use crate::machine::MethodValue;
 use crate::types::{Base, Type};
 use integer::{Digits, whole};
+pub use room::{check_room_for, check_room_to_compare, collected, room_for};
 
 /// The most elements of an array, and the most bytes of a string.
 pub const LONGEST: usize = 100_000_000;
@@ -131,7 +134,10 @@ impl Value {
     }
 
     pub fn members<T, C: FromIterator<T>>(&self, read: impl FnMut(&Value) -> T) -> C {
-        self.with_members(|members| members.iter().map(read).collect())
+        self.with_members(|members| {
+            memory::claim(members.len() * size_of::<T>(), Need::Values);
+            members.iter().map(read).collect()
+        })
     }
 
     /// A shape, or those in an array. Empty ones in place of members that have no value yet.
@@ -167,10 +173,11 @@ impl Value {
 
 impl Value {
     pub fn array<T: Into<Value>>(members: impl IntoIterator<Item = T>) -> Value {
-        Value::Array(Arc::new(RwLock::new(members.into_iter().map(Into::into).collect())))
+        room::collected(members.into_iter().map(Into::into)).into()
     }
 
     pub fn of_object(object: impl Object) -> Value {
+        memory::claim(size_of_val(&object) + 16, Need::Layout);
         Value::Object(Arc::new(object))
     }
 
@@ -195,14 +202,14 @@ impl Value {
     /// The value as a `to`, where the checker could not tell whether it is one.
     pub fn conform(self, to: Type) -> Result<Value> {
         if let (Value::Array(array), Some(member)) = (&self, to.member()) {
-            let mut members = array.read().clone();
+            let mut members = room::collected(array.read().iter().cloned());
             let mut differs = to.base == Base::Size;
             for value in &mut members {
                 let fitted = value.clone().conform(member)?;
                 differs |= !matches!(value, Value::Unset) && !fitted.equals(value);
                 *value = fitted;
             }
-            return Ok(if differs { Value::array(members) } else { self });
+            return Ok(if differs { members.into() } else { self });
         }
         let fits = match (&self, to.base) {
             _ if to.is_array() => false,
@@ -286,7 +293,11 @@ impl Value {
             Value::Number(number) => AttributeValue::Number(*number),
             Value::Boolean(truth) => AttributeValue::Boolean(*truth),
             Value::Text(text) => AttributeValue::Text(text.clone()),
-            Value::Array(_) => AttributeValue::List(self.members::<_, Result<_>>(Value::to_attribute)?),
+            Value::Array(array) => {
+                // The list doubles as it grows, and is copied when it is complete.
+                drop(memory::reserve(array.read().len(), 2 * size_of::<AttributeValue>(), Need::Values));
+                AttributeValue::List(self.members::<_, Result<_>>(Value::to_attribute)?)
+            }
             other => {
                 return Err(Failure::new(format!("an attribute cannot hold {}", other.described()))
                     .hint("it holds a number, a boolean, a String or an array of those"));
@@ -340,12 +351,13 @@ value_from! {
     u32 => |count| Value::Number(count.into()),
     usize => |count| Value::Number(count as f64),
     bool => |truth| Value::Boolean(truth),
-    &str => |text| Value::Text(text.into()),
-    String => |text| Value::Text(text.into()),
+    &str => |text| room::text(text),
+    String => |text| room::text(&text),
+    Vec<Value> => |members| room::array(members),
     DVec2 => |point| Value::array(point.to_array()),
     DVec3 => |point| Value::array(point.to_array()),
     ShapeRef => |shape| Value::Shape(shape),
-    FreeShape => |shape| Value::Shape(ShapeRef::Free(shape.into())),
+    FreeShape => |shape| room::free_shape(shape),
     Shape => |shape| FreeShape::new(shape).into(),
     &AttributeValue => |attribute| match attribute {
         AttributeValue::Number(number) => Value::Number(*number),

@@ -10,7 +10,15 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use straight::{ramp_corners, tetrahedron_corners};
 
-use crate::{Face, Form, Mesh, Shape};
+use crate::memory::{self, Need};
+use crate::{Face, Form, Interval, Mesh, Shape};
+
+/// A face, a point and the number of a surface.
+const BYTES_A_FACET: usize = size_of::<Face>() + size_of::<DVec3>() + 4;
+/// Its corners and the number of its surface.
+const BYTES_A_TRIANGLE: usize = 16;
+/// In the table that finds smooth surfaces.
+const BYTES_AN_EDGE: usize = 40;
 
 /// A shape's surface in its own coordinates. Triangles share their points.
 #[derive(Clone, Debug, Default)]
@@ -33,12 +41,20 @@ impl Shape {
 
     pub fn triangles(&self, segments: u32) -> Triangles {
         let (mesh, surfaces) = self.form.facets(segments);
+        let corners: usize = mesh.faces.iter().flat_map(Face::rings).map(<[u32]>::len).sum();
+        let count = (corners + 2 * mesh.faces.iter().map(|face| face.holes.len()).sum::<usize>())
+            .saturating_sub(2 * mesh.faces.len());
+        let _room = memory::reserve(count, BYTES_A_TRIANGLE, Need::Facets);
         let surfaces = match self.form {
             Form::Cylindrical(_) | Form::Spherical(_) => surfaces,
-            Form::Prism(_) | Form::Mesh(_) => smooth_surfaces(&mesh, segments),
+            Form::Prism(_) | Form::Mesh(_) => {
+                let _room = memory::reserve(corners, BYTES_AN_EDGE, Need::Facets);
+                smooth_surfaces(&mesh, segments)
+            }
             _ => (0..mesh.faces.len() as u32).collect(),
         };
-        let mut triangles = Triangles::default();
+        let mut triangles =
+            Triangles { points: Vec::new(), corners: Vec::with_capacity(count), surfaces: Vec::with_capacity(count) };
         for (face, surface) in mesh.faces.iter().zip(surfaces) {
             add_triangles(&mesh, face, &mut triangles.corners);
             triangles.surfaces.resize(triangles.corners.len(), surface);
@@ -47,9 +63,36 @@ impl Shape {
     }
 }
 
+impl Mesh {
+    /// What the time and the memory of any work on it grow with: its faces, or its points if those are more.
+    pub(crate) fn facet_count(&self) -> usize {
+        self.faces.len().max(self.points.len())
+    }
+
+    /// Counts a finished mesh, so that many small ones add up. A large one has had its room reserved.
+    pub(crate) fn claim_as_kept(&self) {
+        memory::claim(self.facet_count().min(1 << 16) * 2 * BYTES_A_FACET, Need::Facets);
+    }
+}
+
 impl Form {
+    /// About how many facets it has, told without making them.
+    pub fn facet_count(&self, segments: u32) -> usize {
+        let steps = |angles: Interval| (angles.length() / TAU * f64::from(segments)) as usize + 1;
+        match self {
+            Form::Cylindrical(round) => 2 * steps(round.theta) * if round.bottom.from > 0.0 { 2 } else { 1 },
+            Form::Spherical(round) => {
+                steps(round.theta) * steps(round.phi) * if round.radius.from > 0.0 { 2 } else { 1 }
+            }
+            Form::Prism(prism) => 2 * prism.base.facet_count(),
+            Form::Mesh(mesh) => mesh.facet_count(),
+            _ => 8,
+        }
+    }
+
     /// The mesh and, for a round form, the surface that each face belongs to.
     fn facets(&self, segments: u32) -> (Mesh, Vec<u32>) {
+        let _room = memory::reserve(self.facet_count(segments), BYTES_A_FACET, Need::Facets);
         let mesh = match self {
             Form::Cylindrical(round) => return revolve::cylindrical(round, segments),
             Form::Spherical(round) => return revolve::spherical(round, segments),

@@ -73,7 +73,9 @@ fn revolve(profile: &[ProfilePoint], theta: Interval, segments: u32, stretch: DV
     }
     let index = |at: usize, step: usize| rings[at].start + (step % rings[at].len()) as u32;
 
-    let (mut faces, mut surfaces) = (Vec::new(), Vec::new());
+    let walls = (0..profile.len()).filter(|&at| profile[at].0.y != profile[(at + 1) % profile.len()].0.y).count();
+    let most = walls * steps + profile.len() + 2;
+    let (mut faces, mut surfaces) = (Vec::with_capacity(most), Vec::with_capacity(most));
     for (at, &(from, surface)) in profile.iter().enumerate() {
         let next = (at + 1) % profile.len();
         let to = profile[next].0;

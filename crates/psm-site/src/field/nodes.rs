@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec2;
+use psm_geometry::memory::{self, Need};
 
 use crate::plane::{angle_of, direction};
 
@@ -45,6 +46,7 @@ pub(super) struct Nodes(Vec<Arc<[Leaf]>>);
 
 impl Nodes {
     pub fn from_fn(count: usize, node: impl Fn(usize) -> Node) -> Nodes {
+        let _room = memory::reserve(count, size_of::<Node>(), Need::Layout);
         let leaf = |start: usize| (start..count.min(start + FAN_OUT)).map(&node).collect();
         let leaves: Vec<Leaf> = (0..count).step_by(FAN_OUT).map(leaf).collect();
         Nodes(leaves.chunks(FAN_OUT).map(Arc::from).collect())
@@ -56,6 +58,7 @@ impl Nodes {
     }
 
     pub fn set(&mut self, index: usize, node: Node) {
+        memory::claim(FAN_OUT * (size_of::<Node>() + size_of::<Leaf>()), Need::Layout);
         let branch = Arc::make_mut(&mut self.0[index / (FAN_OUT * FAN_OUT)]);
         Arc::make_mut(&mut branch[index / FAN_OUT % FAN_OUT])[index % FAN_OUT] = node;
     }

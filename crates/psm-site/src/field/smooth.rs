@@ -1,10 +1,14 @@
 //! Filling the free nodes of a field: each becomes the mean of its neighbours.
 
 use glam::DVec2;
+use psm_geometry::memory::{self, Need};
 use psm_geometry::{Error, Result};
 
 use super::multigrid::{Stencil, solve};
 use super::{Field, Node, Nodes, angle_of_mixture};
+
+/// For the equations at every level of the solver.
+const BYTES_A_NODE: usize = 180;
 
 impl Field {
     /// Makes the squared differences between neighbours' vectors least. Pinned nodes do not change.
@@ -16,6 +20,7 @@ impl Field {
         };
         // Solving for the departure from one pin keeps a field whose pins all agree exact.
         let base = first_pin.vector;
+        let _room = memory::reserve(count, BYTES_A_NODE, Need::Layout);
         let (stencil, pull) = self.equations(base);
         let departure = solve(stencil, pull);
         let nodes = Nodes::from_fn(count, |index| match *self.nodes.get(index) {
