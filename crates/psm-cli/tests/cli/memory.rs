@@ -18,6 +18,10 @@ fn too_large() -> Vec<(String, &'static str)> {
             r#"String s = "ab"; for (int i = 0; i < 22; i++) s += s; String[] a; while (true) a.append(s + "c");"#,
             "text",
         ),
+        (
+            r#"String s = "ab"; for (int i = 0; i < 21; i++) s += s; Shape[] a; while (true) a.append(shape { tag(s) });"#,
+            "memory",
+        ),
         ("Field[] f; while (true) f.append(angleGrid(1500, 1500, 1));", "layout"),
         (r#"rules { a :: size(2000, 1000, 1) repeat("x", {0.1}) repeat("y", {1}) b.; }"#, "shapes"),
         (r#"rules { a :: I("sphere", {1000}) repeat("x", {1mm}) b.; }"#, "shapes"),
@@ -85,7 +89,8 @@ fn the_repl_goes_on_after_each_refusal() {
 #[test]
 fn the_viewer_goes_on_after_a_run_or_a_scene_that_cannot_fit() {
     let desk = Desk::with("");
-    let viewer = Viewer::start(&desk, &format!("{CAPPED} view main.psm --no-open {OPTIONS}"));
+    // The server's own threads take some 500 MB of address space.
+    let viewer = Viewer::start(&desk, &format!("ulimit -v 2500000 -t 200; exec psm view main.psm --no-open {OPTIONS}"));
     for source in [&too_large()[2].0, r#"rules { a :: I("sphereShell", {1, 2}) b.; }"#] {
         desk.write("main.psm", source);
         viewer.status_when(|status| {

@@ -1,5 +1,6 @@
 //! Operations that change a shape and go on with it.
 
+use psm_geometry::memory::{self, Need};
 use psm_geometry::{BooleanOp, Cleanup, Shape, Tags};
 
 use super::create::changed;
@@ -47,6 +48,7 @@ pub const ENTRIES: &[Entry] = &[
         "shape { tag(\"stone\") }.isTagged(\"stone\") => true",
         |call| {
             changed(call, |shape| {
+                memory::claim(call.text(0).len(), Need::Text);
                 shape.tag(&Tags::one(call.text(0)));
                 Ok(())
             })

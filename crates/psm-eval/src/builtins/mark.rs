@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use psm_geometry::memory::{self, Need};
 use psm_model::{AttributeValue, StyleId};
 use psm_syntax::Diagnostic;
 
@@ -56,6 +57,7 @@ fn set(call: &mut Call) -> Result<StyleId> {
     let (name, value) = (call.at(0).clone(), call.at(1).clone());
     call.machine.weigh(&value, call.span)?;
     let model = &mut call.machine.model;
+    memory::claim(name.text().len(), Need::Text);
     let name = model.names.intern(name.text());
     Ok(model.styles.with_attribute(call.here.style, name, value.to_attribute()?, true))
 }

@@ -24,7 +24,8 @@ pub struct AttributeUse {
 
 pub fn hidden_attribute(name: &str, span: Option<Span>) -> Diagnostic {
     let hint = format!(
-        "write `piece.@{name}` for the member's, and `scope.@{name}` for the rule's own (`myShape.@{name}` outside a rule)"
+        "write `piece.@{name}` for the member's, and `scope.@{name}` for the rule's own \
+         (`myShape.@{name}` outside a rule)"
     );
     let message = format!("inside `where` and `sortBy`, a bare `@{name}` is the member's, not the current shape's");
     Diagnostic::warning(span, message).with_hint(hint)

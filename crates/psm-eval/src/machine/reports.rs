@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use psm_geometry::memory::{self, Need};
+
 use super::Machine;
 use crate::failure::{Failure, Result};
 
@@ -16,6 +18,7 @@ impl Machine<'_> {
             return Ok(());
         }
         self.needs_order()?;
+        memory::claim(name.len(), Need::Text);
         let name = self.model.names.intern(name);
         self.model.report(name, number);
         if self.model.reported(name).is_some_and(|report| !report.sum.value().is_finite()) {
