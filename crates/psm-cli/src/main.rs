@@ -8,6 +8,8 @@ mod doc;
 mod fmt;
 mod interrupt;
 mod lsp;
+#[cfg(target_os = "linux")]
+mod memory;
 mod new;
 mod options;
 mod output;
@@ -34,6 +36,8 @@ pub struct Failed;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    #[cfg(target_os = "linux")]
+    psm_geometry::memory::set_gauge(memory::free_bytes);
     let console = Console::new(cli.diagnostics);
     let result = match cli.command {
         Command::Run(options) => run::run(&options, &console),

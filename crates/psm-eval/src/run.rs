@@ -101,7 +101,9 @@ impl Program {
         on_pool(|| {
             let resources = Resources::new(self, files);
             let mut total = Total::default();
-            let status = self.run_into(&mut total, sites, files, &resources, options, host).unwrap_or_else(|failure| {
+            let result =
+                psm_geometry::memory::guard(|| self.run_into(&mut total, sites, files, &resources, options, host));
+            let status = result.unwrap_or_else(|error| Err(error.into())).unwrap_or_else(|failure| {
                 total.model = Model::default();
                 if failure.0.cause == Cause::Cancelled {
                     return Status::Cancelled;
@@ -197,7 +199,7 @@ impl Total {
         if was_cramped || held.finished.model.shape_count() as u64 > room {
             held = run_held(Job { room, ..job });
         }
-        let stops_all = matches!(cause(&held), Some(Cause::TooManyShapes | Cause::Cancelled));
+        let stops_all = matches!(cause(&held), Some(Cause::TooManyShapes | Cause::OutOfMemory | Cause::Cancelled));
         let Held { finished, prints } = held;
         prints.iter().for_each(|line| job.host.print(line));
         self.warnings.merge(finished.warnings);

@@ -16,3 +16,10 @@ impl From<psm_geometry::Error> for Error {
         Error::Content(error.message)
     }
 }
+
+impl Error {
+    pub(crate) fn unless_out_of_memory<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let explained = |error: psm_geometry::Error| format!("{}; {}", error.message, error.hint.unwrap_or_default());
+        psm_geometry::memory::guard(work).map_err(|error| Error::Content(explained(error)))?
+    }
+}

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use psm_geometry::{Axis, Shape};
 use psm_model::{Kind, Model, Terminal, TerminalId};
 
-use crate::{Georeference, Result};
+use crate::{Error, Georeference, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -121,6 +121,10 @@ impl<'a> Export<'a> {
 
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
+        Error::unless_out_of_memory(|| self.write_unguarded(format, name, sink))
+    }
+
+    fn write_unguarded(&self, format: Format, name: &str, sink: &mut dyn Sink) -> Result<()> {
         match format {
             Format::Glb => crate::glb::write_glb(self, sink.create(name)?),
             Format::Gltf => crate::glb::write_gltf(self, sink.create(name)?),

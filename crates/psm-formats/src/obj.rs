@@ -62,6 +62,10 @@ pub(crate) fn write(export: &Export, name: &str, sink: &mut dyn Sink) -> Result<
         write_batches(out, &objects, BATCH, |batch| {
             let (mut text, mut written) = (Vec::new(), WrittenNumbers::default());
             for object in batch {
+                let bytes = 64 * object.surface.points.len()
+                    + 28 * object.surface.triangles().len()
+                    + 160 * object.coordinates.len();
+                psm_geometry::memory::grow(&mut text, bytes, psm_geometry::memory::Need::Output);
                 object.push_to(&mut text, &mut written, &materials[object.numbers.material]);
             }
             Ok(text)

@@ -21,6 +21,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     Ok(write_batches(out, export.terminals, 512, |batch| {
         let mut bytes = Vec::new();
         for surface in batch.iter().filter_map(surface) {
+            psm_geometry::memory::grow(&mut bytes, 50 * surface.triangles().len(), psm_geometry::memory::Need::Output);
             for triangle in surface.triangles() {
                 let [a, b, c] = surface.positions(triangle).map(z_up);
                 for vector in [area_normal([a, b, c]).normalize_or_zero(), a, b, c] {

@@ -82,6 +82,7 @@ impl Shape {
     /// Measured from the centre, so that a distant shape loses no digits.
     fn plan_about_centre(&self, segments: u32) -> Vec<Polygon> {
         let (mesh, points) = self.seen_from_above(segments);
+        let _room = crate::memory::Work::Plan.reserve(mesh.facet_count());
         let mut faces = Vec::new();
         for face in &mesh.faces {
             let mut polygon = face.polygon(&points);

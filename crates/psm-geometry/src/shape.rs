@@ -114,6 +114,7 @@ impl Shape {
         if mesh.points.is_empty() {
             return Shape::new(frame, Form::Empty);
         }
+        mesh.claim_as_kept();
         let centre = mesh.bounds().centre();
         mesh.points.iter_mut().for_each(|point| *point -= centre);
         Shape::new(frame.moved_to(centre), Form::Mesh(Arc::new(mesh)))
@@ -124,6 +125,7 @@ impl Shape {
         if prism.base.faces.is_empty() {
             return Shape::new(frame, Form::Empty);
         }
+        prism.base.claim_as_kept();
         let centre = prism.base.bounds().centre() + prism.extrusion / 2.0;
         prism.base.points.iter_mut().for_each(|point| *point -= centre);
         Shape::new(frame.moved_to(centre), Form::Prism(Arc::new(prism)))

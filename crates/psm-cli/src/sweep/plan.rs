@@ -84,8 +84,15 @@ fn range(text: &str) -> Option<Result<Vec<String>, String>> {
         }
     };
     let steps = ((last.value - first.value) / step + 1e-9).floor();
-    let shown =
-        |value: f64| if in_degrees { format!("{}deg", Number(value.to_degrees())) } else { Number(value).to_string() };
+    let are_ints = first.is_integer && last.is_integer && step.fract() == 0.0;
+    if are_ints && first.value.abs().max(last.value.abs()) >= (1u64 << 53) as f64 {
+        return Some(Err(format!("the range {text} would overflow: its ints must stay below 9007199254740992")));
+    }
+    let shown = |value: f64| match value {
+        _ if in_degrees => format!("{}deg", Number(value.to_degrees())),
+        _ if are_ints => (value as i64).to_string(),
+        _ => Number(value).to_string(),
+    };
     // Rounding would otherwise leave 1e-17 where the range passes zero.
     let value = |at: usize| Some(first.value + at as f64 * step).filter(|value| value.abs() > 1e-9 * step.abs());
     Some(match steps {

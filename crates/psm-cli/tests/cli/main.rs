@@ -4,6 +4,7 @@ mod formats;
 mod limits;
 mod lsp;
 mod manual;
+mod memory;
 mod repl;
 mod run;
 mod sites;

@@ -52,3 +52,15 @@ fn shards_under_gnu_parallel_make_up_the_whole() {
     desk.succeeds(&format!("parallel --will-cite {SWEEP} --shard {{}}/5 --table runs-{{}}.csv ::: 1 2 3 4 5"));
     assert_eq!(desk.succeeds("tail -qn +2 runs-*.csv | sort -n"), desk.succeeds(&format!("{SWEEP} | tail -n +2")));
 }
+
+#[test]
+fn a_range_of_long_ints_keeps_every_digit() {
+    let desk = Desk::with("param int n = 0;");
+    desk.succeeds("psm sweep main.psm -D n=4000000000001..4000000000002 --table a.csv");
+    assert!(["0,4000000000001,", "1,4000000000002,"].iter().all(|row| desk.read("a.csv").contains(row)));
+    assert!(
+        desk.run("psm sweep main.psm -D n=9007199254740991..9007199254740993 --table b.csv")
+            .errors
+            .contains("overflow")
+    );
+}

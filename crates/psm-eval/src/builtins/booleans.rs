@@ -113,6 +113,7 @@ fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
 
 /// Everything on both sides into the first shape that is not empty.
 fn merge(call: &mut Call, effect: Effect) -> Result<Value> {
+    call.arguments().iter().for_each(crate::value::check_room_to_compare);
     let mut all = [call.at(0).shapes(), call.given(1).map(Value::shapes).unwrap_or_default()].concat();
     call.spend(all.len())?;
     let (model, piece, mut seen) = (&call.machine.model, call.here.shape, FxHashSet::default());

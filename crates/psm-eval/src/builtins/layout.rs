@@ -227,6 +227,9 @@ fn bsp(call: &mut Call, _wants_streets: bool) -> Result<[Vec<Shape>; 2]> {
     let cuts = call.given(6).map_or(Cuts::Adaptive(limits), |code| Cuts::Code(code.text()));
     let division = Division { cuts, ratio: call.number(4), street: call.number(5) };
     let parts = aligned(call.at(0), |alignment| psm_site::divide(&site, alignment, &division))??;
+    if let Some(warning) = super::uneven_blocks::oversized_block(site.area(), &division, &parts) {
+        call.warn(|| warning);
+    }
     call.spend(100 * parts.len())?;
 
     let (old_tags, street) = (tagged_edges(call.subject, call.segments()), Tags::one("street"));

@@ -98,9 +98,9 @@ fn terminals(call: &mut Call, kind: Option<Kind>) -> Result<Value> {
     let query = query(call, false)?;
     let model = &call.machine.model;
     let found = query.terminals(model, Some(call.machine.query_scope())).into_iter();
-    Ok(Value::array(
-        found.filter(|&id| kind.is_none_or(|kind| model.terminal(id).kind() == kind)).map(ShapeRef::Terminal),
-    ))
+    let found: Vec<_> = found.filter(|&id| kind.is_none_or(|kind| model.terminal(id).kind() == kind)).collect();
+    kind.inspect(|&kind| super::wrong_kind::doubt_kind(call, &query, kind, !found.is_empty()));
+    Ok(Value::array(found.into_iter().map(ShapeRef::Terminal)))
 }
 
 /// The terminals before the dot. `shape { }` leaves the model alone, so inside one there are none.

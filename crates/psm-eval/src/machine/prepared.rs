@@ -40,6 +40,7 @@ impl Machine<'_> {
             self.prepared[..=at].rotate_right(1);
             return self.prepared[0].clone();
         }
+        crate::value::check_room_to_compare(shapes);
         let (mut members, mut positions) = (shapes.shapes(), FxHashMap::default());
         members.retain(|member| {
             let next = positions.len();

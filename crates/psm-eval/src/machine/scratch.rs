@@ -12,7 +12,7 @@ impl<'a> Machine<'a> {
         self.check_stack(chain.span)?;
         let (mark, escapes) = (self.model.mark(), self.escapes);
         self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })?;
-        let shapes = self.model.terminals_since(mark).map(|terminal| terminal.shape()).collect();
+        let shapes = crate::value::collected(self.model.terminals_since(mark).map(|terminal| terminal.shape()));
         if self.escapes == escapes {
             self.model.truncate(mark)
         } else {

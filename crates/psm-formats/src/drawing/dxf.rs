@@ -37,6 +37,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
         let lines = figure.lines.iter().map(|line| (line.map(|point| map.point(point)).into(), false));
         Ok(rings.chain(lines).map(|(points, is_closed)| Polyline { layer, points, is_closed }).collect())
     };
+    drop(psm_geometry::memory::Work::Dxf.reserve(export.terminals.len()));
     let mut polylines = Vec::new();
     for outline in export.terminals.par_iter().map(outline).collect::<Vec<_>>() {
         polylines.extend(outline?);

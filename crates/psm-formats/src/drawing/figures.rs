@@ -109,6 +109,7 @@ impl Remainder {
     pub fn surfaces(&self) -> Vec<Figure> {
         let mesh = self.mesh();
         let section = self.section();
+        let _room = psm_geometry::memory::Work::DrawnSurfaces.reserve(mesh.faces.len());
         let cut_height = section.as_ref().map_or(f64::INFINITY, |cut| cut.height - 8.0 * self.shape.tolerance());
         let is_beyond = |face: &&Face| face.outer.iter().any(|&index| mesh.point(index).y < cut_height);
         let faces = mesh.faces.iter().filter(is_beyond).filter_map(|face| Some((face, upward_polygon(&mesh, face)?)));

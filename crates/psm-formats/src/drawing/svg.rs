@@ -83,6 +83,7 @@ fn painted_layers<'a>(export: &Export<'a>) -> Result<(Vec<Layer<'a>>, Vec<Painte
         });
         Ok(painted.collect())
     };
+    drop(psm_geometry::memory::Work::Svg.reserve(export.terminals.len()));
     let figures: Vec<_> = export.terminals.par_iter().map(paint).collect();
     let mut figures: Vec<_> = figures.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
 

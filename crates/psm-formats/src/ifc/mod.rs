@@ -27,6 +27,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
          FILE_NAME({},'1970-01-01T00:00:00',(''),(''),'psm','psm','');\nFILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;",
         Text::label(export.title())
     )?;
+    drop(psm_geometry::memory::Work::Ifc.reserve(export.terminals.len()));
     let mut step = Step::new(out);
     let project = project::write(&mut step, export)?;
     let terminals = export.terminals.iter().map(|&id| export.model.terminal(id));

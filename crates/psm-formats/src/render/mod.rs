@@ -19,6 +19,7 @@ use std::io::{self, Write};
 use glam::{IVec2, UVec2};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
+use psm_geometry::memory::{self, Need};
 use rayon::prelude::*;
 
 use crate::scene::Scene;
@@ -39,7 +40,10 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     }
     let scene = Scene::about_first_shape(export)?;
     let paints = Paints::new(export.model, &scene.palette)?;
+    let triangles: usize = scene.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
+    drop(memory::Work::RayTracing.reserve(scene.instance_count() + triangles));
     let stage = Stage::new(export, scene);
+    drop(memory::reserve(width as usize * height as usize, 4, Need::Picture));
 
     let row_bytes = 3 * width as usize;
     let mut pixels = vec![0; row_bytes * height as usize];

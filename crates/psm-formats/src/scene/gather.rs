@@ -51,6 +51,11 @@ impl<'a, 'e> Gathering<'a, 'e> {
         let mut first_users = IndexMap::<MeshKey, TerminalId, FxBuildHasher>::default();
         let mut groups = IndexMap::<GroupKey<usize>, (usize, Vec<Vec<Instance>>), FxBuildHasher>::default();
         for window in self.export.terminals.chunks(BATCH * BATCHES_AT_ONCE) {
+            drop(psm_geometry::memory::reserve(
+                window.len(),
+                2 * size_of::<Instance>(),
+                psm_geometry::memory::Need::Output,
+            ));
             let batches = window.par_chunks(BATCH).map(|batch| self.gather(batch)).collect::<Result<Vec<_>>>()?;
             for ((key, finish, label), instances) in batches.into_iter().flatten() {
                 let entry = first_users.entry(key);
@@ -122,6 +127,7 @@ fn joined(mut runs: Vec<Vec<Instance>>) -> Vec<Instance> {
     if runs.len() == 1 {
         return runs.swap_remove(0);
     }
+    psm_geometry::memory::claim(runs.iter().map(|run| size_of_val(&run[..])).sum(), psm_geometry::memory::Need::Output);
     let mut all = runs.concat();
     if runs.windows(2).any(|pair| pair[0][pair[0].len() - 1].terminal > pair[1][0].terminal) {
         all.sort_unstable_by_key(|instance| instance.terminal);

@@ -57,6 +57,7 @@ impl SharedMesh {
             let coordinates = projection.map_or(Vec::new(), |_| vec![Vec2::ZERO; positions.len()]);
             return SharedMesh { topology, positions, coordinates, indices, ..SharedMesh::default() };
         }
+        let _room = psm_geometry::memory::Work::SharedMesh.reserve(surface.triangles().len());
         let mut mesh = SharedMesh::default();
         let mut vertices = FxHashMap::default();
         for (triangle, shading) in surface.triangles().zip(corner_normals(shape, &surface, segments)) {

@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Mat3, Quat, Vec3, dvec3};
+use psm_geometry::memory::{self, Need};
 use psm_model::{DrawingKind, Kind};
 use serde_json::json;
 
 use super::{Parcel, bits};
 use crate::palette::Finish;
 use crate::scene::{Instance, Scene, SharedMesh, Topology};
-use crate::{Export, Result, picture};
+use crate::{Error, Export, Result, picture};
 
 /// A mesh that is used fewer times is merged with others, since each batch costs the page a call.
 const FEWEST_INSTANCES: usize = 24;
@@ -30,6 +31,10 @@ struct Batch {
 
 /// Voids are always in it; the page decides whether to show them.
 pub fn scene(export: &Export) -> Result<Vec<u8>> {
+    Error::unless_out_of_memory(|| unguarded_scene(export))
+}
+
+fn unguarded_scene(export: &Export) -> Result<Vec<u8>> {
     let scene = Scene::about_first_shape(&Export { voids: true, ..*export })?;
     let colours = scene.palette.finishes().map(colour).collect::<Result<Vec<_>>>()?;
     let mut uses = vec![0; scene.meshes.len()];
@@ -43,7 +48,9 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
         let batch = batches.entry((layer(finish, mesh.topology), mode(mesh.topology), shared)).or_default();
         if shared.is_some() && batch.vertices.is_empty() {
             batch.add_mesh(mesh, None, NO_MARKS);
-            batch.instances.reserve(INSTANCE * group.instances.len());
+        }
+        if shared.is_some() {
+            memory::grow(&mut batch.instances, INSTANCE * group.instances.len(), Need::Output);
         }
         let (min, max) = mesh
             .positions
@@ -96,6 +103,7 @@ pub fn scene(export: &Export) -> Result<Vec<u8>> {
         "max": high.to_array(),
         "terminals": export.terminals.last().map_or(0, |last| last.index() + 1),
     });
+    memory::claim(4 * parcel.length, Need::Output);
     Ok(parcel.finish(&header))
 }
 
@@ -108,6 +116,8 @@ impl Batch {
     }
 
     fn add_mesh(&mut self, mesh: &SharedMesh, placed: Option<&Instance>, marks: [u32; 3]) {
+        memory::grow(&mut self.vertices, VERTEX * mesh.positions.len(), Need::Output);
+        memory::grow(&mut self.indices, mesh.indices.len(), Need::Output);
         let first = (self.vertices.len() / VERTEX) as u32;
         self.indices.extend(mesh.indices.iter().map(|index| first + index));
         for (at, &position) in mesh.positions.iter().enumerate() {

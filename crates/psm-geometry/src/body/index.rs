@@ -18,6 +18,7 @@ pub(crate) struct BoxIndex(RTree<Entry>);
 
 impl BoxIndex {
     pub fn new(all: impl Iterator<Item = Bounds>) -> BoxIndex {
+        let _room = crate::memory::Work::Index.reserve(all.size_hint().0);
         let entries = all.zip(0..).filter(|(bounds, _)| !bounds.is_empty());
         BoxIndex(RTree::bulk_load(entries.map(|(bounds, at)| Entry::new(envelope(bounds).into(), at)).collect()))
     }

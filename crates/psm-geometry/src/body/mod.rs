@@ -60,6 +60,7 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn new(mesh: Mesh) -> Body {
+        crate::memory::claim(mesh.faces.len() * size_of::<DVec3>(), crate::memory::Need::Facets);
         let bounds = mesh.bounds();
         let normals: Vec<_> = mesh.faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
         let mut supports = Vec::new();

@@ -115,6 +115,7 @@ pub(crate) struct Tiling {
 
 impl Tiling {
     pub fn new(mesh: &Mesh, normals: &[DVec3]) -> Tiling {
+        let _room = crate::memory::Work::Tiling.reserve(mesh.facet_count());
         let mut tiles = Vec::with_capacity(mesh.faces.len());
         for (at, (face, &normal)) in mesh.faces.iter().zip(normals).enumerate() {
             let tile =

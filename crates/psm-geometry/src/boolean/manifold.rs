@@ -15,6 +15,7 @@ type Exchange = MeshGLP<f64, u32>;
 
 /// The first solid with the others.
 pub(super) fn combine(solids: &[Placed], op: BooleanOp, tolerance: f64) -> Result<Mesh> {
+    let _room = crate::memory::Work::Manifold.reserve(solids.iter().map(|solid| solid.body.mesh.facet_count()).sum());
     let points = snapped(solids.iter().flat_map(Placed::points).collect(), tolerance);
     let (mut faces, mut leaves, mut rest) = (Vec::new(), Vec::new(), &points[..]);
     for solid in solids {

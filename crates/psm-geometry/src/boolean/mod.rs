@@ -52,6 +52,7 @@ impl Operands {
             BooleanOp::Union => self.set.all(skip).collect(),
             _ => self.set.near(sheets::reach(&first), skip),
         };
+        drop(crate::memory::Work::Operands.reserve(positions.len()));
         let operands = positions.into_iter().map(|at| self.set.member(at));
         match shape.kind() {
             MeshKind::Solid => combine_solid(&first, operands, op),

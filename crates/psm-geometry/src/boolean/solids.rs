@@ -75,6 +75,7 @@ fn by_fragments(first: &Placed, second: &Placed, subtracts: bool, tolerance: f64
     if contact.nth(MOST_TILES_TO_BREAK).is_some() {
         return None;
     }
+    let _room = crate::memory::Work::Fragments.reserve(first.body.mesh.facet_count());
     let kept = if subtracts { [Place::Outside, Place::Against] } else { [Place::Inside, Place::Flush] };
     let mut surface = Patchwork::default();
     let mut add = |owner: &Placed, other: &Placed, tile: Tile, places: &[Place], reverses: bool| {

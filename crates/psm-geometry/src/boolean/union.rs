@@ -14,6 +14,7 @@ const MOST_OVERLAPS: usize = 12;
 const MOST_FACES: usize = 128;
 
 pub(super) fn unite(parts: &[Placed], tolerance: f64) -> Result<Mesh> {
+    drop(crate::memory::Work::Stitching.reserve(parts.iter().map(|part| part.body.mesh.facet_count()).sum()));
     match by_stitching(parts, tolerance)? {
         Some(mesh) => Ok(mesh),
         None => manifold::combine(parts, BooleanOp::Union, tolerance),

@@ -59,6 +59,8 @@ fn side_by_side<'a>(frame: &Frame, parts: impl Iterator<Item = &'a Shape>, segme
                 .with_hint("discard one kind with nil, or extrude the sheets"));
         }
         all.kind = mesh.kind;
+        crate::memory::grow(&mut all.points, mesh.points.len(), crate::memory::Need::Facets);
+        crate::memory::grow(&mut all.faces, mesh.faces.len(), crate::memory::Need::Facets);
         if mesh.faces.is_empty() {
             lent = lent.union(&part.tags);
         }
