@@ -117,7 +117,8 @@ impl Program {
                 Some(sites) => Ok(Cow::Borrowed(sites)),
                 None => source.read(files, options, |files, path, how| reader.sites(files, path, how).map(Cow::Owned)),
             };
-            let status = self.run_into(&mut total, sites, &resources, options, host).unwrap_or_else(|failure| {
+            let result = psm_geometry::memory::guard(|| self.run_into(&mut total, sites, &resources, options, host));
+            let status = result.unwrap_or_else(|error| Err(error.into())).unwrap_or_else(|failure| {
                 total.model = Model::default();
                 if failure.0.cause == Cause::Cancelled {
                     return Status::Cancelled;
@@ -209,7 +210,7 @@ impl Total {
         if was_cramped || held.finished.model.shape_count() as u64 > room {
             held = run_held(Job { room, ..job });
         }
-        let stops_all = matches!(cause(&held), Some(Cause::TooManyShapes | Cause::Cancelled));
+        let stops_all = matches!(cause(&held), Some(Cause::TooManyShapes | Cause::OutOfMemory | Cause::Cancelled));
         let Held { finished, prints } = held;
         prints.iter().for_each(|line| job.host.print(line));
         self.warnings.merge(finished.warnings);

@@ -56,7 +56,9 @@ impl<'a> Runner<'a> {
         let (mut axes, mut features, site_file) = (Vec::new(), Vec::new(), Recorder::new(&disk));
         if let Some(site) = &options.site {
             let reader = common.site_reader();
-            let read = psm_eval::on_pool(|| site.read(&site_file, &options, |files, path, how| reader.features(files, path, how)));
+            let read = psm_eval::on_pool(|| {
+                site.read(&site_file, &options, |files, path, how| reader.features(files, path, how))
+            });
             let read = read.map_err(|error| console.tell(error))?;
             let values;
             (values, features) = read.into_iter().unzip();

@@ -117,3 +117,15 @@ fn a_table_that_does_not_record_its_inputs_resumes_if_its_rows_still_hold() {
     assert!(desk.read("runs.csv").contains("\n0,3,0,,1,6,1,54,0,0,"));
     assert!(desk.succeeds(sweep).starts_with("0 runs done"));
 }
+
+#[test]
+fn a_range_of_long_ints_keeps_every_digit() {
+    let desk = Desk::with("param int n = 0;");
+    desk.succeeds("psm sweep main.psm -D n=4000000000001..4000000000002 --table a.csv");
+    assert!(["0,4000000000001,", "1,4000000000002,"].iter().all(|row| desk.read("a.csv").contains(row)));
+    assert!(
+        desk.run("psm sweep main.psm -D n=9007199254740991..9007199254740993 --table b.csv")
+            .errors
+            .contains("overflow")
+    );
+}

@@ -160,6 +160,7 @@ fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
 
 /// Everything on both sides into the first shape that is not empty.
 fn merge(call: &mut Call, effect: Effect) -> Result<Value> {
+    call.arguments().iter().for_each(crate::value::check_room_to_compare);
     let mut all = [call.at(0).shapes(), call.given(1).map(Value::shapes).unwrap_or_default()].concat();
     call.spend(all.len())?;
     let late_failure = call.machine.late_failure_at(call.span);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use psm_model::{Kind, Query, TerminalId};
 use rustc_hash::FxHashMap;
 
+use super::wrong_kind::doubt_kind;
 use super::{Call, Entry, appearance, function};
 use crate::failure::{Failure, Result};
 use crate::machine::Wanted;
@@ -87,7 +88,11 @@ fn search(call: &mut Call, wanted: Wanted) -> Result<Value> {
     if query.first_searched(call.machine.query_scope()) == 0 {
         call.machine.needs_order()?;
     }
-    call.machine.search(&query, wanted, call.span)
+    let found = call.machine.search(&query, wanted, call.span)?;
+    if let Wanted::Terminals(Some(kind)) = wanted {
+        doubt_kind(call, &query, kind, !found.with_members(<[Value]>::is_empty))?;
+    }
+    Ok(found)
 }
 
 /// The terminals before the dot. `shape { }` leaves the model alone, so inside one there are none.

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use psm_geometry::{Component, ComponentKind, Corners, Edit, Shape};
+use psm_geometry::memory::{self, Need, Reservation};
+use psm_geometry::{Component, Corners, Edit, Shape};
 use psm_model::Place;
 use smallvec::{SmallVec, smallvec};
 
@@ -11,9 +12,7 @@ use super::{Here, Machine};
 use crate::failure::{Located, Result};
 use crate::ir::{Arms, ArmsKind};
 
-/// In the order of the words that the built-ins allow.
-const KINDS: [ComponentKind; 4] =
-    [ComponentKind::Face, ComponentKind::Edge, ComponentKind::FaceEdge, ComponentKind::Vertex];
+/// In the order of the words that `inset` allows.
 const CORNERS: [Corners; 3] = [Corners::Mitred, Corners::Start, Corners::End];
 
 /// One piece: the arm that takes it, and the components that it is made of.
@@ -37,9 +36,10 @@ impl<'a> Machine<'a> {
         let (components, takers) = if arms.kind == ArmsKind::Setback {
             self.set_back(arms, first, here)?
         } else {
+            let _room = self.room_for_components(arms, first, here);
             let components = match arms.kind {
                 ArmsKind::Inset => here.shape.inset(first, CORNERS[second as usize]),
-                _ => here.shape.components(KINDS[first as usize], aligns, self.segments()),
+                _ => here.shape.components(Arms::KINDS[first as usize], aligns, self.segments()),
             };
             let components = components.at(span)?;
             let takers = self.takers(arms, &components, here)?;
@@ -55,8 +55,10 @@ impl<'a> Machine<'a> {
     pub(super) fn modify(&mut self, arms: &'a Arms, here: &Here) -> Result<Shape> {
         let (span, [kind, no_align]) = (arms.call.span, self.two_arguments(arms, here)?);
         let aligns = no_align == 0.0;
+        let room = self.room_for_components(arms, kind, here);
         let (mut edit, components) =
-            Edit::of_components(here.shape, KINDS[kind as usize], aligns, self.segments()).at(span)?;
+            Edit::of_components(here.shape, Arms::KINDS[kind as usize], aligns, self.segments()).at(span)?;
+        drop(room);
         let block = self.random.next_block();
         let outer = std::mem::replace(&mut self.random, block);
         let takers = self.takers(arms, &components, here)?;
@@ -66,7 +68,18 @@ impl<'a> Machine<'a> {
             Ok(())
         })?;
         self.random = outer;
+        self.begin(span, here.node);
+        let _room = self.room_for_components(arms, kind, here);
         edit.finish().at(span)
+    }
+
+    fn room_for_components(&self, arms: &Arms, kind: f64, here: &Here) -> Reservation {
+        // Each component is a shape with a mesh of its own, and there are two edges to a face.
+        let bytes_a_facet = match arms.kind {
+            ArmsKind::Inset | ArmsKind::Setback => 2000,
+            ArmsKind::Comp | ArmsKind::Modify => [900, 1300, 2400, 900][kind as usize],
+        };
+        memory::reserve(here.shape.form.facet_count(self.segments()), bytes_a_facet, Need::Facets)
     }
 
     fn two_arguments(&mut self, arms: &'a Arms, here: &Here) -> Result<[f64; 2]> {
@@ -95,6 +108,7 @@ impl<'a> Machine<'a> {
     /// For each component, the first arm whose selector matches it.
     fn takers(&mut self, arms: &'a Arms, components: &[Component], here: &Here) -> Result<Vec<Option<usize>>> {
         self.spend(components.len() as u64, arms.call.span)?;
+        self.doubt_arms(arms, components, here);
         let (outer, mut takers) = (self.random, vec![None; components.len()]);
         for (index, component) in components.iter().enumerate() {
             self.random = outer.branch(Branch::Selector, index);

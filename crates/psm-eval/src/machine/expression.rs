@@ -8,7 +8,7 @@ use super::{Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::ir::{Arithmetic, Expr, Slot, Target};
 use crate::types::Type;
-use crate::value::{LONGEST, ShapeRef, Value, choice, forgiven, too_long};
+use crate::value::{LONGEST, ShapeRef, Value, check_room_for, choice, integer, room_for, too_long};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
                 operator.checked(left, self.number(&operands[1], here)?).at(*span)
             }
             Expr::Negate(operand) => Ok(-self.number(operand, here)?),
-            Expr::Truncate(operand) => Ok(forgiven(self.number(operand, here)?).trunc()),
+            Expr::Truncate(operand, span) => integer::truncated(self.number(operand, here)?).at(*span),
             _ => Ok(self.value(expression, here)?.number()),
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn value(&mut self, expression: &'a Expr, here: &Here) -> Result<Value> {
         Ok(match expression {
-            Expr::Number(_) | Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Truncate(_) => {
+            Expr::Number(_) | Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Truncate(..) => {
                 self.number(expression, here)?.into()
             }
             Expr::Compare(..) | Expr::And(_) | Expr::Or(_) | Expr::Not(_) | Expr::Selector(_) => {
@@ -125,12 +125,13 @@ impl<'a> Machine<'a> {
         Ok(match expression {
             Expr::Imported { unit, slot, span } => self.imported(*unit, *slot, *span, here)?,
             Expr::Member => self.members.last().cloned().unwrap_or_default(),
-            Expr::Array(items) => Value::array(self.values(items, here)?),
+            Expr::Array(items) => self.values(items, here)?.into(),
             Expr::NewArray { ty, lengths, span } => self.new_array(*ty, lengths, *span, here)?,
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
-                self.attribute(&shape.map_or(ShapeRef::Piece, |shape| shape.shape()), *name, *is_optional, here)
-                    .at(*span)?
+                let shape = shape.map_or(ShapeRef::Piece, |shape| shape.shape());
+                self.doubt_attribute(&shape, *name, *span, here);
+                self.attribute(&shape, *name, *is_optional, here).at(*span)?
             }
             Expr::OrDefault(operands) => {
                 let height = self.stack.len();
@@ -168,13 +169,19 @@ impl<'a> Machine<'a> {
             Expr::Conform(value, ty, span) => {
                 let value = self.value(value, here)?;
                 self.weigh(&value, *span)?;
+                self.begin(*span, here.node);
                 value.conform(*ty).at(*span)?
             }
             Expr::Choice(word, words, span) => choice(self.value(word, here)?.text(), words).at(*span)?.into(),
             Expr::Each(finish, operands, span) => {
-                let members: Vec<Value> = self.value(&operands[0], here)?.members(Value::clone);
-                let results = members.iter().map(|member| self.for_member(member, &operands[1], *span, here));
-                let results = results.collect::<Result<_>>()?;
+                let list = self.value(&operands[0], here)?;
+                self.begin(*span, here.node);
+                let members: Vec<Value> = list.members(Value::clone);
+                let mut results = room_for(members.len());
+                for member in &members {
+                    results.push(self.for_member(member, &operands[1], *span, here)?);
+                }
+                self.begin(*span, here.node);
                 finish(members, results)
             }
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
@@ -277,6 +284,9 @@ impl<'a> Machine<'a> {
             }
         }
         self.spend(steps as u64 / 16, span)?;
+        self.begin(span, here.node);
+        let inner_arrays = if ty.dimensions as usize > lengths.len() { steps } else { steps - count };
+        check_room_for(steps as usize, inner_arrays as usize);
         Ok(filled(ty, &lengths))
     }
 
@@ -309,7 +319,7 @@ fn checked_index(index: f64, length: usize, span: Span) -> Result<usize> {
 
 #[cold]
 fn out_of_range(index: f64, length: usize) -> Failure {
-    let index = Number(index);
+    let index = integer::Digits(index);
     match length {
         0 => Failure::new(format!("there is no element {index}: the array is empty"))
             .hint("a query gives an empty array if nothing matches; test its .length first"),

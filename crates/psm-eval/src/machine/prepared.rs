@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Here, Machine, deferred, geometry, settle};
 use crate::failure::Result;
-use crate::value::{Identity, ShapeRef, Value};
+use crate::value::{Identity, ShapeRef, Value, check_room_to_compare};
 
 /// Making an index costs about as much as going through the array this many times.
 const SCANS_FOR_AN_INDEX: usize = 8;
@@ -196,7 +196,10 @@ impl Machine<'_> {
             changes.try_for_each(|change| Arc::get_mut(&mut prepared)?.follow(change, model, here.shape))?;
             Some(prepared)
         });
-        let afresh = || Prepared::new(shapes.shapes(), model, here.shape, self.segments()).into();
+        let afresh = || {
+            check_room_to_compare(shapes);
+            Prepared::new(shapes.shapes(), model, here.shape, self.segments()).into()
+        };
         let prepared = kept.prepared.insert(followed.unwrap_or_else(afresh));
         kept.length = prepared.members.len();
         prepared.clone()

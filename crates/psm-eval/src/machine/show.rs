@@ -3,10 +3,12 @@
 use std::fmt::Write;
 
 use psm_geometry::Number;
+use psm_geometry::memory::{self, Need};
 use psm_syntax::Span;
 
 use super::{Here, Machine, geometry};
 use crate::failure::Result;
+use crate::value::integer::Digits;
 use crate::value::{LONGEST, ShapeRef, Value, too_long};
 
 /// Copying this many bytes counts as a step.
@@ -16,6 +18,7 @@ impl Machine<'_> {
     /// The values one after the other, as `print` and `+` show them.
     pub fn show(&mut self, values: &[&Value], here: &Here, span: Span) -> Result<String> {
         let mut text = String::new();
+        self.begin(span, here.node);
         for value in values {
             self.write(value, &mut text, here);
             if text.len() > LONGEST {
@@ -27,10 +30,14 @@ impl Machine<'_> {
     }
 
     fn write(&self, value: &Value, text: &mut String, here: &Here) {
+        let least = text.len() + value.text().len() + 64;
+        if least > text.capacity() {
+            memory::claim(least.max(2 * text.capacity()), Need::Text);
+        }
         // Writing to a string cannot fail.
         let _ = match value {
             Value::Unset => text.write_str("(no value)"),
-            Value::Number(number) => write!(text, "{}", Number(*number)),
+            Value::Number(number) => write!(text, "{}", Digits(*number)),
             Value::Boolean(truth) => write!(text, "{truth}"),
             Value::Text(own) => text.write_str(own),
             Value::Share(share) => write!(text, "{}%", Number(share * 100.0)),

@@ -118,6 +118,7 @@ pub(crate) struct Tiling {
 
 impl Tiling {
     pub fn new(mesh: &Mesh, normals: &[DVec3]) -> Tiling {
+        let _room = crate::memory::Work::Tiling.reserve(mesh.facet_count());
         let mut tiles = Vec::with_capacity(mesh.faces.len());
         let tolerance = tolerance(mesh.bounds().size().max_element());
         for (at, (face, &normal)) in mesh.faces.iter().zip(normals).enumerate() {

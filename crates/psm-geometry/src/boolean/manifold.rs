@@ -30,6 +30,7 @@ struct Source {
 /// The first solid with the others.
 pub(super) fn combine(solids: &[Placed], op: BooleanOp, tolerance: f64) -> Result<Mesh> {
     let mut sources = Vec::new();
+    let _room = crate::memory::Work::Manifold.reserve(solids.iter().map(|solid| solid.body.mesh.facet_count()).sum());
     let points = snapped(solids.iter().flat_map(Placed::points).collect(), tolerance);
     let (mut operands, mut rest) = (Vec::new(), &points[..]);
     for solid in solids {

@@ -54,6 +54,8 @@ impl Solver {
         if !self.routes.choose(Route::Neighbourhoods, is_quicker) {
             return None;
         }
+        let facets = operands.iter().chain([first]).map(|solid| solid.body.mesh.facet_count());
+        drop(crate::memory::Work::Stitching.reserve(facets.sum()));
         let mut surface = Patchwork::of(first);
         let change = self.change_of(&surface, &mut groups, op)?;
         if change.surface.patches.is_empty() {

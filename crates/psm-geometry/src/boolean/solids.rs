@@ -115,6 +115,7 @@ impl Solver {
 
 /// `None` if the fragments do not close.
 fn by_fragments(first: &Placed, second: &Placed, subtracts: bool, tolerance: f64) -> Option<Mesh> {
+    let _room = crate::memory::Work::Fragments.reserve(first.body.mesh.facet_count());
     let kept = if subtracts { [Place::Outside, Place::Against] } else { [Place::Inside, Place::Flush] };
     let mut surface = Patchwork::default();
     let mut add = |owner: &Placed, other: &Placed, tile: Tile, places: &[Place], reverses: bool| {

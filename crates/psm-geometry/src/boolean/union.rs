@@ -15,6 +15,7 @@ const MOST_FACES: usize = 128;
 
 impl Solver {
     pub(super) fn unite(&self, parts: &[Placed]) -> Result<Mesh> {
+        drop(crate::memory::Work::Stitching.reserve(parts.iter().map(|part| part.body.mesh.facet_count()).sum()));
         match self.by_stitching(parts)? {
             Some(mesh) => Ok(mesh),
             None => manifold::combine(parts, BooleanOp::Union, self.tolerance),
