@@ -15,8 +15,8 @@ import numpy
 
 PROJECT = Path(__file__).resolve().parents[2]
 OPERATIONS = {"Union": operator.add, "Subtract": operator.sub, "Intersect": operator.xor}
-# Among the first thousands of chains, these have knife edges, crossing hairs and triangles back to back.
-DELICATE = [186, 457, 497, 1011, 1174, 1361, 1526, 3612]
+# These chains have knife edges, crossing hairs and triangles back to back. The last needs exact arithmetic.
+DELICATE = [186, 457, 497, 1011, 1174, 1361, 1526, 3548]
 
 
 def measured(chain, nudge):

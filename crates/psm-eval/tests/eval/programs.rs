@@ -36,3 +36,21 @@ fn every_example_in_the_reference_gives_what_it_says() {
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
+
+#[test]
+fn a_deferred_boolean_fails_at_its_own_line_before_its_result_is_shown() {
+    // The pin gives the model enough points for the cut to wait. What is left is the lobe that is inside out.
+    let source = r#"rules { tie :: size(4, 1, 6) inline("append") { { loadModel("bowtie.obj") a., pin } } terminal;
+                            pin :: T(-3, 0, 0) I("cylinder", {0.01, 0.01}) terminal; }
+        solids("tie").cut(shape { T(2, 0, 0) I("box", {5.8, 2, 7}) });
+        print("waiting");"#;
+    for reader in ["", "print(solids().volume());", "assert(solids().volume() < 1);"] {
+        let run = Run::of(&format!("{source}\n{reader}"), &RunOptions::default());
+        assert!(
+            run.messages().starts_with("main.psm:3:") && run.messages().contains("inside out"),
+            "{}",
+            run.messages()
+        );
+        assert_eq!(run.prints, ["waiting"]);
+    }
+}

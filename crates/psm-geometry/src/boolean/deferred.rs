@@ -46,7 +46,7 @@ struct Queue {
 
 /// What becomes of a boolean that may wait.
 pub enum Deferral {
-    /// No operand comes near.
+    /// No cutter comes near.
     Missed,
     Waits(Arc<Deferred>),
     Refused,
@@ -87,7 +87,7 @@ impl Operands {
             BooleanOp::Subtract => self.set.near(shape.bounds, skip),
         };
         if positions.is_empty() {
-            return Deferral::Missed;
+            return if op == BooleanOp::Subtract { Deferral::Missed } else { Deferral::Refused };
         }
         // Only the latest step of a batch can be continued.
         if op != batch.op || shape.is_settled() || batch.queue().shapes.len() != shape.count {

@@ -7,8 +7,8 @@ use psm_geometry::{Frame, Operands, Primitive, Routes, Shape, ShapeSet};
 use crate::chains::{Chain, every_way};
 use crate::{SEGMENTS, assert_near, seeds};
 
-/// Among the first thousands of chains, these have knife edges, crossing hairs and triangles back to back.
-const DELICATE: [u64; 8] = [186, 457, 497, 1011, 1174, 1361, 1526, 3612];
+/// These chains have knife edges, crossing hairs and triangles back to back. The last needs exact arithmetic.
+const DELICATE: [u64; 8] = [186, 457, 497, 1011, 1174, 1361, 1526, 3548];
 
 #[test]
 fn all_routes_agree_on_chains_of_nearly_flush_solids() {
