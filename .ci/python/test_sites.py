@@ -312,3 +312,66 @@ def test_a_layer_is_found_in_any_code_page_and_letter_case(tmp_path, version, en
     lines(space, box(0, 0, 2, 3), layer=layer)
     lines(space, box(5, 0, 6, 1))
     assert_same(sites(tmp_path, drawing, "--layer", typed, form=form), [shapely.box(0, 0, 2, 3)])
+
+
+@pytest.mark.parametrize("layer", ["plots", "lots"])
+def test_lot_lines_divide_a_boundary_and_add_to_it(tmp_path, layer):
+    drawing, space = new()
+    space.add_lwpolyline(box(0, 0, 60, 30), close=True, dxfattribs={"layer": "plots"})
+    space.add_lwpolyline(box(5, 5, 10, 10), close=True, dxfattribs={"layer": "plots"})
+    for east in (20, 45):
+        space.add_line((east, 0), (east, 29.995), dxfattribs={"layer": layer})
+    space.add_line((0, 0), (20, 0), dxfattribs={"layer": layer})
+    space.add_lwpolyline([(60, 0), (70, 0), (70, 20), (60, 20)], dxfattribs={"layer": layer})
+    expected = [
+        shapely.box(*corners) for corners in [(0, 0, 20, 30), (20, 0, 45, 30), (45, 0, 60, 30), (60, 0, 70, 20)]
+    ]
+    expected[0] -= shapely.box(5, 5, 10, 10)
+    assert_same(sites(tmp_path, drawing, "--layer", f"plots,{layer}"), expected)
+
+
+def test_a_grid_of_lines_divides_a_closed_boundary(tmp_path):
+    drawing, space = new()
+    space.add_lwpolyline(box(0, 0, 30, 30), close=True)
+    for at in (10, 20):
+        space.add_line((0, at), (30, at))
+        space.add_line((at, 0), (at, 30))
+    expected = [shapely.box(east, north, east + 10, north + 10) for east in (0, 10, 20) for north in (0, 10, 20)]
+    assert_same(sites(tmp_path, drawing, "--layer", "0"), expected)
+
+
+@pytest.mark.parametrize("segments", [16, 64])
+@pytest.mark.parametrize("kind", ["arc", "bulge", "spline", "circle"])
+def test_lines_that_end_on_a_curve_meet_it(tmp_path, kind, segments):
+    drawing, space = new()
+    block, angles = drawing.blocks.new("crescent"), [0, 3, 41, 77, 118, 150]
+
+    def polar(radius, degrees):
+        return ezdxf.math.Vec2.from_deg_angle(degrees, radius)
+
+    for radius in (100, 130):
+        if kind == "bulge":
+            block.add_lwpolyline([(radius, 0, math.tan(math.radians(150) / 4)), (*polar(radius, 150), 0)], "xyb")
+        elif kind == "circle":
+            block.add_circle((0, 0), radius)
+        else:
+            arc = block.add_arc((0, 0), radius, 0, 150)
+            if kind == "spline":
+                arc.to_spline(replace=True)
+    for angle in angles:
+        block.add_line(polar(100, angle), polar(130, angle))
+    space.add_blockref("crescent", (500, 20), dxfattribs={"xscale": -1.5, "rotation": 20})
+    sweeps = [end - start for start, end in zip(angles, angles[1:], strict=False)]
+    expected = [1.5 * math.radians(sweep) / 2 * (130**2 - 100**2) for sweep in sweeps + [210] * (kind == "circle")]
+    expected += [1.5 * math.pi * 100**2] * (kind == "circle")
+    found = sorted(site.area for site in sites(tmp_path, drawing, "--segments", str(segments)))
+    # A polygon of n sides lacks about 6.6 / n² of its circle.
+    assert found == pytest.approx(sorted(expected), rel=10 / segments**2)
+
+
+def test_plots_that_share_sides_with_their_estate_are_no_holes(tmp_path):
+    drawing, space = new()
+    corners = [(0, 0, 60, 30), (0, 0, 10, 30), (10, 0, 35, 30), (35, 0, 60, 30)]
+    for one in corners:
+        space.add_lwpolyline(box(*one), close=True)
+    assert_same(sites(tmp_path, drawing, "--layer", "0"), [shapely.box(*one) for one in corners])

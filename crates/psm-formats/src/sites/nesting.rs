@@ -14,6 +14,13 @@ use super::mending;
 /// of the ring around them, such as plots that share their edges, stay outlines. A ring with a loop
 /// narrower than `largest_loop` counts as sound.
 pub fn nest(rings: Vec<Vec<DVec2>>, largest_loop: f64) -> Vec<(usize, Rings)> {
+    nest_if(rings, largest_loop, &|_, _| true)
+}
+
+/// Given a ring, and those that lie directly inside it.
+pub type MayBeHoles<'a> = &'a dyn Fn(&[DVec2], &[&[DVec2]]) -> bool;
+
+pub fn nest_if(rings: Vec<Vec<DVec2>>, largest_loop: f64, may_be_holes: MayBeHoles) -> Vec<(usize, Rings)> {
     let filled = filled(&rings, largest_loop);
     let (by_size, inside) = containment(&filled);
     let mut polygons: Vec<_> = rings.iter().map(|ring| Some(vec![ring.clone()])).collect();
@@ -21,6 +28,7 @@ pub fn nest(rings: Vec<Vec<DVec2>>, largest_loop: f64) -> Vec<(usize, Rings)> {
     for at in by_size {
         if let Some(polygon) = &mut polygons[at]
             && !inside[at].is_empty()
+            && may_be_holes(&rings[at], &Vec::from_iter(inside[at].iter().map(|&hole| &rings[hole][..])))
             && Polygon::new(mended(at), inside[at].iter().map(|&hole| mended(hole)).collect()).is_ok()
         {
             polygon.extend(inside[at].iter().map(|&hole| rings[hole].clone()));

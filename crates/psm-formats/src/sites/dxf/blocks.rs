@@ -63,9 +63,10 @@ impl<'d> Placed<'d> {
         placement: DAffine3,
     ) -> Self {
         let path = |path: &Vec<DVec3>| path.iter().map(|&at| placement.transform_point3(at).truncate()).collect();
-        let figure = figure.map_err(String::clone).map(|&Figure { role, ref paths, is_curved }| Figure {
+        let figure = figure.map_err(String::clone).map(|&Figure { role, ref paths, ref bows, is_curved }| Figure {
             role,
             paths: paths.iter().map(path).collect(),
+            bows: bows.iter().map(|&bow| placement.transform_vector3(bow).truncate()).collect(),
             is_curved,
         });
         Placed { kind: &entity.kind, owner, layer, hidden_by: frozen.or(layer.is_off.then_some(layer)), figure }

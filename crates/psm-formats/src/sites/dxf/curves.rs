@@ -35,6 +35,38 @@ pub fn polyline(corners: &[Corner], is_closed: bool, segments: f64) -> Vec<DVec3
     points.chain(corners.last().filter(|_| !is_closed).map(|last| last.point)).collect()
 }
 
+/// For each facet of that polyline, from its middle to that of its arc.
+pub fn polyline_bows(corners: &[Corner], points: &[DVec3], is_closed: bool, segments: f64) -> Vec<DVec3> {
+    let angles = corners.iter().map(|corner| 4.0 * libm::atan(corner.bulge));
+    let angles =
+        angles.flat_map(|angle| std::iter::repeat_n(angle / steps(angle, segments), steps(angle, segments) as usize));
+    facets(points).zip(angles).map(bow).take(points.len().saturating_sub(usize::from(!is_closed))).collect()
+}
+
+/// The same for the points of any curve, from how much they turn. A kink is no part of a curve.
+pub fn estimated_bows(points: &[DVec3], segments: f64) -> Vec<DVec3> {
+    let runs: Vec<_> = points.windows(2).map(|pair| (pair[1] - pair[0]).truncate()).collect();
+    let bending = |at: usize| {
+        let [before, after] = [*runs.get(at.checked_sub(1)?)?, *runs.get(at)?];
+        let turn = libm::atan2(before.perp_dot(after), before.dot(after));
+        (turn.abs() < 1.5 * TAU / segments).then(|| 2.0 * turn / (before.length() + after.length()))
+    };
+    let angle = |at: usize| {
+        let known: Vec<_> = [bending(at), bending(at + 1)].into_iter().flatten().collect();
+        known.iter().map(|bending| bending * runs[at].length() / known.len() as f64).sum::<f64>()
+    };
+    facets(points).zip((0..runs.len()).map(angle)).map(bow).collect()
+}
+
+/// The last one leads back to the start.
+fn facets(points: &[DVec3]) -> impl Iterator<Item = [DVec3; 2]> {
+    points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+fn bow(([from, to], angle): ([DVec3; 2], f64)) -> DVec3 {
+    ((from - to).truncate().perp() * libm::tan(angle / 4.0) / 2.0).extend(0.0)
+}
+
 /// The points of a line or an arc, without its end.
 fn side(from: Corner, to: DVec3, segments: f64) -> impl Iterator<Item = DVec3> {
     let angle = 4.0 * libm::atan(from.bulge);
@@ -54,6 +86,7 @@ pub fn steps(angle: f64, segments: f64) -> f64 {
 }
 
 /// A circle or an ellipse: its centre, and its points at 0 and at a quarter turn, from there.
+#[derive(Clone, Copy)]
 pub struct Oval(pub DVec3, pub DVec3, pub DVec3);
 
 impl Oval {
@@ -69,6 +102,16 @@ impl Oval {
         let sweep = if is_full { TAU } else { sweep };
         let steps = steps(sweep, segments);
         (0..=steps as u32).map(|step| self.at(start + sweep * f64::from(step) / steps)).collect()
+    }
+
+    /// For each facet between some of its points, from its middle to that of its arc.
+    pub fn bows(&self, points: &[DVec3]) -> Vec<DVec3> {
+        let bow = |[from, to]: [DVec3; 2]| {
+            let middle = from.midpoint(to) - self.0;
+            let share = DVec2::from([self.1, self.2].map(|axis| middle.dot(axis) / axis.length_squared())).length();
+            middle * (1.0 / share - 1.0)
+        };
+        facets(points).map(bow).collect()
     }
 
     fn at(&self, angle: f64) -> DVec3 {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec2, DVec3};
 
-use super::curves::{Corner, Oval, corners, polyline};
+use super::curves::{Corner, Oval, corners, estimated_bows, polyline, polyline_bows};
 use super::hatch;
 use super::records::{Fields, Record};
 use super::spline::{self, Codes};
@@ -50,6 +50,8 @@ pub enum Role {
 pub struct Figure<Point> {
     pub role: Role,
     pub paths: Vec<Vec<Point>>,
+    /// For each facet of a curved outline or line, from its middle to that of the true curve.
+    pub bows: Vec<Point>,
     pub is_curved: bool,
 }
 
@@ -64,7 +66,8 @@ pub fn figures(entity: &Record, members: &[Record], precision: Precision) -> Res
         let (axes, radius) = (groups.own_axes()?, groups.number_or(40, 0.0)?);
         Ok(Oval(axes * groups.vector(10)?, axes.x_axis * radius, axes.y_axis * radius))
     };
-    let (role, points) = match &*entity.kind {
+    let along = |role: Role, oval: Oval, points: Vec<DVec3>| (role, oval.bows(&points), points);
+    let (role, mut bows, points) = match &*entity.kind {
         "LWPOLYLINE" => return Ok(vec![polyline_figure(entity, corners(groups)?, 38, segments)?]),
         "POLYLINE" if is_polyline(entity) => {
             let drawn = members.iter().filter(|vertex| !vertex.groups.has_flag(FLAGS, SPLINE_FRAME));
@@ -72,20 +75,20 @@ pub fn figures(entity: &Record, members: &[Record], precision: Precision) -> Res
             return Ok(vec![polyline_figure(entity, corners, 30, segments)?]);
         }
         "HATCH" | "MPOLYGON" => return hatch::areas(groups, precision),
-        "LINE" => (Role::Open, vec![groups.vector(10)?, groups.vector(11)?]),
-        "CIRCLE" => (Role::Closed, circle()?.whole(segments)),
+        "LINE" => (Role::Open, Vec::new(), vec![groups.vector(10)?, groups.vector(11)?]),
+        "CIRCLE" => along(Role::Closed, circle()?, circle()?.whole(segments)),
         "ARC" => match (groups.number_or(50, 0.0)?, groups.number_or(51, 360.0)?) {
             (start, end) if start == end => return Ok(Vec::new()),
-            (start, end) => (Role::Open, circle()?.arc(start.to_radians(), end.to_radians(), segments)),
+            (start, end) => along(Role::Open, circle()?, circle()?.arc(start.to_radians(), end.to_radians(), segments)),
         },
         "ELLIPSE" => {
             let (major, start, end) = (groups.vector(11)?, groups.number_or(41, 0.0)?, groups.number_or(42, TAU)?);
             let minor = groups.own_axes()?.z_axis.cross(major) * groups.number_or(40, 1.0)?;
             let oval = Oval(groups.vector(10)?, major, minor);
             if (end - start).abs() > TAU - 1e-5 {
-                (Role::Closed, oval.whole(segments))
+                along(Role::Closed, oval, oval.whole(segments))
             } else {
-                (Role::Open, oval.arc(start, end, segments))
+                along(Role::Open, oval, oval.arc(start, end, segments))
             }
         }
         "SPLINE" => {
@@ -93,11 +96,12 @@ pub fn figures(entity: &Record, members: &[Record], precision: Precision) -> Res
             let mut points = spline::points(groups, Codes { degree: 71, weight: 41 }, is_closed, segments)?;
             let returns = returns_to_start(points.iter().copied());
             points.truncate(points.len() - usize::from(returns));
-            (if is_closed || returns { Role::Closed } else { Role::Open }, points)
+            (if is_closed || returns { Role::Closed } else { Role::Open }, estimated_bows(&points, segments), points)
         }
         _ => return Ok(Vec::new()),
     };
-    Ok(vec![Figure { role, paths: vec![points], is_curved: entity.kind != "LINE" }])
+    bows.truncate(points.len().saturating_sub(usize::from(role == Role::Open)));
+    Ok(vec![Figure { role, paths: vec![points], bows, is_curved: entity.kind != "LINE" }])
 }
 
 fn polyline_figure(
@@ -116,11 +120,11 @@ fn polyline_figure(
         axes = groups.own_axes()?;
     }
     let is_closed = returns || groups.has_flag(FLAGS, CLOSED);
-    Ok(Figure {
-        role: if is_closed { Role::Closed } else { Role::Open },
-        paths: vec![polyline(&corners, is_closed, segments).into_iter().map(|point| axes * point).collect()],
-        is_curved: corners.iter().any(|corner| corner.bulge != 0.0),
-    })
+    let (points, is_curved) =
+        (polyline(&corners, is_closed, segments), corners.iter().any(|corner| corner.bulge != 0.0));
+    let bows = if is_curved { polyline_bows(&corners, &points, is_closed, segments) } else { Vec::new() };
+    let [points, bows] = [points, bows].map(|own| own.into_iter().map(|point| axes * point).collect());
+    Ok(Figure { role: if is_closed { Role::Closed } else { Role::Open }, paths: vec![points], bows, is_curved })
 }
 
 fn returns_to_start(points: impl Iterator<Item = DVec3>) -> bool {

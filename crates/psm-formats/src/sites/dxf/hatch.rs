@@ -61,8 +61,12 @@ pub fn areas(groups: &[Group], precision: Precision) -> Result<Vec<Figure<DVec3>
     // Only an MPOLYGON has an offset.
     let (axes, origin) = (head.own_axes()?, tail.vector(11)?.with_z(head.number_or(30, 0.0)?));
     let placed = |ring: Vec<DVec2>| ring.into_iter().map(|point| axes * (origin + point.extend(0.0))).collect();
-    let figure =
-        |rings: Rings| Figure { role: Role::Filled, paths: rings.into_iter().map(placed).collect(), is_curved };
+    let figure = |rings: Rings| Figure {
+        role: Role::Filled,
+        paths: rings.into_iter().map(placed).collect(),
+        bows: Vec::new(),
+        is_curved,
+    };
     Ok(areas.into_iter().map(figure).collect())
 }
 

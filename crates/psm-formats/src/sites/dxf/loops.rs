@@ -9,6 +9,8 @@ pub struct Loop {
     pub ring: Vec<DVec2>,
     /// The positions of the paths that run along it, in rising order.
     pub paths: Vec<usize>,
+    /// The earliest path that draws a stretch of it that no later path draws too.
+    pub first_needed: usize,
 }
 
 /// Each smallest area within the paths. They may cross, overlap, repeat, dangle, and miss one another by up to `gap`.
@@ -44,7 +46,8 @@ pub fn loops(paths: &[&[DVec2]], gap: f64) -> Result<Vec<Loop>, String> {
             let mut paths: Vec<_> = cycle.iter().flat_map(|half| &network.paths[half / 2]).copied().collect();
             paths.sort_unstable();
             paths.dedup();
-            Loop { ring, paths }
+            let last_of = |half: &usize| network.paths[half / 2].iter().copied().max();
+            Loop { ring, paths, first_needed: cycle.iter().filter_map(last_of).min().unwrap_or(0) }
         })
     });
     Ok(found.collect())

@@ -5,6 +5,8 @@ mod curves;
 mod figure;
 mod groups;
 mod hatch;
+mod joining;
+mod junctions;
 mod layers;
 mod loops;
 mod network;
@@ -99,7 +101,8 @@ impl<'d> Drawing<'d> {
     }
 
     fn enclosed(&'d self, is_wanted: &dyn Fn(&Layer) -> bool, are_chosen: bool) -> Result<Found<'d>, String> {
-        let (placed, mut others) = blocks::model_space(self, is_wanted)?;
+        let (mut placed, mut others) = blocks::model_space(self, is_wanted)?;
+        junctions::add_corners(&mut placed, self.precision, are_chosen);
         let (outlines, loose) = outlines::enclosed(&placed, self.precision, are_chosen)?;
         others.extend(loose.into_iter().map(|at| match (placed[at].kind, &placed[at].figure) {
             (kind, Ok(figure)) if figure.role != Role::Open => format!("{kind} without area"),

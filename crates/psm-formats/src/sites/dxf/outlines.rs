@@ -10,20 +10,14 @@ use rstar::{AABB, RTree};
 
 use super::blocks::Placed;
 use super::figure::{Figure, Precision, Role};
-use super::loops::loops;
+use super::joining::{Area, Numbered, join};
 use super::network::segment_tree;
 use crate::sites::features::{Rings, extent};
 use crate::sites::lines::{sides, width};
-use crate::sites::nesting::nest;
+use crate::sites::nesting::{MayBeHoles, nest_if};
 
 /// A polygon or a fault, with the position of the first figure that draws it.
 pub type Outline = (usize, Result<Rings, String>);
-
-struct Area {
-    source: usize,
-    rings: Rings,
-    is_curved: bool,
-}
 
 /// Whether a ring is no more than a line in plan.
 pub fn is_flat(ring: &[DVec2]) -> bool {
@@ -34,7 +28,7 @@ pub fn is_flat(ring: &[DVec2]) -> bool {
 /// Each closed figure just as it is drawn, or as a hole of another on its layer.
 pub fn as_drawn(placed: &[Placed], precision: Precision) -> Vec<Outline> {
     let areas = figures(placed).map(|(source, figure)| area(source, figure)).collect();
-    in_order(placed, nested(placed, areas, precision))
+    in_order(placed, nested(placed, areas, precision, &|_, _| true))
 }
 
 /// All that the figures enclose, and the positions of those that enclose nothing. If the layers were not `chosen`, a
@@ -49,20 +43,26 @@ pub fn enclosed(placed: &[Placed], precision: Precision, chosen: bool) -> Result
         }
     }
 
-    let (mut loose, layers) = (Vec::new(), by_layer(placed, open, |&(source, _)| source));
-    let has_several_layers = layers.len() > 1;
-    for open in layers {
-        loose.extend(join(open, precision, &mut rings)?);
+    let mut layers = BTreeMap::<&str, (Vec<Numbered>, Vec<Area>)>::new();
+    open.into_iter().for_each(|one| layers.entry(&placed[one.0].layer.key).or_default().0.push(one));
+    rings.drain(..).for_each(|ring| layers.entry(&placed[ring.source].layer.key).or_default().1.push(ring));
+    let (mut loose, has_several_layers) = (Vec::new(), layers.len() > 1);
+    for (open, mut outlines) in layers.into_values() {
+        loose.extend(join(open, &mut outlines, precision)?);
+        rings.append(&mut outlines);
     }
     if has_several_layers {
+        // Unless it was chosen, a line that crosses another layer's outline is more likely a pipe than a boundary.
+        let mut outlines = if chosen { std::mem::take(&mut rings) } else { Vec::new() };
         loose.sort_by_key(|&(source, _)| source);
-        loose = join(loose, precision, &mut rings)?;
+        loose = join(loose, &mut outlines, precision)?;
+        rings.append(&mut outlines);
     }
 
     let shares_layer = |a: &Area, b: &Area| placed[a.source].layer.key == placed[b.source].layer.key;
     rings.sort_by_key(|ring| ring.source);
     let rings = distinct(rings, |ring| precision.largest_gap(&ring.rings[0]), shares_layer);
-    let mut areas = nested(placed, rings, precision);
+    let mut areas = nested(placed, rings, precision, &|outer, inner| lie_clear(outer, inner, precision));
     if !hatches.is_empty() {
         // A hatch usually fills an outline that is drawn as well. Whichever has more holes stays.
         areas.extend(hatches);
@@ -74,8 +74,6 @@ pub fn enclosed(placed: &[Placed], precision: Precision, chosen: bool) -> Result
     Ok((in_order(placed, areas), loose.into_iter().map(|(source, _)| source).collect()))
 }
 
-type Numbered<'p> = (usize, &'p Figure<DVec2>);
-
 fn figures<'p>(placed: &'p [Placed]) -> impl Iterator<Item = Numbered<'p>> {
     placed.iter().enumerate().filter_map(|(source, one)| Some((source, one.figure.as_ref().ok()?)))
 }
@@ -84,30 +82,23 @@ fn area(source: usize, figure: &Figure<DVec2>) -> Area {
     Area { source, rings: figure.paths.clone(), is_curved: figure.is_curved }
 }
 
-fn by_layer<T>(placed: &[Placed], items: Vec<T>, source: impl Fn(&T) -> usize) -> Vec<Vec<T>> {
-    let mut layers = BTreeMap::<&str, Vec<T>>::new();
-    items.into_iter().for_each(|item| layers.entry(&placed[source(&item)].layer.key).or_default().push(item));
-    layers.into_values().collect()
-}
-
-/// Adds the loops to `rings`, and gives the figures that are part of none.
-fn join<'p>(open: Vec<Numbered<'p>>, precision: Precision, rings: &mut Vec<Area>) -> Result<Vec<Numbered<'p>>, String> {
-    let paths: Vec<_> = open.iter().map(|(_, figure)| &figure.paths[0][..]).collect();
-    let mut is_used = vec![false; open.len()];
-    for found in loops(&paths, precision.largest_gap(paths.iter().copied().flatten()))? {
-        found.paths.iter().for_each(|&at| is_used[at] = true);
-        let is_curved = found.paths.iter().any(|&at| open[at].1.is_curved);
-        rings.push(Area { source: open[found.paths[0]].0, rings: vec![found.ring], is_curved });
-    }
-    Ok(open.into_iter().zip(is_used).filter_map(|(figure, is_used)| (!is_used).then_some(figure)).collect())
-}
-
-fn nested(placed: &[Placed], rings: Vec<Area>, precision: Precision) -> Vec<Area> {
+fn nested(placed: &[Placed], rings: Vec<Area>, precision: Precision, may_be_holes: MayBeHoles) -> Vec<Area> {
     let on_layer = |mut layer: Vec<Area>| {
         let loose = layer.iter_mut().filter_map(|ring| ring.rings.pop()).collect();
-        nest(loose, precision.largest_loop()).into_iter().map(move |(at, rings)| Area { rings, ..layer[at] })
+        nest_if(loose, precision.largest_loop(), may_be_holes)
+            .into_iter()
+            .map(move |(at, rings)| Area { rings, ..layer[at] })
     };
-    by_layer(placed, rings, |ring| ring.source).into_iter().flat_map(on_layer).collect()
+    let mut layers = BTreeMap::<&str, Vec<Area>>::new();
+    rings.into_iter().for_each(|ring| layers.entry(&placed[ring.source].layer.key).or_default().push(ring));
+    layers.into_values().flat_map(on_layer).collect()
+}
+
+/// A ring that shares a side with the one around it is a plot in its estate, and no hole.
+fn lie_clear(outer: &[DVec2], inner: &[&[DVec2]], precision: Precision) -> bool {
+    let (tree, gap) = (segment_tree(sides(outer).filter(|[from, to]| from != to)), precision.largest_gap(outer));
+    let mut middles = inner.iter().flat_map(|ring| sides(ring)).map(|[from, to]| from.midpoint(to));
+    middles.all(|middle| tree.locate_within_distance(middle.into(), gap * gap).next().is_none())
 }
 
 /// With the figures that could not be read.
