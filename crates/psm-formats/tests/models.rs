@@ -141,6 +141,27 @@ fn one_turned_face_does_no_harm_where_solids_touch() {
 }
 
 #[test]
+fn a_mirrored_part_may_be_inside_out_against_its_neighbour() {
+    let mirrored = |triangles: &[Triangle], across: f64| -> Vec<Triangle> {
+        triangles.iter().map(|corners| corners.map(|[x, y, z]| [across - x, y, z])).collect()
+    };
+    let (one, beside) = (cube([0.0; 3], 2.0), cube([2.0, 0.0, 0.0], 2.0));
+    let row = [&one[..], &beside].concat();
+    assert_solid("a.stl", text_stl(&[&one[..], &mirrored(&one, 0.0)].concat()), 16.0);
+    assert_solid("a.stl", text_stl(&[&row[..], &mirrored(&one, 0.0)].concat()), 24.0);
+    let turned: Vec<Triangle> = beside.iter().map(|corners| corners.map(|[x, y, z]| [x, 2.0 - y, z])).collect();
+    assert_solid("a.stl", text_stl(&[one, turned].concat()), 16.0);
+}
+
+#[test]
+fn the_back_of_each_face_may_have_corners_of_its_own() {
+    let backs = "f 11 15 13 9\nf 14 16 12 10\nf 13 14 10 9\nf 12 16 15 11\nf 10 12 11 9\nf 15 16 14 13\n";
+    for between in ["", "o back\n"] {
+        assert_solid("a.obj", format!("{CORNERS}{CORNERS}{FACES}{between}{backs}"), 24.0);
+    }
+}
+
+#[test]
 fn a_cavity_stays_one() {
     let mut hollow = [cube([0.0; 3], 5.0), inside_out(&cube([1.0; 3], 3.0)), cube([2.0; 3], 1.0)].concat();
     assert_solid("a.stl", text_stl(&hollow), 125.0 - 27.0 + 1.0);

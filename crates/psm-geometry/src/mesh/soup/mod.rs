@@ -13,9 +13,14 @@ impl Mesh {
     /// The parts of a file, whose faces need not be flat, share their points, nor agree on which side is out.
     /// The result is a solid if it closes.
     pub fn from_loose_parts(parts: Vec<Mesh>) -> Mesh {
+        // The two sides of a face would get different diagonals, so they are found before triangles are made.
+        let mut all = Mesh::default();
+        parts.iter().cloned().for_each(|part| all.add_mesh(part));
+        let parts = all.undoubled().map_or(parts, |single| vec![single]);
+        drop(all);
         // Parts that close by themselves stay apart, since welding those that touch could tangle them.
         let (mut whole, mut open, mut open_parts) = (Mesh::default(), Mesh::default(), 0);
-        for mut part in parts.into_iter().map(Mesh::triangulated) {
+        for mut part in parts.into_iter().map(|part| part.undoubled().unwrap_or(part).triangulated()) {
             if part.try_to_seal() {
                 whole.add_mesh(part);
             } else {

@@ -94,10 +94,13 @@ impl Mesh {
     }
 
     /// A closed surface with each face once, if it has all of them twice, as when a file holds both their sides.
-    fn undoubled(&self) -> Option<Mesh> {
+    pub(super) fn undoubled(&self) -> Option<Mesh> {
         let (first, others) = self.faces.split_first()?;
-        others.iter().find(|other| other.outer.iter().all(|corner| first.outer.contains(corner)))?;
-        let single = self.without_repeated_faces()?;
+        let is_corner = |&point: &u32| first.outer.iter().any(|&corner| self.point(corner) == self.point(point));
+        others.iter().find(|other| other.outer.iter().all(is_corner))?;
+        let mut welded = self.clone();
+        welded.weld_equal_points();
+        let single = welded.without_repeated_faces()?;
         (2 * single.faces.len() <= self.faces.len() && single.is_sealed()).then_some(single)
     }
 

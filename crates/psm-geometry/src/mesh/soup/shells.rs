@@ -1,6 +1,8 @@
 //! Making neighbouring faces agree on which side is out, and finding the surfaces that they form.
 
+use glam::DVec3;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::mesh::{Face, Mesh, unmatched_edges};
 
@@ -24,13 +26,10 @@ impl Mesh {
         uses.sort_unstable();
         let edges = || uses.chunk_by(|a, b| a.0 == b.0);
 
-        // Only an edge with two faces says how one of them must lie to the other.
         let mut neighbours = vec![Vec::new(); self.faces.len()];
-        for edge in edges() {
-            if let [(_, a, a_rises), (_, b, b_rises)] = *edge {
-                neighbours[a].push((b, a_rises == b_rises));
-                neighbours[b].push((a, a_rises == b_rises));
-            }
+        for [(_, a, a_rises), (_, b, b_rises)] in edges().flat_map(|edge| self.pairs_along(edge)) {
+            neighbours[a].push((b, a_rises == b_rises));
+            neighbours[b].push((a, a_rises == b_rises));
         }
         let (mut patches, mut is_turned) = (Vec::new(), vec![None; self.faces.len()]);
         for first in 0..self.faces.len() {
@@ -42,6 +41,27 @@ impl Mesh {
             self.balance_patches(&patches);
         }
         self.join_open_patches(patches, edges().filter(|edge| edge.len() > 2))
+    }
+
+    /// The faces along an edge that must run it opposite ways: two that lie on each other, as where solids touch, and
+    /// the two that are left if there are no more.
+    fn pairs_along(&self, uses: &[EdgeUse]) -> SmallVec<[[EdgeUse; 2]; 1]> {
+        const MOST_FACES: usize = 16;
+        let heading = |&([from, to], at, _): &EdgeUse| {
+            let (start, run) = (self.point(from), self.point(to) - self.point(from));
+            let far = self.faces[at].outer.iter().map(|&corner| self.point(corner) - start).sum::<DVec3>();
+            run.cross(far).normalize_or_zero()
+        };
+        let (mut pairs, mut left) = (SmallVec::new(), SmallVec::<[EdgeUse; 2]>::new());
+        for one in uses {
+            let lies_on = |other: &EdgeUse| heading(one).distance(heading(other)) < 1e-5;
+            match (4..=MOST_FACES).contains(&uses.len()).then(|| left.iter().position(lies_on)).flatten() {
+                Some(at) => pairs.push([left.remove(at), *one]),
+                None => left.push(*one),
+            }
+        }
+        pairs.extend(<[EdgeUse; 2]>::try_from(&left[..]));
+        pairs
     }
 
     /// Winds all faces that can be reached from `first` as most of their area is wound.
