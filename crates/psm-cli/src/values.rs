@@ -109,3 +109,12 @@ pub fn cut(text: &str) -> Result<Cut, &'static str> {
     };
     read().ok_or("give x, y or z and a position, such as y=1.2")
 }
+
+/// As [`site_units`] reads it.
+pub fn unit_name(units: SiteUnits) -> &'static str {
+    match units {
+        SiteUnits::Metres => "m",
+        SiteUnits::Millimetres => "mm",
+        SiteUnits::Feet => "ft",
+    }
+}

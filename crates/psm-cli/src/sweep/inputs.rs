@@ -12,6 +12,7 @@ use psm_syntax::Sources;
 
 use crate::disk::Disk;
 use crate::options::Common;
+use crate::values::unit_name;
 
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'=').add(b'%');
 /// The fingerprint of a file that was looked for in vain. One there now could take the place of the one that was used.
@@ -24,9 +25,9 @@ fn quantity_options(common: &Common) -> Vec<(&'static str, String)> {
     vec![
         ("segments", listed([common.segments])),
         ("feature", listed(&common.feature)),
-        ("site-units", listed(common.site_units)),
-        ("force-units", listed(common.force_units)),
-        ("layer", listed(&common.layer)),
+        ("site-units", listed(common.site_units.map(unit_name))),
+        ("force-units", listed(common.force_units.map(unit_name))),
+        ("layer", listed(common.layer.iter().map(|layer| layer.to_lowercase()))),
         ("select", listed(common.select.iter().map(|selection| &selection.text))),
     ]
 }

@@ -136,7 +136,11 @@ impl<'a> Table<'a> {
         for (line, record) in (2..).zip(reader.records()) {
             let record = record.map_err(|error| error.to_string())?;
             let is_ours = |&run: &usize| run < self.plan.count && record.iter().take(key_heads.len()).eq(self.key(run));
-            let run = record[0].parse().ok().filter(is_ours).ok_or(format!("row {line} is no run of this sweep"))?;
+            let run = record[0]
+                .parse()
+                .ok()
+                .filter(is_ours)
+                .ok_or(format!("row {line} is no run of this sweep: its site, params or seed differ"))?;
             let results = heads.iter().zip(&record).skip(key_heads.len()).filter(|(_, cell)| !cell.is_empty());
             self.rows.insert(run, Row(results.map(|(head, cell)| (head.into(), cell.into())).collect()));
         }

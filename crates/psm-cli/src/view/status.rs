@@ -1,7 +1,6 @@
 //! What the page is told in words and figures.
 
 use psm_eval::{ParamState, RunOptions};
-use psm_formats::SiteUnits;
 use psm_model::AttributeValue;
 use psm_syntax::{Diagnostic, FileId, Sources};
 use serde_json::{Value, json};
@@ -9,6 +8,7 @@ use serde_json::{Value, json};
 use crate::derivation::Derivation;
 use crate::options::Common;
 use crate::values::shell_word;
+use crate::values::unit_name;
 
 pub const MOST_PRINTS: usize = 500;
 const LONGEST_LINE: usize = 300;
@@ -85,13 +85,8 @@ fn command(file: &str, options: &Common) -> String {
     add("--site", options.site.as_ref().map(|site| site.display().to_string()));
     add("--feature", options.feature.clone());
     options.layer.iter().for_each(|layer| add("--layer", Some(layer.clone())));
-    let unit = |units| match units {
-        SiteUnits::Metres => "m",
-        SiteUnits::Millimetres => "mm",
-        SiteUnits::Feet => "ft",
-    };
-    add("--site-units", options.site_units.map(|units| unit(units).into()));
-    add("--force-units", options.force_units.map(|units| unit(units).into()));
+    add("--site-units", options.site_units.map(|units| unit_name(units).into()));
+    add("--force-units", options.force_units.map(|units| unit_name(units).into()));
     add("--select", options.select.as_ref().map(|selection| selection.text.clone()));
     let usual = RunOptions::default();
     let changed = |value: u64, usual: u64| (value != usual).then(|| value.to_string());
