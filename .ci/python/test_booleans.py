@@ -48,5 +48,7 @@ def test_every_route_gives_the_volumes_that_manifold3d_does():
         # Nearly flush faces can mislead manifold3d too. It shows in a result that a nudge changes by more than it can.
         is_steady = numpy.abs(flush - nudged).max() <= 1e-5 * area
         expected, slack = (flush, 3e-8 * area) if is_steady else (nudged, 1e-5 * area)
-        wrong += [(chain["seed"], way) for way, found in chain["volumes"].items() if abs(found - expected).max() > slack]
+        wrong += [
+            (chain["seed"], way) for way, found in chain["volumes"].items() if abs(found - expected).max() > slack
+        ]
     assert wrong == []

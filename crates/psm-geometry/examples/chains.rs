@@ -25,10 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         let mut volumes = Vec::new();
         for routes in every_way() {
-            volumes.push(format!(
-                "\"{routes:?}\": {:?}",
-                Vec::from_iter(chain.results(routes)?.iter().map(Shape::volume))
-            ));
+            let faceted = chain.results(routes)?.into_iter().map(|shape| shape.to_mesh(chain.segments).volume());
+            volumes.push(format!("\"{routes:?}\": {:?}", Vec::from_iter(faceted)));
         }
         let (first, steps) = (solid(&chain.first), chain.steps.iter().map(step).collect::<Vec<_>>().join(", "));
         println!(r#"{{"seed": {seed}, "first": {first}, "steps": [{steps}], "volumes": {{{}}}}}"#, volumes.join(", "));

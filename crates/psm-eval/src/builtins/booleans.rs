@@ -125,7 +125,8 @@ impl Boolean<'_> {
 
 /// Each shape before the dot with all of `b` together.
 fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
-    let others = call.machine.prepare(&call.at(1).clone(), call.here);
+    let second = call.at(1).clone();
+    let others = call.machine.prepare(&second, call.here);
     // What a cutter misses matters only as a part of the result.
     let near = (op == BooleanOp::Subtract && !call.is_result_used && call.is_long_beside(&others))
         .then(|| call.machine.prepare_if_often_scanned(&call.at(0).clone(), call.here));
@@ -137,8 +138,12 @@ fn each(call: &mut Call, op: BooleanOp, effect: Effect) -> Result<Value> {
         call.machine.check_cancelled()?;
         let (model, piece, operands) = (&call.machine.model, call.here.shape, &others.operands);
         let boolean = Boolean { op, operands, model, piece, late_failure: &late_failure };
+        let is_alone = |first: &ShapeRef| {
+            second.with_members(|all| all.iter().all(|one| one.shape().identity() == first.identity()))
+        };
         let apply = |first| match others.skipped(first, has_array) {
-            own @ Some(_) if op == BooleanOp::Intersect && operands.set().is_empty(own) => Ok(Change::None),
+            // With no operand but itself, there is nothing to do.
+            Some(_) if is_alone(first) => Ok(Change::None),
             own => boolean.apply(first, own),
         };
         let changes: Vec<_> =
@@ -181,7 +186,7 @@ fn merge(call: &mut Call, effect: Effect) -> Result<Value> {
 }
 
 fn edits(call: &Call, shape: &ShapeRef, effect: Effect) -> bool {
-    effect == Effect::Edits && shape.terminal().is_some() && call.machine.imagining == 0
+    effect == Effect::Edits && shape.terminal().is_some_and(|terminal| call.machine.may_edit(terminal))
 }
 
 /// Makes the change, and gives the result if it is used.
@@ -210,5 +215,9 @@ fn outcome(call: &mut Call, first: &ShapeRef, change: Change, effect: Effect) ->
 }
 
 fn delete<'s>(call: &mut Call, shapes: impl Iterator<Item = &'s ShapeRef>) {
-    shapes.filter_map(ShapeRef::terminal).for_each(|terminal| call.machine.reshape(terminal, Shape::EMPTY));
+    for terminal in shapes.filter_map(ShapeRef::terminal) {
+        if call.machine.may_edit(terminal) {
+            call.machine.reshape(terminal, Shape::EMPTY);
+        }
+    }
 }

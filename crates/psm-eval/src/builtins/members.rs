@@ -1,50 +1,52 @@
 //! What can be read of a shape.
 
-use psm_geometry::{RoundMeasures, Shape};
+use std::borrow::Cow;
+
+use psm_geometry::{Deferred, RoundMeasures, Shape};
 use psm_model::{Appearance, Sum};
 
 use super::{Call, Entry, function};
 use crate::failure::{Failure, Result};
-use crate::machine::Facts;
+use crate::machine::{Facts, deferred};
 use crate::value::{ShapeRef, Value};
 
 pub const ENTRIES: &[Entry] = &[
     function("double Shape.sx", "Its size along its own x.", "shape { size(2, 3, 4) }.sx => 2", |call| {
-        Ok(call.shape(0).size().x.into())
+        Ok(boxed_alike(call).size().x.into())
     }),
     function("double Shape.sy", "Its size along its own y.", "shape { size(2, 3, 4) }.sy => 3", |call| {
-        Ok(call.shape(0).size().y.into())
+        Ok(boxed_alike(call).size().y.into())
     }),
     function("double Shape.sz", "Its size along its own z.", "shape { size(2, 3, 4) }.sz => 4", |call| {
-        Ok(call.shape(0).size().z.into())
+        Ok(boxed_alike(call).size().z.into())
     }),
     function("double Shape.x", "The x of its centre, in the world.", "shape { T(1, 2, 3) }.x => 1", |call| {
-        Ok(call.shape(0).frame.origin.x.into())
+        Ok(boxed_alike(call).frame.origin.x.into())
     }),
     function("double Shape.y", "The y of its centre, in the world.", "shape { T(1, 2, 3) }.y => 2", |call| {
-        Ok(call.shape(0).frame.origin.y.into())
+        Ok(boxed_alike(call).frame.origin.y.into())
     }),
     function("double Shape.z", "The z of its centre, in the world.", "shape { T(1, 2, 3) }.z => 3", |call| {
-        Ok(call.shape(0).frame.origin.z.into())
+        Ok(boxed_alike(call).frame.origin.z.into())
     }),
     function(
         "double[] Shape.min",
         "The low corner of its bounding box in the world.",
         "myShape.min => {-0.5, -0.5, -0.5}",
-        |call| Ok(present(&call.shape(0))?.world_bounds().min.into()),
+        |call| Ok(present(&boxed_alike(call))?.world_bounds().min.into()),
     ),
     function(
         "double[] Shape.max",
         "The high corner of its bounding box in the world.",
         "myShape.max => {0.5, 0.5, 0.5}",
-        |call| Ok(present(&call.shape(0))?.world_bounds().max.into()),
+        |call| Ok(present(&boxed_alike(call))?.world_bounds().max.into()),
     ),
     function(
         "double[][] Shape.axes",
         "Its three unit axes, in the world.",
         "shape { R(0, 90deg, 0) }.axes[0] => {0, 0, -1}",
         |call| {
-            let axes = call.shape(0).frame.axes;
+            let axes = boxed_alike(call).frame.axes;
             Ok(Value::array([axes.x_axis, axes.y_axis, axes.z_axis]))
         },
     ),
@@ -52,19 +54,19 @@ pub const ENTRIES: &[Entry] = &[
         "double Shape.angle",
         "The plan angle of its x, anticlockwise from east.",
         "shape { R(0, 30deg, 0) }.angle / 1deg => 30",
-        |call| Ok(call.shape(0).frame.plan_angle().into()),
+        |call| Ok(boxed_alike(call).frame.plan_angle().into()),
     ),
     function(
         "double[] Shape.toLocal(double[] p)",
         "A point of the world in its own axes.",
         "shape { T(1, 0, 0) }.toLocal({3, 0, 0}) => {2, 0, 0}",
-        |call| Value::finite(call.shape(0).frame.to_local(call.at(1).point_in_space()?).to_array()),
+        |call| Value::finite(boxed_alike(call).frame.to_local(call.at(1).point_in_space()?).to_array()),
     ),
     function(
         "double[] Shape.toWorld(double[] p)",
         "A point of its own axes in the world.",
         "shape { T(1, 0, 0) }.toWorld({3, 0, 0}) => {4, 0, 0}",
-        |call| Value::finite(call.shape(0).frame.to_world(call.at(1).point_in_space()?).to_array()),
+        |call| Value::finite(boxed_alike(call).frame.to_world(call.at(1).point_in_space()?).to_array()),
     ),
     function(
         "double Shape.r",
@@ -147,7 +149,7 @@ pub const ENTRIES: &[Entry] = &[
         "boolean Shape.isEmpty",
         "Whether nothing is left of it.",
         "myShape.subtract(shape { S(2, 2, 2) }).isEmpty => true",
-        |call| Ok(call.shape(0).is_empty().into()),
+        |call| Ok((waiting(call).is_none() && call.shape(0).is_empty()).into()),
     ),
     function(
         "Shape Shape.parent",
@@ -224,6 +226,18 @@ pub const ENTRIES: &[Entry] = &[
         },
     ),
 ];
+
+#[inline]
+fn waiting<'c>(call: &'c Call) -> Option<&'c Deferred> {
+    let Value::Shape(shape) = call.at(0) else { return None };
+    deferred(&call.machine.model, shape).map(|waiting| &**waiting)
+}
+
+/// A shape with the receiver's axes and bounds, which spares a deferred one its booleans where it can.
+#[inline]
+fn boxed_alike<'c>(call: &'c Call) -> Cow<'c, Shape> {
+    waiting(call).map_or_else(|| call.shape(0), |waiting| Cow::Borrowed(waiting.boxed_alike()))
+}
 
 fn present(shape: &Shape) -> Result<&Shape> {
     if shape.is_empty() {

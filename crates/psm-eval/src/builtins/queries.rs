@@ -95,7 +95,7 @@ fn search(call: &mut Call, wanted: Wanted) -> Result<Value> {
     Ok(found)
 }
 
-/// The terminals before the dot. `shape { }` leaves the model alone, so inside one there are none.
+/// The terminals before the dot that may be edited.
 fn receivers(call: &mut Call, verb: &str) -> Result<Vec<TerminalId>> {
     call.spend_on(0)?;
     let found: Option<Vec<_>> = call.at(0).members(|member| member.shape().terminal());
@@ -103,7 +103,7 @@ fn receivers(call: &mut Call, verb: &str) -> Result<Vec<TerminalId>> {
         Failure::new(format!("only a terminal can be {verb}, and this shape is a copy"))
             .hint("get it from terminals(…), solids(…) or voids(…)")
     })?;
-    Ok(if call.machine.imagining == 0 { found } else { Vec::new() })
+    Ok(found.into_iter().filter(|&terminal| call.machine.may_edit(terminal)).collect())
 }
 
 fn restyle(call: &mut Call) -> Result<Value> {

@@ -73,11 +73,15 @@ enum Relation {
     Contains,
 }
 
+fn only_shape(shapes: &Value) -> Option<ShapeRef> {
+    shapes.with_members(|members| if let [only] = members { Some(only.shape()) } else { None })
+}
+
 /// The shapes before the dot that stand in this relation to `b`.
 fn those_that(call: &mut Call, relation: Relation) -> Result<Vec<ShapeRef>> {
     let (own, second) = (call.at(0).clone(), call.at(1).clone());
     // What waits need be worked out only around the other side, unless the whole of it is to be enclosed.
-    let others = match own.with_members(|members| <&[Value; 1]>::try_from(members).ok().map(|[only]| only.shape())) {
+    let others = match only_shape(&own) {
         Some(only) if relation != Relation::Contains => call.machine.prepare_around(&second, &only, call.here)?,
         _ => call.machine.prepare(&second, call.here),
     };
@@ -107,6 +111,15 @@ fn those_that(call: &mut Call, relation: Relation) -> Result<Vec<ShapeRef>> {
 }
 
 fn distance(call: &mut Call) -> Result<Value> {
+    let (model, piece) = (&call.machine.model, call.here.shape);
+    if let [Some(a), Some(b)] = [0, 1].map(|side| only_shape(call.at(side)))
+        && a.identity() != b.identity()
+        && let Some((waiting, other)) =
+            [(&a, &b), (&b, &a)].into_iter().find_map(|(a, b)| Some((deferred(model, a)?, b)))
+        && let Some(gap) = waiting.distance(&geometry(model, other, piece))?
+    {
+        return Ok(gap.into());
+    }
     let skips_itself = matches!(call.at(1), Value::Array(_));
     let mut others = call.machine.prepare(&call.at(1).clone(), call.here);
     let mut shapes = call.at(0).clone();

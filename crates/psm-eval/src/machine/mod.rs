@@ -142,6 +142,8 @@ pub struct Machine<'a> {
     pub attribute_files: Vec<Arc<AttributeFile>>,
     /// How many `shape { }` expressions are being derived.
     pub imagining: usize,
+    /// The first node of the innermost of them.
+    first_imagined: usize,
     /// The last shape that was used as a site, with its index.
     pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
     seed: u64,
@@ -181,6 +183,7 @@ impl<'a> Machine<'a> {
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
             imagining: 0,
+            first_imagined: 0,
             last_site: None,
             frame,
             instances: Vec::new(),

@@ -32,8 +32,10 @@ impl<'a> Machine<'a> {
     /// `shape { chain }`
     pub(super) fn imagine(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
         self.imagining += 1;
+        let outer = std::mem::replace(&mut self.first_imagined, self.model.node_count());
         let shapes = self.terminals_of_block(chain, here)?;
         self.imagining -= 1;
+        self.first_imagined = outer;
         Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
     }
 

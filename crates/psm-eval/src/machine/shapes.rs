@@ -82,6 +82,11 @@ impl Machine<'_> {
         }
     }
 
+    /// `shape { }` leaves the model alone, but may change what it has itself derived.
+    pub fn may_edit(&self, id: TerminalId) -> bool {
+        self.imagining == 0 || self.model.terminal(id).node().index() >= self.first_imagined
+    }
+
     /// Gives a terminal new geometry; an empty shape removes it.
     pub fn reshape(&mut self, id: TerminalId, shape: Shape) {
         self.let_escape();
@@ -118,7 +123,7 @@ impl Machine<'_> {
         let outer = std::mem::replace(&mut self.random, block);
         let result = derive(self, &Here { is_as_received: false, ..Here::receiving(parent, &shape, style, place) })?;
         self.random = outer;
-        if let Some(terminal) = start.terminal().filter(|_| !stays && self.imagining == 0) {
+        if let Some(terminal) = start.terminal().filter(|&terminal| !stays && self.may_edit(terminal)) {
             self.reshape(terminal, Shape::EMPTY);
         }
         Ok(result)

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::body::{BodySlot, BoxIndex, Subject};
+use crate::memory::{self, Need};
 use crate::{Bounds, MeshKind, Result, Shape};
 
 /// A list of shapes with a spatial index. `skip` leaves out the member at that position.
@@ -29,11 +30,6 @@ impl ShapeSet {
 
     pub fn shape(&self, at: usize) -> &Shape {
         &self.shapes[at]
-    }
-
-    /// Whether it has no member but empty ones.
-    pub fn is_empty(&self, skip: Option<usize>) -> bool {
-        self.all(skip).next().is_none()
     }
 
     /// Adds a member at the end.
@@ -92,12 +88,17 @@ impl ShapeSet {
                 .filter(move |&second| first < second && member.intersects(&self.member(second)))
                 .map(move |second| (first, second))
         };
-        let mut pairs: Vec<_> = (0..self.shapes.len())
+        let add = |mut pairs: Vec<_>, more: Vec<_>| {
+            memory::grow(&mut pairs, more.len(), Need::Values);
+            pairs.extend(more);
+            pairs
+        };
+        let mut pairs = (0..self.shapes.len())
             .into_par_iter()
             .with_min_len(64)
             .filter(|&at| !self.shapes[at].is_empty())
-            .flat_map_iter(clashes_of)
-            .collect();
+            .map(|at| clashes_of(at).collect())
+            .reduce(Vec::new, add);
         pairs.sort_unstable();
         Ok(pairs)
     }
