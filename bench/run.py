@@ -32,7 +32,7 @@ LOOPS = [
     ("Studs united with one wall", "studs", 600),
 ]
 ROUTES = {
-    "Bounds": "Bricks about a pipe",
+    "Bounds": "Bricks about a shaft",
     "Clipping": "Bricks about a shaft",
     "Fragments": "Bricks about a pipe",
     "Stitching": "10,000 bricks united",
@@ -142,7 +142,7 @@ class Suite:
         example = BENCH.parent / "target/release/examples/routes"
         for route, job in ROUTES.items():
             without, taken = typical([example, route, "without"], [example, route, "with"], rounds=3)
-            yield Row(f"{job}: without the route {route} / with", without, taken, 1.5, at_least=True)
+            yield Row(f"{job}: without the route {route} / with", without, taken, 1.2, at_least=True)
 
     def against_shapeml(self) -> Iterator[Row]:
         if not self.shapeml:

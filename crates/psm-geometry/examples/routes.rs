@@ -21,10 +21,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let route = *Route::ALL.iter().find(|route| format!("{route:?}") == *name).ok_or(usage)?;
     let brick = dvec3(0.25, 0.1, 0.125);
     let (firsts, op, operands) = match route {
-        Route::Clipping => {
+        Route::Bounds | Route::Clipping => {
             (boxes([24, 30, 48], brick, brick), Subtract, vec![Primitive::Cylinder.build(Frame::WORLD, &[2.5, 8.0])?])
         }
-        Route::Bounds | Route::Fragments => {
+        Route::Fragments => {
             (boxes([24, 3, 48], brick, brick), Subtract, vec![Primitive::Ring.build(Frame::WORLD, &[2.0, 2.5, 8.0])?])
         }
         Route::Stitching => {

@@ -48,6 +48,18 @@ fn place_of(terminal: TerminalId, members: &[Value]) -> Option<usize> {
     members.binary_search_by_key(&Some(terminal), |member| member.shape().terminal()).ok()
 }
 
+/// Moves the others in blocks, which is many times quicker than looking at each.
+fn take_out(members: &mut Vec<Value>, removed: &[TerminalId]) {
+    let mut places: Vec<_> = removed.iter().filter_map(|&terminal| place_of(terminal, members)).collect();
+    places.sort_unstable();
+    places.dedup();
+    for (passed, &place) in places.iter().enumerate() {
+        let end = places.get(passed + 1).copied().unwrap_or(members.len());
+        members[place - passed..end].rotate_left(passed + 1);
+    }
+    members.truncate(members.len() - places.len());
+}
+
 impl Machine<'_> {
     /// What a query finds now.
     pub fn search(&mut self, query: &Arc<Query>, wanted: Wanted, span: Span) -> Result<Value> {
@@ -75,17 +87,13 @@ impl Machine<'_> {
 
     /// What `shape { }` and its like derive leaves the tree when they end. It was the last to be found.
     fn has_hidden_some(&self, found: &Found) -> bool {
-        let last = found.array.with_members(|members| self.facts_of_found(members.last()?));
-        last.is_some_and(|(node, terminal)| {
-            self.model.is_hidden(node)
-                || terminal.is_some_and(|id| self.model.terminal(id).is_removed() && !found.removed.contains(&id))
-        })
-    }
-
-    fn facts_of_found(&self, member: &Value) -> Option<(NodeId, Option<TerminalId>)> {
-        match member.shape() {
-            ShapeRef::Node(node) => Some((node, None)),
-            other => other.terminal().map(|id| (self.model.terminal(id).node(), Some(id))),
+        match found.array.with_members(|members| members.last().map(Value::shape)) {
+            Some(ShapeRef::Node(node)) => self.model.is_hidden(node),
+            Some(ShapeRef::Terminal(id)) => {
+                let last = self.model.terminal(id);
+                self.model.is_hidden(last.node()) || last.is_removed() && !found.removed.contains(&id)
+            }
+            _ => false,
         }
     }
 
@@ -100,12 +108,7 @@ impl Machine<'_> {
         more.iter().for_each(|member| self.note_prepared_member(&array, None, member));
         if let Value::Array(members) = &array {
             let mut members = members.write();
-            match removed[..] {
-                [] => {}
-                [only] => drop(place_of(only, &members).map(|at| members.remove(at))),
-                _ => members
-                    .retain(|member| !member.shape().terminal().is_some_and(|id| self.model.terminal(id).is_removed())),
-            }
+            take_out(&mut members, &removed);
             members.extend(more.into_iter().map(Value::Shape));
         }
         Ok(array)

@@ -73,7 +73,7 @@ impl Solver {
     }
 
     fn encloses(&self, outer: &Placed, inner: &Placed) -> bool {
-        self.routes.allow(Route::Bounds) && outer.encloses(inner, self.tolerance)
+        self.routes != Routes::ManifoldAlone && outer.encloses(inner, self.tolerance)
     }
 
     fn combine(&self, first: &Placed, second: &Placed, op: BooleanOp) -> Result<Option<Mesh>> {
@@ -91,7 +91,8 @@ impl Solver {
                 }
             }
         }
-        if self.routes.allow(Route::Bounds) && !first.intersects(second, tolerance) {
+        // These two tests are not there for speed: they keep a round shape exact if nothing happens to it.
+        if self.routes != Routes::ManifoldAlone && !first.intersects(second, tolerance) {
             return Ok(when_apart());
         }
         if self.encloses(second, first) {
