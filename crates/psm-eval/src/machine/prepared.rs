@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::RwLock;
 use psm_geometry::{Operands, Shape};
 use psm_model::{Model, TerminalId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Here, Machine, deferred, geometry, settle};
 use crate::failure::Result;
@@ -49,7 +49,8 @@ enum Change {
 
 impl Prepared {
     fn new(members: Vec<ShapeRef>, model: &Model, piece: &Shape, segments: u32) -> Prepared {
-        let (positions, stand_ins) = Default::default();
+        let (positions, stand_ins) =
+            (FxHashMap::with_capacity_and_hasher(members.len(), FxBuildHasher), BTreeSet::new());
         let operands = Operands::new(Vec::new(), segments);
         let mut prepared = Prepared { positions, has_repeats: false, stand_ins, members, operands };
         let shapes = (0..prepared.members.len()).map(|at| prepared.admit(at, model, piece)).collect();

@@ -1,26 +1,35 @@
 //! The boxes of an index.
 
+use glam::DVec3;
 use rstar::{AABB, Envelope, RTreeObject};
+
+use crate::Bounds;
 
 type Corners = AABB<[f64; 3]>;
 
-/// Like rstar's own, but a crowd of them is divided where it is longest. rstar takes the axes in turn, and buildings
-/// have so many parts on one level or in one row that most of its divisions would separate nothing.
+/// Like rstar's own, but a crowd of them is divided along the axis on which most lie in a row. rstar takes the axes in
+/// turn, and buildings have so many parts on one level or in one line that most of its divisions would separate nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Extent(pub Corners);
+
+fn lower(one: &impl RTreeObject<Envelope = Extent>, axis: usize) -> f64 {
+    one.envelope().0.lower()[axis]
+}
 
 impl Envelope for Extent {
     type Point = [f64; 3];
 
     fn partition_envelopes<T: RTreeObject<Envelope = Self>>(_: usize, all: &mut [T], count: usize) {
-        let centre = |one: &T| glam::DVec3::from(one.envelope().center());
-        let sample = all.iter().step_by(all.len() / 16 + 1).map(centre);
-        let axis = crate::Bounds::of_points(sample).size().max_position();
-        all.select_nth_unstable_by(count, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
+        let sample = || all.iter().step_by(all.len() / 16 + 1).map(|one| one.envelope().0);
+        let spread = Bounds::of_points(sample().map(|one| one.lower().into())).size();
+        let sizes = sample().map(|one| DVec3::from(one.upper()) - DVec3::from(one.lower()));
+        let usual_size = sizes.sum::<DVec3>() / sample().len() as f64 + spread.max_element() / all.len() as f64;
+        let axis = (spread / usual_size.max(DVec3::splat(f64::MIN_POSITIVE))).max_position();
+        all.select_nth_unstable_by(count, |a, b| lower(a, axis).total_cmp(&lower(b, axis)));
     }
 
     fn sort_envelopes<T: RTreeObject<Envelope = Self>>(axis: usize, all: &mut [T]) {
-        all.sort_unstable_by(|a, b| a.envelope().0.lower()[axis].total_cmp(&b.envelope().0.lower()[axis]));
+        all.sort_unstable_by(|a, b| lower(a, axis).total_cmp(&lower(b, axis)));
     }
 
     fn new_empty() -> Self {
@@ -35,6 +44,7 @@ impl Envelope for Extent {
         self.0.contains_envelope(&other.0)
     }
 
+    #[inline]
     fn merge(&mut self, other: &Self) {
         self.0.merge(&other.0);
     }
@@ -43,6 +53,7 @@ impl Envelope for Extent {
         Extent(self.0.merged(&other.0))
     }
 
+    #[inline]
     fn intersects(&self, other: &Self) -> bool {
         self.0.intersects(&other.0)
     }
