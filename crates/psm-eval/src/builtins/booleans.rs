@@ -115,7 +115,7 @@ impl Boolean<'_> {
         Ok(match deferral {
             Deferral::Missed => Change::None,
             Deferral::Waits(waiting) => Change::Later(waiting),
-            Deferral::Refused => {
+            _ => {
                 let shape = shape.unwrap_or_else(|| geometry(model, first, piece));
                 operands.apply(&shape, op, skip)?.map_or(Change::None, Change::Now)
             }

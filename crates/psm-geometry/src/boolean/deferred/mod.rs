@@ -43,6 +43,7 @@ struct Witness {
 }
 
 /// What becomes of a boolean that may wait.
+#[non_exhaustive]
 pub enum Deferral {
     /// No cutter comes near.
     Missed,
