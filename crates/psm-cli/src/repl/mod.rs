@@ -22,7 +22,8 @@ use crate::options::{Common, Serving};
 use crate::{Failed, interrupt};
 use comments::commented_parts;
 use draft::Draft;
-use entry::{Entry, Kind, code, goes_on, with_semicolon};
+pub use entry::code;
+use entry::{Entry, Kind, goes_on, with_semicolon};
 use prompt::Prompt;
 use work::Work;
 

@@ -12,6 +12,7 @@ use psm_syntax::Sources;
 
 use crate::disk::Disk;
 use crate::options::Common;
+use crate::repl::code;
 use crate::values::unit_name;
 
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'=').add(b'%');
@@ -127,9 +128,8 @@ impl Setup {
         has_seeds: bool,
     ) -> Setup {
         // Comments and layout change no result.
-        let code =
-            |text| psm_syntax::tokens(text).filter(|(token, _)| !token.is_comment()).map(move |(_, at)| &text[at]);
-        let words: Vec<&str> = sources.iter().flat_map(|(_, file)| code(file.text.as_str()).chain([""])).collect();
+        let words = sources.iter().flat_map(|(_, file)| code(&file.text).map(|(_, word)| word).chain([""]));
+        let words: Vec<&str> = words.collect();
         let mut shared = quantity_options(common);
         shared.push(("program", fingerprint(words.join("\n").as_bytes())));
         shared.push(("site", listed(site.files.into_inner().values())));

@@ -21,7 +21,7 @@ pub fn crossing(first @ [from, to]: [DVec2; 2], second: [DVec2; 2]) -> Option<DV
     shares.iter().all(|share| (-1e-9..=1.0 + 1e-9).contains(share)).then(|| from + (to - from) * shares[0])
 }
 
-pub fn sides(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
+pub fn sides<Point: Copy>(ring: &[Point]) -> impl Iterator<Item = [Point; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 

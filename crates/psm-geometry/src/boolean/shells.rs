@@ -4,8 +4,6 @@
 //! `inline("append")` and loaded models make such meshes. Booleans and relations need a surface with the solid on one
 //! side only.
 
-use std::collections::BTreeMap;
-
 use super::stitch::covered_once;
 use super::{Routes, Solver, marks, tidied};
 use crate::body::{Body, BoxIndex, Patchwork, Placed};
@@ -48,9 +46,7 @@ fn shells_of(mesh: &Mesh) -> Option<Vec<Mesh>> {
     let islands = mesh.islands();
     let island_of = |face: &Face| islands[face.outer[0] as usize];
     mesh.faces.iter().find(|face| island_of(face) != island_of(&mesh.faces[0]))?;
-    let mut shells = BTreeMap::<u32, Vec<Face>>::new();
-    mesh.faces.iter().for_each(|face| shells.entry(island_of(face)).or_default().push(face.clone()));
-    Some(shells.into_values().map(|faces| mesh.part_with_faces(mesh.kind, faces)).collect())
+    Some(mesh.faces_by_island().map(|faces| mesh.part_with_faces(mesh.kind, faces)).collect())
 }
 
 /// Each outer shell without its cavities. It does not matter which of the shells around a cavity gets it, unless that

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3};
 
 use super::groups::Group;
+use crate::sites::lines::sides;
 
 #[derive(Clone, Copy)]
 pub struct Corner {
@@ -40,7 +41,7 @@ pub fn polyline_bows(corners: &[Corner], points: &[DVec3], is_closed: bool, segm
     let angles = corners.iter().map(|corner| 4.0 * libm::atan(corner.bulge));
     let angles =
         angles.flat_map(|angle| std::iter::repeat_n(angle / steps(angle, segments), steps(angle, segments) as usize));
-    facets(points).zip(angles).map(bow).take(points.len().saturating_sub(usize::from(!is_closed))).collect()
+    sides(points).zip(angles).map(bow).take(points.len().saturating_sub(usize::from(!is_closed))).collect()
 }
 
 /// The same for the points of any curve, from how much they turn. A kink is no part of a curve.
@@ -55,12 +56,7 @@ pub fn estimated_bows(points: &[DVec3], segments: f64) -> Vec<DVec3> {
         let known: Vec<_> = [bending(at), bending(at + 1)].into_iter().flatten().collect();
         known.iter().map(|bending| bending * runs[at].length() / known.len() as f64).sum::<f64>()
     };
-    facets(points).zip((0..runs.len()).map(angle)).map(bow).collect()
-}
-
-/// The last one leads back to the start.
-fn facets(points: &[DVec3]) -> impl Iterator<Item = [DVec3; 2]> {
-    points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+    sides(points).zip((0..runs.len()).map(angle)).map(bow).collect()
 }
 
 fn bow(([from, to], angle): ([DVec3; 2], f64)) -> DVec3 {
@@ -111,7 +107,7 @@ impl Oval {
             let share = DVec2::from([self.1, self.2].map(|axis| middle.dot(axis) / axis.length_squared())).length();
             middle * (1.0 / share - 1.0)
         };
-        facets(points).map(bow).collect()
+        sides(points).map(bow).collect()
     }
 
     fn at(&self, angle: f64) -> DVec3 {

@@ -89,7 +89,7 @@ impl Mesh {
         Shell { faces, is_unclear: 3.0 * areas[0].min(areas[1]) > areas[0].max(areas[1]) }
     }
 
-    /// A face that two solids share has no plain neighbour to follow. So each patch, the smallest first, is turned if
+    /// Faces along a crowded edge may have no partner to follow. So each patch, the smallest first, is turned if
     /// that brings its edges nearer to being run as often one way as the other.
     fn balance_patches(&mut self, patches: &[Shell]) {
         let runs = |edge: [u32; 2]| (Mesh::edge_key(edge), edge[0].cmp(&edge[1]) as i32);
