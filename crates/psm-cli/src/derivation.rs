@@ -9,10 +9,12 @@ use psm_syntax::Diagnostic;
 
 use crate::disk::Disk;
 use crate::options::Common;
+use crate::transcript::Transcript;
 
 pub struct Derivation {
     pub program: Arc<Program>,
     pub outcome: Outcome,
+    pub transcript: Transcript,
     /// What it was made from.
     pub inputs: Arc<Disk>,
     pub options: Common,
@@ -21,7 +23,8 @@ pub struct Derivation {
 }
 
 impl Derivation {
-    pub fn new(program: Arc<Program>, mut outcome: Outcome, inputs: Arc<Disk>, options: &Common) -> Derivation {
+    pub fn new(program: Arc<Program>, run: (Outcome, Transcript), inputs: Arc<Disk>, options: &Common) -> Derivation {
+        let (mut outcome, transcript) = run;
         let terminals = match &options.select {
             Some(selection) => selection.query.terminals(&outcome.model, None),
             None => outcome.model.terminal_ids(),
@@ -31,7 +34,7 @@ impl Derivation {
             let warning = program.query_warning(&selection.query, false, None);
             outcome.diagnostics.extend(warning.or_else(|| terminals.is_empty().then(nothing)));
         }
-        Derivation { program, outcome, inputs, options: options.clone(), terminals }
+        Derivation { program, outcome, transcript, inputs, options: options.clone(), terminals }
     }
 
     pub fn has_model(&self) -> bool {

@@ -18,6 +18,7 @@ mod quantities;
 mod repl;
 mod run;
 mod sweep;
+mod transcript;
 mod values;
 mod view;
 

@@ -13,6 +13,7 @@ use crate::derivation::Derivation;
 use crate::disk::Disk;
 use crate::options::{Common, Run};
 use crate::progress::Progress;
+use crate::transcript::Transcript;
 use crate::{Failed, interrupt, output, quantities};
 
 pub fn run(Run { file, common }: &Run, console: &Console) -> Result<(), Failed> {
@@ -36,9 +37,10 @@ fn derive_and_write(file: &Path, common: &Common, options: &RunOptions, console:
     console.report(&loaded.diagnostics, &loaded.sources)?;
     let program = Arc::new(loaded.program.ok_or(Failed)?);
     Progress::during(console, common.quiet, !common.outputs.is_empty(), |progress| {
-        let outcome = program.run_with(&common.site_reader(), None, &*disk, options, progress);
+        let run =
+            Transcript::record(progress, |host| program.run_with(&common.site_reader(), None, &*disk, options, host));
         // The process is about to end, and the system frees a large model faster than we can.
-        let derivation = ManuallyDrop::new(Derivation::new(program, outcome, disk, common));
+        let derivation = ManuallyDrop::new(Derivation::new(program, run, disk, common));
         let derived = progress.aside(|| console.report(&derivation.outcome.diagnostics, &derivation.outcome.sources));
         if !derivation.has_model() {
             return derived;

@@ -84,10 +84,21 @@ pub fn shard(text: &str) -> Result<(usize, usize), &'static str> {
     read().ok_or("give a share and the number of shares, such as 2/8")
 }
 
-/// An argument as a shell needs it.
+/// An argument as this system's shells need it.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "=.,-_/".contains(letter));
-    if is_plain { text.into() } else { shlex::try_quote(text).unwrap_or_default().into() }
+    let (marks, quoted) = match cfg!(windows) {
+        // Both cmd and PowerShell take double quotes, and neither takes a backslash for an escape.
+        true => ("=.,-_/\\:", format!("\"{}\"", text.replace('"', "\"\""))),
+        false => ("=.,-_/", shlex::try_quote(text).unwrap_or_default().into()),
+    };
+    let is_plain = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || marks.contains(letter));
+    if is_plain { text.into() } else { quoted }
+}
+
+/// A string as psm writes it.
+pub fn text_literal(text: &str) -> String {
+    let escapes = [('\\', "\\\\"), ('"', "\\\""), ('\n', "\\n"), ('\r', "\\r")];
+    format!("\"{}\"", escapes.iter().fold(text.to_owned(), |text, (letter, escape)| text.replace(*letter, escape)))
 }
 
 pub fn size(text: &str) -> Result<(u32, u32), String> {

@@ -1,10 +1,13 @@
 //! The values that `-D name=value` gives to params.
 
+use psm_model::AttributeValue;
 use psm_syntax::ast::{Expression, ExpressionKind, UnaryOperator};
 use psm_syntax::{Diagnostic, FileId};
 
+use crate::ParamState;
 use crate::failure::listed;
 use crate::ir::{Statement, Unit};
+use crate::machine::complaint;
 use crate::types::{Base, Type};
 use crate::value::{Value, integer, quoted};
 
@@ -51,6 +54,21 @@ pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
         let message = format!("-D gives `{name}` the value {}, but it is {}", quoted(text), ty.with_article());
         Diagnostic::error(span, message).with_hint(allowed(ty))
     })
+}
+
+pub fn check(
+    unit: &Unit,
+    name: &str,
+    text: &str,
+    state: Option<&ParamState>,
+) -> Result<Option<AttributeValue>, String> {
+    let ty = unit.params[slot(unit, name).map_err(|error| error.message)?].ty;
+    let Define(_, value) = read(unit, name, text).map_err(|_| allowed(ty))?;
+    let refusal = state.and_then(|state| {
+        let options: Option<Vec<_>> = state.options.as_ref().map(|options| options.iter().map(Value::from).collect());
+        complaint(&value, state.range, options.as_deref(), state.is_angle)
+    });
+    refusal.map_or(Ok(value.to_attribute().ok()), |complaint| Err(format!("{name} would be {complaint}")))
 }
 
 fn allowed(ty: Type) -> &'static str {

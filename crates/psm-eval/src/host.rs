@@ -14,6 +14,9 @@ pub trait Host: Sync {
     /// Called with how many of a file's sites are done.
     fn sites_done(&self, _done: usize, _all: usize) {}
 
+    /// Called when the run was given no seed, and the program's `defaultSeed` picks one.
+    fn default_seed_used(&self, _seed: u64) {}
+
     /// Asked very often, so it must be cheap.
     fn is_cancelled(&self) -> bool {
         false
@@ -55,6 +58,10 @@ impl Host for PrintHolder<'_> {
 
     fn progress(&self, new_shapes: u64) {
         self.host.progress(new_shapes);
+    }
+
+    fn default_seed_used(&self, seed: u64) {
+        self.host.default_seed_used(seed);
     }
 
     fn is_cancelled(&self) -> bool {

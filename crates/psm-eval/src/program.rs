@@ -60,7 +60,7 @@ pub struct ParamState {
     pub value: Option<AttributeValue>,
     pub range: Option<[f64; 2]>,
     pub options: Option<Vec<AttributeValue>>,
-    /// Whether its default is written with `deg` or `rad`.
+    /// Whether its default, its range or an option is written with `deg` or `rad`, or made from what is.
     pub is_angle: bool,
 }
 
@@ -106,6 +106,17 @@ impl Program {
     /// Refuses a name that a run cannot set.
     pub fn check_param(&self, name: &str) -> Result<(), Diagnostic> {
         defines::slot(&self.units[0], name).map(drop)
+    }
+
+    /// The value that `-D name=text` would give a param, or else in a few words why a run would refuse it. Its range or
+    /// options are taken from `states`, if it is among them. A value that no attribute can hold is missing.
+    pub fn check_define(
+        &self,
+        name: &str,
+        text: &str,
+        states: &[ParamState],
+    ) -> Result<Option<AttributeValue>, String> {
+        defines::check(&self.units[0], name, text, states.iter().find(|state| state.name == name))
     }
 
     /// What is wrong with a query, if anything is, that would not stop it.

@@ -15,6 +15,7 @@ use crate::derivation::Derivation;
 use crate::disk::Disk;
 use crate::options::Common;
 use crate::progress::Progress;
+use crate::transcript::Transcript;
 use crate::view::Stage;
 use crate::{Failed, interrupt};
 
@@ -71,17 +72,19 @@ impl<'a> Work<'a> {
             return Err(Failed);
         };
         interrupt::forget();
-        let (outcome, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
+        let (run, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
             // Most prints were shown for an earlier version.
             let holder = PrintHolder::new(progress);
-            (program.run_with(&self.common.site_reader(), None, &disk, &self.options, &holder), holder.into_prints())
+            let reader = self.common.site_reader();
+            let run = Transcript::record(&holder, |host| program.run_with(&reader, None, &disk, &self.options, host));
+            (run, holder.into_prints())
         });
-        if outcome.status == Status::Cancelled {
+        let derivation = Derivation::new(program.into(), run, disk.into(), self.common);
+        if derivation.outcome.status == Status::Cancelled {
             self.console.note("interrupted; the model is as it was");
             return Err(Failed);
         }
         self.print_new(&prints);
-        let derivation = Derivation::new(program.into(), outcome, disk.into(), self.common);
         let warnings = [&remarks[..], &derivation.outcome.diagnostics].concat();
         let shown = self.show_new(&warnings, &derivation.outcome.sources);
         if !derivation.has_model() {
@@ -122,10 +125,11 @@ impl<'a> Work<'a> {
 
     /// With a `path`, the draft stands for that file from now on.
     pub fn change_file(&mut self, path: Option<&Path>, draft: Draft) -> Result<(), Failed> {
-        let path = path.unwrap_or(self.path());
+        let (is_other_file, path) = (path.is_some(), path.unwrap_or(self.path()));
         let missing = self.check(path, &draft.with_stand_ins_blanked()).0.index.missing_successors;
         let version = self.derive(path, draft.with_pending(&missing).formatted())?;
         self.history.push((self.path().into(), self.draft().text));
+        self.stage.iter().filter(|_| is_other_file).for_each(|stage| stage.change_subject());
         self.adopt(version);
         Ok(())
     }
@@ -149,13 +153,13 @@ impl<'a> Work<'a> {
             }
         }
         if let Some(stage) = &self.stage {
-            stage.show(&version.derivation, &version.warnings, &version.prints);
+            stage.show(&version.derivation, &version.warnings);
         }
         self.now = Some(version);
     }
 
     pub fn show_on(&mut self, stage: Arc<Stage>) {
-        self.now.iter().for_each(|now| stage.show(&now.derivation, &now.warnings, &now.prints));
+        self.now.iter().for_each(|now| stage.show(&now.derivation, &now.warnings));
         self.stage = Some(stage);
     }
 }

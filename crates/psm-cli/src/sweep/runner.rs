@@ -18,6 +18,7 @@ use crate::disk::Disk;
 use crate::options::{Common, Sweep};
 use crate::output::{self, Target};
 use crate::progress::Progress;
+use crate::transcript::Transcript;
 use crate::{Failed, interrupt};
 
 pub struct Runner<'a> {
@@ -137,8 +138,9 @@ impl<'a> Runner<'a> {
         };
         let sites = self.features.get(self.plan.positions(run)[0]);
         let files = Recorder::new(&self.disk);
-        let outcome = self.program.run_with(&self.common.site_reader(), sites, &files, &options, &Silent);
-        let derivation = Derivation::new(self.program.clone(), outcome, self.disk.clone(), self.common);
+        let reader = self.common.site_reader();
+        let run = Transcript::record(&Silent, |host| self.program.run_with(&reader, sites, &files, &options, host));
+        let derivation = Derivation::new(self.program.clone(), run, self.disk.clone(), self.common);
         let inputs = match derivation.outcome.diagnostics.iter().find(|one| one.is_error()) {
             Some(error) => Err(error.render_short(&derivation.outcome.sources)),
             None => self.setup.inputs(files),

@@ -1,7 +1,12 @@
 //! `psm view`: derives at every save or change of a control, and shows the result on a page.
 
+mod command;
+mod controls;
 mod page;
+mod search;
 mod server;
+mod settings;
+mod source_lines;
 mod stage;
 mod status;
 
@@ -11,16 +16,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use psm_eval::{Host, Program, Status};
 
 use crate::console::Console;
 use crate::derivation::Derivation;
 use crate::disk::Disk;
 use crate::options::{Common, Run, Serving};
+use crate::transcript::Transcript;
 use crate::{Failed, interrupt, output};
 pub use page::write_page;
-use stage::Settings;
+use settings::Settings;
 pub use stage::Stage;
 
 /// How often the files are looked at. Asking for a few time stamps costs next to nothing, and works on any disk.
@@ -33,15 +38,15 @@ pub fn run(Run { file, common }: &Run, serving: Serving, console: &Console) -> R
         return Err(console.tell(psm_eval::unreadable(&disk, file, &error, None)));
     }
     interrupt::end_process();
-    let stage = start(serving, Some(Settings { seed: common.seed, defines: common.defines.clone() }), console)?;
+    let stage = start(serving, Some(Settings::new(file, common)), console)?;
     loop {
-        let (settings, disk) = (stage.begin(), Arc::new(Disk::default()));
-        let common = Common { seed: settings.seed, defines: settings.defines.clone(), ..common.clone() };
-        let listener = Listener::default();
+        let (common, disk, is_outdated) = (stage.begin(common), Arc::new(Disk::default()), Outdated::default());
         thread::scope(|scope| {
-            scope.spawn(|| derive(file, common, &disk, &listener, &stage, console));
-            while !disk.has_changed() && stage.keeps(&settings, WATCH) {}
-            listener.is_outdated.store(true, Ordering::Relaxed);
+            scope.spawn(|| derive(file, common, &disk, &is_outdated, &stage, console));
+            while !disk.has_changed() && !stage.has_new_settings() {
+                thread::sleep(WATCH);
+            }
+            is_outdated.0.store(true, Ordering::Relaxed);
         });
     }
 }
@@ -65,44 +70,45 @@ pub fn announce(stage: &Stage, serving: Serving, console: &Console) {
 }
 
 #[derive(Default)]
-struct Listener {
-    prints: Mutex<Vec<String>>,
-    is_outdated: AtomicBool,
-}
+struct Outdated(AtomicBool);
 
-impl Host for Listener {
-    fn print(&self, line: &str) {
-        let mut prints = self.prints.lock();
-        if prints.len() <= status::MOST_PRINTS {
-            prints.push(line.into());
-        }
-    }
-
+impl Host for Outdated {
     fn is_cancelled(&self) -> bool {
-        self.is_outdated.load(Ordering::Relaxed)
+        self.0.load(Ordering::Relaxed)
     }
 }
 
-fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, listener: &Listener, stage: &Stage, console: &Console) {
+fn derive(file: &Path, mut common: Common, disk: &Arc<Disk>, host: &Outdated, stage: &Stage, console: &Console) {
     let loaded = Program::load(&**disk, file, &common.lib);
     let remarks = loaded.remarks();
     let Some(program) = loaded.program else {
         let _ = console.report(&loaded.diagnostics, &loaded.sources);
-        return stage.show_failure(&loaded.diagnostics, &loaded.sources, &[]);
+        return stage.show_failure(&loaded.diagnostics, &loaded.sources, None);
     };
-    // A control's param may have been edited away since it was moved.
-    common.defines.retain(|(name, _)| program.check_param(name).is_ok() || !stage.has_shown_param(name));
-    let outcome = program.run_with(&common.site_reader(), None, &**disk, &common.prepare(), listener);
-    if outcome.status == Status::Cancelled || disk.has_changed() {
+    let run = loop {
+        let (reader, options) = (common.site_reader(), common.prepare());
+        let (outcome, transcript) =
+            Transcript::record(host, |host| program.run_with(&reader, None, &**disk, &options, host));
+        // An edit, or another param, may have ruled out a value that was set. That is no fault of the file's.
+        if outcome.status == Status::Failed {
+            common.defines.retain(|define| {
+                program.check_define(&define.0, &define.1, &outcome.params).is_ok() || stage.insists_on(define)
+            });
+        }
+        if common.defines == options.defines {
+            break (outcome, transcript);
+        }
+    };
+    if run.0.status == Status::Cancelled || disk.has_changed() {
         return;
     }
-    let derivation = Arc::new(Derivation::new(program.into(), outcome, disk.clone(), &common));
-    let (diagnostics, prints) = ([&remarks[..], &derivation.outcome.diagnostics].concat(), listener.prints.lock());
+    let derivation = Arc::new(Derivation::new(program.into(), run, disk.clone(), &common));
+    let diagnostics = [&remarks[..], &derivation.outcome.diagnostics].concat();
     if derivation.has_model() {
-        stage.show(&derivation, &diagnostics, &prints);
+        stage.show(&derivation, &diagnostics);
         let _ = console.report_writing(output::write(&common.outputs, &derivation));
     } else {
-        stage.show_failure(&diagnostics, &derivation.outcome.sources, &prints);
+        stage.show_failure(&diagnostics, &derivation.outcome.sources, Some(&derivation));
     }
     let _ = console.report(&diagnostics, &derivation.outcome.sources);
 }

@@ -7,26 +7,41 @@ use base64::write::EncoderWriter;
 use psm_syntax::Sources;
 use serde_json::json;
 
-use super::status;
+use super::{source_lines, status};
 use crate::derivation::Derivation;
 
 const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
 
 /// Each after those that it imports.
-const MODULES: [&str; 13] = [
+const MODULES: &[&str] = &[
     include_str!("page/dom.js"),
     include_str!("page/source.js"),
-    include_str!("page/facts.js"),
+    include_str!("page/connection.js"),
     include_str!("page/camera.js"),
+    include_str!("page/facts.js"),
+    include_str!("page/shapes.js"),
+    include_str!("page/caps.js"),
+    include_str!("page/pick.js"),
+    include_str!("page/model.js"),
+    include_str!("page/places.js"),
     include_str!("page/shaders.js"),
     include_str!("page/gl.js"),
     include_str!("page/renderer.js"),
+    include_str!("page/compass.js"),
+    include_str!("page/picture.js"),
     include_str!("page/pointer.js"),
-    include_str!("page/tree.js"),
-    include_str!("page/details.js"),
+    include_str!("page/fields.js"),
+    include_str!("page/section.js"),
     include_str!("page/params.js"),
     include_str!("page/quantities.js"),
+    include_str!("page/downloads.js"),
+    include_str!("page/saved_query.js"),
+    include_str!("page/search.js"),
+    include_str!("page/tree.js"),
+    include_str!("page/card.js"),
+    include_str!("page/notices.js"),
+    include_str!("page/viewer.js"),
     include_str!("page/main.js"),
 ];
 
@@ -43,16 +58,19 @@ pub fn empty_page() -> String {
     start + &end
 }
 
+/// With `--select`, it holds nothing of the rest: also no report, print or drawing, which may tell of that.
 pub fn write_page(derivation: &Derivation, out: &mut dyn Write) -> psm_formats::Result<()> {
     let mut model = status::description(derivation);
-    model["command"] = json!("");
-    let messages = status::messages(&[], &Sources::default(), &[]);
-    let status =
-        json!({"version": 1, "busy": false, "settings": null, "messages": messages, "number": 1, "model": model});
+    let (mut transcript, mut drawings) = (Some(&derivation.transcript), &derivation.outcome.model.drawings[..]);
+    let is_selection = derivation.options.select.is_some();
+    if is_selection {
+        (model["summary"]["reports"], transcript, drawings) = (json!({}), None, &[]);
+    }
+    let messages = status::messages(&[], &Sources::default(), transcript);
     let parts = [
-        ("status", status.to_string().into_bytes()),
-        ("scene", psm_formats::web::scene(&derivation.export())?),
-        ("facts", status::facts(derivation)),
+        ("status", json!({"version": 1, "messages": messages, "number": 1, "model": model}).to_string().into_bytes()),
+        ("scene", psm_formats::web::scene_with(&derivation.export(), drawings)?),
+        ("facts", source_lines::facts(derivation, is_selection)),
     ];
     let (start, end) = halves();
     out.write_all(start.as_bytes())?;

@@ -1,108 +1,142 @@
 //! Answers the page's requests, and nobody else's.
 
-use std::error::Error;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::thread;
 
+use axum::extract::{Path, Query, Request, State};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Json, Router};
 use psm_formats::Sink;
-use tiny_http::{Header, Method, Request, Response, Server};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::stage::{Settings, Shown, Stage};
-use super::{page, status};
+use super::settings::{Change, Settings};
+use super::stage::{Shown, Stage};
+use super::{page, search, source_lines};
 use crate::output::Target;
 
-const LARGEST_BODY: u64 = 1 << 20;
-const BYTES: &str = "application/octet-stream";
-const TEXT: &str = "text/plain; charset=utf-8";
+/// For parsing a value with the deepest nesting that the language allows.
+const STACK: usize = 16 << 20;
+const HEADERS: [(&str, &str); 4] = [
+    ("cache-control", "no-store"),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    ("cross-origin-resource-policy", "same-origin"),
+];
 
-pub fn serve(port: u16, settings: Option<Settings>) -> Result<Arc<Stage>, Box<dyn Error + Send + Sync>> {
+type Shared = State<Arc<Stage>>;
+type Answer<T> = Result<T, (StatusCode, String)>;
+
+pub fn serve(port: u16, settings: Option<Settings>) -> io::Result<Arc<Stage>> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-    // Otherwise the body of a reply waits 40 ms for its header to be acknowledged. Connections inherit this.
-    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
-    let server = Server::from_listener(listener, None)?;
-    let stage = Arc::new(Stage::new(server.server_addr().to_ip().map_or(port, |address| address.port()), settings));
-    let served = stage.clone();
-    thread::spawn(move || {
-        for request in server.incoming_requests() {
-            let stage = served.clone();
-            // A page that has gone away needs no answer.
-            let _ = thread::Builder::new().spawn(move || answer(request, &stage));
-        }
-    });
+    listener.set_nonblocking(true)?;
+    let stage = Arc::new(Stage::new(listener.local_addr()?.port(), settings));
+    let routes = Router::new()
+        .route("/", get(async || Html(page::empty_page())))
+        .route("/status", get(status))
+        .route("/settings", post(change))
+        .route("/scene", get(scene))
+        .route("/facts", get(facts))
+        .route("/found", get(found))
+        .route("/model.{extension}", get(download))
+        .layer(middleware::from_fn_with_state(stage.clone(), guard))
+        .with_state(stage.clone());
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    // Otherwise the end of a reply can wait 40 ms for its start to be acknowledged.
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    thread::Builder::new()
+        .stack_size(STACK)
+        .spawn(move || runtime.block_on(axum::serve(listener, routes).into_future()))?;
     Ok(stage)
 }
 
-fn answer(mut request: Request, stage: &Stage) -> io::Result<()> {
-    if !is_from_page(&request, stage.port) {
-        return reply(request, 403, TEXT, b"only the viewer's own page is served");
+async fn guard(State(stage): Shared, request: Request, next: Next) -> Response {
+    let mut response = match is_from_page(&request, stage.port) {
+        true => next.run(request).await,
+        false => (StatusCode::FORBIDDEN, "only the viewer's own page is served").into_response(),
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
-    let url = request.url().to_owned();
-    let (path, number) = url.split_once('?').map_or((&*url, None), |(path, query)| (path, query.parse::<u64>().ok()));
-    let shown = stage.shown().filter(|shown| number.is_none_or(|number| number == shown.number));
-    match (request.method(), path, shown) {
-        (Method::Get, "/", _) => reply(request, 200, "text/html; charset=utf-8", page::empty_page().as_bytes()),
-        (Method::Get, "/status", _) => {
-            reply(request, 200, "application/json", stage.status_after(number.unwrap_or(0)).to_string().as_bytes())
-        }
-        (Method::Post, "/settings", _) => match serde_json::from_reader(request.as_reader().take(LARGEST_BODY)) {
-            Ok(settings) => {
-                stage.set(settings);
-                reply(request, 200, TEXT, b"")
-            }
-            Err(error) => reply(request, 400, TEXT, error.to_string().as_bytes()),
-        },
-        (Method::Get, "/scene", Some(shown)) => reply(request, 200, BYTES, &shown.scene),
-        (Method::Get, "/facts", Some(shown)) => reply(request, 200, BYTES, &status::facts(&shown.derivation)),
-        (Method::Get, _, Some(shown)) if let Some(target) = download_target(path) => match download(&shown, &target) {
-            Ok(bytes) => reply(request, 200, BYTES, &bytes),
-            Err(error) => reply(request, 422, TEXT, error.to_string().as_bytes()),
-        },
-        _ => reply(request, 404, TEXT, b"there is no such thing, or a newer model has replaced it"),
-    }
+    response
 }
 
 /// Another site's page may send requests here, also under a name of its own that it has pointed at this machine.
 fn is_from_page(request: &Request, port: u16) -> bool {
-    let header = |name: &'static str| {
-        request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str())
-    };
+    let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
     let is_own = |host: &str| {
         let (name, own_port) = host.split_once(':').unwrap_or((host, "80"));
         matches!(name, "127.0.0.1" | "localhost") && own_port.parse() == Ok(port)
     };
-    header("Host").is_some_and(is_own)
-        && header("Origin").is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_own))
-        && (request.url() == "/" || header("Sec-Fetch-Site").is_none_or(|site| matches!(site, "same-origin" | "none")))
+    let is_own_site = |site| matches!(site, "same-origin" | "none");
+    header("host").is_some_and(is_own)
+        && header("origin").is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_own))
+        && (request.uri().path() == "/" || header("sec-fetch-site").is_none_or(is_own_site))
 }
 
-fn reply(request: Request, status: u16, content_type: &str, body: &[u8]) -> io::Result<()> {
-    let headers = [
-        ("Content-Type", content_type),
-        ("Cache-Control", "no-store"),
-        ("X-Content-Type-Options", "nosniff"),
-        ("X-Frame-Options", "DENY"),
-        ("Cross-Origin-Resource-Policy", "same-origin"),
-    ];
-    let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
-    let head = Response::new(status.into(), headers, io::empty(), Some(body.len()), None);
-    let (version, wants_body) = (request.http_version().clone(), *request.method() != Method::Head);
-    let mut out = request.into_writer();
-    head.with_chunked_threshold(usize::MAX).raw_print(&mut out, version, &[], true, None)?;
-    // In one write: `respond` would send a large model in thousands of small packets.
-    out.write_all(if wants_body { body } else { &[] })?;
-    out.flush()
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Asked {
+    /// The version of the status that the page has.
+    after: u64,
+    /// The number of the model that the page means.
+    model: Option<u64>,
+    query: String,
 }
 
-/// Only formats that are one file.
-fn download_target(path: &str) -> Option<Target> {
-    let is_one_file =
-        |extension: &&str| extension.chars().all(|letter| letter.is_ascii_lowercase()) && *extension != "obj";
-    Target::parse(&format!("model.{}", path.strip_prefix("/model.").filter(is_one_file)?)).ok()
+impl Asked {
+    fn model_on(&self, stage: &Stage) -> Answer<Arc<Shown>> {
+        let shown = stage.shown().filter(|shown| self.model.is_none_or(|number| number == shown.number));
+        shown.ok_or((StatusCode::GONE, "there is no such model, or a newer one has replaced it".into()))
+    }
 }
 
-fn download(shown: &Shown, target: &Target) -> psm_formats::Result<Vec<u8>> {
+async fn status(State(stage): Shared, Query(asked): Query<Asked>) -> Json<Value> {
+    Json(stage.status_after(asked.after).await)
+}
+
+async fn change(State(stage): Shared, Json(change): Json<Change>) -> Json<Value> {
+    let (version, refusal) = stage.change(change);
+    Json(json!({"version": version, "refusal": refusal}))
+}
+
+async fn scene(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<impl IntoResponse> {
+    Ok(asked.model_on(&stage)?.scene.clone())
+}
+
+async fn facts(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Vec<u8>> {
+    let shown = asked.model_on(&stage)?;
+    aside(move || source_lines::facts(&shown.derivation, false)).await
+}
+
+async fn found(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Json<Value>> {
+    let shown = asked.model_on(&stage)?;
+    aside(move || Json(search::answer(&shown.derivation, &asked.query))).await
+}
+
+async fn download(State(stage): Shared, Path(extension): Path<String>) -> Answer<Vec<u8>> {
+    let is_one_file = extension.chars().all(|letter| letter.is_ascii_lowercase()) && extension != "obj";
+    let target = Target::parse(&format!("model.{extension}")).ok().filter(|_| is_one_file);
+    let target = target.ok_or((StatusCode::NOT_FOUND, "no such format can be downloaded".into()))?;
+    let failed = || (StatusCode::CONFLICT, "the file and these params give no model; mend the error first".into());
+    let shown = stage.settled().await.ok_or_else(failed)?;
+    let written = aside(move || write(&shown, &target).map_err(|error| error.to_string())).await?;
+    written.map_err(|cause| (StatusCode::UNPROCESSABLE_ENTITY, cause))
+}
+
+/// Keeps long work from holding up other requests.
+async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
+}
+
+fn write(shown: &Shown, target: &Target) -> psm_formats::Result<Vec<u8>> {
     struct Memory(Vec<u8>);
 
     impl Sink for Memory {

@@ -1,32 +1,26 @@
 //! What the live view shows, shared between whoever derives and the server.
 
-use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use parking_lot::{Condvar, Mutex};
+use axum::body::Bytes;
 use psm_syntax::{Diagnostic, Sources};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
+use super::settings::{Change, Overrides, Settings};
 use super::status;
 use crate::derivation::Derivation;
+use crate::options::Common;
 
 /// Shorter than browsers wait for an answer.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
-
-/// What the page's controls set.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    pub seed: Option<u64>,
-    pub defines: Vec<(String, String)>,
-}
 
 /// The last good model.
 pub struct Shown {
     pub number: u64,
     pub derivation: Arc<Derivation>,
-    pub scene: Vec<u8>,
+    pub scene: Bytes,
     description: Value,
 }
 
@@ -34,92 +28,142 @@ pub struct Shown {
 struct State {
     /// Rises with every change that the page should see.
     version: u64,
-    is_busy: bool,
+    /// Rises when the models from now on are of something else, which the page should frame anew.
+    subject: u64,
     settings: Option<Settings>,
+    /// Those of the last run to start.
+    begun_with: Overrides,
+    is_running: bool,
+    has_failed: bool,
     shown: Option<Arc<Shown>>,
     messages: Value,
-    params_shown: HashSet<String>,
+}
+
+impl State {
+    fn has_new_settings(&self) -> bool {
+        self.settings.as_ref().is_some_and(|settings| settings.chosen != self.begun_with)
+    }
+
+    fn is_busy(&self) -> bool {
+        self.is_running || self.has_new_settings()
+    }
+
+    fn finish(&mut self, run: Option<&Derivation>, messages: Value) {
+        if let (Some(settings), Some(run)) = (&mut self.settings, run) {
+            settings.learn(run);
+        }
+        (self.is_running, self.messages) = (false, messages);
+    }
 }
 
 pub struct Stage {
     pub port: u16,
-    state: Mutex<State>,
-    changed: Condvar,
+    state: watch::Sender<State>,
 }
 
 impl Stage {
     pub fn new(port: u16, settings: Option<Settings>) -> Stage {
-        let state = State {
-            version: 1,
-            settings,
-            messages: status::messages(&[], &Sources::default(), &[]),
-            ..State::default()
-        };
-        Stage { port, state: Mutex::new(state), changed: Condvar::new() }
+        // A page that outlives this server must not take the numbers of the next one for those that it has.
+        let version = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
+        let messages = status::messages(&[], &Sources::default(), None);
+        let state = State { version, is_running: settings.is_some(), settings, messages, ..State::default() };
+        Stage { port, state: watch::Sender::new(state) }
     }
 
-    fn update(&self, change: impl FnOnce(&mut State)) {
-        let mut state = self.state.lock();
-        change(&mut state);
-        state.version += 1;
-        self.changed.notify_all();
+    fn update<T: Default>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut result = T::default();
+        self.state.send_modify(|state| {
+            state.version += 1;
+            result = change(state);
+        });
+        result
     }
 
-    /// Says that a run starts, and gives the settings for it.
-    pub fn begin(&self) -> Settings {
-        self.update(|state| state.is_busy = true);
-        self.state.lock().settings.clone().unwrap_or_default()
+    /// Says that a run starts, and gives `options` with the params and the seed for it.
+    pub fn begin(&self, options: &Common) -> Common {
+        let Overrides { seed, defines } = self.update(|state| {
+            state.is_running = true;
+            state.begun_with = state.settings.as_ref().map(|settings| settings.chosen.clone()).unwrap_or_default();
+            state.begun_with.clone()
+        });
+        Common { seed, defines, ..options.clone() }
     }
 
-    /// Waits a while, unless the settings are no longer these.
-    pub fn keeps(&self, settings: &Settings, wait: Duration) -> bool {
-        let is_same = |state: &mut State| state.settings.as_ref() == Some(settings);
-        self.changed.wait_while_for(&mut self.state.lock(), is_same, wait).timed_out()
+    pub fn has_new_settings(&self) -> bool {
+        self.state.borrow().has_new_settings()
     }
 
-    pub fn set(&self, settings: Settings) {
-        self.update(|state| state.settings = state.settings.as_ref().and(Some(settings)));
+    /// Whether it is a `-D` of the command line that has never given a model, and so may well be a slip.
+    pub fn insists_on(&self, define: &(String, String)) -> bool {
+        let state = self.state.borrow();
+        state.shown.is_none() && state.settings.as_ref().is_some_and(|one| one.given.defines.contains(define))
     }
 
-    pub fn show(&self, derivation: &Arc<Derivation>, diagnostics: &[Diagnostic], prints: &[String]) {
+    /// Gives the first version that shows the change, and why it was refused if it was.
+    pub fn change(&self, change: Change) -> (u64, Option<String>) {
+        self.update(|state| match &mut state.settings {
+            Some(settings) => (state.version, settings.apply(change).err()),
+            None => (state.version, Some("in the REPL, use :set and :seed".into())),
+        })
+    }
+
+    pub fn change_subject(&self) {
+        self.update(|state| state.subject += 1);
+    }
+
+    pub fn show(&self, derivation: &Arc<Derivation>, diagnostics: &[Diagnostic]) {
         let sources = &derivation.outcome.sources;
-        let (scene, description) = psm_eval::on_pool(|| {
-            rayon::join(|| psm_formats::web::scene(&derivation.export()), || status::description(derivation))
+        let (scene, mut description) = psm_eval::on_pool(|| {
+            let scene = || psm_formats::web::scene_with(&derivation.export(), &derivation.outcome.model.drawings);
+            rayon::join(scene, || status::description(derivation))
         });
         let scene = match scene {
-            Ok(scene) => scene,
-            Err(error) => return self.show_failure(&[Diagnostic::error(None, error.to_string())], sources, prints),
+            Ok(scene) => scene.into(),
+            Err(error) => {
+                return self.show_failure(&[Diagnostic::error(None, error.to_string())], sources, Some(derivation));
+            }
         };
+        let messages = status::messages(diagnostics, sources, Some(&derivation.transcript));
         // Freeing a large model takes a while, so it happens after the page has been told.
-        let _old = self.shown();
-        self.update(|state| {
-            state.params_shown.extend(derivation.outcome.params.iter().map(|param| param.name.clone()));
-            state.shown =
-                Some(Shown { number: state.version, derivation: derivation.clone(), scene, description }.into());
-            (state.is_busy, state.messages) = (false, status::messages(diagnostics, sources, prints));
+        let _old = self.update(|state| {
+            state.finish(Some(derivation), messages);
+            state.has_failed = false;
+            description["subject"] = state.subject.into();
+            state
+                .shown
+                .replace(Shown { number: state.version, derivation: derivation.clone(), scene, description }.into())
         });
     }
 
-    pub fn show_failure(&self, diagnostics: &[Diagnostic], sources: &Sources, prints: &[String]) {
-        self.update(|state| (state.is_busy, state.messages) = (false, status::messages(diagnostics, sources, prints)));
+    pub fn show_failure(&self, diagnostics: &[Diagnostic], sources: &Sources, run: Option<&Derivation>) {
+        let messages = status::messages(diagnostics, sources, run.map(|run| &run.transcript));
+        self.update(|state| {
+            state.finish(run, messages);
+            state.has_failed = true;
+        });
     }
 
     pub fn shown(&self) -> Option<Arc<Shown>> {
-        self.state.lock().shown.clone()
+        self.state.borrow().shown.clone()
     }
 
-    pub fn has_shown_param(&self, name: &str) -> bool {
-        self.state.lock().params_shown.contains(name)
+    /// Waits for the model of the file and the settings as they are now. It is missing if they give none.
+    pub async fn settled(&self) -> Option<Arc<Shown>> {
+        let mut states = self.state.subscribe();
+        let state = states.wait_for(|state| !state.is_busy()).await.ok()?;
+        state.shown.clone().filter(|_| !state.has_failed)
     }
 
-    /// Waits until there is something new since `version`.
-    pub fn status_after(&self, version: u64) -> Value {
-        let mut state = self.state.lock();
-        self.changed.wait_while_for(&mut state, |state| state.version == version, LONGEST_WAIT);
+    /// Waits a while for something other than `version`.
+    pub async fn status_after(&self, version: u64) -> Value {
+        let mut states = self.state.subscribe();
+        drop(tokio::time::timeout(LONGEST_WAIT, states.wait_for(|state| state.version != version)).await);
+        let state = self.state.borrow();
         json!({
             "version": state.version,
-            "busy": state.is_busy,
-            "settings": state.settings,
+            "busy": state.is_busy(),
+            "failed": state.has_failed,
+            "controls": state.settings.as_ref().map(Settings::describe),
             "messages": state.messages,
             "number": state.shown.as_ref().map_or(0, |shown| shown.number),
             "model": state.shown.as_ref().map(|shown| &shown.description),

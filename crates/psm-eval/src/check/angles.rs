@@ -1,4 +1,4 @@
-//! The two slips that designers make with angles: degrees with no `deg`, and lengths.
+//! What is an angle, and the two slips that designers make with one: degrees with no `deg`, and lengths.
 
 use std::f64::consts::TAU;
 
@@ -14,6 +14,31 @@ pub fn length_as_angle(span: Span) -> Diagnostic {
 }
 
 impl Checker<'_> {
+    /// Whether it is written with `deg` or `rad`, or made from a param or a variable that is.
+    pub(super) fn is_angle(&self, written: &Expression) -> bool {
+        use BinaryOperator::{Add, Divide, Multiply, Remainder, Subtract};
+        match &written.kind {
+            ExpressionKind::Number(number) => number.unit == Some(Quantity::Angle),
+            ExpressionKind::Name(name) => self.variable(&name.text).is_some_and(|variable| variable.is_angle),
+            ExpressionKind::Unary { operand, .. } => self.is_angle(operand),
+            ExpressionKind::Array { items, .. } => items.iter().any(|item| self.is_angle(item)),
+            ExpressionKind::Conditional { then, otherwise, .. } => self.is_angle(then) || self.is_angle(otherwise),
+            ExpressionKind::Binary { first, rest } => {
+                let step = |power: i32, (operator, _, operand): &(_, _, Expression)| {
+                    let own = i32::from(self.is_angle(operand));
+                    match operator {
+                        Add | Subtract | Remainder => power.max(own),
+                        Multiply => power + own,
+                        Divide => power - own,
+                        _ => 0,
+                    }
+                };
+                rest.iter().fold(self.is_angle(first).into(), step) == 1
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn check_angle(&mut self, written: &Expression) {
         for (number, span) in literals(written) {
             match number.unit {
@@ -31,10 +56,6 @@ impl Checker<'_> {
 
 pub fn first_length(written: &Expression) -> Option<Span> {
     literals(written).into_iter().find(|(number, _)| number.unit == Some(Quantity::Length)).map(|(_, span)| span)
-}
-
-pub fn has_angle_unit(written: &Expression) -> bool {
-    literals(written).iter().any(|(number, _)| number.unit == Some(Quantity::Angle))
 }
 
 /// The numbers that must be of the same quantity as the whole expression, or as its members.

@@ -17,6 +17,8 @@ pub struct Variable {
     pub is_constant: bool,
     /// The value of a constant, if that is a plain number.
     pub number: Option<f64>,
+    /// Known only for a grammar's own params and variables.
+    pub is_angle: bool,
     pub definition: usize,
 }
 
@@ -94,7 +96,7 @@ impl<'m> Checker<'m> {
         let kind = if is_constant { DefinitionKind::Constant } else { DefinitionKind::Variable };
         let definition =
             self.define(Definition { visible, ty, ..definition(name, kind, format!("{ty} {}", name.text)) });
-        let variable = Variable { slot, ty: Some(ty), is_constant, number: None, definition };
+        let variable = Variable { slot, ty: Some(ty), is_constant, number: None, is_angle: false, definition };
         self.context.scopes.last_mut().map(|scope| scope.variables.insert(&name.text, variable));
     }
 

@@ -3,7 +3,7 @@
 use psm_syntax::ast::{self, Allowed, BinaryOperator, ExpressionKind};
 use psm_syntax::{Diagnostic, Span};
 
-use super::angles::has_angle_unit;
+use super::scope::Variable;
 use super::{Checker, Typed};
 use crate::ir::{Expr, Param, Slot, Statement, Target};
 use crate::types::{Base, Type};
@@ -14,7 +14,7 @@ impl<'m> Checker<'m> {
         let variable = self.variable(&written.name.text)?;
         let (Slot::Global(slot), ty) = (variable.slot, variable.ty?) else { return None };
         let default = self.expecting(&written.value, ty);
-        let (mut range, mut options) = (None, None);
+        let (mut range, mut options, mut is_angle) = (None, None, self.is_angle(&written.value));
         match &written.allowed {
             Some(Allowed::Range(low, high)) => {
                 if !matches!(ty.base, Base::Double | Base::Int | Base::Unknown) {
@@ -25,13 +25,16 @@ impl<'m> Checker<'m> {
                     );
                 }
                 range = Some([low, high].map(|end| self.expecting(end, Type::DOUBLE)));
+                is_angle |= self.is_angle(low) || self.is_angle(high);
             }
             Some(Allowed::Options(values)) => {
-                options = Some(values.iter().map(|value| self.expecting(value, ty)).collect())
+                options = Some(values.iter().map(|value| self.expecting(value, ty)).collect());
+                is_angle |= values.iter().any(|value| self.is_angle(value));
             }
             None => {}
         }
-        let (unit, doc, is_angle) = (self.context.unit, written.doc.clone(), has_angle_unit(&written.value));
+        let (unit, doc, is_angle) = (self.context.unit, written.doc.clone(), is_angle && ty.base == Base::Double);
+        self.grammars[unit].variables.insert(&written.name.text, Variable { is_angle, ..variable });
         Some(Statement::Param(Param { unit, slot, default, range, options, doc, is_angle, span: written.span }.into()))
     }
 
@@ -39,6 +42,7 @@ impl<'m> Checker<'m> {
         let mut declarations = Vec::new();
         for (name, value) in &written.names {
             let Some(mut variable) = self.variable(&name.text) else { continue };
+            variable.is_angle = value.as_ref().is_some_and(|value| self.is_angle(value));
             let value = self.initial_value(name, variable.ty, value.as_ref());
             variable.ty = Some(value.ty);
             if let (true, Expr::Number(number)) = (written.constant, &value.expr) {

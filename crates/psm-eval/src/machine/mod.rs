@@ -47,6 +47,7 @@ pub use deferrals::{deferred, settle};
 use fork::Forking;
 use limits::Budget;
 use memory::Usage;
+pub use params::complaint;
 use prepared::Kept;
 pub use prepared::Prepared;
 use random::Random;
@@ -233,6 +234,7 @@ impl<'a> Machine<'a> {
     pub fn use_default_seed(&mut self, seed: u64) {
         if self.job.options.seed.is_none() {
             (self.seed, self.random) = (seed, self.job.first_stream(seed));
+            self.job.host.default_seed_used(seed);
         }
     }
 

@@ -37,7 +37,7 @@ impl<'a> Machine<'a> {
             });
         }
         let Some(complaint) = complaint(value, range, options.as_deref(), param.is_angle) else { return Ok(()) };
-        let mut error = Diagnostic::error(param.span, format!("the param `{}` {complaint}", declared.name));
+        let mut error = Diagnostic::error(param.span, format!("the param `{}` is {complaint}", declared.name));
         if param.is_angle && value.number() > std::f64::consts::TAU {
             error.hint = Some(format!("angles are in radians; for degrees, write {}deg", Number(value.number())));
         }
@@ -47,7 +47,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, is_angle: bool) -> Option<String> {
+/// The value and what is wrong with it, if it is not allowed.
+pub fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, is_angle: bool) -> Option<String> {
     let shown = |value: &Value| match value {
         Value::Number(angle) if is_angle => format!("{}deg", Number(angle.to_degrees())),
         Value::Number(number) => Digits(*number).to_string(),
@@ -59,7 +60,7 @@ fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, 
         let outside =
             value.with_members(|members| members.iter().find(|one| !allowed.contains(&one.number())).cloned())?;
         return Some(format!(
-            "is {}, outside its range of {} to {}",
+            "{}, outside its range of {} to {}",
             shown(&outside),
             shown(&low.into()),
             shown(&high.into())
@@ -70,5 +71,5 @@ fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, 
         _ => option.equals(value),
     };
     let options = options.filter(|options| !options.iter().any(is_value))?;
-    Some(format!("is {}, but must be {}", shown(value), listed(options.iter().map(shown), "or")))
+    Some(format!("{}, but must be {}", shown(value), listed(options.iter().map(shown), "or")))
 }

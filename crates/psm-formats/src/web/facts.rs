@@ -1,9 +1,12 @@
 //! What the page tells about the tree and its terminals.
 //!
 //! A node is its parent, name and source. A terminal is its node, its form and its centre. A form is a size, three
-//! axes, a volume, an area, and the texts of its type, kind and material.
+//! axes, a volume, an area, and the texts of its type, kind and material. `frames` has a row of `axes` for each node.
+//! `remainders` has what single precision lost of each centre, if the model reaches far enough for that to show.
 
+use glam::{DMat3, DVec3};
 use indexmap::IndexSet;
+use psm_model::{Model, TerminalId};
 use rustc_hash::FxBuildHasher;
 use serde_json::{Value, json};
 
@@ -11,22 +14,29 @@ use super::{Parcel, bits};
 use crate::Export;
 
 const NONE: u32 = u32::MAX;
-const NODE: usize = 3;
-const TERMINAL: usize = 5;
+/// In metres; far less than the page shows.
+const NEGLIGIBLE: f64 = 1e-5;
 
-/// `describe` says where the rule behind a node's source number is written.
-pub fn facts(export: &Export, describe: impl Fn(u32) -> Value) -> Vec<u8> {
+type Numbered<T> = IndexSet<T, FxBuildHasher>;
+
+/// Holds only the nodes with an exported terminal at or below them. `describe` says where the rule behind a node's
+/// source number is written, and is told whether the export has all that is below that node.
+pub fn facts_with(export: &Export, describe: impl Fn(u32, bool) -> Value) -> Vec<u8> {
     let model = export.model;
-    let (mut texts, mut sources) =
-        (IndexSet::<&str, FxBuildHasher>::default(), IndexSet::<u32, FxBuildHasher>::default());
+    let (mut texts, mut sources, mut axes) = (Numbered::<&str>::default(), Numbered::default(), Numbered::default());
     let mut text = |text| texts.insert_full(text).0 as u32;
-    let mut nodes = vec![[NONE; NODE]; model.node_count()];
-    for node in model.nodes() {
-        let parent = model.parent(node).map_or(NONE, |parent| parent.index() as u32);
-        nodes[node.index()] = [parent, text(model.name(node)), sources.insert_full(model.source(node)).0 as u32];
+    let (exported, derived) = (weights(model, export.terminals), weights(model, &model.terminal_ids()));
+    let (mut numbers, mut nodes, mut frames) = (vec![NONE; model.node_count()], Vec::new(), Vec::new());
+    for node in model.nodes().filter(|node| exported[node.index()] > 0) {
+        numbers[node.index()] = nodes.len() as u32;
+        let parent = model.parent(node).map_or(NONE, |parent| numbers[parent.index()]);
+        let source = sources.insert_full((model.source(node), exported[node.index()] == derived[node.index()])).0;
+        nodes.push([parent, text(model.name(node)), source as u32]);
+        // The page describes a node with one terminal by that terminal.
+        let own_axes = if exported[node.index()] > 1 { model.shape(node).frame.axes } else { DMat3::IDENTITY };
+        frames.push(axes.insert_full(bits(own_axes.as_mat3().to_cols_array())).0 as u32);
     }
-    let mut forms = IndexSet::<Vec<u32>, FxBuildHasher>::default();
-    let mut terminals = vec![[NONE; TERMINAL]; export.terminals.last().map_or(0, |last| last.index() + 1)];
+    let (mut forms, mut terminals, mut remainders) = (Numbered::<Vec<u32>>::default(), Vec::new(), Vec::new());
     for terminal in export.terminals.iter().map(|&id| model.terminal(id)) {
         let shape = terminal.shape();
         let measures = shape
@@ -39,16 +49,36 @@ pub fn facts(export: &Export, describe: impl Fn(u32) -> Value) -> Vec<u8> {
             [shape.type_name(), terminal.kind().name(), terminal.appearance().material.as_deref().unwrap_or_default()];
         let (form, _) =
             forms.insert_full(measures.map(|number| (number as f32).to_bits()).chain(words.map(&mut text)).collect());
-        let [x, y, z] = bits(shape.frame.origin.as_vec3());
-        terminals[terminal.id().index()] = [terminal.node().index() as u32, form as u32, x, y, z];
+        let centre = shape.frame.origin.as_vec3();
+        let [x, y, z] = bits(centre);
+        terminals.push([numbers[terminal.node().index()], form as u32, x, y, z]);
+        remainders.push(shape.frame.origin - centre.as_dvec3());
+    }
+    if remainders.iter().all(|remainder| remainder.abs_diff_eq(DVec3::ZERO, NEGLIGIBLE)) {
+        remainders.clear();
     }
     let mut parcel = Parcel::default();
     let header = json!({
         "nodes": parcel.section(nodes.into_flattened()),
         "terminals": parcel.section(terminals.into_flattened()),
         "forms": parcel.section(forms.into_iter().flatten().collect()),
+        "frames": parcel.section(frames),
+        "axes": parcel.section(axes.into_iter().flatten().collect()),
+        "remainders": parcel.section(remainders.iter().flat_map(|remainder| bits(remainder.as_vec3())).collect()),
         "texts": Vec::from_iter(texts),
-        "sources": sources.into_iter().map(describe).collect::<Vec<_>>(),
+        "sources": sources.into_iter().map(|(source, is_whole)| describe(source, is_whole)).collect::<Vec<_>>(),
     });
     parcel.finish(&header)
+}
+
+/// For each node, how many of these terminals are at or below it.
+fn weights(model: &Model, terminals: &[TerminalId]) -> Vec<u32> {
+    let mut weights = vec![0; model.node_count()];
+    terminals.iter().for_each(|&id| weights[model.terminal(id).node().index()] += 1);
+    for node in (0..model.node_count()).rev().filter_map(|index| model.node_at(index)) {
+        if let Some(parent) = model.parent(node) {
+            weights[parent.index()] += weights[node.index()];
+        }
+    }
+    weights
 }

@@ -2,14 +2,18 @@
 //!
 //! A parcel is the length of its header as four bytes, the header as JSON, and then sections of 32-bit numbers, all
 //! little-endian. The header gives each section as `[first, count]`, counted in those numbers.
+//!
+//! Terminals are numbered from 0 in the order of the export, so that a parcel tells nothing of those left out.
 
+mod compat;
 mod facts;
 mod scene;
 
 use serde_json::Value;
 
-pub use facts::facts;
-pub use scene::scene;
+pub use compat::{facts, scene};
+pub use facts::facts_with;
+pub use scene::scene_with;
 
 #[derive(Default)]
 struct Parcel {

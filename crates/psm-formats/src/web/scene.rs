@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Mat3, Quat, Vec3, dvec3};
 use psm_geometry::memory::{self, Need};
-use psm_model::{DrawingKind, Kind};
+use psm_model::{Drawing, DrawingKind, Kind};
 use serde_json::json;
 
 use super::{Parcel, bits};
@@ -22,6 +22,17 @@ const INSTANCE: usize = 13;
 const NO_MARKS: [u32; 3] = [1f32.to_bits(), u32::MAX, 0];
 const NO_TERMINAL: u32 = u32::MAX;
 
+/// What the shapes of one batch have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BatchKey {
+    layer: &'static str,
+    mode: &'static str,
+    /// Whether they have an inside, which a section shows.
+    is_closed: bool,
+    /// The mesh of which they are instances. Without one, they are merged.
+    shared: Option<usize>,
+}
+
 #[derive(Default)]
 struct Batch {
     vertices: Vec<u32>,
@@ -30,22 +41,26 @@ struct Batch {
 }
 
 /// Voids are always in it; the page decides whether to show them.
-pub fn scene(export: &Export) -> Result<Vec<u8>> {
-    Error::unless_out_of_memory(|| unguarded_scene(export))
+pub fn scene_with(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
+    Error::unless_out_of_memory(|| unguarded_scene(export, drawings))
 }
 
-fn unguarded_scene(export: &Export) -> Result<Vec<u8>> {
+fn unguarded_scene(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
     let scene = Scene::about_first_shape(&Export { voids: true, ..*export })?;
     let colours = scene.palette.finishes().map(colour).collect::<Result<Vec<_>>>()?;
     let mut uses = vec![0; scene.meshes.len()];
     scene.groups.iter().for_each(|group| uses[group.mesh] += group.instances.len());
 
-    let mut batches = BTreeMap::<(&str, &str, Option<usize>), Batch>::new();
+    let mut numbers = vec![NO_TERMINAL; export.terminals.iter().max().map_or(0, |last| last.index() + 1)];
+    export.terminals.iter().zip(0..).for_each(|(id, number)| numbers[id.index()] = number);
+
+    let mut batches = BTreeMap::<BatchKey, Batch>::new();
     let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
     for group in &scene.groups {
         let (mesh, finish) = (&scene.meshes[group.mesh], scene.palette.get(group.finish));
         let shared = (uses[group.mesh] >= FEWEST_INSTANCES).then_some(group.mesh);
-        let batch = batches.entry((layer(finish, mesh.topology), mode(mesh.topology), shared)).or_default();
+        let (layer, mode, is_closed) = (layer(finish, mesh.topology), mode(mesh.topology), finish.kind != Kind::Sheet);
+        let batch = batches.entry(BatchKey { layer, mode, is_closed, shared }).or_default();
         if shared.is_some() && batch.vertices.is_empty() {
             batch.add_mesh(mesh, None, NO_MARKS);
         }
@@ -63,7 +78,7 @@ fn unguarded_scene(export: &Export) -> Result<Vec<u8>> {
             (low, high) = (low.min(centre - reach), high.max(centre + reach));
             let size = (max - min) * Vec3::from(instance.scale);
             let girth = size.element_sum() - size.min_element() - size.max_element();
-            let marks = [girth.to_bits(), colours[group.finish], instance.terminal.index() as u32];
+            let marks = [girth.to_bits(), colours[group.finish], numbers[instance.terminal.index()]];
             match shared {
                 Some(_) => batch.add_instance(instance.translation, instance.rotation, instance.scale, marks),
                 None => batch.add_mesh(mesh, Some(instance), marks),
@@ -71,8 +86,9 @@ fn unguarded_scene(export: &Export) -> Result<Vec<u8>> {
         }
     }
     let ground = if low.is_finite() { f64::from(low.y) + scene.origin.y } else { 0.0 };
-    for drawing in &export.model.drawings {
-        let batch = batches.entry(("drawing", mode(Topology::Lines), None)).or_default();
+    for drawing in drawings {
+        let key = BatchKey { layer: "drawing", mode: mode(Topology::Lines), is_closed: false, shared: None };
+        let batch = batches.entry(key).or_default();
         let colour = u32::from_le_bytes(if drawing.kind == DrawingKind::Field {
             [40, 110, 190, 255]
         } else {
@@ -87,13 +103,22 @@ fn unguarded_scene(export: &Export) -> Result<Vec<u8>> {
     }
 
     let mut parcel = Parcel::default();
-    let described = batches.into_iter().map(|((layer, mode, shared), mut batch)| {
+    let described = batches.into_iter().map(|(BatchKey { layer, mode, is_closed, shared }, mut batch)| {
         if shared.is_none() {
             batch.add_instance([0.0; 3], Quat::IDENTITY.into(), [1.0; 3], NO_MARKS);
         }
         let [vertices, indices, instances] =
             [batch.vertices, batch.indices, batch.instances].map(|numbers| parcel.section(numbers));
-        json!({"layer": layer, "mode": mode, "vertices": vertices, "indices": indices, "instances": instances})
+        json!({
+            "layer": layer,
+            "mode": mode,
+            "isClosed": is_closed,
+            "isMerged": shared.is_none(),
+            "isCube": shared.is_some_and(|mesh| scene.meshes[mesh].is_cube),
+            "vertices": vertices,
+            "indices": indices,
+            "instances": instances,
+        })
     });
     let (low, high) = if low.is_finite() { (low, high) } else { (Vec3::splat(-0.5), Vec3::splat(0.5)) };
     let header = json!({
@@ -101,7 +126,7 @@ fn unguarded_scene(export: &Export) -> Result<Vec<u8>> {
         "origin": DVec3::to_array(&scene.origin),
         "min": low.to_array(),
         "max": high.to_array(),
-        "terminals": export.terminals.last().map_or(0, |last| last.index() + 1),
+        "terminals": export.terminals.len(),
     });
     memory::claim(4 * parcel.length, Need::Output);
     Ok(parcel.finish(&header))

@@ -29,6 +29,11 @@ export function parallel([right, up, back], centre, reach) {
   return matrix(centre, [[right, 1 / reach[0], 0], [up, 1 / reach[1], 0], [back, -1 / reach[2], 0], [back, 0, 1]]);
 }
 
+/** @typedef {{ min: Vector, max: Vector }} Box */
+
+/** @param {Box} box */
+export const cornersOf = ({ min, max }) => [0, 1, 2, 3, 4, 5, 6, 7].map((corner) => [0, 1, 2].map((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
+
 /** Half the picture's height at a distance of one. */
 const SPREAD = 0.27;
 
@@ -44,12 +49,12 @@ export class Camera {
     return this.isPlan ? viewAxes(0, Math.PI / 2) : viewAxes(this.yaw, this.pitch);
   }
 
-  /** @param {Vector} min @param {Vector} max @param {number} aspect */
-  fit(min, max, aspect) {
+  /** @param {Box} box @param {number} aspect */
+  fit(box, aspect) {
     const [right, up, back] = this.axes;
-    this.target = plus(min, plus(max, min, -1), 0.5);
-    const needs = [0, 1, 2, 3, 4, 5, 6, 7].map((corner) => {
-      const offset = this.target.map((middle, axis) => ((corner >> axis) & 1 ? max : min)[axis] - middle);
+    this.target = plus(box.min, plus(box.max, box.min, -1), 0.5);
+    const needs = cornersOf(box).map((corner) => {
+      const offset = plus(corner, this.target, -1);
       const reach = Math.max(Math.abs(dot(offset, right)) / aspect, Math.abs(dot(offset, up)));
       return (1.15 * reach) / SPREAD + (this.isPlan ? 0 : dot(offset, back));
     });
@@ -73,6 +78,30 @@ export class Camera {
   zoom(factor, across, down) {
     this.pan(across * (factor - 1), down * (factor - 1));
     this.distance *= factor;
+  }
+
+  /**
+   * Through a point this far from the middle of the picture, in shares of its height. In plan it starts at `top`.
+   * `width` gives the height of the picture at a distance along it.
+   * @param {number} across @param {number} down @param {number} top
+   */
+  ray(across, down, top) {
+    const [right, up, back] = this.axes;
+    const aside = plus(plus([0, 0, 0], right, 2 * SPREAD * across), up, -2 * SPREAD * down);
+    if (this.isPlan) {
+      const [x, , z] = plus(this.target, aside, this.distance);
+      return { start: [x, top, z], direction: [0, -1, 0], width: () => 2 * SPREAD * this.distance };
+    }
+    const width = (/** @type {number} */ along) => 2 * SPREAD * along;
+    return { start: plus(this.target, back, this.distance), direction: plus(aside, back, -1), width };
+  }
+
+  /** Where a point shows, as `ray` takes it. @param {Vector} point */
+  locate(point) {
+    const [right, up, back] = this.axes;
+    const offset = plus(point, this.target, -1);
+    const height = 2 * SPREAD * Math.max(this.distance / 1000, this.distance - (this.isPlan ? 0 : dot(offset, back)));
+    return [dot(offset, right) / height, -dot(offset, up) / height];
   }
 
   /**

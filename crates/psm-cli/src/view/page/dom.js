@@ -28,5 +28,15 @@ export const tableRow = (cells, tag = "td") => make("tr", {}, ...cells.map((cell
 /** With as many digits as single precision holds. @param {number} number */
 export const figure = (number) => String(Math.abs(number) < 1e-12 ? 0 : Number(number.toPrecision(6)));
 
+/** With every digit before the point, and no zeros at the end. @param {number} number @param {number} decimals */
+export const rounded = (number, decimals) => String(Number(number.toFixed(decimals)));
+
 /** @param {number} count */
 export const grouped = (count) => count.toLocaleString("en");
+
+/** An empty text hides it. @param {HTMLElement} element @param {string} text */
+export function say(element, text) {
+  // Text that is set again loses its selection, and is read aloud again.
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = text === "";
+}

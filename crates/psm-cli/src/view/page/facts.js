@@ -1,42 +1,55 @@
 // The derivation tree and what is known of its terminals.
 
+import { asFloats } from "./source.js";
+
 /**
- * @typedef {import("./source.js").Section} Place
- * @typedef {{ file: string, line: number, text: string }} Origin
- * @typedef {{ nodes: Place, terminals: Place, forms: Place, texts: string[], sources: (Origin | null)[] }} FactsHeader
+ * @typedef {{ file: string, line: number, text: string }} SourceLine
+ * @typedef {Record<"nodes" | "terminals" | "forms" | "frames" | "axes" | "remainders", import("./source.js").Span>} FactsSpans
+ * @typedef {FactsSpans & { texts: string[], sources: (SourceLine | null)[] }} FactsHeader
  */
 
 export const NONE = 0xffffffff;
 const NODE_WIDTH = 3;
 const TERMINAL_WIDTH = 5;
 const FORM_WIDTH = 17;
-const MOST_PARTS = 31;
+const FORM_WORDS = 14;
 
-/** @param {Uint32Array} numbers */
-const asFloats = (numbers) => Array.from(new Float32Array(numbers.buffer, numbers.byteOffset, numbers.length));
+/** @param {Float32Array} numbers @param {number} first */
+const threeAxes = (numbers, first) => [0, 3, 6].map((axis) => Array.from(numbers.subarray(first + axis, first + axis + 3)));
 
 export class Facts {
   /** @param {import("./source.js").Parcel<FactsHeader>} parcel */
   constructor({ header, section }) {
     this.header = header;
     this.nodes = section(header.nodes);
-    /** @type {Uint32Array} */
     this.terminals = section(header.terminals);
-    this.forms = section(header.forms);
+    this.formWords = section(header.forms);
+    this.frames = section(header.frames);
+    this.axes = asFloats(section(header.axes));
+    this.remainders = asFloats(section(header.remainders));
     this.nodeCount = this.nodes.length / NODE_WIDTH;
     this.terminalCount = this.terminals.length / TERMINAL_WIDTH;
     /** How many terminals are at or below each node. */
     this.weights = new Uint32Array(this.nodeCount);
-    /** One terminal that each node labels. */
-    this.ownTerminals = new Uint32Array(this.nodeCount).fill(NONE);
-    for (let terminal = 0; terminal < this.terminalCount; terminal++) {
-      const node = this.nodeOf(terminal);
-      if (node === NONE) continue;
-      this.weights[node]++;
-      this.ownTerminals[node] = terminal;
-    }
+    for (let terminal = 0; terminal < this.terminalCount; terminal++) this.weights[this.nodeOf(terminal)]++;
+    /** The last place is for the roots. */
+    this.firstChildren = new Uint32Array(this.nodeCount + 1).fill(NONE);
+    this.nextSiblings = new Uint32Array(this.nodeCount);
     for (let node = this.nodeCount - 1; node >= 0; node--) {
-      if (this.parent(node) !== NONE) this.weights[this.parent(node)] += this.weights[node];
+      const parent = Math.min(this.parent(node), this.nodeCount);
+      if (parent < this.nodeCount) this.weights[parent] += this.weights[node];
+      this.nextSiblings[node] = this.firstChildren[parent];
+      this.firstChildren[parent] = node;
+    }
+    /** Each node's number, from 1, among the siblings of its name; 0 if it has none. */
+    this.ordinals = new Uint32Array(this.nodeCount);
+    const counts = new Uint32Array(header.texts.length);
+    for (const first of this.firstChildren) {
+      for (let node = first; node !== NONE; node = this.nextSiblings[node]) this.ordinals[node] = ++counts[this.nameNumber(node)];
+      for (let node = first; node !== NONE; node = this.nextSiblings[node]) {
+        if (counts[this.nameNumber(node)] === 1) this.ordinals[node] = 0;
+        counts[this.nameNumber(node)] = 0;
+      }
     }
   }
 
@@ -45,14 +58,24 @@ export class Facts {
     return this.nodes[node * NODE_WIDTH];
   }
 
-  /** Missing for a node that is no part of the tree. @param {number} node @returns {string | undefined} */
-  name(node) {
-    return this.header.texts[this.nodes[node * NODE_WIDTH + 1]];
+  /** A position in the header's texts. @param {number} node */
+  nameNumber(node) {
+    return this.nodes[node * NODE_WIDTH + 1];
   }
 
   /** @param {number} node */
-  origin(node) {
+  name(node) {
+    return this.header.texts[this.nameNumber(node)];
+  }
+
+  /** @param {number} node */
+  sourceLine(node) {
     return this.header.sources[this.nodes[node * NODE_WIDTH + 2]];
+  }
+
+  /** Those of the shape that it received. @param {number} node */
+  axesOf(node) {
+    return threeAxes(this.axes, 9 * this.frames[node]);
   }
 
   /** @param {number} terminal */
@@ -63,9 +86,7 @@ export class Facts {
   /** The roots are the children of `NONE`. @param {number} parent */
   children(parent) {
     const children = [];
-    for (let node = parent === NONE ? 0 : parent + 1; node < this.nodeCount; node++) {
-      if (this.parent(node) === parent && this.name(node) !== undefined) children.push(node);
-    }
+    for (let node = this.firstChildren[Math.min(parent, this.nodeCount)]; node !== NONE; node = this.nextSiblings[node]) children.push(node);
     return children;
   }
 
@@ -76,48 +97,51 @@ export class Facts {
     return nodes.reverse();
   }
 
-  /** @param {number} terminal */
-  shape(terminal) {
-    const row = this.terminals.subarray(terminal * TERMINAL_WIDTH, (terminal + 1) * TERMINAL_WIDTH);
-    const form = this.forms.subarray(row[1] * FORM_WIDTH, (row[1] + 1) * FORM_WIDTH);
-    const measures = asFloats(form);
-    const [type, kind, material] = Array.from(form.subarray(14), (text) => this.header.texts[text]);
-    const axes = [3, 6, 9].map((first) => measures.slice(first, first + 3));
-    const [volume, area] = measures.slice(12);
-    return { centre: asFloats(row.subarray(2)), size: measures.slice(0, 3), axes, volume, area, type, kind, material };
+  /** The terminals that it labels. @param {number} node */
+  ownTerminals(node) {
+    const own = [];
+    for (let terminal = 0; terminal < this.terminalCount; terminal++) if (this.nodeOf(terminal) === node) own.push(terminal);
+    return own;
   }
 
-  /** For each terminal, whether it is at or below a node that passes. @param {(node: number) => boolean} passes */
+  /** The number of what a terminal shares with all that differ from it only in place. @param {number} terminal */
+  formOf(terminal) {
+    return this.terminals[terminal * TERMINAL_WIDTH + 1];
+  }
+
+  /** @param {number} form */
+  form(form) {
+    const row = this.formWords.subarray(form * FORM_WIDTH, (form + 1) * FORM_WIDTH);
+    const measures = asFloats(row);
+    const [type, kind, material] = Array.from(row.subarray(FORM_WORDS), (text) => this.header.texts[text]);
+    return { size: Array.from(measures.subarray(0, 3)), axes: threeAxes(measures, 3), volume: measures[12], area: measures[13], type, kind, material };
+  }
+
+  /** @param {number} form @param {"kind" | "material"} word */
+  wordOf(form, word) {
+    return this.header.texts[this.formWords[form * FORM_WIDTH + FORM_WORDS + (word === "kind" ? 1 : 2)]];
+  }
+
+  /** @param {number} terminal */
+  centre(terminal) {
+    const rough = asFloats(this.terminals.subarray(terminal * TERMINAL_WIDTH + 2, (terminal + 1) * TERMINAL_WIDTH));
+    return Array.from(rough, (part, axis) => part + (this.remainders[3 * terminal + axis] ?? 0));
+  }
+
+  /** For each terminal, whether it passes. @param {(terminal: number) => boolean} passes */
+  where(passes) {
+    const members = new Uint8Array(this.terminalCount);
+    for (let terminal = 0; terminal < members.length; terminal++) members[terminal] = Number(passes(terminal));
+    return members;
+  }
+
+  /** For each terminal, whether it is at or below a node that passes. Parents are asked first. @param {(node: number) => boolean} passes */
   below(passes) {
     const nodes = new Uint8Array(this.nodeCount);
     for (let node = 0; node < this.nodeCount; node++) {
       const parent = this.parent(node);
       nodes[node] = Number(passes(node) || (parent !== NONE && nodes[parent] === 1));
     }
-    const terminals = new Uint8Array(this.terminalCount);
-    for (let terminal = 0; terminal < terminals.length; terminal++) {
-      if (this.nodeOf(terminal) !== NONE) terminals[terminal] = nodes[this.nodeOf(terminal)];
-    }
-    return terminals;
-  }
-
-  /** As `terminals(query)` in the language, which a saved page cannot ask. Throws if it is no query. @param {string} query */
-  matching(query) {
-    const groups = query.trim().replace(/^\//, "").split("/");
-    const parts = groups.flatMap((group) => group.split(">").map((text, at) => ({ text: text.trim(), isAdjacent: at > 0 })));
-    if (parts.length > MOST_PARTS) throw new SyntaxError("too many parts");
-    const patterns = parts.map(({ text }) => new RegExp(`^(?:${text || ".*"})$`));
-    /** A bit for each part. @param {(at: number) => boolean} holds */
-    const mask = (holds) => parts.reduce((bits, _, at) => bits | (Number(holds(at)) << at), 0);
-    const adjacent = mask((at) => parts[at].isAdjacent);
-    const partsByName = this.header.texts.map((name) => mask((at) => patterns[at].test(name)));
-    /** For each node, the parts that one of its children may match next. */
-    const states = new Int32Array(this.nodeCount);
-    return this.below((node) => {
-      const open = this.parent(node) === NONE ? 1 : states[this.parent(node)];
-      const matched = open & (partsByName[this.nodes[node * NODE_WIDTH + 1]] ?? 0);
-      states[node] = (open & ~adjacent) | (matched << 1);
-      return matched >>> (parts.length - 1) === 1;
-    });
+    return this.where((terminal) => nodes[this.nodeOf(terminal)] === 1);
   }
 }

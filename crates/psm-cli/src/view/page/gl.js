@@ -26,6 +26,7 @@ export class Shader {
       if (values.length === 16) gl.uniformMatrix4fv(location, false, values);
       else if (values.length === 4) gl.uniform4fv(location, values);
       else if (values.length === 3) gl.uniform3fv(location, values);
+      else if (values.length === 2) gl.uniform2fv(location, values);
       else gl.uniform1fv(location, values);
     }
     Object.entries(textures).forEach(([name, texture], unit) => {
@@ -48,8 +49,8 @@ export function makeTexture(gl, format, width, height, filter = gl.NEAREST) {
   return texture;
 }
 
-/** Some pictures to draw into, with a depth buffer. */
-export class Sheets {
+/** Some pictures to draw into, with a depth and a stencil buffer. */
+export class Framebuffer {
   /** @param {Gl} gl @param {number} count @param {number} width @param {number} height */
   constructor(gl, count, width, height) {
     this.gl = gl;
@@ -58,16 +59,16 @@ export class Sheets {
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.buffer);
     this.pictures = Array.from({ length: count }, () => makeTexture(gl, gl.RGBA8, width, height));
     this.pictures.forEach((picture, at) => gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0 + at, gl.TEXTURE_2D, picture, 0));
-    this.depth = makeTexture(gl, gl.DEPTH_COMPONENT24, width, height, gl.LINEAR);
+    this.depth = makeTexture(gl, gl.DEPTH24_STENCIL8, width, height, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.depth, 0);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_STENCIL_ATTACHMENT, gl.TEXTURE_2D, this.depth, 0);
   }
 
-  /** Draws into the first `count` of them. */
-  bind(count = this.pictures.length) {
+  /** Draws into these of them. */
+  bind(wanted = [...this.pictures.keys()]) {
     const { gl } = this;
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.buffer);
-    gl.drawBuffers(this.pictures.map((_, at) => (at < count ? gl.COLOR_ATTACHMENT0 + at : gl.NONE)));
+    gl.drawBuffers(this.pictures.map((_, at) => (wanted.includes(at) ? gl.COLOR_ATTACHMENT0 + at : gl.NONE)));
     gl.viewport(0, 0, this.size[0], this.size[1]);
   }
 
@@ -82,11 +83,12 @@ const MARKS_WIDTH = 3;
 
 /** One mesh and its instances. */
 export class Batch {
-  /** @param {Gl} gl @param {string} layer @param {number} mode @param {Uint32Array[]} sections */
-  constructor(gl, layer, mode, [vertices, indices, instances]) {
+  /** @param {Gl} gl @param {import("./shapes.js").Mesh} mesh */
+  constructor(gl, { layer, mode, isCube, vertices, indices, instances }) {
     this.gl = gl;
     this.layer = layer;
-    this.mode = mode;
+    this.mode = gl[mode];
+    this.isCube = isCube;
     this.array = gl.createVertexArray();
     /** @type {WebGLBuffer[]} */
     this.buffers = [];

@@ -1,108 +1,177 @@
-// Controls for the params and the seed.
+// Controls for the params and the seed. They keep no values: they show the server's, and ask it for others.
 
-import { byId, figure, input, make } from "./dom.js";
-import { sendSettings } from "./source.js";
+import { byId, make, say } from "./dom.js";
+import { Slider, TextBox, roundStep } from "./fields.js";
 
-/** @typedef {import("./source.js").Param} ParamState */
+/**
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {"number" | "menu" | "switch" | "text"} kind
+ * @property {string} text The value in force.
+ * @property {keyof typeof RESETS} origin
+ * @property {string | null} [refusal] Why the value that was set is not in force.
+ * @property {string | null} [doc]
+ * @property {boolean} [isAngle]
+ * @property {boolean} [isWhole]
+ * @property {number[] | null} [range]
+ * @property {string[] | null} [options]
+ */
 
-const DEGREES = 180 / Math.PI;
+/** @typedef {{ params: Setting[], seed: Setting, command: string }} Controls */
 
-/** As `-D` takes it. @param {unknown} value @returns {string} */
-function written(value, isInList = false) {
-  if (Array.isArray(value)) return `{${value.map((item) => written(item, true)).join(", ")}}`;
-  return typeof value === "string" && isInList ? JSON.stringify(value) : String(value);
+const PARAM_STEPS = 50;
+const COPIED_MILLISECONDS = 2000;
+/** By where a value comes from: the text of its button, and where that leads. */
+const RESETS = {
+  file: ["", ""],
+  commandLine: ["drop", "is set by the command line; use the file's value"],
+  page: ["reset", "is set here; go back to the file's value"],
+  pageOverCommandLine: ["reset", "is set here; go back to the command line's value"],
+};
+
+/** A control is made anew only when this changes, so it keeps its focus. @param {Setting} setting */
+const layoutOf = ({ kind, range, options }) => JSON.stringify([kind, Boolean(range), options]);
+
+class Control {
+  /** While a change is on its way, the server's value is older than the one that shows. */
+  unanswered = 0;
+  /** Why the last change was refused. @type {string | null} */
+  complaint = null;
+
+  /** @param {Setting} setting @param {string} id @param {(typed: string | null) => Promise<string | null>} send Nothing typed is a reset. */
+  constructor(setting, id, send) {
+    this.setting = setting;
+    this.send = send;
+    const { field, slider, show } = fieldsFor(setting, (typed) => this.ask(typed));
+    this.showValue = show;
+    this.label = make("label", { htmlFor: id });
+    this.reset = make("button", { className: "reset" });
+    this.reset.onclick = () => {
+      field.focus();
+      this.ask(null);
+    };
+    this.doc = make("div", { className: "doc" });
+    this.note = make("div", { className: "note refusal", role: "alert" });
+    const row = make("div", { className: "row" }, this.label, this.reset, Object.assign(field, { id }));
+    this.element = make("div", { className: "param" }, row, ...(slider ? [slider] : []), this.doc, this.note);
+  }
+
+  /** @param {string | null} typed */
+  async ask(typed) {
+    this.unanswered++;
+    this.complaint = await this.send(typed);
+    this.unanswered--;
+    this.draw(this.setting);
+  }
+
+  /** @param {Setting} setting */
+  draw(setting) {
+    const { name, text, origin, doc, isAngle } = setting;
+    if (text !== this.setting.text || origin !== this.setting.origin) this.complaint = null;
+    this.setting = setting;
+    if (this.unanswered === 0) this.showValue(setting);
+    const refusal = this.complaint ?? setting.refusal;
+    say(this.label, isAngle ? `${name} (°)` : name);
+    say(this.reset, RESETS[origin][0]);
+    this.reset.title = this.reset.ariaLabel = `${name} ${RESETS[origin][1]}`;
+    say(this.doc, doc ?? "");
+    say(this.note, refusal ? `Not used: ${refusal}.` : "");
+    this.element.classList.toggle("overridden", origin !== "file");
+    this.element.classList.toggle("refused", Boolean(refusal));
+  }
 }
 
-export class Controls {
-  /** @type {Map<string, string> | null} */
-  defines = null;
-  /** What the controls were made for; they are made again only when it changes. */
-  layout = "";
+/**
+ * @param {Setting} setting
+ * @param {(typed: string) => void} ask
+ * @returns {{ field: HTMLElement, slider?: HTMLElement, show: (setting: Setting) => void }}
+ */
+function fieldsFor({ name, kind, range, options }, ask) {
+  if (kind === "menu") {
+    const menu = make("select", { onchange: () => ask(menu.value) }, ...(options ?? []).map((value) => make("option", { value }, value)));
+    return { field: menu, show: ({ text }) => (menu.value = text) };
+  }
+  if (kind === "switch") {
+    const tick = make("input", { type: "checkbox", onchange: () => ask(String(tick.checked)) });
+    return { field: tick, show: ({ text }) => (tick.checked = text === "true") };
+  }
+  const box = new TextBox(make("input", { type: "text", spellcheck: false, autocomplete: "off" }), ask);
+  if (!range) return { field: box.element, show: ({ text }) => box.show(text) };
+  const slider = new Slider(make("input", { type: "range", ariaLabel: name }), (value) => {
+    box.show(String(value));
+    ask(String(value));
+  });
+  const show = (/** @type {Setting} */ { text, isWhole, range: ends }) => {
+    const [low, high] = ends ?? range;
+    box.show(text);
+    if (isWhole) slider.show(Number(text), [Math.ceil(low), Math.floor(high)], 1);
+    else slider.show(Number(text), [low, high], roundStep([low, high], PARAM_STEPS));
+  };
+  return { field: box.element, slider: slider.element, show };
+}
 
-  constructor() {
-    const seed = input("seed");
-    seed.oninput = () => this.send();
-    byId("next-seed").onclick = () => {
-      seed.stepUp();
-      this.send();
+export class ParamPanel {
+  /** @type {Map<string, Control>} */
+  params = new Map();
+  /** @type {Control | null} */
+  seed = null;
+  copiedTimer = 0;
+
+  /** @param {import("./connection.js").Connection} connection */
+  constructor(connection) {
+    this.connection = connection;
+    byId("next-seed").onclick = async () => {
+      const complaint = await connection.send({ do: "nextSeed" });
+      if (this.seed) Object.assign(this.seed, { complaint }).draw(this.seed.setting);
     };
     byId("reset").onclick = () => {
-      this.defines?.clear();
-      seed.value = "";
-      this.layout = "";
-      this.send();
+      for (const control of [...this.params.values(), this.seed]) if (control) control.complaint = null;
+      connection.send({ do: "resetAll" });
     };
-    byId("copy").onclick = () => navigator.clipboard.writeText(byId("command").textContent ?? "");
+    byId("copy").onclick = () => this.copy();
   }
 
-  send() {
-    const seed = input("seed").valueAsNumber;
-    sendSettings({ seed: Number.isSafeInteger(seed) && seed >= 0 ? seed : null, defines: [...(this.defines ?? [])] });
-  }
-
-  /** @param {import("./source.js").Status} status */
-  update({ settings, model }) {
-    byId("settings").hidden = !settings;
-    if (!settings) return;
-    if (!this.defines) input("seed").value = String(settings.seed ?? "");
-    const defines = (this.defines ??= new Map(settings.defines));
-    byId("command").textContent = model?.command ?? "";
-    const params = model?.params ?? [];
-    // A value that a control has set must not come back to move it.
-    const layout = JSON.stringify(params.map((param) => ({ ...param, value: defines.has(param.name) ? null : param.value })));
-    const isInUse = byId("params").contains(document.activeElement) && document.hasFocus();
-    if (layout === this.layout || (isInUse && params.length === byId("params").childElementCount)) return;
-    this.layout = layout;
-    byId("params").replaceChildren(...params.map((param) => this.control(param)));
-  }
-
-  /** @param {ParamState} param */
-  control(param) {
-    /** @param {string} value */
-    const set = (value) => {
-      this.defines?.set(param.name, value);
-      this.send();
+  /** @param {Controls | null | undefined} controls */
+  draw(controls) {
+    byId("settings").hidden = !controls;
+    if (!controls) return;
+    const { connection } = this;
+    const controlFor = (/** @type {Setting} */ setting) => {
+      const { name } = setting;
+      const send = (/** @type {string | null} */ typed) => connection.send(typed === null ? { do: "resetParam", name } : { do: "setParam", name, typed });
+      const old = this.params.get(name);
+      const control = old && layoutOf(old.setting) === layoutOf(setting) ? old : new Control(setting, `param-${name}`, send);
+      control.draw(setting);
+      return control;
     };
-    const [field, ...more] = fields(param, set);
-    field.id = `param-${param.name}`;
-    const label = make("label", { htmlFor: field.id }, param.isAngle ? `${param.name} (°)` : param.name);
-    const doc = make("div", { className: "doc" }, param.doc ?? "");
-    return make("div", { className: "param" }, make("div", { className: "row" }, label, field), ...more, doc);
+    this.params = new Map(controls.params.map((setting) => [setting.name, controlFor(setting)]));
+    arrange(byId("params"), Array.from(this.params.values(), (control) => control.element));
+    this.seed ??= new Control(controls.seed, "seed", (typed) => connection.send(typed === null ? { do: "resetSeed" } : { do: "setSeed", typed }));
+    this.seed.draw(controls.seed);
+    arrange(byId("seed-control"), [this.seed.element]);
+    say(byId("command"), controls.command);
+  }
+
+  async copy() {
+    const button = byId("copy");
+    // The click may itself have handed in a value. Some browsers allow copying only during the click, so it starts now.
+    const command = this.connection.allShown.then(() => new Blob([byId("command").textContent ?? ""], { type: "text/plain" }));
+    try {
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": command })]);
+      button.textContent = "Copied";
+    } catch {
+      await command;
+      getSelection()?.selectAllChildren(byId("command"));
+      button.textContent = "Copy it below";
+    }
+    clearTimeout(this.copiedTimer);
+    this.copiedTimer = window.setTimeout(() => (button.textContent = "Copy"), COPIED_MILLISECONDS);
   }
 }
 
-/** @param {ParamState} param @param {(value: string) => void} set @returns {HTMLElement[]} */
-function fields(param, set) {
-  const { value, options } = param;
-  if (options) {
-    const entries = options.map((option) => make("option", { selected: written(option) === written(value) }, written(option)));
-    const menu = make("select", { onchange: () => set(written(options[menu.selectedIndex])) }, ...entries);
-    return [menu];
-  }
-  if (typeof value === "number") return numberFields(param, value, set);
-  if (typeof value === "boolean") {
-    const box = make("input", { type: "checkbox", checked: value, onchange: () => set(String(box.checked)) });
-    return [box];
-  }
-  const text = make("input", { type: "text", value: written(value), onchange: () => set(text.value) });
-  return [text];
-}
-
-/** @param {ParamState} param @param {number} value @param {(value: string) => void} set */
-function numberFields({ name, type, range, isAngle }, value, set) {
-  const [factor, unit] = isAngle ? [DEGREES, "deg"] : [1, ""];
-  const [shown, min, max] = [value, ...(range ?? [])].map((number) => figure(number * factor));
-  const step = type === "int" ? "1" : range ? figure(10 ** Math.floor(Math.log10((Number(max) - Number(min)) / 50 || 1))) : "any";
-  const box = make("input", { type: "number", step, value: shown });
-  const slider = make("input", { type: "range", min, max, step, ariaLabel: name });
-  slider.value = shown;
-  box.onchange = () => {
-    slider.value = box.value;
-    if (box.value) set(box.value + unit);
-  };
-  slider.oninput = () => {
-    box.value = slider.value;
-    set(slider.value + unit);
-  };
-  return range ? [box, slider] : [box];
+/** Leaves alone those that are in order already, since moving one takes its focus. @param {HTMLElement} parent @param {Element[]} children */
+function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at] ?? null));
 }

@@ -1,191 +1,218 @@
-// Drawing the model, and finding the terminal under the pointer.
+// Drawing a model. All of it lives on the graphics card, and is made anew if that loses it.
 
-import { parallel, plus, viewAxes } from "./camera.js";
-import { Batch, Shader, Sheets, makeTexture } from "./gl.js";
-import { MODEL_FRAGMENT, MODEL_VERTEX, OUTLINE_FRAGMENT, OUTLINE_VERTEX, SHADOW_FRAGMENT, STATES_WIDTH } from "./shaders.js";
+import { parallel, viewAxes } from "./camera.js";
+import { capMeshes } from "./caps.js";
+import { Batch, Framebuffer, Shader, makeTexture } from "./gl.js";
+import { CAP_FRAGMENT, CAP_VERTEX, MATCHED, MODEL_FRAGMENT, MODEL_VERTEX, OUTLINE_FRAGMENT, OUTLINE_VERTEX, SELECTED, SHADOW_FRAGMENT, STATES_WIDTH } from "./shaders.js";
 
 /**
- * @typedef {import("./source.js").Section} Numbers
- * @typedef {{ layer: string, mode: "TRIANGLES" | "LINES" | "POINTS", vertices: Numbers, indices: Numbers, instances: Numbers }} BatchHeader
- * @typedef {{ batches: BatchHeader[], origin: number[], min: number[], max: number[], terminals: number }} SceneHeader
+ * How a model is to be shown. It is replaced, never changed.
+ * @typedef {object} Look
+ * @property {import("./source.js").Cut | null} cut
+ * @property {boolean} showsVoids
+ * @property {boolean} showsDrawings
+ * @property {Uint8Array} states For each terminal, whether it is hidden, matched and selected. It may be empty.
+ * @property {number} usedStates Those that some terminal has.
  */
 
 const SHADOW_SIZE = 2048;
+const LONGEST_SIDE = 4096;
 const SUN = viewAxes(-0.55, 0.85);
 const BACKGROUND = [0.945, 0.94, 0.925, 1];
-const NO_CUT = [0, 0, 0, -1];
+/** How much darker a cut face is than its material, as in a `.png`. */
+const SECTION_SHADE = 0.2;
+const FAR_AWAY = 1e30;
 
 export class Renderer {
-  /** @type {SceneHeader} */
-  scene = { batches: [], origin: [0, 0, 0], min: [0, 0, 0], max: [1, 1, 1], terminals: 0 };
+  /** @type {import("./model.js").Model | null} */
+  model = null;
+  /** @type {Look | null} */
+  look = null;
+  /** @type {import("./caps.js").Plane | null} */
+  plane = null;
   /** @type {Batch[]} */
   batches = [];
-  /** @type {{ axis: number, at: number } | null} */
-  section = null;
-  showsVoids = false;
-  showsDrawings = true;
-  isSearching = false;
-  hasShadows = false;
-  isRequested = false;
+  /** @type {Batch[]} */
+  caps = [];
+  /** @type {WebGLTexture | null} */
+  states = null;
 
-  /** @param {HTMLCanvasElement} canvas @param {import("./camera.js").Camera} camera */
-  constructor(canvas, camera) {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
     const gl = canvas.getContext("webgl2", { antialias: false, alpha: false, depth: false, preserveDrawingBuffer: true });
-    if (!gl) throw new Error("This browser has WebGL2 switched off, so it cannot show the model.");
+    if (!gl) throw new Error("This browser has WebGL2 switched off, so it cannot draw the model.");
     this.gl = gl;
     this.canvas = canvas;
-    this.camera = camera;
     this.modelShader = new Shader(gl, MODEL_VERTEX, MODEL_FRAGMENT);
+    this.capShader = new Shader(gl, CAP_VERTEX, CAP_FRAGMENT);
     this.shadowShader = new Shader(gl, MODEL_VERTEX, SHADOW_FRAGMENT);
     this.outlineShader = new Shader(gl, OUTLINE_VERTEX, OUTLINE_FRAGMENT);
-    this.shadows = new Sheets(gl, 0, SHADOW_SIZE, SHADOW_SIZE);
-    this.sheets = new Sheets(gl, 3, 1, 1);
-    this.states = makeTexture(gl, gl.R8UI, STATES_WIDTH, 1);
-    new ResizeObserver(() => this.request()).observe(canvas);
+    this.shadows = new Framebuffer(gl, 0, SHADOW_SIZE, SHADOW_SIZE);
+    this.frame = new Framebuffer(gl, 3, 1, 1);
   }
 
-  get aspect() {
-    return this.canvas.clientWidth / this.canvas.clientHeight || 1;
-  }
-
-  /** @param {import("./source.js").Parcel<SceneHeader>} parcel */
-  load({ header, section }) {
+  /** @param {import("./model.js").Model} model */
+  load(model) {
     this.batches.forEach((batch) => batch.release());
-    this.batches = header.batches.map(({ layer, mode, vertices, indices, instances }) => {
-      return new Batch(this.gl, layer, this.gl[mode], [vertices, indices, instances].map(section));
-    });
-    this.scene = header;
-    this.setStates(new Uint8Array(0));
+    this.batches = model.meshes.map((mesh) => new Batch(this.gl, mesh));
+    [this.model, this.look] = [model, null];
   }
 
-  fit() {
-    const { origin, min, max } = this.scene;
-    this.camera.fit(plus(origin, min), plus(origin, max), this.aspect);
-    this.request();
-  }
-
-  /** For each terminal, whether it is hidden, matched and selected. @param {Uint8Array} states */
-  setStates(states) {
+  /** Redoes what does not depend on the camera. @param {import("./model.js").Model} model @param {Look} look */
+  adopt(model, look) {
     const { gl } = this;
     // The first place is for what belongs to no terminal.
-    const rows = Math.ceil((this.scene.terminals + 1) / STATES_WIDTH);
+    const rows = Math.ceil((model.terminalCount + 1) / STATES_WIDTH);
     const padded = new Uint8Array(rows * STATES_WIDTH);
-    padded.set(states, 1);
+    padded.set(look.states, 1);
     gl.deleteTexture(this.states);
     this.states = makeTexture(gl, gl.R8UI, STATES_WIDTH, rows);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, STATES_WIDTH, rows, gl.RED_INTEGER, gl.UNSIGNED_BYTE, padded);
-    this.request(true);
-  }
-
-  /** Draws at the next frame. */
-  request(changesShadows = false) {
-    this.hasShadows &&= !changesShadows;
-    if (this.isRequested) return;
-    this.isRequested = true;
-    requestAnimationFrame(() => {
-      this.isRequested = false;
-      this.draw();
-    });
-  }
-
-  /** Sizes the pictures, casts the shadows and readies the model's shader. */
-  prepare() {
-    const { gl, canvas, scene, section } = this;
-    // The browser scales it down, which smooths the edges.
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) => Math.max(1, Math.min(4096, 2 * length)));
-    if (this.sheets.size[0] !== width || this.sheets.size[1] !== height) {
-      [canvas.width, canvas.height] = [width, height];
-      this.sheets.release();
-      this.sheets = new Sheets(gl, 3, width, height);
+    if (look.cut !== this.look?.cut) {
+      this.plane = model.planeOf(look.cut);
+      this.caps.forEach((batch) => batch.release());
+      this.caps = this.plane ? capMeshes(model.shapes, this.plane).map((mesh) => new Batch(gl, mesh)) : [];
     }
-    const diagonal = plus(scene.max, scene.min, -1);
-    const [centre, radius] = [plus(scene.min, diagonal, 0.5), 0.51 * Math.hypot(...diagonal) || 1];
-    const cut = section ? [...[0, 1, 2].map((axis) => Number(axis === section.axis)), scene.origin[section.axis] - section.at] : NO_CUT;
-    const sunProjection = parallel(SUN, centre, [radius, radius, radius]);
+    this.look = look;
+    this.shadowShader.use({ projection: sunProjection(model), ...this.clipping() }, { states: this.states });
+    this.shadows.bind();
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    this.drawLayer("solid", !this.plane);
+    this.drawLayer("sheet", false);
+  }
+
+  /** Keeps what lies from `from` to `to` beyond the plane. */
+  clipping(from = -FAR_AWAY, to = 0) {
+    const { axis, at } = this.plane ?? { axis: -1, at: 1 };
+    return { cutAxis: [0, 1, 2].map((one) => Number(one === axis)), kept: [at + from, at + to] };
+  }
+
+  /** @param {import("./model.js").Model} model @param {Look} look @param {import("./camera.js").Camera} camera */
+  draw(model, look, camera) {
+    const { gl, canvas } = this;
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
     gl.enable(gl.POLYGON_OFFSET_FILL);
-    if (!this.hasShadows) {
-      this.shadowShader.use({ projection: sunProjection, cut }, { states: this.states });
-      this.shadows.bind();
-      gl.clear(gl.DEPTH_BUFFER_BIT);
-      this.drawLayer("solid", section ? null : gl.BACK);
-      this.drawLayer("sheet", null);
-      this.hasShadows = true;
+    if (model !== this.model) this.load(model);
+    if (look !== this.look) this.adopt(model, look);
+    // The browser scales it down, which smooths the edges.
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) => Math.max(1, Math.min(LONGEST_SIDE, 2 * length)));
+    if (this.frame.size[0] !== width || this.frame.size[1] !== height) {
+      [canvas.width, canvas.height] = [width, height];
+      this.frame.release();
+      this.frame = new Framebuffer(gl, 3, width, height);
     }
-    const view = this.camera.project(scene.origin, centre, radius, this.aspect);
-    const sizes = { pixel: [(2 * view.height) / height], shadowTexel: [(2 * radius) / SHADOW_SIZE] };
-    this.modelShader.use(
-      { projection: view.matrix, eye: view.eye, cut, sun: SUN[2], sunProjection, isSearching: [Number(this.isSearching)], ...sizes },
-      { states: this.states, shadows: this.shadows.depth },
-    );
-    this.sheets.bind();
+    const view = camera.project(model.origin, model.centre, model.radius, canvas.clientWidth / canvas.clientHeight || 1);
+    const { plane } = this;
+    const common = { projection: view.matrix, pixel: [(2 * view.height) / height], isSearching: [look.usedStates & MATCHED ? 1 : 0], ...this.clipping() };
+    const textures = { states: /** @type {WebGLTexture} */ (this.states), shadows: this.shadows.depth };
+    this.capShader.use({ ...common, cutAt: [plane?.at ?? 0], tolerance: [model.tolerance], terminalCount: [model.terminalCount] }, textures);
+    const light = { eye: view.eye, sun: SUN[2], sunProjection: sunProjection(model), shadowTexel: [(2 * model.radius) / SHADOW_SIZE] };
+    this.modelShader.use({ ...common, ...light, ghost: [0] }, textures);
+    const facesCut = plane !== null && view.eye[plane.axis] - plane.at * view.eye[3] > 1e-9;
+    this.drawOpaque(facesCut, model.tolerance);
+    this.drawClear(facesCut, look);
+    this.drawOutlines();
   }
 
-  /** @param {string} layer @param {number | null} culled @param {number} lift */
-  drawLayer(layer, culled, lift = 0) {
+  /** @param {string} layer @param {boolean} isOneSided @param {number} lift Above flush faces, or below them. */
+  drawLayer(layer, isOneSided, lift = 0) {
     const { gl } = this;
-    if (culled === null) gl.disable(gl.CULL_FACE);
-    else gl.enable(gl.CULL_FACE);
-    gl.cullFace(culled ?? gl.BACK);
+    if (isOneSided) gl.enable(gl.CULL_FACE);
+    else gl.disable(gl.CULL_FACE);
     gl.polygonOffset(-lift / 4, -lift * 4);
     this.batches.filter((batch) => batch.layer === layer).forEach((batch) => batch.draw());
   }
 
-  drawOpaque() {
-    const { gl } = this;
-    [BACKGROUND, [0.5, 0.5, 0.5, 1], [0, 0, 0, 0]].forEach((colour, picture) => gl.clearBufferfv(gl.COLOR, picture, colour));
-    gl.clear(gl.DEPTH_BUFFER_BIT);
-    this.drawLayer("solid", gl.BACK);
-    this.drawLayer("sheet", null, 1);
-    if (this.section) {
-      // Solids are closed, so wherever one's inside shows, it has been cut.
-      this.modelShader.use({ isCap: [1] });
-      this.drawLayer("solid", gl.FRONT, 0.5);
-      this.modelShader.use({ isCap: [0] });
+  /** @param {string} layer @param {number} light */
+  drawCaps(layer, light) {
+    this.gl.enable(this.gl.CULL_FACE);
+    for (const batch of [...this.batches.filter((one) => one.isCube), ...this.caps].filter((one) => one.layer === layer)) {
+      this.capShader.use({ isCube: [Number(batch.isCube)], light: [light] });
+      batch.draw();
     }
   }
 
-  drawClear() {
-    this.drawLayer("glass", null, 1);
-    if (this.showsVoids) this.drawLayer("void", null, 1);
+  /** Nothing that is kept can be in front of a cut face, so those come first, and the stencil keeps all else off them. @param {boolean} facesCut @param {number} tolerance */
+  drawOpaque(facesCut, tolerance) {
+    const { gl } = this;
+    this.frame.bind();
+    [BACKGROUND, [0.5, 0.5, 0.5, 1], [0, 0, 0, 0]].forEach((colour, picture) => gl.clearBufferfv(gl.COLOR, picture, colour));
+    gl.clear(gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
+    gl.enable(gl.STENCIL_TEST);
+    if (facesCut) {
+      gl.stencilFunc(gl.ALWAYS, 1, 1);
+      gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
+      this.drawCaps("solid", SECTION_SHADE);
+      gl.clear(gl.DEPTH_BUFFER_BIT);
+      // A sheet that lies in the plane stays, on top of the cut.
+      this.modelShader.use(this.clipping(0, tolerance));
+      this.drawLayer("sheet", false);
+    }
+    gl.stencilFunc(gl.EQUAL, 0, 1);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.KEEP);
+    this.modelShader.use(this.clipping(-FAR_AWAY, tolerance));
+    this.drawLayer("sheet", false, 1);
+    this.modelShader.use(this.clipping());
+    this.drawLayer("solid", true);
   }
 
-  draw() {
+  /** @param {boolean} facesCut @param {Look} look */
+  drawClear(facesCut, { showsVoids, showsDrawings, usedStates }) {
     const { gl } = this;
-    this.prepare();
-    this.drawOpaque();
-    this.sheets.bind(1);
+    this.frame.bind([0]);
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(false);
-    this.drawClear();
+    this.drawLayer("glass", false, 1);
+    if (showsVoids) this.drawLayer("void", true, -1);
     gl.depthMask(true);
-    gl.disable(gl.BLEND);
     gl.disable(gl.DEPTH_TEST);
-    if (this.showsDrawings) this.drawLayer("drawing", null);
+    if (facesCut) this.drawCaps("glass", SECTION_SHADE);
+    if (facesCut && showsVoids) this.drawCaps("void", 1);
+    const layers = ["solid", "sheet", "glass", ...(showsVoids ? ["void"] : [])];
+    if (usedStates & MATCHED) this.drawFound(layers);
+    if (usedStates & SELECTED) this.drawSelected(layers);
+    gl.disable(gl.STENCIL_TEST);
+    gl.disable(gl.BLEND);
+    this.modelShader.use({ ghost: [0] });
+    if (showsDrawings) this.drawLayer("drawing", false);
+  }
+
+  /** What is found shows through all that hides it but a cut face, with its own outlines. @param {string[]} layers */
+  drawFound(layers) {
+    const { gl } = this;
+    this.modelShader.use({ ghost: [MATCHED] });
+    gl.enable(gl.DEPTH_TEST);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    this.frame.bind([1, 2]);
+    gl.disable(gl.BLEND);
+    layers.forEach((layer) => this.drawLayer(layer, false));
+    this.frame.bind([0]);
+    gl.enable(gl.BLEND);
+    layers.forEach((layer) => this.drawLayer(layer, false));
+    gl.disable(gl.DEPTH_TEST);
+  }
+
+  /** What is selected tints all that hides it, once in each pixel. @param {string[]} layers */
+  drawSelected(layers) {
+    const { gl } = this;
+    this.modelShader.use({ ghost: [SELECTED] });
+    gl.clear(gl.STENCIL_BUFFER_BIT);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.INCR);
+    layers.forEach((layer) => this.drawLayer(layer, false));
+  }
+
+  drawOutlines() {
+    const { gl } = this;
     gl.disable(gl.CULL_FACE);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.bindVertexArray(null);
-    const [shaded, surfaces, owners] = this.sheets.pictures;
+    const [shaded, surfaces, owners] = this.frame.pictures;
     this.outlineShader.use({}, { shaded, surfaces, owners });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
-    this.canvas.dispatchEvent(new Event("drawn"));
-  }
-
-  /** The terminal at these shares of the picture's width and height, or -1. @param {number} across @param {number} down */
-  pick(across, down) {
-    const { gl } = this;
-    this.prepare();
-    const [x, y] = [Math.floor(across * this.sheets.size[0]), Math.floor((1 - down) * this.sheets.size[1])];
-    gl.enable(gl.SCISSOR_TEST);
-    gl.scissor(x, y, 1, 1);
-    this.drawOpaque();
-    this.drawClear();
-    gl.disable(gl.SCISSOR_TEST);
-    const owner = new Uint8Array(4);
-    gl.readBuffer(gl.COLOR_ATTACHMENT2);
-    gl.readPixels(x, y, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, owner);
-    return new DataView(owner.buffer).getUint32(0, true) - 1;
   }
 }
+
+/** @param {import("./model.js").Model} model */
+const sunProjection = ({ centre, radius }) => parallel(SUN, centre, [radius, radius, radius]);

@@ -12,7 +12,8 @@ precision highp usampler2D;
 precision highp sampler2DShadow;
 `;
 
-export const MODEL_VERTEX = `${HEAD}
+/** What the model's vertices and those of the cut faces have in common. */
+const PLACING = `${HEAD}
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in float vertexGirth;
@@ -28,55 +29,94 @@ uniform mat4 projection;
 uniform usampler2D states;
 uniform float pixel;
 uniform float isSearching;
-out vec3 place;
-out vec3 facing;
+// If it is not 0, only what has this state is drawn.
+uniform float ghost;
 flat out vec4 colour;
 flat out uint terminal;
 flat out float ink;
 
-vec3 turned(vec3 v) {
-  return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+vec3 turned(vec3 axis, vec3 v) {
+  return v + 2.0 * cross(axis, cross(axis, v) + rotation.w * v);
 }
 
-void main() {
+void show(vec3 point, bool isWanted) {
   terminal = vertexTerminal + instanceTerminal + 1u;
   uint state = texelFetch(states, ivec2(terminal % ${STATES_WIDTH}u, terminal / ${STATES_WIDTH}u), 0).r;
-  place = turned(position * scale) + translation;
-  facing = turned(normal * (min(scale.x, min(scale.y, scale.z)) / scale));
   colour = vertexColour * instanceColour;
   if ((state & ${SELECTED}u) != 0u) colour.rgb = vec3(0.15, 0.55, 1.0);
   else if ((state & ${MATCHED}u) != 0u) colour.rgb = vec3(1.0, 0.72, 0.1);
   else colour.rgb = mix(colour.rgb, vec3(0.88), 0.7 * isSearching);
-  gl_Position = (state & ${HIDDEN}u) != 0u ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(place, 1.0);
+  bool shows = isWanted && (state & ${HIDDEN}u) == 0u && (state & uint(ghost)) == uint(ghost);
+  gl_Position = shows ? projection * vec4(point, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
   gl_PointSize = 5.0;
   // Outlines fade where they would be all that is left of a brick.
   ink = smoothstep(1.5, 14.0, vertexGirth * instanceGirth / (pixel * gl_Position.w));
 }`;
 
-export const SHADOW_FRAGMENT = `${HEAD}
-uniform vec4 cut;
-in vec3 place;
+export const MODEL_VERTEX = `${PLACING}
+out vec3 place;
+out vec3 facing;
 
 void main() {
-  if (dot(cut, vec4(place, 1.0)) > 0.0) discard;
+  place = turned(rotation.xyz, position * scale) + translation;
+  facing = turned(rotation.xyz, normal * (min(scale.x, min(scale.y, scale.z)) / scale));
+  show(place, true);
 }`;
 
-export const MODEL_FRAGMENT = `${HEAD}
-uniform vec4 cut;
-uniform vec4 eye;
-uniform vec3 sun;
-uniform mat4 sunProjection;
-uniform float shadowTexel;
-uniform sampler2DShadow shadows;
-uniform float isCap;
+/** Presses a mesh flat onto the plane. Of a cube, the fragments then keep what lies inside it. */
+export const CAP_VERTEX = `${PLACING}
+uniform vec3 cutAxis;
+uniform float cutAt;
+uniform float isCube;
+uniform float tolerance;
+out vec3 inCube;
+
+void main() {
+  vec3 place = turned(rotation.xyz, position * scale) + translation;
+  place = mix(place, vec3(cutAt), cutAxis);
+  vec3 reach = scale / 2.0 + tolerance / 16.0;
+  inCube = isCube * turned(-rotation.xyz, place - translation) / reach;
+  show(place, isCube * abs(dot(translation, cutAxis) - cutAt) <= dot(abs(turned(-rotation.xyz, cutAxis)), reach));
+}`;
+
+/** Only what lies between two places along the axis of the section is kept. */
+const CLIPPING = `
+uniform vec3 cutAxis;
+uniform vec2 kept;
 in vec3 place;
-in vec3 facing;
+
+bool isCutAway() {
+  float along = dot(cutAxis, place);
+  return along < kept.x || along > kept.y;
+}`;
+
+const PICTURES = `
 flat in vec4 colour;
 flat in uint terminal;
 flat in float ink;
 layout(location = 0) out vec4 shaded;
 layout(location = 1) out vec4 surface;
 layout(location = 2) out vec4 owner;
+
+void paint(vec3 normal, vec3 light) {
+  shaded = vec4(colour.rgb * pow(light, vec3(1.0 / 2.2)), colour.a);
+  surface = vec4(normal * 0.5 + 0.5, ink);
+  owner = vec4((uvec4(terminal) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+}`;
+
+export const SHADOW_FRAGMENT = `${HEAD}${CLIPPING}
+void main() {
+  if (isCutAway()) discard;
+}`;
+
+export const MODEL_FRAGMENT = `${HEAD}${CLIPPING}${PICTURES}
+uniform vec4 eye;
+uniform vec3 sun;
+uniform mat4 sunProjection;
+uniform float shadowTexel;
+uniform sampler2DShadow shadows;
+uniform float ghost;
+in vec3 facing;
 
 float sunlight(vec3 normal) {
   vec3 seen = (sunProjection * vec4(place + (normal * 2.5 + sun) * shadowTexel, 1.0)).xyz * 0.5 + 0.5;
@@ -88,21 +128,29 @@ float sunlight(vec3 normal) {
 }
 
 void main() {
-  if (dot(cut, vec4(place, 1.0)) > 0.0) discard;
-  vec3 normal = vec3(0.0), light = vec3(0.3);
-  if (isCap > 0.0) {
-    normal = cut.xyz;
-  } else if (facing != vec3(0.0)) {
+  if (isCutAway()) discard;
+  vec3 normal = vec3(0.0), light = vec3(1.0);
+  if (facing != vec3(0.0) && ghost != ${SELECTED}.0) {
     normal = normalize(gl_FrontFacing ? facing : -facing);
     float headlight = abs(dot(normal, normalize(eye.xyz - place * eye.w)));
     light = mix(vec3(0.24, 0.23, 0.22), vec3(0.42, 0.44, 0.48), normal.y * 0.5 + 0.5) + 0.16 * headlight;
-    light += vec3(0.66, 0.62, 0.55) * sunlight(normal);
-  } else {
-    light = vec3(1.0);
+    light += vec3(0.66, 0.62, 0.55) * (ghost == 0.0 ? sunlight(normal) : max(dot(normal, sun), 0.0));
   }
-  shaded = vec4(colour.rgb * pow(light, vec3(1.0 / 2.2)), colour.a);
-  surface = vec4(normal * 0.5 + 0.5, ink);
-  owner = vec4((uvec4(terminal) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+  paint(normal, light);
+  if (ghost != 0.0) shaded.a = ghost == ${SELECTED}.0 ? 0.3 : 0.65;
+}`;
+
+/** All cut faces lie in one plane, so depth is free to say which shows where they overlap: the one derived last. */
+export const CAP_FRAGMENT = `${HEAD}${PICTURES}
+uniform vec3 cutAxis;
+uniform float terminalCount;
+uniform float light;
+in vec3 inCube;
+
+void main() {
+  if (any(greaterThan(abs(inCube), vec3(1.0)))) discard;
+  gl_FragDepth = 1.0 - float(terminal) / (terminalCount + 1.0);
+  paint(cutAxis, vec3(light));
 }`;
 
 export const OUTLINE_VERTEX = `${HEAD}

@@ -1,55 +1,63 @@
 // Where the model comes from: the server, or the page itself.
 
 /**
- * @typedef {number | boolean | string | unknown[]} Value
- * @typedef {{ name: string, type: string, doc: string | null, value: Value, range: number[] | null, options: Value[] | null, isAngle: boolean }} Param
- * @typedef {{ label: string, kind: string, count: number, volume: number, area: number }} LabelRow
- * @typedef {{ labels: LabelRow[], materials: { material: string, count: number, volume: number }[], reports: Record<string, { count: number, sum: number }> }} Summary
- * @typedef {{ title: string, summary: Summary, params: Param[], command: string, voids: boolean }} Description
- * @typedef {{ seed: number | null, defines: [string, string][] }} Settings
+ * @typedef {{ count: number, volume: number, area: number }} Totals
+ * @typedef {object} Summary
+ * @property {(Totals & { label: string, kind: string })[]} labels
+ * @property {(Totals & { material: string })[]} materials
+ * @property {Record<string, { count: number, sum: number }>} reports
+ * @property {import("./camera.js").Box | null} bounds
+ */
+
+/**
+ * @typedef {{ axis: number, at: number }} Cut
+ * @typedef {{ title: string, subject?: number, summary: Summary, voids: boolean, cut: Cut | null, isSelection: boolean }} Description
  * @typedef {{ errors: string[], warnings: string[], prints: string[] }} Messages
- * @typedef {{ version: number, busy: boolean, settings: Settings | null, messages: Messages, number: number, model: Description | null }} Status
- * @typedef {[first: number, count: number]} Section
+ * @typedef {import("./params.js").Controls} Controls
+ * @typedef {{ version: number, busy?: boolean, failed?: boolean, controls?: Controls | null, messages: Messages, number: number, model: Description | null }} Status
+ * @typedef {[first: number, count: number]} Span
  */
 
 /**
  * @template Header
- * @typedef {{ header: Header, section: (place: Section) => Uint32Array }} Parcel
+ * @typedef {{ header: Header, section: (span: Span) => Uint32Array }} Parcel
  */
 
 export const isLive = document.getElementById("inside-status") === null;
 
-/**
- * Missing if a newer model has replaced the one with this number.
- * @param {string} name
- * @param {number} number
- * @returns {Promise<ArrayBuffer | null>}
- */
-async function fetchPart(name, number) {
-  if (isLive) {
-    const response = await fetch(`/${name}?${number}`);
-    return response.ok ? response.arrayBuffer() : null;
-  }
-  const text = atob(document.getElementById(`inside-${name}`)?.textContent ?? "");
+/** A newer model has replaced the one that was asked about, or the server has stopped. Either is dealt with elsewhere. */
+export class Unavailable extends Error {}
+
+/** @param {string} base64 */
+export function decodeBase64(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes.buffer;
+  return bytes;
 }
 
-/** Waits for one that is newer than `version`. @param {number} version @returns {Promise<Status>} */
-export async function fetchStatus(version) {
-  return JSON.parse(new TextDecoder().decode((await fetchPart("status", version)) ?? undefined));
+/** @param {string} name @param {Record<string, string | number>} query @param {RequestInit} [request] */
+async function fetchPart(name, query, request) {
+  if (!isLive) return decodeBase64(document.getElementById(`inside-${name}`)?.textContent ?? "").buffer;
+  const unavailable = () => Promise.reject(new Unavailable());
+  const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]));
+  const response = await fetch(`/${name}?${search}`, request).catch(unavailable);
+  if (response.status === 410) return unavailable();
+  if (!response.ok) throw new Error(`psm refused a request: ${(await response.text()) || response.statusText}`);
+  return response.arrayBuffer().catch(unavailable);
 }
+
+/** @param {Parameters<typeof fetchPart>} what */
+export const fetchJson = async (...what) => JSON.parse(new TextDecoder().decode(await fetchPart(...what)));
 
 /**
  * @template Header
  * @param {string} name
- * @param {number} number
- * @returns {Promise<Parcel<Header> | null>}
+ * @param {number} model
+ * @returns {Promise<Parcel<Header>>}
  */
-export async function fetchParcel(name, number) {
-  const buffer = await fetchPart(name, number);
-  if (!buffer) return null;
+export async function fetchParcel(name, model) {
+  const buffer = await fetchPart(name, { model });
   const length = new DataView(buffer).getUint32(0, true);
   return {
     header: JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length))),
@@ -57,11 +65,5 @@ export async function fetchParcel(name, number) {
   };
 }
 
-let lastSent = Promise.resolve();
-
-/** One after the other, so that the last one wins. @param {Settings} settings */
-export function sendSettings(settings) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(settings) };
-  const done = () => undefined;
-  lastSent = lastSent.then(() => fetch("/settings", request).then(done, done));
-}
+/** The same bytes. @param {Uint32Array} numbers */
+export const asFloats = (numbers) => new Float32Array(numbers.buffer, numbers.byteOffset, numbers.length);

@@ -1,0 +1,22 @@
+// The world's axes and a north arrow, as the camera sees them.
+
+import { dot } from "./camera.js";
+import { byId } from "./dom.js";
+
+/** Each with its direction and its length in pixels. @type {[string, number[], number][]} */
+const NEEDLES = [["axis-x", [1, 0, 0], 24], ["axis-y", [0, 1, 0], 24], ["axis-z", [0, 0, 1], 24], ["north", [0, 0, -1], 30]];
+
+/** @param {import("./camera.js").Camera} camera */
+export function turnCompass({ axes: [right, up] }) {
+  for (const [id, direction, length] of NEEDLES) {
+    const [x, y] = [dot(direction, right) * length, -dot(direction, up) * length];
+    const seen = Math.hypot(x, y);
+    // Seen end on, it points nowhere.
+    byId(id).style.display = seen < 4 ? "none" : "";
+    const beyondTip = (/** @type {number} */ along, aside = 0) => [x + (along * x - aside * y) / (seen || 1), y + (along * y + aside * x) / (seen || 1)];
+    const head = id === "north" ? `L${beyondTip(-8, 3.5)}L${beyondTip(-8, -3.5)}L${x},${y}` : "";
+    const [line, letter] = byId(id).children;
+    line.setAttribute("d", `M0,0L${x},${y}${head}`);
+    letter.setAttribute("transform", `translate(${beyondTip(8)})`);
+  }
+}

@@ -1,0 +1,34 @@
+// The files to take away.
+
+import { byId, make, say } from "./dom.js";
+
+const FORMATS = ["glb", "ifc", "stl", "png", "svg", "dxf", "geojson", "csv", "json", "html"];
+/** Some browsers read the file only after they have asked where to put it. */
+const KEEP_MILLISECONDS = 60_000;
+
+/** @param {import("./connection.js").Connection} connection */
+export function offerDownloads(connection) {
+  const tell = (/** @type {string} */ text, isFailure = false) => {
+    say(byId("download-note"), text);
+    byId("download-note").classList.toggle("refusal", isFailure);
+    byId("download-note").scrollIntoView({ block: "nearest" });
+  };
+  /** @param {string} format */
+  const download = async (format) => {
+    tell(`Making the .${format}…`);
+    // The server in turn waits for the model of the values that it has.
+    await connection.allShown;
+    try {
+      const response = await fetch(`/model.${format}`);
+      if (!response.ok) return tell(`No .${format} was made: ${await response.text()}.`, true);
+      const href = URL.createObjectURL(await response.blob());
+      make("a", { href, download: `${document.title.replace(/\.psm$/i, "")}.${format}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), KEEP_MILLISECONDS);
+      tell("");
+    } catch {
+      tell(`No .${format} was made: psm has stopped.`, true);
+    }
+  };
+  byId("download-panel").hidden = false;
+  byId("downloads").append(...FORMATS.map((format) => make("button", { onclick: () => download(format) }, `.${format}`)));
+}

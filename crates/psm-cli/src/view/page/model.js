@@ -1,0 +1,60 @@
+// One derived model. What only a click or a search needs is fetched or worked out when one comes.
+
+import { plus } from "./camera.js";
+import { Facts } from "./facts.js";
+import { Shapes } from "./shapes.js";
+import { fetchParcel } from "./source.js";
+
+/**
+ * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances", import("./source.js").Span>} MeshHeader
+ * @typedef {{ batches: MeshHeader[], origin: number[], min: number[], max: number[], terminals: number }} SceneHeader
+ */
+
+export class Model {
+  /** @type {Facts | null} */
+  facts = null;
+  /** @type {Promise<Facts> | null} */
+  #factsToCome = null;
+  /** @type {Shapes | null} */
+  #shapes = null;
+
+  /** @param {number} number @param {import("./source.js").Description} description */
+  static async fetch(number, description) {
+    return new Model(number, description, await fetchParcel("scene", number));
+  }
+
+  /** @param {number} number @param {import("./source.js").Description} description @param {import("./source.js").Parcel<SceneHeader>} parcel */
+  constructor(number, description, { header, section }) {
+    this.number = number;
+    this.description = description;
+    this.terminalCount = header.terminals;
+    /** @type {import("./shapes.js").Mesh[]} */
+    this.meshes = header.batches.map((batch) => ({ ...batch, vertices: section(batch.vertices), indices: section(batch.indices), instances: section(batch.instances) }));
+    /** The point of the world from which the scene's coordinates count. */
+    this.origin = header.origin;
+    const diagonal = plus(header.max, header.min, -1);
+    this.centre = plus(header.min, diagonal, 0.5);
+    this.radius = 0.51 * Math.hypot(...diagonal) || 1;
+    /** Faces that are nearer to each other are flush. It is that of a `.png`, and well above the rounding. */
+    this.tolerance = 16e-6 * this.radius;
+  }
+
+  get shapes() {
+    return (this.#shapes ??= new Shapes(this.meshes, this.terminalCount));
+  }
+
+  async fetchFacts() {
+    this.#factsToCome ??= fetchParcel("facts", this.number).then((parcel) => new Facts(parcel));
+    return (this.facts = await this.#factsToCome);
+  }
+
+  /** A little on the kept side, so that a face in the plane of the cut counts as cut. @param {import("./source.js").Cut | null} cut */
+  planeOf(cut) {
+    return cut && { axis: cut.axis, at: cut.at - this.origin[cut.axis] - this.tolerance / 2 };
+  }
+
+  /** @param {import("./camera.js").Box} box */
+  inWorld({ min, max }) {
+    return { min: plus(min, this.origin), max: plus(max, this.origin) };
+  }
+}

@@ -1,0 +1,171 @@
+// Shows one model after another, each with what is hidden, found and selected.
+
+import { fillCard, placeCard } from "./card.js";
+import { byId, input } from "./dom.js";
+import { Model } from "./model.js";
+import { showEmptiness, showTrouble } from "./notices.js";
+import { Picture } from "./picture.js";
+import { Places } from "./places.js";
+import { CLICK_SLACK, followKeys, followPointer } from "./pointer.js";
+import { showQuantities } from "./quantities.js";
+import { Search } from "./search.js";
+import { Section } from "./section.js";
+import { HIDDEN, MATCHED, SELECTED } from "./shaders.js";
+import { Tree } from "./tree.js";
+
+export class Viewer {
+  picture = new Picture();
+  places = new Places();
+  section = new Section(() => this.readSwitches());
+  search = new Search(() => this.update((model) => this.uncover(this.search.foundIn(model)?.members)));
+  tree = new Tree(this.places, () => this.update(), (place) => this.selectBranch(place));
+  /** What the camera was last fitted to by itself. */
+  framedSubject = "";
+  /** The last click on the picture, while what it chose is selected. @type {{ pixel: number[], position: number, terminals: number[] } | null} */
+  click = null;
+
+  constructor() {
+    const { picture } = this;
+    for (const follow of [followPointer, followKeys]) follow(picture, (pixel) => this.selectAt(pixel).catch(showTrouble));
+    byId("fit").onclick = () => picture.fit();
+    byId("plan").onchange = () => {
+      picture.camera.isPlan = input("plan").checked;
+      picture.fit();
+      picture.request();
+    };
+    for (const id of ["voids", "field"]) byId(id).oninput = () => this.readSwitches();
+    byId("tree-panel").ontoggle = () => this.tree.rows.length > 0 === this.tree.isOpen || this.update();
+    byId("show-all").onclick = () => {
+      this.places.showAll();
+      this.update();
+    };
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.deselect());
+  }
+
+  /** It takes the place of the last one only when all that is marked is known for it. @param {number} number @param {import("./source.js").Description} description */
+  async load(number, description) {
+    const model = await Model.fetch(number, description);
+    await this.prepare(model);
+    const { picture, section } = this;
+    const { title, subject, summary, voids, cut } = description;
+    const before = picture.model?.description;
+    picture.load(model);
+    this.click = null;
+    document.title = byId("title").textContent = title;
+    byId("field-switch").hidden = !model.meshes.some((mesh) => mesh.layer === "drawing");
+    showQuantities(summary, (counted) => this.search.toggleRow(counted));
+    this.draw(model);
+    // The command line has its say at the start, and again if psm is started with another.
+    if (voids !== before?.voids) input("voids").checked = voids;
+    section.setBounds(summary.bounds);
+    section.set(JSON.stringify(cut) === JSON.stringify(before?.cut) ? section.cut : cut);
+    const framed = model.meshes.length > 0 ? `${subject} ${title}` : "";
+    if (framed && framed !== this.framedSubject) picture.fit();
+    this.framedSubject = framed || this.framedSubject;
+    picture.element.dispatchEvent(new CustomEvent("loaded", { detail: model.terminalCount }));
+  }
+
+  /** Fetches what `draw` needs. That can change while it waits. @param {Model} model */
+  async prepare(model) {
+    for (;;) {
+      if (!model.facts && (this.places.marksSomething || this.tree.isOpen)) await model.fetchFacts();
+      else if (!this.search.isAnswered(model)) await this.search.answer(model);
+      else return;
+    }
+  }
+
+  /** Draws the marks of the model on show again. @param {(model: Model) => void} [then] */
+  async update(then) {
+    const { model } = this.picture;
+    try {
+      if (model) await this.prepare(model);
+      if (!model || model !== this.picture.model) return;
+      this.draw(model);
+      then?.(model);
+    } catch (error) {
+      showTrouble(error);
+    }
+  }
+
+  /** @param {Model} model */
+  draw(model) {
+    const { places, click } = this;
+    places.attach(model.facts);
+    const [unseen, selection] = [places.unseen(), places.selection()];
+    const marked = /** @type {const} */ ([[HIDDEN, unseen], [MATCHED, this.search.foundIn(model)?.members], [SELECTED, selection?.members]]);
+    const look = { states: new Uint8Array(model.terminalCount), usedStates: 0 };
+    for (const [state, members] of marked) {
+      if (!members?.includes(1)) continue;
+      look.usedStates |= state;
+      for (let terminal = 0; terminal < members.length; terminal++) look.states[terminal] |= members[terminal] * state;
+    }
+    this.picture.change(look);
+    this.search.draw(model);
+    this.tree.draw();
+    byId("show-all").hidden = !unseen;
+    showEmptiness(this.picture);
+    byId("details").hidden = !selection;
+    const footnote = click && click.terminals.length > 1 ? `${click.position + 1} of ${click.terminals.length} here; click again for the next` : "";
+    if (selection && model.facts) fillCard(model, model.facts, selection, footnote, () => this.deselect());
+  }
+
+  readSwitches() {
+    this.picture.change({ cut: this.section.cut, showsVoids: input("voids").checked, showsDrawings: input("field").checked });
+    showEmptiness(this.picture);
+  }
+
+  /** Switches the voids on, if one of these terminals is one. @param {Uint8Array | null | undefined} members */
+  uncover(members) {
+    const { model, look } = this.picture;
+    if (look.showsVoids || !members?.some((member, terminal) => member && model?.shapes.meshOf(terminal).layer === "void")) return;
+    input("voids").checked = true;
+    this.readSwitches();
+  }
+
+  /** Another click on the same spot goes on to what is behind. @param {number[]} pixel */
+  async selectAt(pixel) {
+    const { picture, places } = this;
+    const { model } = picture;
+    if (!model) return;
+    const terminals = picture.terminalsAt(model, pixel);
+    if (terminals.length === 0) return this.deselect();
+    const facts = await model.fetchFacts();
+    if (model !== picture.model) return;
+    const last = this.click;
+    const isAgain = last?.terminals[0] === terminals[0] && Math.hypot(pixel[0] - last.pixel[0], pixel[1] - last.pixel[1]) < CLICK_SLACK;
+    const position = isAgain ? (terminals.indexOf(last.terminals[last.position]) + 1) % terminals.length : 0;
+    const node = facts.nodeOf(terminals[position]);
+    places.attach(facts);
+    const place = places.of(facts, node);
+    places.selected = { place, part: facts.ownTerminals(node).indexOf(terminals[position]) };
+    this.click = { pixel, position, terminals };
+    await this.update(() => {
+      this.tree.reveal(facts, place);
+      this.moveCardAside(model);
+    });
+  }
+
+  /** @param {import("./places.js").Place} place */
+  selectBranch(place) {
+    [this.places.selected, this.click] = [{ place, part: null }, null];
+    this.update((model) => {
+      const members = this.places.selection()?.members;
+      if (members?.every((member, terminal) => !member || model.shapes.meshOf(terminal).layer === "void")) this.uncover(members);
+      this.moveCardAside(model);
+    });
+  }
+
+  deselect() {
+    if (!this.places.selected) return;
+    if (byId("details").contains(document.activeElement)) this.picture.element.focus();
+    [this.places.selected, this.click] = [null, null];
+    this.update();
+  }
+
+  /** @param {Model} model */
+  moveCardAside(model) {
+    const { states } = this.picture.look;
+    const box = model.inWorld(model.shapes.bounds((terminal) => (states[terminal] & SELECTED) > 0));
+    placeCard(this.picture.covered(box), this.click?.pixel ?? null);
+  }
+}

@@ -1,0 +1,131 @@
+//! The params and the seed in force. They are kept only here, and every page draws its controls from them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use psm_eval::{ParamState, Program};
+use psm_model::AttributeValue;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::command::command;
+use super::controls::{self, Origin};
+use crate::derivation::Derivation;
+use crate::options::Common;
+
+/// What a page asks for, with values as they were typed.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase")]
+pub enum Change {
+    SetParam { name: String, typed: String },
+    ResetParam { name: String },
+    SetSeed { typed: String },
+    NextSeed,
+    ResetSeed,
+    ResetAll,
+}
+
+/// What overrides the file.
+#[derive(Clone, Default, PartialEq)]
+pub struct Overrides {
+    pub seed: Option<u64>,
+    pub defines: Vec<(String, String)>,
+}
+
+impl Overrides {
+    /// Of several, the last counts.
+    fn define(&self, name: &str) -> Option<&String> {
+        self.defines.iter().rfind(|(known, _)| known == name).map(|(_, text)| text)
+    }
+
+    fn set_define(&mut self, name: String, text: Option<String>) {
+        let place = self.defines.iter().position(|(known, _)| *known == name).unwrap_or(self.defines.len());
+        self.defines.retain(|(known, _)| *known != name);
+        self.defines.splice(place..place, text.map(|text| (name, text)));
+    }
+}
+
+pub struct Settings {
+    file: PathBuf,
+    options: Common,
+    /// On the command line.
+    pub given: Overrides,
+    /// A value that the program rules out stays here, unused, and comes back when it is allowed again.
+    pub chosen: Overrides,
+    /// The last one that ran.
+    program: Option<Arc<Program>>,
+    params: Vec<ParamState>,
+    default_seed: u64,
+}
+
+impl Settings {
+    pub fn new(file: &Path, options: &Common) -> Settings {
+        let given = Overrides { seed: options.seed, defines: options.defines.clone() };
+        let (file, options, chosen) = (file.into(), options.clone(), given.clone());
+        Settings { file, options, given, chosen, program: None, params: Vec::new(), default_seed: 0 }
+    }
+
+    /// Takes in what a run found. If that stopped early, the params that it did not reach stay as they were.
+    pub fn learn(&mut self, Derivation { program, outcome, transcript, .. }: &Derivation) {
+        let is_reached = |name: &str| outcome.params.iter().any(|param| param.name == name);
+        self.params.retain(|param| !is_reached(&param.name) && program.check_param(&param.name).is_ok());
+        self.params.splice(0..0, outcome.params.iter().cloned());
+        self.default_seed = transcript.default_seed.unwrap_or(0);
+        self.program = Some(program.clone());
+    }
+
+    /// A value that is refused changes nothing.
+    pub fn apply(&mut self, change: Change) -> Result<(), String> {
+        match change {
+            Change::SetParam { name, typed } => {
+                let param = self.params.iter().find(|param| param.name == name);
+                let text = controls::as_define(param.ok_or("the file has no such param now")?, &typed);
+                self.check(&name, &text)?;
+                self.chosen.set_define(name, Some(text));
+            }
+            Change::ResetParam { name } => {
+                let text = one_step_back(self.chosen.define(&name), self.given.define(&name)).cloned();
+                self.chosen.set_define(name, text);
+            }
+            Change::SetSeed { typed } => self.chosen.seed = Some(typed.trim().parse().map_err(|_| seed_limits())?),
+            Change::NextSeed => self.chosen.seed = Some(self.seed().checked_add(1).ok_or_else(seed_limits)?),
+            Change::ResetSeed => self.chosen.seed = one_step_back(self.chosen.seed, self.given.seed),
+            Change::ResetAll => self.chosen = self.given.clone(),
+        }
+        Ok(())
+    }
+
+    fn seed(&self) -> u64 {
+        self.chosen.seed.unwrap_or(self.default_seed)
+    }
+
+    /// The value of a define, or why it is not used.
+    fn check(&self, name: &str, text: &str) -> Result<Option<AttributeValue>, String> {
+        self.program.as_ref().map_or(Ok(None), |program| program.check_define(name, text, &self.params))
+    }
+
+    /// All that a page needs to draw its controls.
+    pub fn describe(&self) -> Value {
+        let param = |param: &ParamState| {
+            let (chosen, given) = (self.chosen.define(&param.name), self.given.define(&param.name));
+            let checked = chosen.map_or(Ok(None), |text| self.check(&param.name, text));
+            controls::param(param, checked, Origin::of(chosen, given))
+        };
+        let used = self.chosen.defines.iter().filter(|(name, text)| self.check(name, text).is_ok());
+        let options = Common { seed: self.chosen.seed, defines: used.cloned().collect(), ..self.options.clone() };
+        json!({
+            "params": self.params.iter().filter_map(param).collect::<Vec<_>>(),
+            "seed": controls::seed(self.seed(), Origin::of(self.chosen.seed, self.given.seed)),
+            "command": command(&self.file, &options),
+        })
+    }
+}
+
+/// From the page's value to the command line's, and from there to the file's.
+fn one_step_back<T: PartialEq>(chosen: Option<T>, given: Option<T>) -> Option<T> {
+    if chosen == given { None } else { given }
+}
+
+fn seed_limits() -> String {
+    format!("a seed is a whole number from 0 to {}", u64::MAX)
+}
