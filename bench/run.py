@@ -193,20 +193,25 @@ class Suite:
             )
             yield Row(name, (seconds[0] - seconds[1]) / times, (seconds[2] - seconds[3]) / times, goal)
 
+    def in_browser(self, script: str, *words: str | Path) -> bytes:
+        command: Command = ["node", BENCH / "../.ci/web" / script, *words]
+        return subprocess.check_output(command, env={**os.environ, "PSM": str(self.psm)})
+
     def viewer(self) -> Iterator[Row]:
         def reload(n: int, rounds: int) -> float:
-            command: Command = [
-                "node",
-                BENCH / "../.ci/web/reload.js",
-                shutil.copy(BENCH / "bricks.psm", "."),
-                str(n),
-                str(rounds),
-            ]
-            return float(subprocess.check_output(command, env={**os.environ, "PSM": str(self.psm)}))
+            return float(self.in_browser("reload.js", shutil.copy(BENCH / "bricks.psm", "."), str(n), str(rounds)))
 
         written = typical(self.run("bricks", "-D", "n=10", "-o", "a.glb"), rounds=11)[0]
         yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 11), written, 3)
         yield Row("1 million bricks: the same", reload(100, 3), typical(self.run("bricks", "-o", "a.glb"))[0])
+
+    def viewer_costs(self) -> Iterator[str]:
+        yield "\n| Model | Terminals | Draw calls | With a section | Bytes at each save | At the first click |"
+        yield "|---|---|---|---|---|---|"
+        for name, file in [("The office", "../examples/office.psm"), ("1 million bricks", "bricks.psm")]:
+            cost = json.loads(self.in_browser("weigh.js", BENCH / file))
+            figures = (f"{cost[key]:,}" for key in ["terminals", "calls", "callsWithSection", "scene", "facts"])
+            yield f"| {name} | {' | '.join(figures)} |"
 
 
 def main() -> int:
@@ -229,6 +234,8 @@ def main() -> int:
             for row in part():
                 print(row, flush=True)
                 holds &= row.holds()
+        if options.viewer:
+            print(*suite.viewer_costs(), sep="\n")
     return 0 if holds else 1
 
 

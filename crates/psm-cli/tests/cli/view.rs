@@ -3,7 +3,10 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
+use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use crate::{Desk, TOWER, assert_near};
@@ -42,11 +45,25 @@ impl Viewer {
         self.ask(&format!("GET {path}"), &format!("Host: {}", self.host), "")
     }
 
+    fn post(&self, body: &str) -> (u16, String) {
+        self.ask("POST /settings", &format!("Host: {}\r\nContent-Type: application/json", self.host), body)
+    }
+
+    /// Why it was refused, or null.
+    fn set(&self, name: &str, typed: &str) -> Value {
+        let (_, answer) = self.post(&json!({"do": "setParam", "name": name, "typed": typed}).to_string());
+        serde_json::from_str::<Value>(&answer).unwrap()["refusal"].take()
+    }
+
+    fn settled(&self) -> Value {
+        self.status_when(|status| status["busy"] == false)
+    }
+
     #[track_caller]
     pub fn status_when(&self, holds: impl Fn(&Value) -> bool) -> Value {
         let mut status = json!({"version": 0});
         for _ in 0..12 {
-            status = serde_json::from_str(&self.get(&format!("/status?{}", status["version"])).1).unwrap();
+            status = serde_json::from_str(&self.get(&format!("/status?after={}", status["version"])).1).unwrap();
             if holds(&status) {
                 return status;
             }
@@ -84,9 +101,128 @@ fn it_serves_only_its_own_page_and_model() {
     ] {
         assert_eq!(viewer.ask("GET /scene", headers, "").0, 403, "{headers}");
     }
-    assert_eq!(viewer.ask("POST /settings", &own, "{").0, 400);
-    assert_eq!(viewer.ask("POST /settings", &own, r#"{"seed": 2, "defines": [["height", "6"]]}"#).0, 200);
-    assert_eq!(viewer.shows_solids(2)["model"]["command"], "psm run main.psm -D height=6 --seed 2");
+    assert_eq!(viewer.post("{").0, 400);
+    assert_eq!(viewer.get("/scene?model=1").0, 410);
+    assert_eq!(viewer.post(r#"{"do": "setSeed", "typed": "2"}"#).0, 200);
+    assert_eq!(viewer.set("height", "6"), Value::Null);
+    assert_eq!(viewer.shows_solids(2)["controls"]["command"], "psm run main.psm -D height=6 --seed 2");
+}
+
+#[test]
+fn a_burst_of_connections_is_answered_while_polls_wait() {
+    let desk = Desk::with(TOWER);
+    let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open");
+    let version = viewer.settled()["version"].take();
+    // As a browser does, they keep their connections open. All connect before any asks.
+    let burst = |path: &str| {
+        let mut streams: Vec<_> = (0..50).map(|_| TcpStream::connect(&viewer.host).unwrap()).collect();
+        for stream in &mut streams {
+            stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+            write!(stream, "GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n", viewer.host).unwrap();
+        }
+        streams
+    };
+    let is_answered = |stream: &TcpStream| BufReader::new(stream).lines().next().unwrap().unwrap().contains(" 200 ");
+    let polls = burst(&format!("/status?after={version}"));
+    for _ in 0..5 {
+        assert!(burst("/scene").iter().all(is_answered));
+    }
+    viewer.set("height", "6");
+    assert!(polls.iter().all(is_answered));
+}
+
+#[test]
+fn the_command_gives_the_model_that_was_typed() {
+    let desk = Desk::with(
+        r#"param String name = "a"; param String[] words = {"", ""}; param double[] turns = {1deg, 0}; param int id = 1;
+           print("[" + name + "] " + words[1] + " " + round(turns[0] / 1deg) + " " + turns[1] + " " + id);"#,
+    );
+    let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open");
+    viewer.settled();
+    let typed = [
+        ("name", r#" "it's" \ $HOME "#),
+        ("words", r#"{"a", "b \"c\""}"#),
+        ("turns", "{-15°, 0.5rad}"),
+        ("id", "9007199254740991"),
+    ];
+    typed.iter().for_each(|(name, typed)| assert_eq!(viewer.set(name, typed), Value::Null));
+    assert!(viewer.set("turns", &"{".repeat(100_000)).is_string() && viewer.set("nothing", "1").is_string());
+    let (status, printed) = (viewer.settled(), r#"[ "it's" \ $HOME ] b "c" -15 0.5 9007199254740991"#);
+    assert_eq!(status["messages"]["prints"], json!([printed]));
+    assert!(desk.succeeds(status["controls"]["command"].as_str().unwrap()).starts_with(printed));
+    for at in [0, 1, 3] {
+        assert_eq!(status["controls"]["params"][at]["text"], typed[at].1);
+    }
+}
+
+#[test]
+fn a_value_that_another_rules_out_waits_unused() {
+    let source =
+        "param int all = 9 range(1, 9); param int some = 1 range(1, all); rules { a :: repeat(\"x\", {1 / some}) b.; }";
+    let desk = Desk::with(source);
+    let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open -D some=20");
+    assert!(viewer.settled()["messages"]["errors"][0].as_str().unwrap().contains("outside its range"));
+    viewer.set("some", "8");
+    viewer.shows_solids(8);
+    viewer.set("all", "5");
+    let status = viewer.shows_solids(1);
+    assert_eq!(status["messages"]["errors"], json!([]));
+    assert_eq!(status["controls"]["command"], "psm run main.psm -D all=5");
+    assert_eq!(status["controls"]["params"][1]["refusal"], "some would be 8, outside its range of 1 to 5");
+    viewer.set("all", "8");
+    viewer.shows_solids(8);
+    desk.write("main.psm", "param String all = \"\"; param boolean some = true; rules { a :: { b., c. }; }");
+    assert_eq!(viewer.shows_solids(2)["controls"]["params"][1]["refusal"], "give true or false");
+    desk.write("main.psm", "rules { a :: { b., c., d. }; }");
+    assert_eq!(viewer.shows_solids(3)["controls"]["command"], "psm run main.psm");
+}
+
+#[test]
+fn an_angle_is_known_by_its_units() {
+    let params = [
+        ("double a = 90deg / 2", true),
+        ("double b = 2 * a + 1", true),
+        ("double c = 0 options(0, 1rad)", true),
+        ("double d = -FIXED", true),
+        ("double share = a / 90deg", false),
+        ("double rise = tan(a)", false),
+        ("double plain = a > 0 ? 1 : 2", false),
+    ];
+    let declared: String = params.iter().map(|(param, _)| format!("param {param};")).collect();
+    let desk = Desk::with(&format!("final double FIXED = 5deg; {declared}"));
+    let status = Viewer::start(&desk, "exec psm view main.psm --no-open").settled();
+    for (at, (param, is_angle)) in params.into_iter().enumerate() {
+        assert_eq!(status["controls"]["params"][at]["isAngle"], is_angle, "{param}");
+    }
+}
+
+#[test]
+fn a_saved_page_tells_nothing_of_what_is_left_out() {
+    let desk = Desk::with(
+        r#"/// secret
+           param double secretWidth = 4;
+           rules {
+               all :: split("x", {~1, ~1}) { entry, secretRoom }; // secret
+               secretRoom :: report("secretArea", 1) appearance("material", "secret") secretSafe.; entry :: /* secret
+               secret */ { door., step. }; // secret
+           }
+           print("secret");
+           draw({{0, 0}, {1, 1}});"#,
+    );
+    let inside = |options: &str| {
+        desk.succeeds(&format!("psm run main.psm -o a.html {options}"));
+        let page = desk.read("a.html");
+        let parts = page.split(r#"id="inside-"#).skip(1).map(|part| part.split(['>', '<']).nth(1).unwrap());
+        parts
+            .map(|part| String::from_utf8_lossy(&BASE64_STANDARD.decode(part).unwrap()).into_owned())
+            .collect::<String>()
+    };
+    let (whole, selected) = (inside(""), inside("--select entry"));
+    for told in ["secretRoom", "secretSafe", "secretArea", r#"["secret"]"#, r#""drawing""#] {
+        assert!(whole.contains(told) && !selected.contains(told), "{told}");
+    }
+    assert!(!whole.contains("// secret") && !whole.contains("/* secret"));
+    assert!(!selected.contains("secret") && selected.contains("entry ::") && selected.contains("door."));
 }
 
 #[test]

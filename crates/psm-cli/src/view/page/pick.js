@@ -4,7 +4,7 @@ import { dot, plus } from "./camera.js";
 
 /**
  * @typedef {ReturnType<import("./camera.js").Camera["ray"]>} Ray
- * @typedef {{ terminal: number, isVoid: boolean, entry: number, exit: number }} Hit
+ * @typedef {{ terminal: number, isVoid: boolean, isCut: boolean, entry: number, exit: number }} Hit
  */
 
 /** How near a click must be to a line or a point, as a share of the picture's height. */
@@ -15,13 +15,14 @@ const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a
 
 /**
  * First the nearest thing that is no void, then the voids in front of it, then all that is behind it.
- * The bare floor of a void counts as that void.
+ * The bare floor of a void counts as that void. What is found shows through all but a cut face, so it goes before the rest.
  * @param {import("./model.js").Model} model
  * @param {Ray} ray In the scene's coordinates.
  * @param {import("./caps.js").Plane | null} plane
  * @param {(terminal: number) => boolean} isShown
+ * @param {(terminal: number) => boolean} isFound
  */
-export function terminalsAlong(model, ray, plane, isShown) {
+export function terminalsAlong(model, ray, plane, isShown, isFound) {
   const { shapes, tolerance } = model;
   /** @type {Hit[]} */
   const hits = [];
@@ -34,13 +35,13 @@ export function terminalsAlong(model, ray, plane, isShown) {
   // As in the picture: where solids overlap on a cut, the last one derived shows.
   hits.sort((a, b) => a.entry - b.entry || b.terminal - a.terminal);
   const first = hits.find((hit) => !hit.isVoid);
-  if (!first) return hits.map((hit) => hit.terminal);
-  const inFront = hits.filter((hit) => hit.isVoid && hit.entry < first.entry - tolerance);
+  const inFront = hits.filter((hit) => hit.isVoid && hit.entry < (first?.entry ?? Infinity) - tolerance);
   const isOnFloor = (/** @type {Hit} */ room, /** @type {number} */ along) => {
     return Math.abs(ray.start[1] + along * ray.direction[1] - shapes.lows[3 * room.terminal + 1]) <= 2 * tolerance;
   };
-  const rooms = inFront.filter((room) => isOnFloor(room, room.exit) && isOnFloor(room, first.entry));
-  return Array.from(new Set([...rooms, first, ...inFront, ...hits]), (hit) => hit.terminal);
+  const rooms = inFront.filter((room) => first && isOnFloor(room, room.exit) && isOnFloor(room, first.entry));
+  const ordered = Array.from(new Set([...rooms, ...(first ? [first] : []), ...inFront, ...hits]), (hit) => hit.terminal);
+  return first?.isCut ? ordered : [...new Set([...ordered.filter(isFound), ...ordered])];
 }
 
 /** @param {import("./shapes.js").Shapes} shapes @param {number} terminal @param {Ray} ray @param {number} margin */
@@ -62,12 +63,12 @@ function meet({ shapes, tolerance }, terminal, ray, plane) {
   const [start, end] = keptStretch(ray, plane, isClosed ? 0 : tolerance);
   const all = mode === "TRIANGLES" ? surfaceCrossings(corners, ray) : lineCrossings(corners, mode === "LINES" ? 2 : 1, ray);
   const crossings = all.filter(({ along }) => along >= start).sort((a, b) => a.along - b.along);
-  const isCut = isClosed && start > 0 && crossings[0]?.isExit;
+  const isCut = isClosed && start > 0 && crossings[0]?.isExit === true;
   const entry = isCut ? start : crossings.find(({ isExit }) => !isClosed || !isExit)?.along;
   if (entry === undefined || entry > end) return null;
   const exit = crossings.find(({ along, isExit }) => isExit && along >= entry)?.along ?? entry;
   // A sheet shows on a face that it is flush with.
-  return { terminal, isVoid: layer === "void", entry: isClosed ? entry : entry - tolerance, exit };
+  return { terminal, isVoid: layer === "void", isCut, entry: isClosed ? entry : entry - tolerance, exit };
 }
 
 /** The distances along a ray between which a section leaves it. @param {Ray} ray @param {import("./caps.js").Plane | null} plane @param {number} margin */

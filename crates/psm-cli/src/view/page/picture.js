@@ -88,6 +88,11 @@ export class Picture {
     };
   }
 
+  /** @param {number} terminal */
+  isFound(terminal) {
+    return (this.look.states[terminal] & MATCHED) > 0;
+  }
+
   /** Frames what is found, or else all that is shown, or else all. */
   fit() {
     const { model, look, element } = this;
@@ -103,7 +108,7 @@ export class Picture {
       const { min, max } = drawings ? ownBounds(drawings) : box;
       return { min: box.min.map((low, axis) => Math.min(low, min[axis])), max: box.max.map((high, axis) => Math.max(high, max[axis])) };
     };
-    const choices = [() => kept((terminal) => (look.states[terminal] & MATCHED) > 0), () => withDrawings(kept(() => true)), () => model.shapes.bounds(() => true)];
+    const choices = [() => kept((terminal) => this.isFound(terminal)), () => withDrawings(kept(() => true)), () => model.shapes.bounds(() => true)];
     for (const choice of choices) {
       const box = choice();
       if (!box.min.every(Number.isFinite)) continue;
@@ -117,7 +122,8 @@ export class Picture {
     const { clientWidth, clientHeight } = this.element;
     const top = model.origin[1] + model.centre[1] + model.radius;
     const ray = this.camera.ray((x - clientWidth / 2) / clientHeight, y / clientHeight - 0.5, top);
-    return terminalsAlong(model, { ...ray, start: plus(ray.start, model.origin, -1) }, model.planeOf(this.look.cut), this.shownIn(model));
+    const inScene = { ...ray, start: plus(ray.start, model.origin, -1) };
+    return terminalsAlong(model, inScene, model.planeOf(this.look.cut), this.shownIn(model), (terminal) => this.isFound(terminal));
   }
 
   /** The pixels that a box of the world covers. @param {import("./camera.js").Box} box */

@@ -12,7 +12,7 @@ import { NONE } from "./facts.js";
 const PAGE = 100;
 /** In pixels: for one level, and for all together, so that the deepest row still has room for its name. */
 const WIDEST_INDENT = 12;
-const ALL_INDENTS = 92;
+const ALL_INDENTS = 80;
 
 export class Tree {
   element = byId("tree");
