@@ -2,21 +2,23 @@
 import process from "node:process";
 import { drawn, launch, open, serve } from "./browser.js";
 
-/** @type {{ name: string, words: string[], pan: [number, number], click: [number, number] }[]} */
+/** @type {{ name: string, words: string[], orbit: number, pan: [number, number], click: [number, number] }[]} */
 const SHOTS = [
-  { name: "viewer", words: ["house.psm", "-D", "width=8"], pan: [-90, -110], click: [660, 470] },
-  { name: "viewer-section", words: ["office.psm", "--cut", "y=4.9", "--voids"], pan: [-40, -150], click: [760, 250] },
+  { name: "viewer", words: ["house.psm"], orbit: 0, pan: [-130, -130], click: [560, 440] },
+  { name: "viewer-section", words: ["office.psm", "--cut", "y=4.9", "--voids"], orbit: 70, pan: [-50, -90], click: [625, 328] },
 ];
 
 const browser = await launch();
-for (const { name, words, pan, click } of SHOTS) {
+for (const { name, words, orbit, pan, click } of SHOTS) {
   const server = await serve(["view", ...words]);
   const page = await open(browser, server.address, { width: 1280, height: 800 });
   await drawn(page);
-  await page.mouse.move(700, 300);
-  await page.mouse.down({ button: "right" });
-  await page.mouse.move(700 + pan[0], 300 + pan[1]);
-  await page.mouse.up({ button: "right" });
+  for (const [button, [across, down]] of /** @type {const} */ ([["left", [0, orbit]], ["right", pan]])) {
+    await page.mouse.move(360, 200);
+    await page.mouse.down({ button });
+    await page.mouse.move(360 + across, 200 + down);
+    await page.mouse.up({ button });
+  }
   await page.mouse.click(...click);
   await page.waitForSelector("#details:not([hidden])");
   await drawn(page);

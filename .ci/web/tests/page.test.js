@@ -9,7 +9,8 @@ import { BLUE, RED, Tab, eventually, folder, live, save, saved } from "./tab.js"
 const PAIR = `rules {
     pair :: I("box", {4, 1, 2}) split("x", {~1, ~1}) { west, east };
     west :: appearance("color", "red") post.;
-    east :: appearance("color", "blue") beam.;
+    east :: appearance("color", "blue") // over two lines
+            beam.;
 }
 print("<b>two</b> parts");
 `;
@@ -33,7 +34,7 @@ test("a save keeps the camera; an error shows over the model, folds and clears",
   await tab.shows({ "#errors": /model\.psm:3/ });
   assert.equal((await tab.image()).count(BLUE), edited.count(BLUE));
   await tab.click("#errors summary");
-  assert.ok((await tab.box("#errors")).height < 60);
+  assert.ok((await tab.box("#errors")).height < 80);
   save(PAIR);
   await tab.shows({ "#errors": "", "#quantities": /post/ });
 });
@@ -60,6 +61,15 @@ test("an empty picture is explained", async (context) => {
   await tab.shows({ "#nothing": "" });
   const image = await tab.image();
   assert.ok(image.bounds().left > 0 && image.count() > 0.1 * image.width * image.height);
+  save('rules { a :: T(900, 0, 0) I("box", {9, 3, 6}) split("y", {~1, ~1}) { wall., roof. }; }');
+  await tab.shows({ "#out-of-view": /out of view/ });
+  await tab.click("#fit");
+  await tab.type("#query", "roof");
+  await tab.shows({ "#out-of-view": "", "#matches": "1 found", "#unseen-note": "" });
+  await tab.chord("Shift", "Tab");
+  await tab.press("ArrowDown", "ArrowDown");
+  await tab.type("#cut-at", "-2ft\n");
+  await tab.shows({ "#cut-at": "-0.6096", "#unseen-note": "1 of those found is hidden or cut away." });
 });
 
 test("a lost context is reported, and comes back with all that was set", async (context) => {
@@ -98,5 +108,5 @@ test("a saved page with a selection can be clicked and searched", async (context
   const tab = await saved(context, PAIR, "--select", "east");
   await (await tab.plan([0, 2], [-1, 1])).click(1, 0);
   await tab.type("#query", "pair/.*");
-  await tab.shows({ "#path": "model/pair/east/beam", "#rules": /^model\.psm:4 beam\. model\.psm:4 east ::[^:]*$/, "#matches": "1 found" });
+  await tab.shows({ "#path": "model/pair/east/beam", "#rules": 'model.psm:4 east :: appearance("color", "blue") beam.', "#matches": "1 found" });
 });

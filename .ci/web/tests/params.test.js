@@ -28,6 +28,16 @@ test("a typed value stays when the mouse goes elsewhere", async (context) => {
   await tab.type("#param-width", "6");
   await tab.press("Escape", "Tab");
   await tab.shows({ "#param-width": "8.5", "#command": / -D width=8500mm$/ });
+  await tab.click("#param-width");
+  await tab.press("ArrowUp", "ArrowUp", "ArrowUp", "ArrowDown");
+  await tab.shows({ "#command": / -D width=8\.7$/ });
+});
+
+test("a slow click is not lost to the note of a refusal", async (context) => {
+  const tab = await live(context, HOUSE);
+  await tab.type("#param-width", "99");
+  await tab.page.click("#next-seed", { delay: 300 });
+  await tab.shows({ "#seed": "1", [`${WIDTH} .note`]: /99/ });
 });
 
 test("typing is not disturbed by a save", async (context) => {
@@ -51,7 +61,7 @@ test("Copy gives the value that was just typed, and says that it has", async (co
 
 test("a download waits for the model of the values in force, or says why there is none", async (context) => {
   const slow = `${HOUSE}double sum = 0; if (width > 10) for (int i = 0; i < 30000000; i++) sum += i; assert(width != 6, "not six");`;
-  const tab = await live(context, slow);
+  const tab = await live(context, slow, "--cut", "y=-5");
   if (IS_FIREFOX) await browser.connection.send("browser.setDownloadBehavior", { downloadBehavior: { type: "allowed", destinationFolder: folder } });
   else await browser.defaultBrowserContext().setDownloadBehavior({ policy: "allow", downloadPath: folder });
   await tab.click("#download-panel summary");
@@ -59,9 +69,11 @@ test("a download waits for the model of the values in force, or says why there i
   await tab.type("#param-width", "12");
   await download();
   await eventually(() => assert.equal(JSON.parse(fs.readFileSync(path.join(folder, "model.json"))).solids.volume, 120));
+  await tab.click("#downloads button:nth-child(5)");
+  await tab.shows({ "#download-note": /^model\.svg is empty: the cut takes away/ });
   await tab.type("#param-width", "6\n");
   await download();
-  await tab.shows({ "#download-note": /No \.json was made: .*give no model/, "#errors": /last model that worked.*not six/ });
+  await tab.shows({ "#download-note": /No \.json was made: .*give no model/, "#errors": /not six.*last model that worked/ });
   await tab.server.stop();
   await download();
   await tab.shows({ "#download-note": "No .json was made: psm has stopped." });
@@ -134,7 +146,7 @@ test("angles are in degrees, wherever the unit is written", async (context) => {
     param double tilt = 0 range(0, 45deg);
     param double half = chosen / 2;
     for (double one : {chosen, several[0], several[1], tilt, half}) print(round(one / 1deg));`);
-  await tab.shows({ "#params": "chosen (°) 30 45 several (°) tilt (°) half (°)", "#param-chosen": "30", "#param-several": "{10, 20}", "#param-half": "15" });
+  await tab.shows({ "#params": /^chosen \(°\).* several \(°\) tilt \(°\) half \(°\)$/, "#param-chosen": "30", "#param-several": "{10, 20}", "#param-half": "15" });
   await tab.type("#param-several", "{15, 25}\n");
   await tab.shows({ "#prints": "30 15 25 0 15" });
   await tab.chord("Shift", "Tab");

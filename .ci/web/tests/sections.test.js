@@ -17,8 +17,9 @@ const isGrey = ([red, green, blue]) => red < 130 && Math.abs(red - green) < 8 &&
 
 test("a cut face is grey, hides the voids and boxes below it, and takes the click", async (context) => {
   const tab = await live(context, STOREY, "--voids");
-  await tab.click("#cut-axis");
-  await tab.press("ArrowDown", "ArrowDown", "Enter");
+  await tab.click("#query");
+  await tab.chord("Shift", "Tab");
+  await tab.press("ArrowDown", "ArrowDown");
   await tab.type("#cut-at", "3.7\n");
   const plan = await tab.plan([-4, 4], [-3, 3]);
   const image = await tab.image();
@@ -116,16 +117,18 @@ test("in the office, a click takes a cut slab, a desk and a door", async (contex
   await tab.shows({ "#details h2": /^slab/ });
   await tab.press("Escape");
   await tab.type("#cut-at", "2\n");
-  for (const part of ["top", "leaf"]) {
-    const [x, , z] = centreOf(part, small);
-    await plan.click(x, z);
-    await tab.shows({ "#details h2": new RegExp(`^${part}`) });
-    await tab.press("Escape");
+  const [heads, ...rows] = fs.readFileSync(output("parts.csv", ...small), "utf8").split(/\r?\n/).map((row) => row.split(","));
+  const desk = rows.find((cells) => cells[heads.indexOf("label")] === "top");
+  await plan.click(...["x", "z"].map((axis) => Number(desk[heads.indexOf(axis)])));
+  await tab.shows({ "#details h2": "top" });
+  await tab.press("Escape");
+  // Leaving the plan frames what is found.
+  await tab.type("#query", "entrance/leaf");
+  await tab.shows({ "#matches": "1 found" });
+  await tab.click("#plan");
+  await tab.type("#query", "");
+  for (const name of ["leaf", "doorway"]) {
+    await tab.click("#canvas");
+    await tab.shows({ "#details h2": name });
   }
 });
-
-function centreOf(label, options) {
-  const [heads, ...rows] = fs.readFileSync(output("parts.csv", ...options), "utf8").split(/\r?\n/).map((row) => row.split(","));
-  const row = rows.find((cells) => cells[heads.indexOf("label")] === label);
-  return ["x", "y", "z"].map((axis) => Number(row[heads.indexOf(axis)]));
-}

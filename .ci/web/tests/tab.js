@@ -1,5 +1,6 @@
 // What the tests do with a page, always by mouse and keyboard, and what they see on it.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";

@@ -216,7 +216,7 @@ pub struct Common {
     /// The size of a .png, in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x1200", value_parser = values::size, help_heading = "Outputs")]
     pub size: (u32, u32),
-    /// A section for .png, .svg and .dxf, such as y=1.2; all beyond it is taken away
+    /// A section for .png, .svg, .dxf and the viewer, such as y=1.2; all beyond it is taken away
     #[arg(long, value_name = "AXIS=AT", value_parser = values::cut, help_heading = "Outputs")]
     pub cut: Option<Cut>,
     /// Whether glTF uses EXT_mesh_gpu_instancing; by default, large models do

@@ -63,7 +63,11 @@ pub fn check(
     state: Option<&ParamState>,
 ) -> Result<Option<AttributeValue>, String> {
     let ty = unit.params[slot(unit, name).map_err(|error| error.message)?].ty;
-    let Define(_, value) = read(unit, name, text).map_err(|_| allowed(ty))?;
+    let Define(_, value) = read(unit, name, text).map_err(|_| match ty {
+        Type::INT => "give a whole number".to_owned(),
+        // The quotes are for a shell.
+        _ => allowed(ty).replace('\'', ""),
+    })?;
     let refusal = state.and_then(|state| {
         let options: Option<Vec<_>> = state.options.as_ref().map(|options| options.iter().map(Value::from).collect());
         complaint(&value, state.range, options.as_deref(), state.is_angle)

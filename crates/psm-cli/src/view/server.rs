@@ -12,6 +12,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Json, Router};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use psm_formats::Sink;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -20,6 +21,7 @@ use super::settings::{Change, Settings};
 use super::stage::{Shown, Stage};
 use super::{page, search, source_lines};
 use crate::output::Target;
+use crate::transcript::cut_short;
 
 /// For parsing a value with the deepest nesting that the language allows.
 const STACK: usize = 16 << 20;
@@ -121,14 +123,19 @@ async fn found(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Json<
     aside(move || Json(search::answer(&shown.derivation, &asked.query))).await
 }
 
-async fn download(State(stage): Shared, Path(extension): Path<String>) -> Answer<Vec<u8>> {
+async fn download(State(stage): Shared, Path(extension): Path<String>) -> Answer<impl IntoResponse> {
     let is_one_file = extension.chars().all(|letter| letter.is_ascii_lowercase()) && extension != "obj";
     let target = Target::parse(&format!("model.{extension}")).ok().filter(|_| is_one_file);
     let target = target.ok_or((StatusCode::NOT_FOUND, "no such format can be downloaded".into()))?;
     let failed = || (StatusCode::CONFLICT, "the file and these params give no model; mend the error first".into());
     let shown = stage.settled().await.ok_or_else(failed)?;
-    let written = aside(move || write(&shown, &target).map_err(|error| error.to_string())).await?;
-    written.map_err(|cause| (StatusCode::UNPROCESSABLE_ENTITY, cause))
+    let write = move || {
+        let mut file = Download::default();
+        psm_eval::on_pool(|| target.write(&shown.derivation, &mut file)).map(|()| file).map_err(|one| one.to_string())
+    };
+    let file = aside(write).await?.map_err(|cause| (StatusCode::UNPROCESSABLE_ENTITY, cause))?;
+    let warnings = utf8_percent_encode(&cut_short(&file.warnings.join("; ")), NON_ALPHANUMERIC).to_string();
+    Ok(([("psm-warnings", warnings)], file.bytes))
 }
 
 /// Keeps long work from holding up other requests.
@@ -136,16 +143,18 @@ async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> 
     tokio::task::spawn_blocking(work).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
 }
 
-fn write(shown: &Shown, target: &Target) -> psm_formats::Result<Vec<u8>> {
-    struct Memory(Vec<u8>);
+#[derive(Default)]
+struct Download {
+    bytes: Vec<u8>,
+    warnings: Vec<String>,
+}
 
-    impl Sink for Memory {
-        fn create(&mut self, _name: &str) -> io::Result<&mut dyn Write> {
-            Ok(&mut self.0)
-        }
+impl Sink for Download {
+    fn create(&mut self, _name: &str) -> io::Result<&mut dyn Write> {
+        Ok(&mut self.bytes)
     }
 
-    let mut memory = Memory(Vec::new());
-    psm_eval::on_pool(|| target.write(&shown.derivation, &mut memory))?;
-    Ok(memory.0)
+    fn warn(&mut self, message: String) {
+        self.warnings.push(message);
+    }
 }

@@ -111,11 +111,14 @@ impl Settings {
             let checked = chosen.map_or(Ok(None), |text| self.check(&param.name, text));
             controls::param(param, checked, Origin::of(chosen, given))
         };
+        let is_stray = |name: &&String| self.program.as_ref().is_some_and(|one| one.check_param(name).is_err());
+        let strays = self.chosen.defines.iter().map(|(name, _)| name).filter(is_stray);
         let used = self.chosen.defines.iter().filter(|(name, text)| self.check(name, text).is_ok());
         let options = Common { seed: self.chosen.seed, defines: used.cloned().collect(), ..self.options.clone() };
         json!({
             "params": self.params.iter().filter_map(param).collect::<Vec<_>>(),
             "seed": controls::seed(self.seed(), Origin::of(self.chosen.seed, self.given.seed)),
+            "strays": strays.collect::<Vec<_>>(),
             "command": command(&self.file, &options),
         })
     }

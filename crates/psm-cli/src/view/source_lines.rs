@@ -1,4 +1,4 @@
-//! The source line of each rule, for the card of a shape. Comments are their author's own, and are left out.
+//! The text of each rule, for the card of a shape. Comments are their author's own, and are left out.
 
 use std::ops::Range;
 
@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::derivation::Derivation;
 use crate::transcript::cut_short;
 
-/// The tree and the terminals, each node with its line. A `discreet` one tells nothing of what `--select` left out:
-/// it has no line for a rule that also led to that, and only its own part of a line for the others.
+/// The tree and the terminals, each node with its rule. Discreet facts tell nothing of what `--select` left out: they
+/// lack the rules that also led to that.
 pub fn facts(derivation: &Derivation, is_discreet: bool) -> Vec<u8> {
     let sources = derivation.program.sources();
     let code: Vec<_> = sources.iter().map(|(_, file)| Code::new(&file.text)).collect();
@@ -17,7 +17,7 @@ pub fn facts(derivation: &Derivation, is_discreet: bool) -> Vec<u8> {
         let Some(span) = derivation.program.origin(source).filter(|_| is_whole || !is_discreet) else {
             return Value::Null;
         };
-        let (line, text) = code[span.file.0 as usize].line(span, is_discreet);
+        let (line, text) = code[span.file.0 as usize].headed_by(span);
         json!({"file": file_name(&sources.file(span.file).name), "line": line, "text": cut_short(&text)})
     })
 }
@@ -43,21 +43,22 @@ impl<'a> Code<'a> {
         Code { text, line_starts, tokens: psm_syntax::tokens(text).filter(|(token, _)| !token.is_comment()).collect() }
     }
 
-    /// The number of the line with this name on it, and that line or only the part that the name heads.
-    fn line(&self, name: Span, is_own_part: bool) -> (usize, String) {
-        let number = self.line_starts.partition_point(|&start| start <= name.range().start);
-        let start = if is_own_part { name.range().start } else { self.line_starts[number - 1] };
-        let end = self.line_starts.get(number).copied().unwrap_or(self.text.len());
+    /// The number of the line with this name on it, and as one line the rule, the label or the method's head that it
+    /// starts.
+    fn headed_by(&self, name: Span) -> (usize, String) {
+        let start = name.range().start;
         let tokens = &self.tokens[self.tokens.partition_point(|(_, bytes)| bytes.start < start)..];
-        let (mut line, mut depth, mut last_end) = (String::new(), 0, None);
-        for (token, bytes) in tokens.iter().take_while(|(_, bytes)| bytes.start < end).take(MOST_TOKENS) {
-            depth += i32::from(token.is_opening()) - i32::from(token.is_closing());
-            if is_own_part && (depth < 0 || depth == 0 && matches!(token, Token::Comma | Token::Semicolon)) {
+        let (mut text, mut depth, mut is_rule, mut last_end) = (String::new(), 0, false, start);
+        for (token, bytes) in tokens.iter().take(MOST_TOKENS) {
+            let ends = matches!(token, Token::Comma | Token::Semicolon) || *token == Token::OpenBrace && !is_rule;
+            if depth == 0 && (ends || token.is_closing()) {
                 break;
             }
-            let is_apart = last_end.replace(bytes.end).is_some_and(|last_end| last_end < bytes.start);
-            line.extend([if is_apart { " " } else { "" }, &self.text[bytes.clone()]]);
+            is_rule |= depth == 0 && matches!(token, Token::Colon | Token::DoubleColon);
+            depth += i32::from(token.is_opening()) - i32::from(token.is_closing());
+            text.extend([if last_end < bytes.start { " " } else { "" }, &self.text[bytes.clone()]]);
+            last_end = bytes.end;
         }
-        (number, line)
+        (self.line_starts.partition_point(|&line_start| line_start <= start), text)
     }
 }

@@ -174,7 +174,8 @@ fn a_value_that_another_rules_out_waits_unused() {
     desk.write("main.psm", "param String all = \"\"; param boolean some = true; rules { a :: { b., c. }; }");
     assert_eq!(viewer.shows_solids(2)["controls"]["params"][1]["refusal"], "give true or false");
     desk.write("main.psm", "rules { a :: { b., c., d. }; }");
-    assert_eq!(viewer.shows_solids(3)["controls"]["command"], "psm run main.psm");
+    let controls = viewer.shows_solids(3)["controls"].take();
+    assert_eq!([&controls["command"], &controls["strays"]], [&json!("psm run main.psm"), &json!(["some", "all"])]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ import { byId, figure, grouped, make, rounded, tableRow } from "./dom.js";
 /** @typedef {NonNullable<ReturnType<import("./places.js").Places["selection"]>>} Selected */
 
 const MOST_RULES = 200;
+const LONGEST_PATH = 30;
 const CARD_MARGIN = 10;
 
 /** To the millimetre. @param {number[]} vector */
@@ -25,15 +26,18 @@ const sizeRow = (size) => ["size", `${size.map(figure).join(" × ")} m`];
 export function fillCard(model, facts, { node, terminal, members }, footnote, onClose) {
   const ancestry = facts.ancestry(node);
   const rules = ancestry.slice(1).slice(-MOST_RULES).reverse().flatMap((step) => facts.sourceLine(step) ?? []);
-  const lines = rules.filter((rule, at) => rule.line !== rules[at - 1]?.line || rule.file !== rules[at - 1].file || rule.text !== rules[at - 1].text);
+  // A label says nothing that its rule does not, and a rule that calls itself need not be repeated.
+  const lines = rules.filter(({ file, text }, at) => file !== rules[at + 1]?.file || !(text === rules[at + 1].text || (text.endsWith(".") && rules[at + 1].text.includes(text))));
+  const names = ancestry.map((step) => facts.name(step));
+  if (names.length > LONGEST_PATH) names.splice(LONGEST_PATH / 2, names.length - LONGEST_PATH, "…");
   const rows = terminal === null ? branchRows(model, facts, node, members) : terminalRows(facts, terminal);
   byId("details").replaceChildren(
     make("button", { id: "close", className: "plain", ariaLabel: "Close", title: "Close (Escape)", onclick: onClose }, "×"),
     make("h2", {}, facts.name(node), make("span", { className: "ordinal" }, facts.ordinals[node] ? ` #${facts.ordinals[node]}` : "")),
     make("p", { id: "behind", className: "doc" }, footnote),
-    make("div", { id: "path" }, ...ancestry.flatMap((step, at) => [...(at > 0 ? ["/", make("wbr")] : []), facts.name(step)])),
+    make("div", { id: "path" }, ...names.flatMap((name, at) => (at > 0 ? ["/", make("wbr"), name] : [name]))),
     make("table", { id: "measures" }, ...rows.map((row) => tableRow(row))),
-    make("table", { id: "rules" }, ...lines.map(({ file, line, text }) => tableRow([`${file}:${line}`, make("code", { title: text }, text)]))),
+    make("table", { id: "rules", tabIndex: 0 }, ...lines.map(({ file, line, text }) => tableRow([`${file}:${line}`, make("code", { title: text }, text)]))),
   );
 }
 

@@ -5,6 +5,7 @@ import { Unavailable, fetchJson, isLive } from "./source.js";
 /** @typedef {{ do: string, name?: string, typed?: string }} Change */
 
 const RETRY_MILLISECONDS = 1000;
+const LONGEST_CLICK_MILLISECONDS = 1500;
 
 export class Connection {
   /** The newest, unless the server has stopped. @type {import("./source.js").Status | null} */
@@ -14,6 +15,19 @@ export class Connection {
   /** Settles when the status shows every change so far. @type {Promise<string | null>} */
   allShown = Promise.resolve(null);
   news = new EventTarget();
+  /** Settles when the mouse button is up. @type {Promise<unknown>} */
+  press = Promise.resolve();
+
+  constructor() {
+    // Pressing a button hands in what was typed. If the answer moved that button before its release, the click would be lost.
+    addEventListener("pointerdown", ({ target }) => {
+      if (/** @type {Element} */ (target).closest("#picture, select, [type=range]")) return;
+      this.press = new Promise((resolve) => {
+        addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+        setTimeout(resolve, LONGEST_CLICK_MILLISECONDS);
+      });
+    });
+  }
 
   /** @param {(status: import("./source.js").Status | null) => void} onStatus */
   async follow(onStatus) {
@@ -26,6 +40,7 @@ export class Connection {
       const after = document.hidden ? 0 : (this.status?.version ?? 0);
       const status = await fetchJson("status", { after }, { signal }).catch(() => null);
       if (signal.aborted) continue;
+      await this.press;
       this.status = status;
       onStatus(status);
       this.news.dispatchEvent(new Event("status"));

@@ -24,7 +24,7 @@ export function offerDownloads(connection) {
       const href = URL.createObjectURL(await response.blob());
       make("a", { href, download: `${document.title.replace(/\.psm$/i, "")}.${format}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), KEEP_MILLISECONDS);
-      tell("");
+      tell(decodeURIComponent(response.headers.get("psm-warnings") ?? ""), true);
     } catch {
       tell(`No .${format} was made: psm has stopped.`, true);
     }

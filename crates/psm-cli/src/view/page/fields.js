@@ -1,9 +1,14 @@
 // Boxes and sliders that show a value which is kept elsewhere, and ask for another.
 
+/** @param {number} number */
+const withoutNoise = (number) => String(Number.isInteger(number) ? number : Number(number.toPrecision(14)));
+
 export class TextBox {
   /** While it holds typing that has not been handed in, it shows nothing else. */
   isEdited = false;
   text = "";
+  /** What the up and down arrows add to a number, if anything. */
+  step = 0;
 
   /** @param {HTMLInputElement} element @param {(typed: string) => void} onCommit */
   constructor(element, onCommit) {
@@ -16,6 +21,12 @@ export class TextBox {
     element.addEventListener("input", () => (this.isEdited = true));
     for (const event of ["change", "blur"]) element.addEventListener(event, commit);
     element.addEventListener("keydown", (event) => {
+      const stepped = Number(element.value || NaN) + this.step * ({ ArrowUp: 1, ArrowDown: -1 }[event.key] ?? NaN);
+      if (this.step && Number.isFinite(stepped)) {
+        event.preventDefault();
+        [element.value, this.isEdited] = [withoutNoise(stepped), true];
+        commit();
+      }
       if (event.key === "Enter") commit();
       if (event.key !== "Escape" || !this.isEdited) return;
       event.stopPropagation();
@@ -44,8 +55,7 @@ export class Slider {
   /** @param {number} value @param {number[]} range @param {number} step */
   show(value, range, step) {
     this.range = range;
-    const onStep = (/** @type {number} */ steps) => String(Number((steps * step).toPrecision(15)));
-    const [min, max] = [Math.floor(range[0] / step + 1e-9), Math.ceil(range[1] / step - 1e-9)].map(onStep);
+    const [min, max] = [Math.floor(range[0] / step + 1e-9), Math.ceil(range[1] / step - 1e-9)].map((steps) => withoutNoise(steps * step));
     Object.assign(this.element, { min, max, step: String(step) });
     this.element.value = value <= range[0] ? min : value >= range[1] ? max : String(value);
   }

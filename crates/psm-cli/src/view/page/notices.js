@@ -1,6 +1,7 @@
 // What the page says about the run, and about having nothing to show.
 
-import { byId, say } from "./dom.js";
+import { byId, grouped, say } from "./dom.js";
+import { MATCHED } from "./shaders.js";
 import { Unavailable } from "./source.js";
 
 /** A run that is quicker than this shows no sign of being busy. */
@@ -19,26 +20,49 @@ export function showRun(status) {
   say(byId("trouble"), status ? "" : `psm has stopped, so this is its last model. To go on in this tab, start it with --port ${location.port}.`);
   if (!status) return;
   const { errors, warnings, prints } = status.messages;
-  const text = errors.join("\n");
-  // It stays folded until there is something new in it.
-  if (text !== byId("error-text").textContent) byId("errors").setAttribute("open", "");
-  byId("errors").hidden = errors.length === 0;
-  const outcome = status.failed && status.model ? "; this is the last model that worked" : "";
-  say(byId("error-summary"), `${counted(errors, "error")}${outcome}`);
-  say(byId("error-text"), text);
+  showErrors(errors, Boolean(status.failed && status.model));
   byId("warning-panel").hidden = warnings.length === 0;
-  say(byId("warning-count"), counted(warnings, "warning"));
+  say(byId("warning-count"), warnings.length === 1 ? "1 warning" : `${warnings.length} warnings`);
   say(byId("warnings"), warnings.join("\n"));
   byId("print-panel").hidden = prints.length === 0;
   say(byId("prints"), prints.join("\n"));
 }
 
-/** @param {unknown[]} things @param {string} noun */
-const counted = ({ length }, noun) => `${length} ${noun}${length === 1 ? "" : "s"}`;
+/** @param {string[]} errors @param {boolean} isModelOld */
+function showErrors(errors, isModelOld) {
+  const [text, box] = [errors.join("\n"), byId("error-text")];
+  byId("errors").hidden = errors.length === 0;
+  const remarks = [errors.length > 1 && `${errors.length - 1} more below`, isModelOld && "this is the last model that worked"].filter(Boolean);
+  say(byId("error-summary"), text.split("\n", 1)[0] + (remarks.length > 0 ? ` (${remarks.join("; ")})` : ""));
+  const rest = text.slice(text.indexOf("\n") + 1 || text.length);
+  if (rest === box.textContent) return;
+  // It stays folded until there is something new in it. That may be far along a line.
+  byId("errors").setAttribute("open", "");
+  say(box, rest);
+  const lines = rest.split("\n");
+  const marked = lines.find((line) => line.includes("╰─"))?.length ?? 0;
+  const longest = lines.reduce((most, line) => Math.max(most, line.length), 1);
+  box.scrollLeft = ((marked + 1) / longest) * box.scrollWidth - box.clientWidth;
+}
 
-/** Says why the picture is empty, if it is. @param {import("./picture.js").Picture} picture */
-export function showEmptiness(picture) {
+/** Says why the picture is empty, if it is, and how much of what is found it lacks. @param {import("./picture.js").Picture} picture */
+export function showAbsences(picture) {
+  const { model, look } = picture;
   say(byId("nothing"), emptiness(picture));
+  let unseen = 0;
+  if (model && look.usedStates & MATCHED) {
+    const isShown = picture.shownIn(model);
+    for (let terminal = 0; terminal < model.terminalCount; terminal++) unseen += Number(picture.isFound(terminal) && !isShown(terminal));
+  }
+  say(byId("unseen-note"), unseen > 0 ? `${grouped(unseen)} of those found ${unseen === 1 ? "is" : "are"} hidden or cut away.` : "");
+}
+
+/** @param {import("./picture.js").Picture} picture */
+export function showOutOfView(picture) {
+  const [bounds, { clientWidth, clientHeight }] = [picture.model?.description.summary.bounds, picture.element];
+  const seen = bounds && picture.covered(bounds);
+  const isOut = seen && [clientWidth, clientHeight].some((length, axis) => seen.max[axis] < 0 || seen.min[axis] > length);
+  say(byId("out-of-view"), isOut ? "The model is out of view. Fit brings it back." : "");
 }
 
 /** @param {import("./picture.js").Picture} picture */

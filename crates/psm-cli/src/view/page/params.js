@@ -17,7 +17,7 @@ import { Slider, TextBox, roundStep } from "./fields.js";
  * @property {string[] | null} [options]
  */
 
-/** @typedef {{ params: Setting[], seed: Setting, command: string }} Controls */
+/** @typedef {{ params: Setting[], seed: Setting, strays: string[], command: string }} Controls `strays` were given a value, but are no params now. */
 
 const PARAM_STEPS = 50;
 const COPIED_MILLISECONDS = 2000;
@@ -96,6 +96,7 @@ function fieldsFor({ name, kind, range, options }, ask) {
     return { field: tick, show: ({ text }) => (tick.checked = text === "true") };
   }
   const box = new TextBox(make("input", { type: "text", spellcheck: false, autocomplete: "off" }), ask);
+  box.step = Number(kind === "number");
   if (!range) return { field: box.element, show: ({ text }) => box.show(text) };
   const slider = new Slider(make("input", { type: "range", ariaLabel: name }), (value) => {
     box.show(String(value));
@@ -104,8 +105,8 @@ function fieldsFor({ name, kind, range, options }, ask) {
   const show = (/** @type {Setting} */ { text, isWhole, range: ends }) => {
     const [low, high] = ends ?? range;
     box.show(text);
-    if (isWhole) slider.show(Number(text), [Math.ceil(low), Math.floor(high)], 1);
-    else slider.show(Number(text), [low, high], roundStep([low, high], PARAM_STEPS));
+    box.step = isWhole ? 1 : roundStep([low, high], PARAM_STEPS);
+    slider.show(Number(text), isWhole ? [Math.ceil(low), Math.floor(high)] : [low, high], box.step);
   };
   return { field: box.element, slider: slider.element, show };
 }
@@ -149,6 +150,7 @@ export class ParamPanel {
     this.seed ??= new Control(controls.seed, "seed", (typed) => connection.send(typed === null ? { do: "resetSeed" } : { do: "setSeed", typed }));
     this.seed.draw(controls.seed);
     arrange(byId("seed-control"), [this.seed.element]);
+    say(byId("strays"), controls.strays.map((name) => `Not used: the file has no param ${name}.`).join(" "));
     say(byId("command"), controls.command);
   }
 

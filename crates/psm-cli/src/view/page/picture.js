@@ -9,6 +9,7 @@ import { HIDDEN, MATCHED } from "./shaders.js";
 import { ownBounds } from "./shapes.js";
 
 const FIRST_RETRY_MILLISECONDS = 1000;
+const STEADY_MILLISECONDS = 30_000;
 
 export class Picture {
   element = byId("picture");
@@ -20,7 +21,7 @@ export class Picture {
   /** @type {Renderer | null} */
   renderer = null;
   isRequested = false;
-  /** It doubles, in case it is the model that the card cannot bear. */
+  /** It doubles while one loss follows another, in case it is the model that the card cannot bear. */
   retryMilliseconds = FIRST_RETRY_MILLISECONDS;
 
   constructor() {
@@ -30,10 +31,12 @@ export class Picture {
 
   /** On a new canvas, since a browser need not give an old one its context back. */
   start() {
-    const canvas = make("canvas", { id: "canvas" });
+    const canvas = make("canvas", { id: "canvas", className: "undrawn" });
     this.element.replaceChildren(canvas);
+    const startedAt = performance.now();
     const startLater = () => {
       this.renderer = null;
+      if (performance.now() - startedAt > STEADY_MILLISECONDS) this.retryMilliseconds = FIRST_RETRY_MILLISECONDS;
       setTimeout(() => this.start(), this.retryMilliseconds);
       this.retryMilliseconds *= 2;
     };
@@ -73,6 +76,7 @@ export class Picture {
       turnCompass(this.camera);
       if (!this.model || !this.renderer) return;
       this.renderer.draw(this.model, this.look, this.camera);
+      this.renderer.canvas.className = "";
       this.element.dispatchEvent(new Event("drawn"));
     });
   }

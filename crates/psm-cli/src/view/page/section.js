@@ -5,7 +5,7 @@ import { Slider, TextBox, roundStep } from "./fields.js";
 
 const SLIDER_STEPS = 200;
 /** @type {Record<string, number | undefined>} */
-const PER_METRE = { "": 1, m: 1, cm: 100, mm: 1000 };
+const METRES = { "": 1, m: 1, cm: 0.01, mm: 0.001, km: 1000, in: 0.0254, ft: 0.3048 };
 
 export class Section {
   /** @type {import("./source.js").Cut | null} */
@@ -16,7 +16,7 @@ export class Section {
   slider = new Slider(input("cut"), (at) => this.moveTo(at));
   box = new TextBox(input("cut-at"), (typed) => {
     const [, digits, unit] = /^\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*([a-z]*)\s*$/.exec(typed.toLowerCase()) ?? [];
-    const at = Number(digits) / (PER_METRE[unit] ?? NaN);
+    const at = Number(digits) * (METRES[unit] ?? NaN);
     if (Number.isFinite(at)) return this.moveTo(at);
     this.draw();
     say(byId("cut-note"), "Give the place of the section as a number, such as 1.2 or 1200mm.");
@@ -67,6 +67,8 @@ export class Section {
     input("cut-axis").value = String(cut?.axis ?? "");
     input("cut").disabled = input("cut-at").disabled = !cut;
     this.box.show(cut ? rounded(cut.at, 6) : "");
-    if (cut) this.slider.show(cut.at, this.range(cut.axis), roundStep(this.range(cut.axis), SLIDER_STEPS));
+    if (!cut) return;
+    this.box.step = roundStep(this.range(cut.axis), SLIDER_STEPS);
+    this.slider.show(cut.at, this.range(cut.axis), this.box.step);
   }
 }

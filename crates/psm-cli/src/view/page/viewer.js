@@ -3,7 +3,7 @@
 import { fillCard, placeCard } from "./card.js";
 import { byId, input } from "./dom.js";
 import { Model } from "./model.js";
-import { showEmptiness, showTrouble } from "./notices.js";
+import { showAbsences, showOutOfView, showTrouble } from "./notices.js";
 import { Picture } from "./picture.js";
 import { Places } from "./places.js";
 import { CLICK_SLACK, followKeys, followPointer } from "./pointer.js";
@@ -27,6 +27,7 @@ export class Viewer {
   constructor() {
     const { picture } = this;
     for (const follow of [followPointer, followKeys]) follow(picture, (pixel) => this.selectAt(pixel).catch(showTrouble));
+    picture.element.addEventListener("drawn", () => showOutOfView(picture));
     byId("fit").onclick = () => picture.fit();
     byId("plan").onchange = () => {
       picture.camera.isPlan = input("plan").checked;
@@ -34,9 +35,13 @@ export class Viewer {
       picture.request();
     };
     for (const id of ["voids", "field"]) byId(id).oninput = () => this.readSwitches();
-    byId("tree-panel").ontoggle = () => this.tree.rows.length > 0 === this.tree.isOpen || this.update();
+    byId("tree-panel").ontoggle = () => {
+      // A click on the model opens it with its rows in place.
+      if (this.tree.isOpen && this.tree.rows.length === 0) this.update();
+    };
     byId("show-all").onclick = () => {
       this.places.showAll();
+      picture.element.focus();
       this.update();
     };
     addEventListener("keydown", ({ key }) => key === "Escape" && this.deselect());
@@ -103,7 +108,7 @@ export class Viewer {
     this.search.draw(model);
     this.tree.draw();
     byId("show-all").hidden = !unseen;
-    showEmptiness(this.picture);
+    showAbsences(this.picture);
     byId("details").hidden = !selection;
     const footnote = click && click.terminals.length > 1 ? `${click.position + 1} of ${click.terminals.length} here; click again for the next` : "";
     if (selection && model.facts) fillCard(model, model.facts, selection, footnote, () => this.deselect());
@@ -111,7 +116,7 @@ export class Viewer {
 
   readSwitches() {
     this.picture.change({ cut: this.section.cut, showsVoids: input("voids").checked, showsDrawings: input("field").checked });
-    showEmptiness(this.picture);
+    showAbsences(this.picture);
   }
 
   /** Switches the voids on, if one of these terminals is one. @param {Uint8Array | null | undefined} members */
