@@ -204,6 +204,10 @@ class Suite:
         written = typical(self.run("bricks", "-D", "n=10", "-o", "a.glb"), rounds=11)[0]
         yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 11), written, 3)
         yield Row("1 million bricks: the same", reload(100, 3), typical(self.run("bricks", "-o", "a.glb"))[0])
+        plain, shaded = (
+            json.loads(self.in_browser("weigh.js", BENCH / "bricks.psm", way))["secondsToCut"] for way in ["plain", ""]
+        )
+        yield Row("Moving a section through them: cut faces by script / by shader", plain, shaded, 1.2, at_least=True)
 
     def viewer_costs(self) -> Iterator[str]:
         yield "\n| Model | Terminals | Draw calls | With a section | Bytes at each save | At the first click |"

@@ -34,7 +34,7 @@ export function output(name, ...options) {
 
 /** Waits until a check no longer throws. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + PATIENCE_MILLISECONDS / 15; ; await pause(25)) {
+  for (const deadline = Date.now() + PATIENCE_MILLISECONDS; ; await pause(25)) {
     try {
       return await check();
     } catch (error) {

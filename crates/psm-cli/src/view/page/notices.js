@@ -1,6 +1,6 @@
 // What the page says about the run, and about having nothing to show.
 
-import { byId, grouped, say } from "./dom.js";
+import { byId, grouped, make, say } from "./dom.js";
 import { MATCHED } from "./shaders.js";
 import { Unavailable } from "./source.js";
 
@@ -38,11 +38,11 @@ function showErrors(errors, isModelOld) {
   if (rest === box.textContent) return;
   // It stays folded until there is something new in it. That may be far along a line.
   byId("errors").setAttribute("open", "");
-  say(box, rest);
-  const lines = rest.split("\n");
+  const lines = rest.split(/(?<=\n)/);
+  box.replaceChildren(make("div", {}, ...lines.map((line) => make("span", { className: line.includes("│") ? "" : "prose" }, line))));
   const marked = lines.find((line) => line.includes("╰─"))?.length ?? 0;
   const longest = lines.reduce((most, line) => Math.max(most, line.length), 1);
-  box.scrollLeft = ((marked + 1) / longest) * box.scrollWidth - box.clientWidth;
+  box.scrollLeft = (marked / longest) * box.scrollWidth - box.clientWidth;
 }
 
 /** Says why the picture is empty, if it is, and how much of what is found it lacks. @param {import("./picture.js").Picture} picture */
