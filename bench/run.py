@@ -203,7 +203,7 @@ class Suite:
 
         written = typical(self.run("bricks", "-D", "n=10", "-o", "a.glb"), rounds=11)[0]
         yield Row("100,000 bricks: from a save to the page / .glb", reload(10, 11), written, 3)
-        yield Row("1 million bricks: the same", reload(100, 3), typical(self.run("bricks", "-o", "a.glb"))[0])
+        yield Row("1 million bricks: the same", reload(100, 3), typical(self.run("bricks", "-o", "a.glb"))[0], 3)
         plain, shaded = (
             json.loads(self.in_browser("weigh.js", BENCH / "bricks.psm", way))["secondsToCut"] for way in ["plain", ""]
         )

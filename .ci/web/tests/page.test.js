@@ -39,6 +39,17 @@ test("a save keeps the camera; an error shows over the model, folds and clears",
   await tab.shows({ "#errors": "", "#quantities": /post/ });
 });
 
+test("each of many shapes has its own size", async (context) => {
+  // The heights rise evenly, so the side of the stair is half of its box.
+  const tab = await saved(context, `rules {
+      a    :: I("box", {60, 1, 30}) repeat("x", {0.01}) { step };
+      step :: appearance("color", "red") split("z", {(scope.index + 1) / 200.0 - 0.001, ~1}) { tread., nil };
+  }`);
+  await tab.click("#plan");
+  const { left, top, right, bottom, count } = (await tab.image()).bounds(RED);
+  assert.ok(Math.abs((right - left) / (bottom - top) - 2) < 0.04 && Math.abs(count / (right - left) / (bottom - top) - 0.5) < 0.02);
+});
+
 test("north is up in plan, and the compass turns with the model", async (context) => {
   const tab = await live(context, PAIR);
   const offset = async (id) => {

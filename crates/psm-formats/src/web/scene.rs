@@ -1,13 +1,15 @@
 //! What the page draws.
 //!
-//! A vertex is a position, a normal and marks; an instance is a translation, a rotation, a scale and marks. Marks are a
-//! girth, a colour and a terminal, and the page combines those of a vertex with those of its instance.
+//! A vertex is a position, a normal, a girth, a colour and a terminal. An instance is a translation, the number of a
+//! look, and a terminal. A look is what many instances share: a rotation, a scale, a girth and a colour. The page
+//! combines the girth, colour and terminal of a vertex with those of its instance.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Mat3, Quat, Vec3, dvec3};
 use psm_geometry::memory::{self, Need};
 use psm_model::{Drawing, DrawingKind, Kind};
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{Parcel, bits};
@@ -18,7 +20,10 @@ use crate::{Error, Export, Result, picture};
 /// A mesh that is used fewer times is merged with others, since each batch costs the page a call.
 const FEWEST_INSTANCES: usize = 24;
 const VERTEX: usize = 9;
-const INSTANCE: usize = 13;
+pub(super) const INSTANCE: usize = 5;
+pub(super) const LOOK: usize = 9;
+/// Of a group with more different looks than this, the later ones are not shared.
+const MOST_SHARED_LOOKS: usize = 1 << 14;
 const NO_MARKS: [u32; 3] = [1f32.to_bits(), u32::MAX, 0];
 const NO_TERMINAL: u32 = u32::MAX;
 
@@ -38,14 +43,20 @@ struct Batch {
     vertices: Vec<u32>,
     indices: Vec<u32>,
     instances: Vec<u32>,
+    looks: Vec<u32>,
 }
 
 /// Voids are always in it; the page decides whether to show them.
 pub fn scene_with(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
-    Error::unless_out_of_memory(|| unguarded_scene(export, drawings))
+    Error::unless_out_of_memory(|| pack_scene(export, drawings, |instances, _| instances))
 }
 
-fn unguarded_scene(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
+/// `lay_out` is given the instances and the looks of each batch, and gives its section of instances.
+pub(super) fn pack_scene(
+    export: &Export,
+    drawings: &[Drawing],
+    lay_out: fn(Vec<u32>, &[u32]) -> Vec<u32>,
+) -> Result<Vec<u8>> {
     let scene = Scene::about_first_shape(&Export { voids: true, ..*export })?;
     let colours = scene.palette.finishes().map(colour).collect::<Result<Vec<_>>>()?;
     let mut uses = vec![0; scene.meshes.len()];
@@ -71,17 +82,24 @@ fn unguarded_scene(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
             .positions
             .iter()
             .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), &at| (min.min(at), max.max(at)));
+        let mut looks = FxHashMap::default();
         for instance in &group.instances {
-            let placing = instance.transform();
-            let (centre, reach) =
-                (placing.transform_point3(min.midpoint(max)), Mat3::from(placing.matrix3).abs() * (max - min) / 2.0);
+            let key = (bits(instance.rotation), bits(instance.scale));
+            let Look { number, girth, offset, reach } = looks.get(&key).copied().unwrap_or_else(|| {
+                let look = Look::new(instance, [min, max], batch.looks.len() / LOOK);
+                if shared.is_some() {
+                    batch.add_look(instance.rotation, instance.scale, [look.girth, colours[group.finish]]);
+                }
+                if looks.len() < MOST_SHARED_LOOKS {
+                    looks.insert(key, look);
+                }
+                look
+            });
+            let (centre, terminal) = (Vec3::from(instance.translation) + offset, numbers[instance.terminal.index()]);
             (low, high) = (low.min(centre - reach), high.max(centre + reach));
-            let size = (max - min) * Vec3::from(instance.scale);
-            let girth = size.element_sum() - size.min_element() - size.max_element();
-            let marks = [girth.to_bits(), colours[group.finish], numbers[instance.terminal.index()]];
             match shared {
-                Some(_) => batch.add_instance(instance.translation, instance.rotation, instance.scale, marks),
-                None => batch.add_mesh(mesh, Some(instance), marks),
+                Some(_) => batch.add_instance(instance.translation, number, terminal),
+                None => batch.add_mesh(mesh, Some(instance), [girth, colours[group.finish], terminal]),
             }
         }
     }
@@ -105,10 +123,13 @@ fn unguarded_scene(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
     let mut parcel = Parcel::default();
     let described = batches.into_iter().map(|(BatchKey { layer, mode, is_closed, shared }, mut batch)| {
         if shared.is_none() {
-            batch.add_instance([0.0; 3], Quat::IDENTITY.into(), [1.0; 3], NO_MARKS);
+            let [girth, colour, terminal] = NO_MARKS;
+            batch.add_look(Quat::IDENTITY.into(), [1.0; 3], [girth, colour]);
+            batch.add_instance([0.0; 3], 0, terminal);
         }
-        let [vertices, indices, instances] =
-            [batch.vertices, batch.indices, batch.instances].map(|numbers| parcel.section(numbers));
+        let instances = lay_out(batch.instances, &batch.looks);
+        let [vertices, indices, instances, looks] =
+            [batch.vertices, batch.indices, instances, batch.looks].map(|numbers| parcel.section(numbers));
         json!({
             "layer": layer,
             "mode": mode,
@@ -118,6 +139,7 @@ fn unguarded_scene(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
             "vertices": vertices,
             "indices": indices,
             "instances": instances,
+            "looks": looks,
         })
     });
     let (low, high) = if low.is_finite() { (low, high) } else { (Vec3::splat(-0.5), Vec3::splat(0.5)) };
@@ -132,12 +154,39 @@ fn unguarded_scene(export: &Export, drawings: &[Drawing]) -> Result<Vec<u8>> {
     Ok(parcel.finish(&header))
 }
 
+/// What is the same for the instances of a mesh that differ only in place.
+#[derive(Clone, Copy)]
+struct Look {
+    /// Among those of its batch.
+    number: u32,
+    /// The bits of the middle one of its three sizes.
+    girth: u32,
+    /// From the translation to the centre of its bounds, and from there to their corner.
+    offset: Vec3,
+    reach: Vec3,
+}
+
+impl Look {
+    fn new(instance: &Instance, [min, max]: [Vec3; 2], number: usize) -> Look {
+        let (matrix, size) = (Mat3::from(instance.transform().matrix3), (max - min) * Vec3::from(instance.scale));
+        Look {
+            number: number as u32,
+            girth: (size.element_sum() - size.min_element() - size.max_element()).to_bits(),
+            offset: matrix * min.midpoint(max),
+            reach: matrix.abs() * (max - min) / 2.0,
+        }
+    }
+}
+
 impl Batch {
-    fn add_instance(&mut self, translation: [f32; 3], rotation: [f32; 4], scale: [f32; 3], marks: [u32; 3]) {
-        self.instances.extend(bits(translation));
-        self.instances.extend(bits(rotation));
-        self.instances.extend(bits(scale));
-        self.instances.extend(marks);
+    fn add_look(&mut self, rotation: [f32; 4], scale: [f32; 3], girth_and_colour: [u32; 2]) {
+        memory::grow(&mut self.looks, LOOK, Need::Output);
+        self.looks.extend(bits(rotation).into_iter().chain(bits(scale)).chain(girth_and_colour));
+    }
+
+    fn add_instance(&mut self, translation: [f32; 3], look: u32, terminal: u32) {
+        let [x, y, z] = bits(translation);
+        self.instances.extend([x, y, z, look, terminal]);
     }
 
     fn add_mesh(&mut self, mesh: &SharedMesh, placed: Option<&Instance>, marks: [u32; 3]) {

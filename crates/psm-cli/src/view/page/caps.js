@@ -1,6 +1,6 @@
 // The faces that a section opens. Those of shared cubes are left to a shader, since there may be a million.
 
-import { VERTEX_WIDTH } from "./shapes.js";
+import { INSTANCE_WIDTH, VERTEX_WIDTH } from "./shapes.js";
 import { asFloats } from "./source.js";
 
 /**
@@ -9,13 +9,13 @@ import { asFloats } from "./source.js";
  * @typedef {{ low: number[], high: number[], winding: number }} Edge
  */
 
-/** No move, turn or scale; and marks that leave those of the vertices as they are. */
-const UNMOVED = new Uint32Array(new Float32Array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0]).buffer).fill(0xffffffff, 11, 12);
+/** One instance with no move, turn or scale, which leaves the girths and colours of the vertices as they are. */
+const UNMOVED = { instances: new Uint32Array(INSTANCE_WIDTH), looks: new Uint32Array(new Float32Array([0, 0, 0, 1, 1, 1, 1, 1, 0]).buffer).fill(0xffffffff, 8) };
 
 /** One mesh for each layer that is cut. @param {import("./shapes.js").Shapes} shapes @param {Plane} plane @returns {import("./shapes.js").Mesh[]} */
 export function capMeshes(shapes, plane) {
   const { axis, at } = plane;
-  /** @type {Map<string, { marks: Uint32Array, points: number[] }[]>} */
+  /** @type {Map<string, { marks: number[], points: number[] }[]>} */
   const layers = new Map();
   for (let terminal = 0; terminal < shapes.count; terminal++) {
     if (shapes.lows[3 * terminal + axis] > at || shapes.highs[3 * terminal + axis] <= at) continue;
@@ -36,7 +36,7 @@ export function capMeshes(shapes, plane) {
         vertices.set(marks, row + VERTEX_WIDTH - marks.length);
       }
     }
-    return { layer, mode: "TRIANGLES", isClosed: false, isMerged: true, isCube: false, vertices, indices, instances: UNMOVED };
+    return { layer, mode: "TRIANGLES", isClosed: false, isMerged: true, isCube: false, vertices, indices, ...UNMOVED };
   });
 }
 

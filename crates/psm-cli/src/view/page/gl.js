@@ -1,6 +1,11 @@
 // Programs, textures and buffers.
 
+import { INSTANCE_WIDTH, LOOK_WIDTH, VERTEX_WIDTH } from "./shapes.js";
+
 /** @typedef {WebGL2RenderingContext} Gl */
+
+/** The texture unit for the looks of the batch that is drawn. Those of `Shader.use` come before it. */
+const LOOKS_UNIT = 7;
 
 export class Shader {
   /** @param {Gl} gl @param {string} vertex @param {string} fragment */
@@ -15,6 +20,8 @@ export class Shader {
     }
     gl.linkProgram(this.program);
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
+    gl.useProgram(this.program);
+    gl.uniform1i(gl.getUniformLocation(this.program, "looks"), LOOKS_UNIT);
   }
 
   /** @param {Record<string, number[]>} numbers @param {Record<string, WebGLTexture>} textures */
@@ -78,26 +85,34 @@ export class Framebuffer {
   }
 }
 
-/** A girth, a colour and a terminal follow the vectors of each vertex and each instance. */
-const MARKS_WIDTH = 3;
-
 /** One mesh and its instances. */
 export class Batch {
   /** @param {Gl} gl @param {import("./shapes.js").Mesh} mesh */
-  constructor(gl, { layer, mode, isCube, vertices, indices, instances }) {
+  constructor(gl, { layer, mode, isCube, vertices, indices, instances, looks }) {
     this.gl = gl;
     this.layer = layer;
     this.mode = gl[mode];
     this.isCube = isCube;
+    this.indexCount = indices.length;
+    this.instanceCount = instances.length / INSTANCE_WIDTH;
     this.array = gl.createVertexArray();
     /** @type {WebGLBuffer[]} */
     this.buffers = [];
     gl.bindVertexArray(this.array);
     this.upload(gl.ELEMENT_ARRAY_BUFFER, indices);
-    this.indexCount = indices.length;
-    this.describe(vertices, 0, [3, 3], 0);
-    this.instanceCount = this.describe(instances, 5, [3, 4, 3], 1);
+    const { FLOAT, UNSIGNED_BYTE, UNSIGNED_INT } = gl;
+    this.describe(vertices, VERTEX_WIDTH, 0, [[3, FLOAT], [3, FLOAT], [1, FLOAT], [4, UNSIGNED_BYTE], [1, UNSIGNED_INT]]);
+    this.describe(instances, INSTANCE_WIDTH, 5, [[3, FLOAT], [1, UNSIGNED_INT], [1, UNSIGNED_INT]], 1);
     gl.bindVertexArray(null);
+
+    // Three texels for each look, in as many rows as they need.
+    const perRow = Math.min(looks.length / LOOK_WIDTH, Math.floor(gl.getParameter(gl.MAX_TEXTURE_SIZE) / 3));
+    const padded = new Uint32Array(Math.ceil(looks.length / LOOK_WIDTH / perRow) * perRow * LOOK_WIDTH);
+    padded.set(looks);
+    const [width, height] = [3 * perRow, padded.length / LOOK_WIDTH / perRow];
+    gl.activeTexture(gl.TEXTURE0 + LOOKS_UNIT);
+    this.looks = makeTexture(gl, gl.RGB32UI, width, height);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGB_INTEGER, UNSIGNED_INT, padded);
   }
 
   /** @param {number} target @param {Uint32Array} numbers */
@@ -108,32 +123,32 @@ export class Batch {
     this.buffers.push(buffer);
   }
 
-  /** Gives the number of rows. @param {Uint32Array} numbers @param {number} first @param {number[]} vectors @param {number} divisor */
-  describe(numbers, first, vectors, divisor) {
+  /**
+   * Each attribute is a count and a type; bytes are shares of one.
+   * @param {Uint32Array} numbers @param {number} width @param {number} first @param {number[][]} attributes @param {number} divisor
+   */
+  describe(numbers, width, first, attributes, divisor = 0) {
     const { gl } = this;
-    const width = vectors.reduce((sum, size) => sum + size, MARKS_WIDTH);
     this.upload(gl.ARRAY_BUFFER, numbers);
-    let [location, offset] = [first, 0];
-    for (const size of [...vectors, 1]) {
-      gl.vertexAttribPointer(location++, size, gl.FLOAT, false, 4 * width, offset);
-      offset += 4 * size;
-    }
-    gl.vertexAttribPointer(location++, 4, gl.UNSIGNED_BYTE, true, 4 * width, offset);
-    gl.vertexAttribIPointer(location++, 1, gl.UNSIGNED_INT, 4 * width, offset + 4);
-    for (let at = first; at < location; at++) {
-      gl.enableVertexAttribArray(at);
-      gl.vertexAttribDivisor(at, divisor);
-    }
-    return numbers.length / width;
+    attributes.reduce((offset, [count, type], at) => {
+      if (type === gl.UNSIGNED_INT) gl.vertexAttribIPointer(first + at, count, type, 4 * width, offset);
+      else gl.vertexAttribPointer(first + at, count, type, type === gl.UNSIGNED_BYTE, 4 * width, offset);
+      gl.enableVertexAttribArray(first + at);
+      gl.vertexAttribDivisor(first + at, divisor);
+      return offset + count * (type === gl.UNSIGNED_BYTE ? 1 : 4);
+    }, 0);
   }
 
   draw() {
+    this.gl.activeTexture(this.gl.TEXTURE0 + LOOKS_UNIT);
+    this.gl.bindTexture(this.gl.TEXTURE_2D, this.looks);
     this.gl.bindVertexArray(this.array);
     this.gl.drawElementsInstanced(this.mode, this.indexCount, this.gl.UNSIGNED_INT, 0, this.instanceCount);
   }
 
   release() {
     this.buffers.forEach((buffer) => this.gl.deleteBuffer(buffer));
+    this.gl.deleteTexture(this.looks);
     this.gl.deleteVertexArray(this.array);
   }
 }

@@ -6,7 +6,7 @@ import { Shapes } from "./shapes.js";
 import { fetchParcel } from "./source.js";
 
 /**
- * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances", import("./source.js").Span>} MeshHeader
+ * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances" | "looks", import("./source.js").Span>} MeshHeader
  * @typedef {{ batches: MeshHeader[], origin: number[], min: number[], max: number[], terminals: number }} SceneHeader
  */
 
@@ -29,7 +29,9 @@ export class Model {
     this.description = description;
     this.terminalCount = header.terminals;
     /** @type {import("./shapes.js").Mesh[]} */
-    this.meshes = header.batches.map((batch) => ({ ...batch, vertices: section(batch.vertices), indices: section(batch.indices), instances: section(batch.instances) }));
+    this.meshes = header.batches.map(({ vertices, indices, instances, looks, ...kind }) => {
+      return { ...kind, vertices: section(vertices), indices: section(indices), instances: section(instances), looks: section(looks) };
+    });
     /** The point of the world from which the scene's coordinates count. */
     this.origin = header.origin;
     const diagonal = plus(header.max, header.min, -1);

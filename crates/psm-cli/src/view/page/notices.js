@@ -47,10 +47,10 @@ function showErrors(errors, isModelOld) {
 
 /** Says why the picture is empty, if it is, and how much of what is found it lacks. @param {import("./picture.js").Picture} picture */
 export function showAbsences(picture) {
-  const { model, look } = picture;
+  const { model, display } = picture;
   say(byId("nothing"), emptiness(picture));
   let unseen = 0;
-  if (model && look.usedStates & MATCHED) {
+  if (model && display.usedStates & MATCHED) {
     const isShown = picture.shownIn(model);
     for (let terminal = 0; terminal < model.terminalCount; terminal++) unseen += Number(picture.isFound(terminal) && !isShown(terminal));
   }
@@ -67,14 +67,14 @@ export function showOutOfView(picture) {
 
 /** @param {import("./picture.js").Picture} picture */
 function emptiness(picture) {
-  const { model, look } = picture;
+  const { model, display } = picture;
   if (!model) return "";
   if (model.meshes.length === 0) return model.description.isSelection ? "--select finds nothing in this model." : "The model is empty: no rule has left a terminal.";
-  if (!look.showsVoids && model.meshes.every((mesh) => mesh.layer === "void")) return "This model has only voids. Switch on Voids to see them.";
-  if (model.terminalCount === 0 || (!look.cut && look.usedStates === 0)) return "";
+  if (!display.showsVoids && model.meshes.every((mesh) => mesh.layer === "void")) return "This model has only voids. Switch on Voids to see them.";
+  if (model.terminalCount === 0 || (!display.cut && display.usedStates === 0)) return "";
   const isShown = picture.shownIn(model);
   for (let terminal = 0; terminal < model.terminalCount; terminal++) if (isShown(terminal)) return "";
-  return look.cut ? "Nothing is left to see: the section takes away all that is beyond it." : "Nothing is left to see: all is hidden, or a void.";
+  return display.cut ? "Nothing is left to see: the section takes away all that is beyond it." : "Nothing is left to see: all is hidden, or a void.";
 }
 
 /** @param {unknown} error */

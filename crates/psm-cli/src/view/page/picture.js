@@ -16,8 +16,8 @@ export class Picture {
   camera = new Camera();
   /** @type {import("./model.js").Model | null} */
   model = null;
-  /** @type {import("./renderer.js").Look} */
-  look = { cut: null, showsVoids: false, showsDrawings: true, states: new Uint8Array(0), usedStates: 0 };
+  /** @type {import("./renderer.js").Display} */
+  display = { cut: null, showsVoids: false, showsDrawings: true, states: new Uint8Array(0), usedStates: 0 };
   /** @type {Renderer | null} */
   renderer = null;
   isRequested = false;
@@ -61,9 +61,9 @@ export class Picture {
     this.request();
   }
 
-  /** @param {Partial<import("./renderer.js").Look>} changes */
+  /** @param {Partial<import("./renderer.js").Display>} changes */
   change(changes) {
-    this.look = { ...this.look, ...changes };
+    this.display = { ...this.display, ...changes };
     this.request();
   }
 
@@ -75,7 +75,7 @@ export class Picture {
       this.isRequested = false;
       turnCompass(this.camera);
       if (!this.model || !this.renderer) return;
-      this.renderer.draw(this.model, this.look, this.camera);
+      this.renderer.draw(this.model, this.display, this.camera);
       this.renderer.canvas.className = "";
       this.element.dispatchEvent(new Event("drawn"));
     });
@@ -83,7 +83,7 @@ export class Picture {
 
   /** A test of whether anything of a terminal is to be seen. @param {import("./model.js").Model} model */
   shownIn(model) {
-    const [{ states, showsVoids, cut }, { shapes }] = [this.look, model];
+    const [{ states, showsVoids, cut }, { shapes }] = [this.display, model];
     const plane = model.planeOf(cut);
     return (/** @type {number} */ terminal) => {
       const { layer, isClosed } = shapes.meshOf(terminal);
@@ -94,21 +94,21 @@ export class Picture {
 
   /** @param {number} terminal */
   isFound(terminal) {
-    return (this.look.states[terminal] & MATCHED) > 0;
+    return (this.display.states[terminal] & MATCHED) > 0;
   }
 
   /** Frames what is found, or else all that is shown, or else all. */
   fit() {
-    const { model, look, element } = this;
+    const { model, display, element } = this;
     if (!model) return;
-    const [isShown, plane] = [this.shownIn(model), model.planeOf(look.cut)];
+    const [isShown, plane] = [this.shownIn(model), model.planeOf(display.cut)];
     const kept = (/** @type {(terminal: number) => boolean} */ passes) => {
       const box = model.shapes.bounds((terminal) => passes(terminal) && isShown(terminal));
       if (plane) box.max[plane.axis] = Math.min(box.max[plane.axis], plane.at + model.tolerance);
       return box;
     };
     const withDrawings = (/** @type {import("./camera.js").Box} */ box) => {
-      const drawings = look.showsDrawings && !(look.usedStates & HIDDEN) && model.meshes.find((mesh) => mesh.layer === "drawing");
+      const drawings = display.showsDrawings && !(display.usedStates & HIDDEN) && model.meshes.find((mesh) => mesh.layer === "drawing");
       const { min, max } = drawings ? ownBounds(drawings) : box;
       return { min: box.min.map((low, axis) => Math.min(low, min[axis])), max: box.max.map((high, axis) => Math.max(high, max[axis])) };
     };
@@ -127,7 +127,7 @@ export class Picture {
     const top = model.origin[1] + model.centre[1] + model.radius;
     const ray = this.camera.ray((x - clientWidth / 2) / clientHeight, y / clientHeight - 0.5, top);
     const inScene = { ...ray, start: plus(ray.start, model.origin, -1) };
-    return terminalsAlong(model, inScene, model.planeOf(this.look.cut), this.shownIn(model), (terminal) => this.isFound(terminal));
+    return terminalsAlong(model, inScene, model.planeOf(this.display.cut), this.shownIn(model), (terminal) => this.isFound(terminal));
   }
 
   /** The pixels that a box of the world covers. @param {import("./camera.js").Box} box */

@@ -7,7 +7,7 @@ import { CAP_FRAGMENT, CAP_VERTEX, MATCHED, MODEL_FRAGMENT, MODEL_VERTEX, OUTLIN
 
 /**
  * How a model is to be shown. It is replaced, never changed.
- * @typedef {object} Look
+ * @typedef {object} Display
  * @property {import("./source.js").Cut | null} cut
  * @property {boolean} showsVoids
  * @property {boolean} showsDrawings
@@ -26,8 +26,8 @@ const FAR_AWAY = 1e30;
 export class Renderer {
   /** @type {import("./model.js").Model | null} */
   model = null;
-  /** @type {Look | null} */
-  look = null;
+  /** @type {Display | null} */
+  display = null;
   /** @type {import("./caps.js").Plane | null} */
   plane = null;
   /** @type {Batch[]} */
@@ -55,25 +55,25 @@ export class Renderer {
   load(model) {
     this.batches.forEach((batch) => batch.release());
     this.batches = model.meshes.map((mesh) => new Batch(this.gl, mesh));
-    [this.model, this.look] = [model, null];
+    [this.model, this.display] = [model, null];
   }
 
-  /** Redoes what does not depend on the camera. @param {import("./model.js").Model} model @param {Look} look */
-  adopt(model, look) {
+  /** Redoes what does not depend on the camera. @param {import("./model.js").Model} model @param {Display} display */
+  adopt(model, display) {
     const { gl } = this;
     // The first place is for what belongs to no terminal.
     const rows = Math.ceil((model.terminalCount + 1) / STATES_WIDTH);
     const padded = new Uint8Array(rows * STATES_WIDTH);
-    padded.set(look.states, 1);
+    padded.set(display.states, 1);
     gl.deleteTexture(this.states);
     this.states = makeTexture(gl, gl.R8UI, STATES_WIDTH, rows);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, STATES_WIDTH, rows, gl.RED_INTEGER, gl.UNSIGNED_BYTE, padded);
-    if (look.cut !== this.look?.cut) {
-      this.plane = model.planeOf(look.cut);
+    if (display.cut !== this.display?.cut) {
+      this.plane = model.planeOf(display.cut);
       this.caps.forEach((batch) => batch.release());
       this.caps = this.plane ? capMeshes(model.shapes, this.plane).map((mesh) => new Batch(gl, mesh)) : [];
     }
-    this.look = look;
+    this.display = display;
     this.shadowShader.use({ projection: sunProjection(model), ...this.clipping() }, { states: this.states });
     this.shadows.bind();
     gl.clear(gl.DEPTH_BUFFER_BIT);
@@ -87,14 +87,14 @@ export class Renderer {
     return { cutAxis: [0, 1, 2].map((one) => Number(one === axis)), kept: [at + from, at + to] };
   }
 
-  /** @param {import("./model.js").Model} model @param {Look} look @param {import("./camera.js").Camera} camera */
-  draw(model, look, camera) {
+  /** @param {import("./model.js").Model} model @param {Display} display @param {import("./camera.js").Camera} camera */
+  draw(model, display, camera) {
     const { gl, canvas } = this;
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
     gl.enable(gl.POLYGON_OFFSET_FILL);
     if (model !== this.model) this.load(model);
-    if (look !== this.look) this.adopt(model, look);
+    if (display !== this.display) this.adopt(model, display);
     // The browser scales it down, which smooths the edges.
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) => Math.max(1, Math.min(LONGEST_SIDE, 2 * length)));
     if (this.frame.size[0] !== width || this.frame.size[1] !== height) {
@@ -104,14 +104,14 @@ export class Renderer {
     }
     const view = camera.project(model.origin, model.centre, model.radius, canvas.clientWidth / canvas.clientHeight || 1);
     const { plane } = this;
-    const common = { projection: view.matrix, pixel: [(2 * view.height) / height], isSearching: [look.usedStates & MATCHED ? 1 : 0], ...this.clipping() };
+    const common = { projection: view.matrix, pixel: [(2 * view.height) / height], isSearching: [display.usedStates & MATCHED ? 1 : 0], ...this.clipping() };
     const textures = { states: /** @type {WebGLTexture} */ (this.states), shadows: this.shadows.depth };
     this.capShader.use({ ...common, cutAt: [plane?.at ?? 0], tolerance: [model.tolerance], terminalCount: [model.terminalCount] }, textures);
     const light = { eye: view.eye, sun: SUN[2], sunProjection: sunProjection(model), shadowTexel: [(2 * model.radius) / SHADOW_SIZE] };
     this.modelShader.use({ ...common, ...light, ghost: [0] }, textures);
     const facesCut = plane !== null && view.eye[plane.axis] - plane.at * view.eye[3] > 1e-9;
     this.drawOpaque(facesCut, model.tolerance);
-    this.drawClear(facesCut, look);
+    this.drawClear(facesCut, display);
     this.drawOutlines();
   }
 
@@ -157,7 +157,7 @@ export class Renderer {
     this.drawLayer("solid", true);
   }
 
-  /** @param {boolean} facesCut @param {Look} look */
+  /** @param {boolean} facesCut @param {Display} display */
   drawClear(facesCut, { showsVoids, showsDrawings, usedStates }) {
     const { gl } = this;
     this.frame.bind([0]);

@@ -20,11 +20,9 @@ layout(location = 2) in float vertexGirth;
 layout(location = 3) in vec4 vertexColour;
 layout(location = 4) in uint vertexTerminal;
 layout(location = 5) in vec3 translation;
-layout(location = 6) in vec4 rotation;
-layout(location = 7) in vec3 scale;
-layout(location = 8) in float instanceGirth;
-layout(location = 9) in vec4 instanceColour;
-layout(location = 10) in uint instanceTerminal;
+layout(location = 6) in uint look;
+layout(location = 7) in uint instanceTerminal;
+uniform usampler2D looks;
 uniform mat4 projection;
 uniform usampler2D states;
 uniform float pixel;
@@ -34,6 +32,21 @@ uniform float ghost;
 flat out vec4 colour;
 flat out uint terminal;
 flat out float ink;
+
+vec4 rotation;
+vec3 scale;
+float instanceGirth;
+vec4 instanceColour;
+
+void readLook() {
+  int width = textureSize(looks, 0).x;
+  ivec2 first = ivec2(3 * int(look) % width, 3 * int(look) / width);
+  uvec3 a = texelFetch(looks, first, 0).rgb, b = texelFetch(looks, first + ivec2(1, 0), 0).rgb, c = texelFetch(looks, first + ivec2(2, 0), 0).rgb;
+  rotation = uintBitsToFloat(uvec4(a, b.x));
+  scale = uintBitsToFloat(uvec3(b.yz, c.x));
+  instanceGirth = uintBitsToFloat(c.y);
+  instanceColour = vec4((uvec4(c.z) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+}
 
 vec3 turned(vec3 axis, vec3 v) {
   return v + 2.0 * cross(axis, cross(axis, v) + rotation.w * v);
@@ -58,6 +71,7 @@ out vec3 place;
 out vec3 facing;
 
 void main() {
+  readLook();
   place = turned(rotation.xyz, position * scale) + translation;
   facing = turned(rotation.xyz, normal * (min(scale.x, min(scale.y, scale.z)) / scale));
   show(place, true);
@@ -72,6 +86,7 @@ uniform float tolerance;
 out vec3 inCube;
 
 void main() {
+  readLook();
   vec3 place = turned(rotation.xyz, position * scale) + translation;
   place = mix(place, vec3(cutAt), cutAxis);
   vec3 reach = scale / 2.0 + tolerance / 16.0;

@@ -6,12 +6,16 @@ import { asFloats } from "./source.js";
 /**
  * Merged shapes have their marks on their vertices, and one instance that changes nothing. Others are instances.
  * @typedef {{ layer: string, mode: "TRIANGLES" | "LINES" | "POINTS", isClosed: boolean, isMerged: boolean, isCube: boolean }} MeshKind
- * @typedef {MeshKind & Record<"vertices" | "indices" | "instances", Uint32Array>} Mesh
+ * @typedef {MeshKind & Record<"vertices" | "indices" | "instances" | "looks", Uint32Array>} Mesh
  * @typedef {import("./camera.js").Box} Bounds
  */
 
+/** A position, a normal, a girth, a colour and a terminal. */
 export const VERTEX_WIDTH = 9;
-const INSTANCE_WIDTH = 13;
+/** A translation, the number of a look, and a terminal. */
+export const INSTANCE_WIDTH = 5;
+/** A rotation, a scale, a girth and a colour. */
+export const LOOK_WIDTH = 9;
 
 /** @returns {Bounds} */
 export const noBounds = () => ({ min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] });
@@ -29,10 +33,20 @@ export function ownBounds(mesh) {
   return bounds;
 }
 
-/** Three rows of four, which scale, turn and move. @param {Float32Array} instances @param {number} at @param {Float64Array} matrix */
-function readPlacement(instances, at, matrix) {
-  const x = instances[at + 3], y = instances[at + 4], z = instances[at + 5], w = instances[at + 6];
-  const sx = instances[at + 7], sy = instances[at + 8], sz = instances[at + 9];
+/** Gives a way to read the matrix of the instance that starts at some row: three rows of four, reused for the next. @param {Mesh} mesh */
+function placements({ instances, looks }) {
+  const [translations, numbers, matrix] = [asFloats(instances), asFloats(looks), new Float64Array(12)];
+  return (/** @type {number} */ row) => {
+    readTurnAndScale(numbers, instances[row + 3] * LOOK_WIDTH, matrix);
+    for (let axis = 0; axis < 3; axis++) matrix[4 * axis + 3] = translations[row + axis];
+    return matrix;
+  };
+}
+
+/** @param {Float32Array} looks @param {number} at @param {Float64Array} matrix */
+function readTurnAndScale(looks, at, matrix) {
+  const x = looks[at], y = looks[at + 1], z = looks[at + 2], w = looks[at + 3];
+  const sx = looks[at + 4], sy = looks[at + 5], sz = looks[at + 6];
   matrix[0] = (1 - 2 * (y * y + z * z)) * sx;
   matrix[1] = 2 * (x * y - z * w) * sy;
   matrix[2] = 2 * (x * z + y * w) * sz;
@@ -42,8 +56,6 @@ function readPlacement(instances, at, matrix) {
   matrix[8] = 2 * (x * z - y * w) * sx;
   matrix[9] = 2 * (y * z + x * w) * sy;
   matrix[10] = (1 - 2 * (x * x + y * y)) * sz;
-  for (let axis = 0; axis < 3; axis++) matrix[4 * axis + 3] = instances[at + axis];
-  return matrix;
 }
 
 export class Shapes {
@@ -82,13 +94,13 @@ export class Shapes {
 
   /** @param {Mesh} mesh @param {number} number */
   addInstances(mesh, number) {
-    const [{ min, max }, placements, matrix] = [ownBounds(mesh), asFloats(mesh.instances), new Float64Array(12)];
-    for (let at = 0; at < placements.length; at += INSTANCE_WIDTH) {
+    const [{ min, max }, placementAt] = [ownBounds(mesh), placements(mesh)];
+    for (let at = 0; at < mesh.instances.length; at += INSTANCE_WIDTH) {
       const terminal = mesh.instances[at + INSTANCE_WIDTH - 1];
       this.meshNumbers[terminal] = number;
       this.spans[3 * terminal] = at;
       this.spans[3 * terminal + 2] = mesh.indices.length;
-      readPlacement(placements, at, matrix);
+      const matrix = placementAt(at);
       for (let axis = 0; axis < 3; axis++) {
         let low = matrix[4 * axis + 3], high = low;
         for (let own = 0; own < 3; own++) {
@@ -109,22 +121,23 @@ export class Shapes {
 
   /** Its girth, colour and number, as the shaders take them. @param {number} terminal */
   marks(terminal) {
-    const { isMerged, vertices, indices, instances } = this.meshOf(terminal);
-    const end = isMerged ? (indices[this.spans[3 * terminal + 1]] + 1) * VERTEX_WIDTH : this.spans[3 * terminal] + INSTANCE_WIDTH;
-    return (isMerged ? vertices : instances).subarray(end - 3, end);
+    const { isMerged, vertices, indices, instances, looks } = this.meshOf(terminal);
+    const [row, first] = this.spans.subarray(3 * terminal);
+    const girthAt = isMerged ? indices[first] * VERTEX_WIDTH + 6 : instances[row + 3] * LOOK_WIDTH + 7;
+    return [...(isMerged ? vertices : looks).subarray(girthAt, girthAt + 2), terminal];
   }
 
   /** Those of its triangles or lines, one after the other. @param {number} terminal */
   corners(terminal) {
-    const { vertices, indices, instances } = this.meshOf(terminal);
+    const mesh = this.meshOf(terminal);
     const [row, first, end] = this.spans.subarray(3 * terminal, 3 * terminal + 3);
-    const [points, matrix] = [asFloats(vertices), readPlacement(asFloats(instances), row, new Float64Array(12))];
+    const [points, matrix] = [asFloats(mesh.vertices), placements(mesh)(row)];
     const placed = (/** @type {number} */ at, /** @type {number} */ from) => {
       return matrix[from] * points[at] + matrix[from + 1] * points[at + 1] + matrix[from + 2] * points[at + 2] + matrix[from + 3];
     };
     const corners = [];
     for (let index = first; index < end; index++) {
-      const at = indices[index] * VERTEX_WIDTH;
+      const at = mesh.indices[index] * VERTEX_WIDTH;
       corners.push([placed(at, 0), placed(at, 4), placed(at, 8)]);
     }
     return corners;

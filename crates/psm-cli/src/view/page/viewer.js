@@ -98,13 +98,13 @@ export class Viewer {
     places.attach(model.facts);
     const [unseen, selection] = [places.unseen(), places.selection()];
     const marked = /** @type {const} */ ([[HIDDEN, unseen], [MATCHED, this.search.foundIn(model)?.members], [SELECTED, selection?.members]]);
-    const look = { states: new Uint8Array(model.terminalCount), usedStates: 0 };
+    const display = { states: new Uint8Array(model.terminalCount), usedStates: 0 };
     for (const [state, members] of marked) {
       if (!members?.includes(1)) continue;
-      look.usedStates |= state;
-      for (let terminal = 0; terminal < members.length; terminal++) look.states[terminal] |= members[terminal] * state;
+      display.usedStates |= state;
+      for (let terminal = 0; terminal < members.length; terminal++) display.states[terminal] |= members[terminal] * state;
     }
-    this.picture.change(look);
+    this.picture.change(display);
     this.search.draw(model);
     this.tree.draw();
     byId("show-all").hidden = !unseen;
@@ -121,8 +121,8 @@ export class Viewer {
 
   /** Switches the voids on, if one of these terminals is one. @param {Uint8Array | null | undefined} members */
   uncover(members) {
-    const { model, look } = this.picture;
-    if (look.showsVoids || !members?.some((member, terminal) => member && model?.shapes.meshOf(terminal).layer === "void")) return;
+    const { model, display } = this.picture;
+    if (display.showsVoids || !members?.some((member, terminal) => member && model?.shapes.meshOf(terminal).layer === "void")) return;
     input("voids").checked = true;
     this.readSwitches();
   }
@@ -169,7 +169,7 @@ export class Viewer {
 
   /** @param {Model} model */
   moveCardAside(model) {
-    const { states } = this.picture.look;
+    const { states } = this.picture.display;
     const box = model.inWorld(model.shapes.bounds((terminal) => (states[terminal] & SELECTED) > 0));
     placeCard(this.picture.covered(box), this.click?.pixel ?? null);
   }
