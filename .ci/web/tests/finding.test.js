@@ -55,6 +55,8 @@ test("a row finds just what it counts, and a void switches Voids on", async (con
   await tab.shows({ "#matches": "4 found" });
   await tab.type("#query", "office");
   await tab.shows({ "#matches": "16 found", "#quantities [aria-pressed=true]": "" });
+  await tab.page.keyboard.type("/top");
+  await tab.shows({ "#matches": "4 found", "#voids": "false" });
 });
 
 test("a table that is cut short says so, and its total counts all", async (context) => {

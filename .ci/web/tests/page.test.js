@@ -119,5 +119,5 @@ test("a saved page with a selection can be clicked and searched", async (context
   const tab = await saved(context, PAIR, "--select", "east");
   await (await tab.plan([0, 2], [-1, 1])).click(1, 0);
   await tab.type("#query", "pair/.*");
-  await tab.shows({ "#path": "model/pair/east/beam", "#rules": 'model.psm:4 east :: appearance("color", "blue") beam.', "#matches": "1 found" });
+  await tab.shows({ "#path": "model/pair/east/beam", "#rules": 'model.psm:4 east :: appearance("color", "blue") beam. model.psm:2 pair', "#matches": "1 found" });
 });

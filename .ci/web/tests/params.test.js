@@ -74,6 +74,8 @@ test("a download waits for the model of the values in force, or says why there i
   await tab.type("#param-width", "6\n");
   await download();
   await tab.shows({ "#download-note": /No \.json was made: .*give no model/, "#errors": /not six.*last model that worked/ });
+  await tab.type("#param-width", "7\n");
+  await tab.shows({ "#download-note": "", "#errors": "" });
   await tab.server.stop();
   await download();
   await tab.shows({ "#download-note": "No .json was made: psm has stopped." });
@@ -138,6 +140,15 @@ test("a wrong value is refused, and blocks nothing", async (context) => {
   await tab.shows({ [`${WIDTH} .note`]: /12, outside its range of 5 to 10/, "#param-width": "7", "#quantities": volume(7), "#errors": "", "#command": /psm'$/ });
   save(HOUSE);
   await tab.shows({ [`${WIDTH} .note`]: "", "#param-width": "12", "#quantities": volume(12) });
+});
+
+test("a slip on the command line can be dropped", async (context) => {
+  const tab = await live(context, HOUSE);
+  await tab.server.stop();
+  context.after((await serve(["view", file, "--port", new URL(tab.server.address).port, "-D", "widht=9"])).stop);
+  await tab.shows({ "#errors": /no param `widht`.*last model that worked/, "#strays": /^-D widht: there is no param/ });
+  await tab.click("#strays button");
+  await tab.shows({ "#errors": "", "#strays": "", "#param-width": "7" });
 });
 
 test("angles are in degrees, wherever the unit is written", async (context) => {

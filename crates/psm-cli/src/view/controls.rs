@@ -45,7 +45,7 @@ pub fn param(param: &ParamState, chosen: Result<Option<AttributeValue>, String>,
         AttributeValue::Text(text) => text.to_string(),
         other => literal(other, param.is_angle),
     };
-    let range = param.range.filter(|ends| kind == "number" && ends.iter().all(|end| end.is_finite()));
+    let range = param.range.filter(|ends| kind == "number" && (ends[1] - ends[0]).is_finite());
     Some(json!({
         "name": param.name,
         "kind": kind,

@@ -95,8 +95,9 @@ struct Asked {
 
 impl Asked {
     fn model_on(&self, stage: &Stage) -> Answer<Arc<Shown>> {
-        let shown = stage.shown().filter(|shown| self.model.is_none_or(|number| number == shown.number));
-        shown.ok_or((StatusCode::GONE, "there is no such model, or a newer one has replaced it".into()))
+        stage
+            .model(self.model)
+            .ok_or((StatusCode::GONE, "there is no such model, or a newer one has replaced it".into()))
     }
 }
 
@@ -110,7 +111,11 @@ async fn change(State(stage): Shared, Json(change): Json<Change>) -> Json<Value>
 }
 
 async fn scene(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<impl IntoResponse> {
-    Ok(asked.model_on(&stage)?.scene.clone())
+    let shown = asked.model_on(&stage)?;
+    let returned = stage.lend(&shown);
+    // Freeing a large model takes a while.
+    tokio::task::spawn_blocking(|| drop(returned));
+    Ok(shown.scene.clone())
 }
 
 async fn facts(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Vec<u8>> {

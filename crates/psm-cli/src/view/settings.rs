@@ -33,15 +33,18 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// Of several, the last counts.
     fn define(&self, name: &str) -> Option<&String> {
-        self.defines.iter().rfind(|(known, _)| known == name).map(|(_, text)| text)
+        self.defines.iter().find(|(known, _)| known == name).map(|(_, text)| text)
     }
 
     fn set_define(&mut self, name: String, text: Option<String>) {
         let place = self.defines.iter().position(|(known, _)| *known == name).unwrap_or(self.defines.len());
         self.defines.retain(|(known, _)| *known != name);
         self.defines.splice(place..place, text.map(|text| (name, text)));
+    }
+
+    fn others(&self, name: &str) -> impl Iterator<Item = &(String, String)> {
+        self.defines.iter().filter(move |(other, _)| other != name)
     }
 }
 
@@ -54,24 +57,38 @@ pub struct Settings {
     pub chosen: Overrides,
     /// The last one that ran.
     program: Option<Arc<Program>>,
+    ran_with: Overrides,
+    /// Each with the file's value, if a run has ever used that.
     params: Vec<ParamState>,
     default_seed: u64,
 }
 
 impl Settings {
     pub fn new(file: &Path, options: &Common) -> Settings {
-        let given = Overrides { seed: options.seed, defines: options.defines.clone() };
-        let (file, options, chosen) = (file.into(), options.clone(), given.clone());
-        Settings { file, options, given, chosen, program: None, params: Vec::new(), default_seed: 0 }
+        let mut given = Overrides { seed: options.seed, defines: Vec::new() };
+        for (name, text) in &options.defines {
+            // Of several for one param, a run takes the first.
+            if given.define(name).is_none() {
+                given.defines.push((name.clone(), text.clone()));
+            }
+        }
+        let (file, options, chosen, ran_with) = (file.into(), options.clone(), given.clone(), given.clone());
+        Settings { file, options, given, chosen, program: None, ran_with, params: Vec::new(), default_seed: 0 }
     }
 
-    /// Takes in what a run found. If that stopped early, the params that it did not reach stay as they were.
-    pub fn learn(&mut self, Derivation { program, outcome, transcript, .. }: &Derivation) {
-        let is_reached = |name: &str| outcome.params.iter().any(|param| param.name == name);
-        self.params.retain(|param| !is_reached(&param.name) && program.check_param(&param.name).is_ok());
-        self.params.splice(0..0, outcome.params.iter().cloned());
-        self.default_seed = transcript.default_seed.unwrap_or(0);
-        self.program = Some(program.clone());
+    /// Takes in what a run found. If that stopped early, what it did not reach stays as it was.
+    pub fn learn(&mut self, run: &Derivation, chosen: &Overrides) {
+        let mut params = run.outcome.params.clone();
+        for old in std::mem::take(&mut self.params) {
+            let was_overridden = run.options.defines.iter().any(|(name, _)| *name == old.name);
+            match params.iter_mut().find(|new| new.name == old.name) {
+                Some(new) if was_overridden && new.type_name == old.type_name => new.value = old.value,
+                None if run.program.check_param(&old.name).is_ok() => params.push(old),
+                _ => {}
+            }
+        }
+        self.default_seed = run.transcript.default_seed.unwrap_or(if run.has_model() { 0 } else { self.default_seed });
+        (self.program, self.ran_with, self.params) = (Some(run.program.clone()), chosen.clone(), params);
     }
 
     /// A value that is refused changes nothing.
@@ -80,7 +97,9 @@ impl Settings {
             Change::SetParam { name, typed } => {
                 let param = self.params.iter().find(|param| param.name == name);
                 let text = controls::as_define(param.ok_or("the file has no such param now")?, &typed);
-                self.check(&name, &text)?;
+                // Its range may depend on another param that has changed since. The coming run will then judge it.
+                let is_range_known = self.chosen.others(&name).eq(self.ran_with.others(&name));
+                self.check(&name, &text, if is_range_known { &self.params } else { &[] })?;
                 self.chosen.set_define(name, Some(text));
             }
             Change::ResetParam { name } => {
@@ -100,20 +119,20 @@ impl Settings {
     }
 
     /// The value of a define, or why it is not used.
-    fn check(&self, name: &str, text: &str) -> Result<Option<AttributeValue>, String> {
-        self.program.as_ref().map_or(Ok(None), |program| program.check_define(name, text, &self.params))
+    fn check(&self, name: &str, text: &str, params: &[ParamState]) -> Result<Option<AttributeValue>, String> {
+        self.program.as_ref().map_or(Ok(None), |program| program.check_define(name, text, params))
     }
 
     /// All that a page needs to draw its controls.
     pub fn describe(&self) -> Value {
         let param = |param: &ParamState| {
             let (chosen, given) = (self.chosen.define(&param.name), self.given.define(&param.name));
-            let checked = chosen.map_or(Ok(None), |text| self.check(&param.name, text));
+            let checked = chosen.map_or(Ok(None), |text| self.check(&param.name, text, &self.params));
             controls::param(param, checked, Origin::of(chosen, given))
         };
-        let is_stray = |name: &&String| self.program.as_ref().is_some_and(|one| one.check_param(name).is_err());
-        let strays = self.chosen.defines.iter().map(|(name, _)| name).filter(is_stray);
-        let used = self.chosen.defines.iter().filter(|(name, text)| self.check(name, text).is_ok());
+        let strays = self.chosen.defines.iter().filter(|(name, _)| self.params.iter().all(|param| param.name != *name));
+        let strays = strays.filter_map(|(name, text)| Some([name.clone(), self.check(name, text, &[]).err()?]));
+        let used = self.chosen.defines.iter().filter(|(name, text)| self.check(name, text, &self.params).is_ok());
         let options = Common { seed: self.chosen.seed, defines: used.cloned().collect(), ..self.options.clone() };
         json!({
             "params": self.params.iter().filter_map(param).collect::<Vec<_>>(),

@@ -8,16 +8,18 @@ use serde_json::{Value, json};
 use crate::derivation::Derivation;
 use crate::transcript::cut_short;
 
+/// More than a card has room for.
+const MOST_TOKENS: usize = 300;
+
 /// The tree and the terminals, each node with its rule. Discreet facts tell nothing of what `--select` left out: they
-/// lack the rules that also led to that.
+/// have only the name of a rule that also led to that.
 pub fn facts(derivation: &Derivation, is_discreet: bool) -> Vec<u8> {
     let sources = derivation.program.sources();
     let code: Vec<_> = sources.iter().map(|(_, file)| Code::new(&file.text)).collect();
     psm_formats::web::facts_with(&derivation.export(), |source, is_whole| {
-        let Some(span) = derivation.program.origin(source).filter(|_| is_whole || !is_discreet) else {
-            return Value::Null;
-        };
-        let (line, text) = code[span.file.0 as usize].headed_by(span);
+        let Some(span) = derivation.program.origin(source) else { return Value::Null };
+        let most_tokens = if is_whole || !is_discreet { MOST_TOKENS } else { 1 };
+        let (line, text) = code[span.file.0 as usize].headed_by(span, most_tokens);
         json!({"file": file_name(&sources.file(span.file).name), "line": line, "text": cut_short(&text)})
     })
 }
@@ -26,9 +28,6 @@ pub fn facts(derivation: &Derivation, is_discreet: bool) -> Vec<u8> {
 pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
-
-/// More than a card has room for.
-const MOST_TOKENS: usize = 300;
 
 struct Code<'a> {
     text: &'a str,
@@ -45,11 +44,11 @@ impl<'a> Code<'a> {
 
     /// The number of the line with this name on it, and as one line the rule, the label or the method's head that it
     /// starts.
-    fn headed_by(&self, name: Span) -> (usize, String) {
+    fn headed_by(&self, name: Span, most_tokens: usize) -> (usize, String) {
         let start = name.range().start;
         let tokens = &self.tokens[self.tokens.partition_point(|(_, bytes)| bytes.start < start)..];
         let (mut text, mut depth, mut is_rule, mut last_end) = (String::new(), 0, false, start);
-        for (token, bytes) in tokens.iter().take(MOST_TOKENS) {
+        for (token, bytes) in tokens.iter().take(most_tokens) {
             let ends = matches!(token, Token::Comma | Token::Semicolon) || *token == Token::OpenBrace && !is_rule;
             if depth == 0 && (ends || token.is_closing()) {
                 break;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use axum::body::Bytes;
+use parking_lot::Mutex;
 use psm_syntax::{Diagnostic, Sources};
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -50,7 +51,7 @@ impl State {
 
     fn finish(&mut self, run: Option<&Derivation>, messages: Value) {
         if let (Some(settings), Some(run)) = (&mut self.settings, run) {
-            settings.learn(run);
+            settings.learn(run, &self.begun_with);
         }
         (self.is_running, self.messages) = (false, messages);
     }
@@ -59,6 +60,8 @@ impl State {
 pub struct Stage {
     pub port: u16,
     state: watch::Sender<State>,
+    /// The model whose scene was fetched last. Its page may ask more about it, though newer ones keep coming.
+    lent: Mutex<Option<Arc<Shown>>>,
 }
 
 impl Stage {
@@ -67,7 +70,7 @@ impl Stage {
         let version = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
         let messages = status::messages(&[], &Sources::default(), None);
         let state = State { version, is_running: settings.is_some(), settings, messages, ..State::default() };
-        Stage { port, state: watch::Sender::new(state) }
+        Stage { port, state: watch::Sender::new(state), lent: Mutex::default() }
     }
 
     fn update<T: Default>(&self, change: impl FnOnce(&mut State) -> T) -> T {
@@ -143,8 +146,15 @@ impl Stage {
         });
     }
 
-    pub fn shown(&self) -> Option<Arc<Shown>> {
-        self.state.borrow().shown.clone()
+    /// Without a number, the newest.
+    pub fn model(&self, number: Option<u64>) -> Option<Arc<Shown>> {
+        let kept = [self.state.borrow().shown.clone(), self.lent.lock().clone()];
+        kept.into_iter().flatten().find(|shown| number.is_none_or(|number| number == shown.number))
+    }
+
+    /// Keeps this model until another is lent, and gives back the one before.
+    pub fn lend(&self, shown: &Arc<Shown>) -> Option<Arc<Shown>> {
+        self.lent.lock().replace(shown.clone())
     }
 
     /// Waits for the model of the file and the settings as they are now. It is missing if they give none.

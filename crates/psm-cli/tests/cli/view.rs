@@ -104,8 +104,12 @@ fn it_serves_only_its_own_page_and_model() {
     assert_eq!(viewer.post("{").0, 400);
     assert_eq!(viewer.get("/scene?model=1").0, 410);
     assert_eq!(viewer.post(r#"{"do": "setSeed", "typed": "2"}"#).0, 200);
+    let fetched = viewer.settled()["number"].take();
+    viewer.get("/scene");
     assert_eq!(viewer.set("height", "6"), Value::Null);
     assert_eq!(viewer.shows_solids(2)["controls"]["command"], "psm run main.psm -D height=6 --seed 2");
+    let ask_about_fetched = || viewer.get(&format!("/facts?model={fetched}")).0;
+    assert_eq!([ask_about_fetched(), viewer.get("/scene").0, ask_about_fetched()], [200, 200, 410]);
 }
 
 #[test]
@@ -175,7 +179,28 @@ fn a_value_that_another_rules_out_waits_unused() {
     assert_eq!(viewer.shows_solids(2)["controls"]["params"][1]["refusal"], "give true or false");
     desk.write("main.psm", "rules { a :: { b., c., d. }; }");
     let controls = viewer.shows_solids(3)["controls"].take();
-    assert_eq!([&controls["command"], &controls["strays"]], [&json!("psm run main.psm"), &json!(["some", "all"])]);
+    assert_eq!(controls["command"], "psm run main.psm");
+    assert_eq!([&controls["strays"][0][0], &controls["strays"][1][0]], ["some", "all"]);
+}
+
+#[test]
+fn controls_stay_true_while_the_file_gives_no_model() {
+    let source = "param int all = 5 range(1, 20); param int some = 2 range(1, all); param int twice = 1;
+                  print(10 * some + twice);";
+    let desk = Desk::with(source);
+    let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open -D twice=3 -D twice=4");
+    let texts = |status: &Value| [0, 1, 2].map(|at| status["controls"]["params"][at]["text"].clone());
+    assert_eq!(texts(&viewer.settled()), ["5", "2", "3"]);
+    assert!(desk.succeeds("psm run main.psm -D twice=3 -D twice=4").starts_with("23"));
+    viewer.set("some", "4");
+    viewer.status_when(|status| status["messages"]["prints"][0] == "43");
+    desk.write("main.psm", "rules {");
+    viewer.status_when(|status| status["failed"] == true);
+    viewer.post(r#"{"do": "resetAll"}"#);
+    assert_eq!(texts(&viewer.settled()), ["5", "2", "3"]);
+    assert_eq!([viewer.set("all", "15"), viewer.set("some", "10")], [Value::Null, Value::Null]);
+    desk.write("main.psm", source);
+    assert_eq!(texts(&viewer.status_when(|status| status["messages"]["prints"][0] == "103")), ["15", "10", "3"]);
 }
 
 #[test]
@@ -186,6 +211,10 @@ fn an_angle_is_known_by_its_units() {
         ("double c = 0 options(0, 1rad)", true),
         ("double d = -FIXED", true),
         ("double share = a / 90deg", false),
+        ("double least = min(a, 1)", true),
+        ("double arc = share * a", false),
+        ("int n = 3", false),
+        ("double turn = n * a / share", true),
         ("double rise = tan(a)", false),
         ("double plain = a > 0 ? 1 : 2", false),
     ];
@@ -204,8 +233,9 @@ fn a_saved_page_tells_nothing_of_what_is_left_out() {
            param double secretWidth = 4;
            rules {
                all :: split("x", {~1, ~1}) { entry, secretRoom }; // secret
-               secretRoom :: report("secretArea", 1) appearance("material", "secret") secretSafe.; entry :: /* secret
-               secret */ { door., step. }; // secret
+               shared :: split("x", {1, ~1}) { counter., set("price", "secret") secretVault. };
+               secretRoom :: report("secretArea", 1) appearance("material", "secret") { secretSafe., S(9, 1, 1) shared }; entry :: /* secret
+               secret */ { door., shared }; // secret
            }
            print("secret");
            draw({{0, 0}, {1, 1}});"#,
@@ -219,7 +249,7 @@ fn a_saved_page_tells_nothing_of_what_is_left_out() {
             .collect::<String>()
     };
     let (whole, selected) = (inside(""), inside("--select entry"));
-    for told in ["secretRoom", "secretSafe", "secretArea", r#"["secret"]"#, r#""drawing""#] {
+    for told in ["secretRoom", "secretSafe", "secretVault", "secretArea", r#"["secret"]"#, r#""drawing""#] {
         assert!(whole.contains(told) && !selected.contains(told), "{told}");
     }
     assert!(!whole.contains("// secret") && !whole.contains("/* secret"));

@@ -7,6 +7,10 @@ use psm_syntax::ast::{self, BinaryOperator, Expression, ExpressionKind, Quantity
 use psm_syntax::{Diagnostic, Span};
 
 use super::Checker;
+use crate::types::Type;
+
+/// The functions that give an angle when they are given one.
+const KEEP_ANGLES: [&str; 6] = ["abs", "choose", "clamp", "max", "min", "rand"];
 
 pub fn length_as_angle(span: Span) -> Diagnostic {
     Diagnostic::error(span, "this is a length, but an angle belongs here")
@@ -23,18 +27,31 @@ impl Checker<'_> {
             ExpressionKind::Unary { operand, .. } => self.is_angle(operand),
             ExpressionKind::Array { items, .. } => items.iter().any(|item| self.is_angle(item)),
             ExpressionKind::Conditional { then, otherwise, .. } => self.is_angle(then) || self.is_angle(otherwise),
+            ExpressionKind::Call { target: None, name, arguments } if KEEP_ANGLES.contains(&name.text.as_str()) => {
+                arguments.iter().any(|argument| self.is_angle(&argument.value))
+            }
             ExpressionKind::Binary { first, rest } => {
-                let step = |power: i32, (operator, _, operand): &(_, _, Expression)| {
-                    let own = i32::from(self.is_angle(operand));
+                // A radius times an angle is a length, so only a count or a plain number may scale one.
+                let step = |(is_angle, is_count), (operator, _, operand): &(_, _, Expression)| {
+                    let (by_angle, by_count) = (self.is_angle(operand), self.is_count(operand));
                     match operator {
-                        Add | Subtract | Remainder => power.max(own),
-                        Multiply => power + own,
-                        Divide => power - own,
-                        _ => 0,
+                        Add | Subtract | Remainder => (is_angle || by_angle, false),
+                        Multiply => (is_angle && by_count || is_count && by_angle, is_count && by_count),
+                        Divide => (is_angle && !by_angle, is_count && by_count),
+                        _ => (false, false),
                     }
                 };
-                rest.iter().fold(self.is_angle(first).into(), step) == 1
+                rest.iter().fold((self.is_angle(first), self.is_count(first)), step).0
             }
+            _ => false,
+        }
+    }
+
+    fn is_count(&self, written: &Expression) -> bool {
+        match &written.kind {
+            ExpressionKind::Number(number) => number.unit.is_none(),
+            ExpressionKind::Name(name) => self.variable(&name.text).is_some_and(|one| one.ty == Some(Type::INT)),
+            ExpressionKind::Unary { operand, .. } => self.is_count(operand),
             _ => false,
         }
     }

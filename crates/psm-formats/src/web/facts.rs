@@ -6,8 +6,8 @@
 
 use glam::{DMat3, DVec3};
 use indexmap::IndexSet;
-use psm_model::{Model, TerminalId};
-use rustc_hash::FxBuildHasher;
+use psm_model::{Model, NodeId, TerminalId};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::{Value, json};
 
 use super::{Parcel, bits};
@@ -20,17 +20,19 @@ const NEGLIGIBLE: f64 = 1e-5;
 type Numbered<T> = IndexSet<T, FxBuildHasher>;
 
 /// Holds only the nodes with an exported terminal at or below them. `describe` says where the rule behind a node's
-/// source number is written, and is told whether the export has all that is below that node.
+/// source number is written, and is told whether the export has all that the rule led to, anywhere.
 pub fn facts_with(export: &Export, describe: impl Fn(u32, bool) -> Value) -> Vec<u8> {
     let model = export.model;
     let (mut texts, mut sources, mut axes) = (Numbered::<&str>::default(), Numbered::default(), Numbered::default());
     let mut text = |text| texts.insert_full(text).0 as u32;
     let (exported, derived) = (weights(model, export.terminals), weights(model, &model.terminal_ids()));
+    let has_lost = |node: &NodeId| exported[node.index()] < derived[node.index()];
+    let partial: FxHashSet<_> = model.nodes().filter(has_lost).map(|node| model.source(node)).collect();
     let (mut numbers, mut nodes, mut frames) = (vec![NONE; model.node_count()], Vec::new(), Vec::new());
     for node in model.nodes().filter(|node| exported[node.index()] > 0) {
         numbers[node.index()] = nodes.len() as u32;
         let parent = model.parent(node).map_or(NONE, |parent| numbers[parent.index()]);
-        let source = sources.insert_full((model.source(node), exported[node.index()] == derived[node.index()])).0;
+        let source = sources.insert_full(model.source(node)).0;
         nodes.push([parent, text(model.name(node)), source as u32]);
         // The page describes a node with one terminal by that terminal.
         let own_axes = if exported[node.index()] > 1 { model.shape(node).frame.axes } else { DMat3::IDENTITY };
@@ -66,7 +68,7 @@ pub fn facts_with(export: &Export, describe: impl Fn(u32, bool) -> Value) -> Vec
         "axes": parcel.section(axes.into_iter().flatten().collect()),
         "remainders": parcel.section(remainders.iter().flat_map(|remainder| bits(remainder.as_vec3())).collect()),
         "texts": Vec::from_iter(texts),
-        "sources": sources.into_iter().map(|(source, is_whole)| describe(source, is_whole)).collect::<Vec<_>>(),
+        "sources": sources.into_iter().map(|source| describe(source, !partial.contains(&source))).collect::<Vec<_>>(),
     });
     parcel.finish(&header)
 }

@@ -13,6 +13,13 @@ export function offerDownloads(connection) {
     byId("download-note").classList.toggle("refusal", isFailure);
     byId("download-note").scrollIntoView({ block: "nearest" });
   };
+  /** Whether the note is about an error in the run. */
+  let blamesRun = false;
+  connection.news.addEventListener("status", () => {
+    if (!blamesRun || connection.status?.failed !== false) return;
+    blamesRun = false;
+    say(byId("download-note"), "");
+  });
   /** @param {string} format */
   const download = async (format) => {
     tell(`Making the .${format}…`);
@@ -20,6 +27,7 @@ export function offerDownloads(connection) {
     await connection.allShown;
     try {
       const response = await fetch(`/model.${format}`);
+      blamesRun = response.status === 409;
       if (!response.ok) return tell(`No .${format} was made: ${await response.text()}.`, true);
       const href = URL.createObjectURL(await response.blob());
       make("a", { href, download: `${document.title.replace(/\.psm$/i, "")}.${format}` }).click();

@@ -27,7 +27,7 @@ function start() {
   };
 
   connection.follow((status) => {
-    showRun(status);
+    showRun(status, viewer.picture.model !== null);
     if (status) panel.draw(status.controls);
     else asked = 0;
     catchUp();

@@ -45,6 +45,11 @@ export class Model {
     return (this.#shapes ??= new Shapes(this.meshes, this.terminalCount));
   }
 
+  /** @param {number} terminal */
+  isVoid(terminal) {
+    return this.shapes.meshOf(terminal).layer === "void";
+  }
+
   async fetchFacts() {
     this.#factsToCome ??= fetchParcel("facts", this.number).then((parcel) => new Facts(parcel));
     return (this.facts = await this.#factsToCome);

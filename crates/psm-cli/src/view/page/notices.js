@@ -9,18 +9,18 @@ const PATIENCE_MILLISECONDS = 200;
 
 let busyTimer = 0;
 
-/** @param {import("./source.js").Status | null} status Missing if the server has stopped. */
-export function showRun(status) {
+/** @param {import("./source.js").Status | null} status Missing if the server has stopped. @param {boolean} hasModel */
+export function showRun(status, hasModel) {
   if (!status?.busy) {
     clearTimeout(busyTimer);
     [busyTimer, byId("busy").hidden] = [0, true];
   } else {
     busyTimer ||= window.setTimeout(() => (byId("busy").hidden = false), PATIENCE_MILLISECONDS);
   }
-  say(byId("trouble"), status ? "" : `psm has stopped, so this is its last model. To go on in this tab, start it with --port ${location.port}.`);
+  say(byId("trouble"), status ? "" : `psm has stopped, so this is its last model, and clicks and queries may go unanswered. To go on in this tab, start it with --port ${location.port}.`);
   if (!status) return;
   const { errors, warnings, prints } = status.messages;
-  showErrors(errors, Boolean(status.failed && status.model));
+  showErrors(errors, Boolean(status.failed && (status.model || hasModel)));
   byId("warning-panel").hidden = warnings.length === 0;
   say(byId("warning-count"), warnings.length === 1 ? "1 warning" : `${warnings.length} warnings`);
   say(byId("warnings"), warnings.join("\n"));

@@ -17,7 +17,7 @@ import { Slider, TextBox, roundStep } from "./fields.js";
  * @property {string[] | null} [options]
  */
 
-/** @typedef {{ params: Setting[], seed: Setting, strays: string[], command: string }} Controls `strays` were given a value, but are no params now. */
+/** @typedef {{ params: Setting[], seed: Setting, strays: string[][], command: string }} Controls `strays` are the names of refused values that have no control, each with the cause. */
 
 const PARAM_STEPS = 50;
 const COPIED_MILLISECONDS = 2000;
@@ -66,8 +66,8 @@ class Control {
 
   /** @param {Setting} setting */
   draw(setting) {
-    const { name, text, origin, doc, isAngle } = setting;
-    if (text !== this.setting.text || origin !== this.setting.origin) this.complaint = null;
+    const { name, origin, doc, isAngle } = setting;
+    if (JSON.stringify(setting) !== JSON.stringify(this.setting)) this.complaint = null;
     this.setting = setting;
     if (this.unanswered === 0) this.showValue(setting);
     const refusal = this.complaint ?? setting.refusal;
@@ -116,6 +116,7 @@ export class ParamPanel {
   params = new Map();
   /** @type {Control | null} */
   seed = null;
+  strays = "";
   copiedTimer = 0;
 
   /** @param {import("./connection.js").Connection} connection */
@@ -150,8 +151,18 @@ export class ParamPanel {
     this.seed ??= new Control(controls.seed, "seed", (typed) => connection.send(typed === null ? { do: "resetSeed" } : { do: "setSeed", typed }));
     this.seed.draw(controls.seed);
     arrange(byId("seed-control"), [this.seed.element]);
-    say(byId("strays"), controls.strays.map((name) => `Not used: the file has no param ${name}.`).join(" "));
+    this.drawStrays(controls.strays);
     say(byId("command"), controls.command);
+  }
+
+  /** @param {string[][]} strays */
+  drawStrays(strays) {
+    if (String(strays) === this.strays) return;
+    this.strays = String(strays);
+    byId("strays").replaceChildren(...strays.map(([name, cause]) => {
+      const drop = make("button", { className: "reset", onclick: () => this.connection.send({ do: "resetParam", name }) }, "drop");
+      return make("div", { className: "param row" }, make("span", { className: "note refusal" }, `-D ${name}: ${cause}.`), drop);
+    }));
   }
 
   async copy() {

@@ -144,7 +144,8 @@ float sunlight(vec3 normal) {
 
 void main() {
   if (isCutAway()) discard;
-  vec3 normal = vec3(0.0), light = vec3(1.0);
+  // Lines and points of the model are dark, or they would vanish against the background.
+  vec3 normal = vec3(0.0), light = vec3(terminal == 0u || ghost != 0.0 ? 1.0 : 0.2);
   if (facing != vec3(0.0) && ghost != ${SELECTED}.0) {
     normal = normalize(gl_FrontFacing ? facing : -facing);
     float headlight = abs(dot(normal, normalize(eye.xyz - place * eye.w)));

@@ -20,6 +20,8 @@ export class Tree {
   rows = [];
   /** The one that takes the keys. @type {TreePlace | null} */
   current = null;
+  /** @type {unknown[]} */
+  drawnMarks = [];
 
   /** @param {import("./places.js").Places} places @param {() => void} onMark @param {(place: TreePlace) => void} onSelect */
   constructor(places, onMark, onSelect) {
@@ -147,7 +149,18 @@ export class Tree {
     return rows;
   }
 
+  /** All that its rows depend on, besides its own folding. */
+  marks() {
+    const { facts, selected, isolated, hidden } = this.places;
+    return [facts, selected, isolated, hidden.size, this.isOpen];
+  }
+
+  drawIfChanged() {
+    if (this.marks().some((mark, at) => mark !== this.drawnMarks[at])) this.draw();
+  }
+
   draw() {
+    this.drawnMarks = this.marks();
     const { element } = this;
     const { facts } = this.places;
     const focused = /** @type {HTMLElement | null} */ (document.activeElement);

@@ -17,10 +17,11 @@ export class Viewer {
   picture = new Picture();
   places = new Places();
   section = new Section(() => this.readSwitches());
-  search = new Search(() => this.update((model) => this.uncover(this.search.foundIn(model)?.members)));
+  search = new Search(() => this.update((model) => this.uncoverFound(model)));
   tree = new Tree(this.places, () => this.update(), (place) => this.selectBranch(place));
   /** What the camera was last fitted to by itself. */
   framedSubject = "";
+  areVoidsOnForSearch = false;
   /** The last click on the picture, while what it chose is selected. @type {{ pixel: number[], position: number, terminals: number[] } | null} */
   click = null;
 
@@ -35,10 +36,8 @@ export class Viewer {
       picture.request();
     };
     for (const id of ["voids", "field"]) byId(id).oninput = () => this.readSwitches();
-    byId("tree-panel").ontoggle = () => {
-      // A click on the model opens it with its rows in place.
-      if (this.tree.isOpen && this.tree.rows.length === 0) this.update();
-    };
+    byId("voids").onchange = () => (this.areVoidsOnForSearch = false);
+    byId("tree-panel").ontoggle = () => this.update();
     byId("show-all").onclick = () => {
       this.places.showAll();
       picture.element.focus();
@@ -82,14 +81,12 @@ export class Viewer {
   /** Draws the marks of the model on show again. @param {(model: Model) => void} [then] */
   async update(then) {
     const { model } = this.picture;
-    try {
-      if (model) await this.prepare(model);
-      if (!model || model !== this.picture.model) return;
-      this.draw(model);
-      then?.(model);
-    } catch (error) {
-      showTrouble(error);
-    }
+    if (!model) return;
+    // What the page can do by itself still works when psm has stopped.
+    await this.prepare(model).catch(showTrouble);
+    if (model !== this.picture.model) return;
+    this.draw(model);
+    then?.(model);
   }
 
   /** @param {Model} model */
@@ -106,7 +103,7 @@ export class Viewer {
     }
     this.picture.change(display);
     this.search.draw(model);
-    this.tree.draw();
+    this.tree.drawIfChanged();
     byId("show-all").hidden = !unseen;
     showAbsences(this.picture);
     byId("details").hidden = !selection;
@@ -119,12 +116,18 @@ export class Viewer {
     showAbsences(this.picture);
   }
 
-  /** Switches the voids on, if one of these terminals is one. @param {Uint8Array | null | undefined} members */
-  uncover(members) {
-    const { model, display } = this.picture;
-    if (display.showsVoids || !members?.some((member, terminal) => member && model?.shapes.meshOf(terminal).layer === "void")) return;
-    input("voids").checked = true;
+  /** @param {boolean} isOn */
+  switchVoids(isOn) {
+    input("voids").checked = isOn;
     this.readSwitches();
+  }
+
+  /** A void that is found switches the voids on. A half-typed query may do that, so a later one takes it back. @param {Model} model */
+  uncoverFound(model) {
+    const members = this.search.foundIn(model)?.members;
+    const findsVoid = members?.some((member, terminal) => member && model.isVoid(terminal));
+    if (findsVoid === undefined || (this.picture.display.showsVoids && !this.areVoidsOnForSearch)) return;
+    this.switchVoids((this.areVoidsOnForSearch = findsVoid));
   }
 
   /** Another click on the same spot goes on to what is behind. @param {number[]} pixel */
@@ -155,7 +158,7 @@ export class Viewer {
     [this.places.selected, this.click] = [{ place, part: null }, null];
     this.update((model) => {
       const members = this.places.selection()?.members;
-      if (members?.every((member, terminal) => !member || model.shapes.meshOf(terminal).layer === "void")) this.uncover(members);
+      if (members?.every((member, terminal) => !member || model.isVoid(terminal))) this.switchVoids(true);
       this.moveCardAside(model);
     });
   }
