@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 globalThis.document = { getElementById: () => null };
-const { fillOutline } = await import("../../../crates/psm-cli/src/view/page/caps.js");
+const { fillOutline } = await import("../../../crates/psm-view/src/page/caps.js");
 
 const twiceArea = (ring) => ring.reduce((sum, [x, y], at) => sum + (ring.at(at - 1)[0] * y - x * ring.at(at - 1)[1]), 0);
 const sidesOf = (ring) => ring.map((to, at) => [ring.at(at - 1), to]);

@@ -3,18 +3,17 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use psm_eval::Program;
+use psm_lang::disk::Disk;
 
-use crate::Failed;
-use crate::console::Console;
-use crate::disk::Disk;
+use crate::console::{Console, Failed};
+use crate::options::engine_with;
 
 pub fn check(files: &[PathBuf], libraries: &[PathBuf], console: &Console) -> Result<(), Failed> {
-    let mut result = Ok(());
+    let (engine, mut result) = (engine_with(libraries), Ok(()));
     // A mistake in a file that several others import is shown once.
     let mut shown = HashSet::new();
     for file in files {
-        let loaded = Program::load(&Disk::default(), file, libraries);
+        let loaded = engine.check(&Disk::default(), file);
         let mut remarks = loaded.remarks();
         remarks.retain(|diagnostic| shown.insert(diagnostic.render_short(&loaded.sources)));
         result = console.report(&remarks, &loaded.sources).and(result);

@@ -1,13 +1,25 @@
 //! Standard output and standard error.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+use std::path::Path;
 use std::sync::OnceLock;
 
+use clap::ValueEnum;
 use parking_lot::Mutex;
+use psm_lang::{Engine, Error, Messages, Program};
 use psm_syntax::{Diagnostic, Sources};
 
-use crate::Failed;
-use crate::options::DiagnosticStyle;
+/// A command has failed, and has said why.
+pub struct Failed;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum DiagnosticStyle {
+    /// With the source text
+    #[default]
+    Full,
+    /// One line each, for editors and scripts
+    Short,
+}
 
 pub struct Console {
     out: Mutex<BufWriter<Stdout>>,
@@ -85,12 +97,24 @@ impl Console {
         self.tell(Diagnostic::error(None, message))
     }
 
+    pub fn show(&self, messages: &Messages) -> Result<(), Failed> {
+        self.report(messages.diagnostics(), messages.sources())
+    }
+
+    pub fn refuse(&self, error: Error) -> Failed {
+        let _ = self.show(error.messages());
+        Failed
+    }
+
     /// Shows the warnings that came of writing outputs, or why they were not written.
-    pub fn report_writing(&self, written: Result<Vec<String>, String>) -> Result<(), Failed> {
-        for warning in written.map_err(|cause| self.fail(cause))? {
-            self.tell(Diagnostic::warning(None, warning));
-        }
-        Ok(())
+    pub fn report_writing(&self, written: Result<Messages, Error>) -> Result<(), Failed> {
+        self.show(&written.map_err(|error| self.refuse(error))?)
+    }
+
+    /// Loads a program, and shows its warnings or its errors.
+    pub fn load(&self, engine: &Engine, file: &Path) -> Result<Program, Failed> {
+        let program = engine.load(file).map_err(|error| self.refuse(error))?;
+        self.show(program.warnings()).map(|()| program)
     }
 
     /// A reader that stopped reading, as `head` does, is no failure.

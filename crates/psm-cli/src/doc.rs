@@ -3,8 +3,7 @@
 use psm_eval::reference;
 use psm_syntax::Diagnostic;
 
-use crate::Failed;
-use crate::console::Console;
+use crate::console::{Console, Failed};
 use crate::options::Doc;
 
 pub fn show(options: &Doc, console: &Console) -> Result<(), Failed> {

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use psm_lang::disk::{self, Disk};
 use psm_syntax::Sources;
 
-use crate::Failed;
-use crate::console::Console;
-use crate::disk::Disk;
-use crate::output::staging;
+use crate::console::{Console, Failed};
 
 pub fn format(files: &[PathBuf], only_checks: bool, console: &Console) -> Result<(), Failed> {
     let failures = files.iter().filter(|file| format_file(file, only_checks, console).is_err()).count();
@@ -24,7 +22,7 @@ fn format_file(path: &Path, only_checks: bool, console: &Console) -> Result<(), 
         Err(mistakes) => console.report(&mistakes, &sources),
         Ok(formatted) if formatted == text => Ok(()),
         Ok(_) if only_checks => Err(console.fail(format!("{shown} is not formatted; `psm fmt` would change it"))),
-        Ok(formatted) => staging::replace(path, formatted.as_bytes())
+        Ok(formatted) => disk::replace(path, formatted.as_bytes())
             .map_err(|error| console.fail(format!("cannot write {shown}: {error}"))),
     }
 }

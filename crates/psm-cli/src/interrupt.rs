@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::output::staging;
+use psm_lang::disk;
 
 /// The status that shells give a command ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
@@ -12,7 +12,7 @@ static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
 /// Ctrl-C ends the process, and leaves no half-written file behind.
 pub fn end_process() {
     on_signal(|| {
-        let _no_new_files = staging::discard_all();
+        let _no_new_files = disk::discard_unfinished();
         std::process::exit(INTERRUPTED)
     });
 }

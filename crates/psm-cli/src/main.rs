@@ -1,24 +1,21 @@
-//! The `psm` command: the only crate that touches the terminal, the clock and the file system.
+//! The `psm` command: options and the terminal, over `psm-lang`.
+
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a command is there for IO")]
 
 mod check;
 mod console;
-mod derivation;
-mod disk;
 mod doc;
 mod fmt;
 mod interrupt;
 mod lsp;
-#[cfg(target_os = "linux")]
-mod memory;
 mod new;
 mod options;
-mod output;
 mod progress;
 mod quantities;
 mod repl;
 mod run;
 mod sweep;
-mod transcript;
+mod target;
 mod values;
 mod view;
 
@@ -32,13 +29,10 @@ use options::{Cli, Command};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// A command has failed, and has said why.
-pub struct Failed;
-
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    #[cfg(target_os = "linux")]
-    psm_geometry::memory::set_gauge(memory::free_bytes);
+    // Models are made on the threads of an engine. The shared pool is left with parsing, which needs its deep stack.
+    psm_eval::set_threads(1);
     let console = Console::new(cli.diagnostics);
     let result = match cli.command {
         Command::Run(options) => run::run(&options, &console),

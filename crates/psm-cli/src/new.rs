@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Failed;
-use crate::console::Console;
+use crate::console::{Console, Failed};
 
 const STARTER: &str = include_str!("starter.psm");
 

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
-use psm_eval::{RunOptions, SiteSource};
-use psm_formats::{Cut, SiteReader, SiteUnits, View};
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use psm_eval::RunOptions;
+use psm_lang::{Cut, Engine, Options, Output, OutputOptions, SiteUnits, View};
+use psm_view::Overrides;
 
-use crate::output::Target;
-use crate::values::{self, Selection};
+use crate::console::DiagnosticStyle;
+use crate::target::Target;
+use crate::values;
 
 #[derive(Parser)]
 #[command(name = "psm", version, about = "Grow buildings from rules: measure, cut, draw and export them.")]
@@ -25,15 +27,6 @@ pub struct Cli {
     /// How errors and warnings are shown
     #[arg(long, global = true, value_enum, value_name = "STYLE", default_value_t, display_order = 90)]
     pub diagnostics: DiagnosticStyle,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum DiagnosticStyle {
-    /// With the source text
-    #[default]
-    Full,
-    /// One line each, for editors and scripts
-    Short,
 }
 
 #[derive(Subcommand)]
@@ -205,8 +198,8 @@ pub struct Common {
     pub force_units: Option<SiteUnits>,
 
     /// Write only what is at or below this query
-    #[arg(long, value_name = "PATH", value_parser = Selection::parse, help_heading = "Outputs")]
-    pub select: Option<Selection>,
+    #[arg(long, value_name = "PATH", value_parser = values::query, help_heading = "Outputs")]
+    pub select: Option<String>,
     /// Draw voids too
     #[arg(long, help_heading = "Outputs")]
     pub voids: bool,
@@ -228,31 +221,45 @@ pub struct Common {
     pub threads: Option<u16>,
     /// The most shapes in the tree
     #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_shapes, help_heading = "Limits")]
-    #[arg(value_parser = value_parser!(u64).range(1..=2_000_000_000))]
+    #[arg(value_parser = value_parser!(u64).range(Options::MAX_SHAPES))]
     pub max_shapes: u64,
     /// The most loop iterations, calls and rule uses
     #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_steps, help_heading = "Limits")]
     pub max_steps: u64,
 }
 
+pub fn engine_with(libraries: &[PathBuf]) -> Engine {
+    libraries.iter().fold(Engine::new(), Engine::library)
+}
+
 impl Common {
-    /// Also fixes the number of threads, so it comes before any loading.
-    pub fn prepare(&self) -> RunOptions {
-        psm_eval::set_threads(self.threads.map_or(0, usize::from));
-        RunOptions {
-            seed: self.seed,
-            defines: self.defines.clone(),
-            site: self.site.clone().map(|path| SiteSource { path, feature: self.feature.clone() }),
-            site_units: self.site_units,
-            segments: self.segments,
-            max_shapes: self.max_shapes,
-            max_steps: self.max_steps,
-        }
+    pub fn engine(&self) -> Engine {
+        engine_with(&self.lib).threads(self.threads.map_or(0, usize::from))
     }
 
-    pub fn site_reader(&self) -> SiteReader {
-        let mut reader = SiteReader::default();
-        (reader.layers, reader.forced_units) = (self.layer.clone(), self.force_units);
-        reader
+    /// Without the params and the seed, which each command treats in its own way.
+    pub fn options(&self) -> Options {
+        let options = Options::new().site_units(self.site_units).force_units(self.force_units);
+        let options = options.segments(self.segments).max_shapes(self.max_shapes).max_steps(self.max_steps);
+        let options = self.site.iter().fold(options, Options::site);
+        let options = self.feature.iter().fold(options, Options::feature);
+        let options = self.layer.iter().fold(options, Options::layer);
+        self.select.iter().fold(options, Options::select)
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        (overrides.seed, overrides.defines) = (self.seed, self.defines.clone());
+        overrides
+    }
+
+    pub fn output_options(&self) -> OutputOptions {
+        let Common { voids, view, size: (width, height), cut, instancing, .. } = *self;
+        OutputOptions::new().voids(voids).view(view).size(width, height).cut(cut).instancing(instancing)
+    }
+
+    pub fn outputs_to(&self, targets: &[Target]) -> Vec<Output> {
+        let output = |target: &Target| Output::new(&target.path).format(target.format).options(self.output_options());
+        targets.iter().map(output).collect()
     }
 }

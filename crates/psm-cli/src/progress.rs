@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use psm_eval::Host;
+use psm_lang::Host;
 
 use crate::console::Console;
 use crate::interrupt;

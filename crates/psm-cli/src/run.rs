@@ -1,47 +1,32 @@
 //! `psm run`
 
 use std::mem::ManuallyDrop;
-use std::path::Path;
-use std::sync::Arc;
 
-use psm_eval::{Host, Program, RunOptions};
-use psm_formats::{Format, View};
-use psm_syntax::Diagnostic;
+use psm_lang::{Diagnostic, Host, Program, View};
 
-use crate::console::Console;
-use crate::derivation::Derivation;
-use crate::disk::Disk;
+use crate::console::{Console, Failed};
 use crate::options::{Common, Run};
 use crate::progress::Progress;
-use crate::transcript::Transcript;
-use crate::{Failed, interrupt, output, quantities};
+use crate::{interrupt, quantities};
 
 pub fn run(Run { file, common }: &Run, console: &Console) -> Result<(), Failed> {
-    let options = common.prepare();
     interrupt::end_process();
-    // Staying on the pool spares each stage a hand-over between threads.
-    psm_eval::on_pool(|| derive_and_write(file, common, &options, console))
-}
-
-fn derive_and_write(file: &Path, common: &Common, options: &RunOptions, console: &Console) -> Result<(), Failed> {
-    let writes = |format| common.outputs.iter().any(|target| target.is(format));
-    if !matches!(common.view, View::Iso | View::Top)
-        && !writes(Format::Png)
-        && (writes(Format::Svg) || writes(Format::Dxf))
-    {
+    let writes = |extension| common.outputs.iter().any(|target| target.format.extension() == extension);
+    if !matches!(common.view, View::Iso | View::Top) && !writes("png") && (writes("svg") || writes("dxf")) {
         let warning = Diagnostic::warning(None, "--view is only for .png; a drawing is a plan");
         console.tell(warning.with_hint("for an elevation, cut in front of the model, as with --cut z=100"));
     }
-    let disk = Arc::new(Disk::default());
-    let loaded = Program::load(&*disk, file, &common.lib);
-    console.report(&loaded.diagnostics, &loaded.sources)?;
-    let program = Arc::new(loaded.program.ok_or(Failed)?);
+    let engine = common.engine();
+    // Staying on its threads spares each stage a hand-over.
+    engine.install(|| derive_and_write(&console.load(&engine, file)?, common, console))
+}
+
+fn derive_and_write(program: &Program, common: &Common, console: &Console) -> Result<(), Failed> {
+    let options = common.overrides().applied_to(common.options());
     Progress::during(console, common.quiet, !common.outputs.is_empty(), |progress| {
-        let run =
-            Transcript::record(progress, |host| program.run_with(&common.site_reader(), None, &*disk, options, host));
         // The process is about to end, and the system frees a large model faster than we can.
-        let derivation = ManuallyDrop::new(Derivation::new(program, run, disk, common));
-        let derived = progress.aside(|| console.report(&derivation.outcome.diagnostics, &derivation.outcome.sources));
+        let derivation = ManuallyDrop::new(program.run_with(&options, progress));
+        let derived = progress.aside(|| console.show(&derivation.messages()));
         if !derivation.has_model() {
             return derived;
         }
@@ -50,7 +35,7 @@ fn derive_and_write(file: &Path, common: &Common, options: &RunOptions, console:
             progress.aside(|| console.write(&tables));
         }
         progress.writing();
-        let written = output::write(&common.outputs, &derivation);
+        let written = derivation.write_all(common.outputs_to(&common.outputs));
         progress.aside(|| console.report_writing(written))?;
         for target in common.outputs.iter().filter(|_| !common.quiet) {
             progress.print(&format!("wrote {}", target.path.display()));

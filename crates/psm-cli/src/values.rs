@@ -1,26 +1,14 @@
 //! Reading the values of options.
 
-use std::sync::Arc;
-
-use psm_formats::{Cut, SiteUnits, View};
-use psm_geometry::Axis;
+use psm_lang::{Axis, Cut, SiteUnits, View};
 use psm_model::Query;
 use psm_syntax::FileId;
 use psm_syntax::ast::{ExpressionKind, Number};
 
 const LONGEST_SIDE: u32 = 16_384;
 
-/// A query, with the text it was written as.
-#[derive(Clone)]
-pub struct Selection {
-    pub text: String,
-    pub query: Arc<Query>,
-}
-
-impl Selection {
-    pub fn parse(text: &str) -> Result<Selection, String> {
-        Ok(Selection { text: text.into(), query: Query::parse(text)?.into() })
-    }
+pub fn query(text: &str) -> Result<String, String> {
+    Query::parse(text).map(|_| text.into())
 }
 
 pub fn define(text: &str) -> Result<(String, String), String> {
@@ -93,12 +81,6 @@ pub fn shell_word(text: &str) -> String {
     };
     let is_plain = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || marks.contains(letter));
     if is_plain { text.into() } else { quoted }
-}
-
-/// A string as psm writes it.
-pub fn text_literal(text: &str) -> String {
-    let escapes = [('\\', "\\\\"), ('"', "\\\""), ('\n', "\\n"), ('\r', "\\r")];
-    format!("\"{}\"", escapes.iter().fold(text.to_owned(), |text, (letter, escape)| text.replace(*letter, escape)))
 }
 
 pub fn size(text: &str) -> Result<(u32, u32), String> {

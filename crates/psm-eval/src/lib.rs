@@ -33,6 +33,7 @@ pub use builtins::Builtin;
 pub use host::{Host, PrintHolder};
 pub use imports::{read_text, standard_grammars, unreadable};
 pub use index::{Definition, DefinitionKind, Index, Referent, shape_members};
-pub use pool::{on_pool, set_threads};
+pub use pool::{Pool, on_pool, set_threads};
 pub use program::{Loaded, ParamState, Program};
+pub use resources::Environment;
 pub use run::{Outcome, RunOptions, SiteSource, Status};

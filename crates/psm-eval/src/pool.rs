@@ -11,20 +11,40 @@ const STACK: usize = 192 << 20;
 const RESERVE: usize = 32 << 20;
 
 static THREADS: OnceLock<usize> = OnceLock::new();
-static POOL: OnceLock<ThreadPool> = OnceLock::new();
+static POOL: OnceLock<Pool> = OnceLock::new();
 
 thread_local! {
     static STACK_TOP: Cell<usize> = const { Cell::new(0) };
 }
 
-/// How many threads all later work uses. It counts only before the first load or run; the default is one a core.
+/// Threads of one's own. Loads and runs that are started on them stay on them.
+#[derive(Debug)]
+pub struct Pool(ThreadPool);
+
+impl Pool {
+    /// Zero threads means one for each core.
+    pub fn new(threads: usize) -> Pool {
+        Pool(start(threads))
+    }
+
+    /// Runs `work` on these threads, and waits for it.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.0.install(work)
+    }
+}
+
+/// How many threads the shared pool has. It counts only before that is first used; the default is one a core.
 pub fn set_threads(count: usize) {
     THREADS.get_or_init(|| count);
 }
 
-/// Runs `work` on psm's own threads. Loads and runs do that themselves; parsing and export can be wrapped in it.
+/// Runs `work` on the shared pool, unless this thread belongs to a [`Pool`]. Loads and runs do that themselves;
+/// parsing and export can be wrapped in it.
 pub fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    POOL.get_or_init(|| start(*THREADS.get_or_init(|| 0))).install(work)
+    if STACK_TOP.get() != 0 {
+        return work();
+    }
+    POOL.get_or_init(|| Pool::new(*THREADS.get_or_init(|| 0))).install(work)
 }
 
 /// Under a cap on memory there may be no room for so many stacks. Those of a smaller pool leave some for the model.

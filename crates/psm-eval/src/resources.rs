@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use psm_formats::{Georeference, SiteOptions, SiteReader, SiteUnits, Sites};
 use psm_geometry::Mesh;
+use psm_import::{Cache, Georeference, SiteOptions, SiteReader, Sites};
 use psm_model::{AttributeValue, Files};
 use psm_syntax::{FileId, Sources};
 use rustc_hash::FxHashMap;
@@ -27,20 +27,42 @@ pub struct Picture {
     pub bytes: Arc<[u8]>,
 }
 
-type Cache<T> = Mutex<FxHashMap<PathBuf, Arc<T>>>;
+type ByPath<T> = Mutex<FxHashMap<PathBuf, Arc<T>>>;
+
+/// How a run comes by its files. Start from [`Environment::new`], and set its fields.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Environment<'a> {
+    /// Every file is read from here, also one that the cache knows.
+    pub files: &'a dyn Files,
+    /// What earlier runs have made of them.
+    pub cache: &'a Cache,
+    /// It reads the site file, and its unit also holds for the files that the program loads.
+    pub site_reader: SiteReader,
+    /// With these, the site file is not read.
+    pub sites: Option<&'a Sites>,
+}
+
+impl<'a> Environment<'a> {
+    /// With the default reader.
+    pub fn new(files: &'a dyn Files, cache: &'a Cache) -> Self {
+        Environment { files, cache, site_reader: SiteReader::default(), sites: None }
+    }
+}
 
 pub struct Resources<'a> {
     files: &'a dyn Files,
+    cache: &'a Cache,
     /// The program's, and the attribute files that messages point into.
     pub sources: Mutex<Sources>,
     /// That of `--site`, or else of the first file loaded.
     pub georeference: OnceLock<Georeference>,
-    attributes: Cache<AttributeFile>,
-    pictures: Cache<Picture>,
-    models: Cache<Mesh>,
+    attributes: ByPath<AttributeFile>,
+    pictures: ByPath<Picture>,
+    models: ByPath<Mesh>,
     /// For each choice of layers.
-    sites: Mutex<FxHashMap<Vec<String>, Arc<Cache<Sites>>>>,
-    forced_units: Option<SiteUnits>,
+    sites: Mutex<FxHashMap<Vec<String>, Arc<ByPath<Sites>>>>,
+    site_reader: &'a SiteReader,
 }
 
 /// A file's name, and the folders that it may be relative to, the likeliest first.
@@ -50,16 +72,17 @@ pub struct FileName<'a> {
 }
 
 impl<'a> Resources<'a> {
-    pub fn new(program: &Program, files: &'a dyn Files, forced_units: Option<SiteUnits>) -> Self {
+    pub fn new(program: &Program, environment: &'a Environment) -> Self {
         Resources {
-            files,
+            files: environment.files,
+            cache: environment.cache,
             sources: Mutex::new(program.sources.clone()),
             georeference: OnceLock::new(),
-            attributes: Cache::default(),
-            pictures: Cache::default(),
-            models: Cache::default(),
+            attributes: ByPath::default(),
+            pictures: ByPath::default(),
+            models: ByPath::default(),
             sites: Mutex::default(),
-            forced_units,
+            site_reader: &environment.site_reader,
         }
     }
 
@@ -71,31 +94,32 @@ impl<'a> Resources<'a> {
             let block = |block: psm_syntax::AttributeBlock| {
                 (block.name.text, block.entries.into_iter().map(|(name, value)| (name.text, stored(value))).collect())
             };
-            Ok(blocks
-                .map(|blocks| AttributeFile { path: path.into(), blocks: blocks.into_iter().map(block).collect() }))
+            Ok(blocks.map(|blocks| {
+                AttributeFile { path: path.into(), blocks: blocks.into_iter().map(block).collect() }.into()
+            }))
         })
     }
 
     pub fn picture(&self, name: &FileName) -> Result<Arc<Picture>> {
         self.find(&self.pictures, name, |path| {
             let bytes = self.files.read(path, LARGEST_PICTURE)?;
-            let checked = separated(psm_formats::check_picture(&bytes), path)?;
-            Ok(checked.map(|()| Picture { path: path.to_string_lossy().into(), bytes: bytes.into() }))
+            let checked = separated(psm_import::picture::check_picture(&bytes), path)?;
+            Ok(checked.map(|()| Picture { path: path.to_string_lossy().into(), bytes: bytes.into() }.into()))
         })
     }
 
     pub fn model(&self, name: &FileName) -> Result<Arc<Mesh>> {
-        self.find(&self.models, name, |path| separated(psm_formats::read_model(self.files, path), path))
+        self.find(&self.models, name, |path| separated(self.cache.model(self.files, path), path))
     }
 
     pub fn sites(&self, name: &FileName, layers: Vec<String>, options: &RunOptions) -> Result<Arc<Sites>> {
-        let cache = self.sites.lock().entry(layers.clone()).or_default().clone();
-        let mut reader = SiteReader::default();
-        (reader.layers, reader.forced_units) = (layers, self.forced_units);
-        let sites = self.find(&cache, name, |path| {
+        let read_so_far = self.sites.lock().entry(layers.clone()).or_default().clone();
+        let mut reader = self.site_reader.clone();
+        reader.layers = layers;
+        let sites = self.find(&read_so_far, name, |path| {
             let (units, georeference) = (options.site_units, self.georeference.get());
             let options = SiteOptions { feature: None, units, segments: options.segments, georeference };
-            separated(reader.sites(self.files, path, options), path)
+            separated(self.cache.sites(&reader, self.files, path, options), path)
         })?;
         self.georeference.get_or_init(|| sites.georeference.clone());
         Ok(sites)
@@ -104,21 +128,21 @@ impl<'a> Resources<'a> {
     /// `read` fails on the outside if the file cannot be had, and on the inside if its content is wrong.
     fn find<T>(
         &self,
-        cache: &Cache<T>,
+        read_so_far: &ByPath<T>,
         name: &FileName,
-        read: impl Fn(&Path) -> io::Result<Result<T>>,
+        read: impl Fn(&Path) -> io::Result<Result<Arc<T>>>,
     ) -> Result<Arc<T>> {
         let relative = name.name.replace('\\', "/");
         let paths: Vec<_> = name.folders.iter().map(|folder| folder.join(&relative)).collect();
         for path in &paths {
-            if let Some(known) = cache.lock().get(path) {
+            if let Some(known) = read_so_far.lock().get(path) {
                 return Ok(known.clone());
             }
             // No lock is held while reading, which may wait for other threads.
             match read(path) {
                 Ok(content) => {
-                    let content = Arc::new(content?);
-                    return Ok(cache.lock().entry(path.clone()).or_insert(content).clone());
+                    let content = content?;
+                    return Ok(read_so_far.lock().entry(path.clone()).or_insert(content).clone());
                 }
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(unreadable(self.files, path, &error, None).into()),
@@ -145,10 +169,10 @@ impl AttributeFile {
     }
 }
 
-fn separated<T>(result: psm_formats::Result<T>, path: &Path) -> io::Result<Result<T>> {
+fn separated<T>(result: psm_import::Result<T>, path: &Path) -> io::Result<Result<T>> {
     match result {
         Ok(content) => Ok(Ok(content)),
-        Err(psm_formats::Error::Io(error)) => Err(error),
+        Err(psm_import::Error::Io(error)) => Err(error),
         Err(error) => Ok(Err(Failure::new(format!("cannot use {}: {error}", path.display())))),
     }
 }

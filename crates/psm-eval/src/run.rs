@@ -1,10 +1,9 @@
 //! Running a program: once on the unit cube, or once on each site.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use psm_formats::{Georeference, Site, SiteOptions, SiteReader, SiteUnits, Sites};
+use psm_import::{Cache, Georeference, Site, SiteOptions, SiteUnits, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
 
@@ -13,7 +12,7 @@ use crate::failure::{Cause, Failure};
 use crate::imports::unreadable;
 use crate::machine::{Job, Machine, Warnings};
 use crate::relay::in_order;
-use crate::resources::Resources;
+use crate::resources::{Environment, Resources};
 use crate::{Host, ParamState, PrintHolder, Program, on_pool};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,17 +74,17 @@ pub struct Outcome {
 }
 
 impl SiteSource {
-    /// Reads the file with [`psm_formats::read_sites`] or its like.
+    /// Reads the file with [`psm_import::read_sites`] or its like.
     pub fn read<T>(
         &self,
         files: &dyn Files,
         options: &RunOptions,
-        reader: impl FnOnce(&dyn Files, &Path, SiteOptions) -> psm_formats::Result<T>,
+        reader: impl FnOnce(&dyn Files, &Path, SiteOptions) -> psm_import::Result<T>,
     ) -> Result<T, Diagnostic> {
         let (feature, units) = (self.feature.as_deref(), options.site_units);
         let wanted = SiteOptions { feature, units, segments: options.segments, georeference: None };
         reader(files, &self.path, wanted).map_err(|error| match error {
-            psm_formats::Error::Io(error) => unreadable(files, &self.path, &error, None),
+            psm_import::Error::Io(error) => unreadable(files, &self.path, &error, None),
             error => Diagnostic::error(None, format!("cannot use {}: {error}", self.path.display())),
         })
     }
@@ -98,26 +97,17 @@ impl Program {
 
     /// With `sites`, the site file is not read again.
     pub fn run_on(&self, sites: Option<&Sites>, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
-        self.run_with(&SiteReader::default(), sites, files, options, host)
+        let cache = Cache::default();
+        self.run_in(&Environment { sites, ..Environment::new(files, &cache) }, options, host)
     }
 
-    /// As [`Self::run_on`]. The `reader` reads the site file, and its unit also holds for the files that are loaded.
-    pub fn run_with(
-        &self,
-        reader: &SiteReader,
-        sites: Option<&Sites>,
-        files: &dyn Files,
-        options: &RunOptions,
-        host: &dyn Host,
-    ) -> Outcome {
+    /// As [`Self::run`], with a say in how files are read.
+    pub fn run_in(&self, environment: &Environment, options: &RunOptions, host: &dyn Host) -> Outcome {
         on_pool(|| {
-            let resources = Resources::new(self, files, reader.forced_units);
+            let resources = Resources::new(self, environment);
             let mut total = Total::default();
-            let sites = |source: &SiteSource| match sites {
-                Some(sites) => Ok(Cow::Borrowed(sites)),
-                None => source.read(files, options, |files, path, how| reader.sites(files, path, how).map(Cow::Owned)),
-            };
-            let result = psm_geometry::memory::guard(|| self.run_into(&mut total, sites, &resources, options, host));
+            let result =
+                psm_geometry::memory::guard(|| self.run_into(&mut total, environment, &resources, options, host));
             let status = result.unwrap_or_else(|error| Err(error.into())).unwrap_or_else(|failure| {
                 total.model = Model::default();
                 if failure.0.cause == Cause::Cancelled {
@@ -137,10 +127,10 @@ impl Program {
         })
     }
 
-    fn run_into<'s>(
+    fn run_into(
         &self,
         total: &mut Total,
-        sites: impl FnOnce(&SiteSource) -> Result<Cow<'s, Sites>, Diagnostic>,
+        environment: &Environment,
         resources: &Resources,
         options: &RunOptions,
         host: &dyn Host,
@@ -155,7 +145,12 @@ impl Program {
             return finished.result.map(|()| Status::Done);
         };
 
-        let sites = sites(source)?;
+        let Environment { files, cache, site_reader, sites } = environment;
+        let read = |files: &dyn Files, path: &Path, how: SiteOptions| cache.sites(site_reader, files, path, how);
+        let sites = match sites {
+            Some(sites) => *sites,
+            None => &*source.read(*files, options, read)?,
+        };
         for warning in &sites.warnings {
             total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }

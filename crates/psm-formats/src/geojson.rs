@@ -3,17 +3,19 @@
 use std::io::{self, Write};
 
 use glam::DVec2;
+use psm_draw::ExportSpec;
+use psm_draw::drawing::{plan_lines, plan_point};
+use psm_draw::text::PushText;
 use psm_geometry::Shape;
-use psm_model::{AttributeValue, Terminal};
+use psm_import::{FileMap, Result};
+use psm_model::Terminal;
 use serde_json::{Map, Value, json};
 
-use crate::drawing::{plan_lines, plan_point};
-use crate::palette::UniqueNames;
-use crate::sites::FileMap;
-use crate::stream::{PushText, write_batches};
-use crate::{Export, Result};
+use crate::attribute;
+use crate::names::UniqueNames;
+use crate::stream::write_batches;
 
-pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let crs = FileMap::of_file(export.georeference).crs_member().map(|crs| format!(r#""crs":{crs},"#));
     write!(out, r#"{{"type":"FeatureCollection",{}"features":["#, crs.unwrap_or_default())?;
     write_batches(out, export.terminals, 256, |batch| {
@@ -27,7 +29,7 @@ pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "\n]}}")?)
 }
 
-fn feature(export: &Export, terminal: Terminal) -> Value {
+fn feature(export: &ExportSpec, terminal: Terminal) -> Value {
     let shape = terminal.shape();
     let bounds = shape.world_bounds();
     let length = |metres: f64| (metres * 1e9).round() / 1e9 + 0.0;
@@ -39,7 +41,7 @@ fn feature(export: &Export, terminal: Terminal) -> Value {
         ("height", json!(length(bounds.size().y))),
         ("volume", json!(shape.volume())),
     ];
-    let attributes = terminal.exported_attributes().into_iter().map(|(name, value)| (name, property(value)));
+    let attributes = terminal.exported_attributes().into_iter().map(|(name, value)| (name, attribute::to_json(value)));
     let mut names = UniqueNames::default();
     let properties: Map<_, _> =
         own.into_iter().chain(attributes).map(|(name, value)| (names.claim(name), value)).collect();
@@ -65,15 +67,5 @@ fn geometry(shape: &Shape, segments: u32, map: FileMap) -> Value {
         0 => Value::Null,
         1 => json!({"type": kind, "coordinates": parts.pop()}),
         _ => json!({"type": format!("Multi{kind}"), "coordinates": parts}),
-    }
-}
-
-pub(crate) fn property(value: &AttributeValue) -> Value {
-    match value {
-        AttributeValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => json!(*number as i64),
-        AttributeValue::Number(number) => json!(number),
-        AttributeValue::Boolean(truth) => json!(truth),
-        AttributeValue::Text(text) => json!(**text),
-        AttributeValue::List(items) => items.iter().map(property).collect(),
     }
 }

@@ -1,30 +1,30 @@
-//! The files that psm reads and writes. Writers read a model and know nothing of the interpreter.
+//! The files that psm writes. A writer reads a model, and knows nothing of the interpreter.
+//!
+//! Start at [`WRITERS`], which has a row for each format. Pictures and drawings are made in `psm-draw`. The readers
+//! are in `psm-import`, and can be reached from here too.
 
-mod drawing;
-mod error;
-mod export;
+#![warn(missing_docs)]
+
+mod attribute;
+mod axes;
+mod compat;
 mod geojson;
 mod glb;
 mod ifc;
-mod models;
-mod normals;
+mod names;
 mod obj;
-pub mod palette;
-pub mod picture;
-mod render;
-pub mod scene;
-mod sites;
+mod sink;
 mod stl;
 mod stream;
 mod summary;
-mod surface;
 mod table;
-pub mod web;
+pub mod viewer;
+mod writers;
 
-pub use error::{Error, Result};
-pub use export::{Cut, Export, Format, Sink, View};
-pub use models::read_model;
-pub use picture::check_picture;
-pub use sites::{Georeference, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites};
+pub use compat::*;
+pub use psm_draw::{Cut, View};
+pub use psm_import::{Error, Result};
+pub use sink::Sink;
 pub use summary::summary_json;
 pub use table::spreadsheet_text;
+pub use writers::{WRITERS, Writer};

@@ -7,16 +7,20 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use indexmap::IndexMap;
+use psm_draw::ExportSpec;
+use psm_draw::mesh::Surface;
+use psm_draw::palette::{Finish, FinishKey, Palette, leading_picture};
+use psm_draw::text::PushText;
+use psm_draw::texture::{Projection, repetition};
 use psm_geometry::Form;
+use psm_import::{Result, picture};
 use psm_model::{Color, TerminalId, Texture};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::palette::{Finish, FinishKey, Palette, UniqueNames, leading_picture};
-use crate::picture::{self, Projection, repetition};
-use crate::stream::{BATCHES_AT_ONCE, PushText, write_batches};
-use crate::surface::Surface;
-use crate::{Export, Result, Sink};
+use crate::names::UniqueNames;
+use crate::sink::Sink;
+use crate::stream::{BATCHES_AT_ONCE, write_batches};
 
 const BATCH: usize = 256;
 
@@ -39,7 +43,7 @@ struct Numbers {
     coordinate: usize,
 }
 
-pub(crate) fn write(export: &Export, name: &str, sink: &mut dyn Sink) -> Result<()> {
+pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
     let stem = one_word(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let out = sink.create(name)?;
     writeln!(out, "# psm model, in metres, y up\nmtllib {stem}.mtl")?;
@@ -91,7 +95,7 @@ fn one_word(text: &str) -> String {
 }
 
 impl<'a> Object<'a> {
-    fn new(export: &Export<'a>, id: TerminalId) -> Result<Option<Self>> {
+    fn new(export: &ExportSpec<'a>, id: TerminalId) -> Result<Option<Self>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(None) };
         let surface = Surface::of(&shape, export.segments);
         let curved_faces = if matches!(shape.form, Form::Box { .. }) { Vec::new() } else { surface.curved_faces() };
@@ -99,7 +103,7 @@ impl<'a> Object<'a> {
         let mut object =
             Object { label, finish, surface, curved_faces, coordinates: Vec::new(), numbers: Numbers::default() };
         if let Some(picture) = leading_picture(terminal.appearance()) {
-            let projection = Projection { shape: &shape, repetition: repetition(picture)? };
+            let projection = Projection::new(&shape, repetition(picture)?);
             let triangles = object.surface.triangles().zip(object.surface.faces.iter());
             let project = |(triangle, &face)| {
                 projection.coordinates(object.surface.positions(triangle), object.smoothing_group(face) != 0)

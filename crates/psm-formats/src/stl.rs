@@ -1,20 +1,23 @@
 //! Binary STL, with z up.
 
-use glam::{DVec3, dvec3};
+use glam::DVec3;
+use psm_draw::ExportSpec;
+use psm_draw::mesh::{Surface, area_normal};
 use psm_geometry::Number;
+use psm_import::{Error, Result};
 use psm_model::{Kind, Terminal, TerminalId};
 use rayon::prelude::*;
 
+use crate::axes::z_up;
+use crate::sink::Sink;
 use crate::stream::write_batches;
-use crate::surface::{Surface, area_normal};
-use crate::{Error, Export, Result, Sink};
 
 /// A part is spoilt if rounding changes its volume, or a sheet's area, by more than this share.
 const MOST_CHANGE: f64 = 0.05;
 /// Metres; a part is also spoilt if an edge this long shrinks to a point.
 const FINEST_DETAIL: f64 = 9e-5;
 
-pub(crate) fn write(export: &Export, name: &str, sink: &mut dyn Sink) -> Result<()> {
+pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
     let surface = |&id: &TerminalId| export.drawn(id).map(|(_, shape, _)| Surface::of(&shape, export.segments));
     // The count comes first in the file, and meshing twice is cheaper than holding every triangle.
     let survey = export.terminals.par_iter().filter_map(|&id| {
@@ -80,8 +83,4 @@ fn warning(name: &str, first: &Terminal, others: usize) -> String {
         first.label(),
         Number((farthest * 1000.0).round() / 1000.0)
     )
-}
-
-pub(crate) fn z_up(point: DVec3) -> DVec3 {
-    dvec3(point.x, -point.z, point.y) + 0.0
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use psm_draw::ExportSpec;
+use psm_import::Result;
 use psm_model::{Kind, Summary};
 use serde_json::{Map, Value, json};
-
-use crate::{Export, Result};
 
 /// What a `.json` output holds.
 pub fn summary_json(summary: &Summary) -> Value {
@@ -34,7 +34,7 @@ pub fn summary_json(summary: &Summary) -> Value {
     })
 }
 
-pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let summary = summary_json(&Summary::new(export.model, export.terminals));
     serde_json::to_writer_pretty(&mut *out, &summary).map_err(io::Error::from)?;
     Ok(writeln!(out)?)

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use indexmap::IndexSet;
+use psm_draw::ExportSpec;
+use psm_draw::text::PushText;
 use psm_geometry::Number;
+use psm_import::Result;
 use psm_model::{AttributeValue, Kind, Model, Symbol, TerminalId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::palette::UniqueNames;
-use crate::stream::{PushText, write_batches};
-use crate::{Export, Result};
+use crate::names::UniqueNames;
+use crate::stream::write_batches;
 
 const COLUMNS: [&str; 16] =
     ["path", "label", "kind", "type", "material", "x", "y", "z", "rx", "ry", "rz", "sx", "sy", "sz", "volume", "area"];
@@ -23,7 +25,7 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
-pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let model = export.model;
     let mut seen = FxHashSet::default();
     let styles = export.terminals.iter().map(|&id| model.terminal(id).style()).filter(|&style| seen.insert(style));

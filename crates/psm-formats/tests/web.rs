@@ -1,7 +1,8 @@
 //! The arrays for the viewer's page.
 
 use glam::{DVec3, dvec3};
-use psm_formats::{Export, web};
+use psm_draw::ExportSpec;
+use psm_formats::{Export, viewer, web};
 use psm_geometry::{Frame, Shape};
 use psm_model::{Model, Names, Place, StyleId};
 use serde_json::Value;
@@ -44,7 +45,7 @@ fn instances_share_their_looks_and_the_released_layout_writes_them_out() {
     let model = boxes();
     let terminals = model.terminal_ids();
     let export = Export::new(&model, &terminals);
-    let packed = web::scene_with(&export, &[]).unwrap();
+    let packed = viewer::scene(&ExportSpec::new(&model, &terminals), &[]).unwrap();
     let (instances, looks) = (section(&packed, "/batches/0/instances"), section(&packed, "/batches/0/looks"));
     let released = section(&web::scene(&export).unwrap(), "/batches/0/instances");
     assert_eq!([instances.len(), looks.len(), released.len()], [5 * COUNT, 9 * (COUNT - 1000), 13 * COUNT]);
@@ -59,7 +60,7 @@ fn instances_share_their_looks_and_the_released_layout_writes_them_out() {
 fn facts_hold_only_what_is_exported_and_keep_far_centres_exact() {
     let model = boxes();
     let terminals = &model.terminal_ids()[COUNT - 2..];
-    let facts = web::facts_with(&Export::new(&model, terminals), |source, is_whole| {
+    let facts = viewer::facts(&ExportSpec::new(&model, terminals), |source, is_whole| {
         assert_eq!(is_whole, source != 0, "only the root has lost terminals");
         Value::Null
     });

@@ -2,13 +2,16 @@
 //!
 //! Each has its solids as triangles about the first one's centre, and the volume after each step by every route.
 
+#![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "it is a command")]
+
 #[path = "../tests/geometry/chains.rs"]
 mod chains;
 
 use std::error::Error;
 
-use chains::{Chain, every_way};
 use psm_geometry::{Frame, Shape};
+
+use chains::{Chain, every_way};
 
 fn main() -> Result<(), Box<dyn Error>> {
     for seed in std::env::args().skip(1) {

@@ -1,5 +1,7 @@
 //! Does the job that one route through a boolean is there for, to be timed: `routes ROUTE with|without`
 
+#![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "it is a command")]
+
 use std::error::Error;
 
 use glam::{DVec3, dvec3};

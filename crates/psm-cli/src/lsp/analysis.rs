@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location};
 use psm_eval::{Definition, DefinitionKind, Loaded, Referent};
-use psm_syntax::{Diagnostic, FileId, Span};
+use psm_lang::disk;
+use psm_syntax::{FileId, Span};
 
 use super::address::Origin;
-use super::positions::Lines;
-use super::workspace::Workspace;
-use crate::output::staging;
 
 pub const DOCUMENT: FileId = FileId(0);
 
@@ -68,55 +65,13 @@ impl Analysis {
                 dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join(concat!("psm-", env!("CARGO_PKG_VERSION")));
             let path = folder.join(&source.name);
             if !std::fs::read(&path).is_ok_and(|old| old == source.text.as_bytes()) {
-                staging::replace(&path, source.text.as_bytes()).ok()?;
+                disk::replace(&path, source.text.as_bytes()).ok()?;
             }
             Some(path)
         })
     }
 
-    pub fn location(&self, span: Span, workspace: &Workspace) -> Option<Location> {
-        let range = Lines::new(&self.0.sources.file(span.file).text).range(span.range());
-        Some(Location::new(workspace.uri(self.origin(), &self.path(span.file)?)?, range))
-    }
-
     pub fn error_count(&self) -> usize {
         self.0.diagnostics.iter().filter(|one| one.is_error()).count()
-    }
-
-    /// An error in another file is shown at the import that leads to it, or else at the first import.
-    pub fn diagnostics(&self, workspace: &Workspace) -> Vec<lsp_types::Diagnostic> {
-        let lines = Lines::new(self.0.sources.iter().next().map_or("", |(_, file)| &file.text));
-        let imports = || {
-            self.definitions()
-                .iter()
-                .filter(|one| one.span.file == DOCUMENT && matches!(one.kind, DefinitionKind::Import(_)))
-        };
-        let convert = |diagnostic: &Diagnostic| {
-            let (mut span, mut related) = (diagnostic.span.unwrap_or_default(), diagnostic.related.clone());
-            let mut message = diagnostic.message.clone()
-                + &diagnostic.hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default();
-            if span.file != DOCUMENT {
-                message = format!("in {}: {message}", self.0.sources.file(span.file).name);
-                related.push((span, "the mistake is here".into()));
-                let import = imports().find(|import| self.behind(import).span.file == span.file).or(imports().next());
-                span = import.filter(|_| diagnostic.is_error())?.extent;
-            }
-            let related = related.into_iter().filter_map(|(span, message)| {
-                Some(DiagnosticRelatedInformation { location: self.location(span, workspace)?, message })
-            });
-            Some(lsp_types::Diagnostic {
-                range: lines.range(span.range()),
-                severity: Some(if diagnostic.is_error() {
-                    DiagnosticSeverity::ERROR
-                } else {
-                    DiagnosticSeverity::WARNING
-                }),
-                source: Some("psm".into()),
-                message,
-                related_information: Some(related.collect()),
-                ..Default::default()
-            })
-        };
-        self.0.remarks().iter().filter_map(convert).collect()
     }
 }

@@ -8,6 +8,7 @@ use lsp_types::{
 };
 use psm_eval::{Builtin, Definition, DefinitionKind, reference};
 use psm_geometry::Primitive;
+use psm_lang::disk::Disk;
 use psm_model::Files;
 use psm_syntax::{FileId, KEYWORDS, Token};
 
@@ -16,7 +17,6 @@ use super::analysis::{Analysis, DOCUMENT};
 use super::context::{self, Lexeme, parameter_name};
 use super::positions::Lines;
 use super::workspace::Workspace;
-use crate::disk::Disk;
 
 pub const QUERIES: [&str; 4] = ["instances", "terminals", "solids", "voids"];
 

@@ -5,6 +5,7 @@ mod analysis;
 mod completion;
 mod context;
 mod describe;
+mod diagnostics;
 mod navigate;
 mod positions;
 mod wire;

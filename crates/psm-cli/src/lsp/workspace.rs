@@ -4,27 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lsp_types::{
-    Diagnostic, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    DocumentFormattingParams, TextDocumentPositionParams, TextEdit, Uri,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, DocumentFormattingParams,
+    TextDocumentPositionParams, TextEdit, Uri,
 };
+use psm_lang::disk::Disk;
 use psm_syntax::FileId;
 use serde_json::Value;
 
-use super::Answer;
 use super::address::{Address, Origin, file_uri};
 use super::analysis::Analysis;
 use super::positions::Lines;
-use super::wire;
-use crate::disk::Disk;
+use super::{Answer, wire};
 
 /// An editor may have a whole home folder open.
 const MOST_ENTRIES_SEARCHED: usize = 20_000;
 
 /// A document sees those of its own origin, and behind them those of the disk. No other stands in for a file.
 pub struct Workspace {
-    open: BTreeMap<Address, (Uri, String)>,
+    pub open: BTreeMap<Address, (Uri, String)>,
     /// Since diagnostics were last published.
-    closed: Vec<Uri>,
+    pub closed: Vec<Uri>,
     roots: Vec<PathBuf>,
     /// As for `--lib`, from the option `lib`.
     pub libraries: Vec<PathBuf>,
@@ -58,16 +57,6 @@ impl Workspace {
 
     pub fn close(&mut self, params: &DidCloseTextDocumentParams) {
         self.closed.extend(self.open.remove(&address(&params.text_document.uri)).map(|(uri, _)| uri));
-    }
-
-    /// Of every open document, since any may import the one that changed.
-    pub fn diagnostics(&mut self) -> Vec<(Uri, Vec<Diagnostic>)> {
-        let cleared: Vec<_> = self.closed.drain(..).map(|uri| (uri, Vec::new())).collect();
-        let open = self
-            .open
-            .iter()
-            .map(|(Address { origin, path }, (uri, _))| (uri.clone(), self.analyse(origin, path).diagnostics(self)));
-        cleared.into_iter().chain(open).collect()
     }
 
     /// The open documents that can be seen from an origin. Of two with one path, the later hides the earlier.

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use psm_lang::disk;
+use psm_lang::disk::Disk;
 use psm_model::Query;
 use psm_syntax::{Diagnostic, Sources};
 
 use super::draft::Draft;
 use super::work::{UNSAVED, Version};
 use super::{Repl, report};
-use crate::disk::Disk;
-use crate::output::{self, Target, staging};
-use crate::{Failed, doc, quantities, view};
+use crate::console::Failed;
+use crate::target::Target;
+use crate::{doc, quantities, view};
 
 /// Each with its argument and its job.
 pub const COMMANDS: [(&str, &str, &str); 14] = [
@@ -72,9 +74,9 @@ impl Repl<'_> {
             ":load" => self.work.change_file(Some(Path::new(unquoted)), self.read(Path::new(unquoted))?)?,
             ":save" => self.save(Path::new(unquoted))?,
             ":export" => self.export(&[Target::parse(unquoted).map_err(|cause| console.fail(cause))?])?,
-            ":view" => match &self.work.stage {
-                Some(stage) => view::announce(stage, self.serving, console),
-                None => self.work.show_on(view::start(self.serving, None, console)?),
+            ":view" => match &self.work.viewer {
+                Some(viewer) => view::announce(viewer, self.serving, console),
+                None => self.work.show_on(view::start(self.work.common, self.serving, console)?),
             },
             _ => self.is_over = true,
         }
@@ -86,7 +88,7 @@ impl Repl<'_> {
     }
 
     fn tree(&self, path: &str) -> Result<(), Failed> {
-        let (console, model) = (self.work.console, &self.version()?.derivation.outcome.model);
+        let (console, model) = (self.work.console, self.version()?.derivation.model());
         let tops = match path {
             "" => model.roots().collect(),
             path => Query::parse(path).map_err(|cause| console.fail(cause))?.nodes(model, None),
@@ -135,18 +137,17 @@ impl Repl<'_> {
         {
             let names = (1..).map(|number| PathBuf::from(format!("{shown}.{number}.bak")));
             let backup = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-            staging::replace(&backup, &old).map_err(unwritable)?;
+            disk::replace(&backup, &old).map_err(unwritable)?;
             console.print(&format!("kept the earlier file as {}", backup.display()));
         }
-        staging::replace(path, text.as_bytes()).map_err(unwritable)?;
+        disk::replace(path, text.as_bytes()).map_err(unwritable)?;
         self.saved.push(text.into());
         console.print(&format!("wrote {shown}"));
         let folder = |path: &Path| Path::new(".").join(path).parent().and_then(|folder| folder.canonicalize().ok());
-        let has_companions = self
-            .work
-            .now
-            .as_ref()
-            .is_some_and(|now| now.derivation.inputs.count() > usize::from(self.work.common.site.is_some()));
+        let has_companions =
+            self.work.now.as_ref().is_some_and(|now| {
+                now.derivation.program().disk().count() > usize::from(self.work.common.site.is_some())
+            });
         if has_companions && folder(path) != folder(self.work.path()) {
             console.tell(Diagnostic::warning(None, "it is in another folder than the files that it imports or reads"));
         }
@@ -154,7 +155,8 @@ impl Repl<'_> {
     }
 
     pub(super) fn export(&self, targets: &[Target]) -> Result<(), Failed> {
-        self.work.console.report_writing(output::write(targets, &self.version()?.derivation))?;
+        let written = self.version()?.derivation.write_all(self.work.common.outputs_to(targets));
+        self.work.console.report_writing(written)?;
         targets.iter().for_each(|target| self.work.console.print(&format!("wrote {}", target.path.display())));
         Ok(())
     }

@@ -1,17 +1,15 @@
-//! Comments outlive the code around them: no edit of a draft loses one.
+//! Where the comments of a text are, and which code they belong to.
 
 use std::ops::Range;
 
 use psm_syntax::Span;
-
-use super::draft::Draft;
 
 /// The bytes of each comment.
 pub fn find(text: &str) -> Vec<Range<usize>> {
     psm_syntax::tokens(text).filter(|(token, _)| token.is_comment()).map(|(_, bytes)| bytes).collect()
 }
 
-fn texts(text: &str) -> Vec<&str> {
+pub fn texts(text: &str) -> Vec<&str> {
     find(text).into_iter().map(|bytes| text[bytes].trim_end()).collect()
 }
 
@@ -35,7 +33,7 @@ pub fn commented_parts(earlier: &str, entry: &str, spans: &[Span]) -> Vec<String
 }
 
 /// The end of the comments that follow a place on its line, unless code follows them.
-fn line_end(text: &str, comments: &[Range<usize>], place: usize) -> usize {
+pub fn line_end(text: &str, comments: &[Range<usize>], place: usize) -> usize {
     let mut end = place;
     for comment in &comments[comments.partition_point(|comment| comment.start < place)..] {
         if !text[end..comment.start].chars().all(is_blank) {
@@ -53,49 +51,4 @@ pub fn is_blank(letter: char) -> bool {
 
 pub fn starts_line(text: &str, place: usize) -> bool {
     matches!(text[..place].trim_end_matches(is_blank).chars().next_back(), None | Some('\n' | '\r'))
-}
-
-impl Draft {
-    /// With the comment lines directly above it, and the comments that end its last line.
-    pub fn with_comments(&self, span: Span) -> Range<usize> {
-        let mut start = span.start as usize;
-        for comment in self.comments[..self.comments.partition_point(|comment| comment.end <= start)].iter().rev() {
-            if self.text[comment.end..start].trim_matches(is_blank) != "\n" || !starts_line(&self.text, comment.start) {
-                break;
-            }
-            start = comment.start;
-        }
-        start..self.line_end(span.end as usize)
-    }
-
-    pub fn line_end(&self, place: usize) -> usize {
-        line_end(&self.text, &self.comments, place)
-    }
-
-    /// With `new` in place of the code there. Comments that `new` does not repeat go above it, or still end its line.
-    pub fn replacing(&self, span: Span, new: &str) -> Draft {
-        let (whole, repeated) = (self.with_comments(span), texts(new));
-        let [mut lines, mut behind] = [whole.start..span.end as usize, span.end as usize..whole.end].map(|bytes| {
-            texts(&self.text[bytes]).into_iter().filter(|old| !repeated.contains(old)).collect::<Vec<_>>()
-        });
-        if lines.is_empty() && behind.is_empty() && repeated.is_empty() {
-            return self.spliced(whole, new);
-        }
-        if repeated.last().is_some_and(|last| new.trim_end().ends_with(last)) {
-            lines.append(&mut behind);
-        }
-        lines.push(new);
-        self.with_lines_for(whole, &[lines.join("\n"), behind.join(" ")].join(" "))
-    }
-
-    /// Without the code there. Its comments stay, but as plain ones, which do not document the next declaration.
-    pub fn without(&self, span: Span) -> Draft {
-        let whole = self.with_comments(span);
-        let plain = |comment: &str| match comment.strip_prefix("///") {
-            Some(rest) if !rest.starts_with('/') => format!("//{rest}"),
-            _ => comment.into(),
-        };
-        let lines: Vec<_> = texts(&self.text[whole.clone()]).into_iter().map(plain).collect();
-        if lines.is_empty() { self.erased(whole) } else { self.with_lines_for(whole, &lines.join("\n")) }
-    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use psm_syntax::ast::{self, FunctionKind, Member, RuleBlock, Statement, StatementKind};
-use psm_syntax::{FileId, Token};
+use psm_syntax::{FileId, Span, Token};
 
 use super::comments::{self, is_blank, starts_line};
 
@@ -54,6 +54,22 @@ impl Draft {
             text.replace_range(bytes.start..end, &[opening, &new, closing].concat());
         }
         Draft::new(text)
+    }
+
+    /// With the comment lines directly above it, and the comments that end its last line.
+    pub fn with_comments(&self, span: Span) -> Range<usize> {
+        let mut start = span.start as usize;
+        for comment in self.comments[..self.comments.partition_point(|comment| comment.end <= start)].iter().rev() {
+            if self.text[comment.end..start].trim_matches(is_blank) != "\n" || !starts_line(&self.text, comment.start) {
+                break;
+            }
+            start = comment.start;
+        }
+        start..self.line_end(span.end as usize)
+    }
+
+    pub fn line_end(&self, place: usize) -> usize {
+        comments::line_end(&self.text, &self.comments, place)
     }
 
     pub fn formatted(self) -> Draft {

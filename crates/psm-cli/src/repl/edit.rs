@@ -140,7 +140,7 @@ impl Draft {
     /// With another default for a param, given as for `-D`. `None` if it is not written as a value at all.
     pub fn with_default(&self, param: &ast::Param, value: &str) -> Option<Draft> {
         let is_bare_text = param.ty.name.text == "String" && param.ty.dimensions == 0 && !value.starts_with('"');
-        let value = if is_bare_text { crate::values::text_literal(value) } else { value.into() };
+        let value = if is_bare_text { psm_lang::Value::from(value).to_string() } else { value.into() };
         let written = psm_eval::on_pool(|| psm_syntax::parse_expression(FileId::default(), &value)).ok()?;
         let (whole, old) = (param.span.range(), param.value.span.range());
         let new = [&self.text[whole.start..old.start], &value[written.span.range()], &self.text[old.end..whole.end]];

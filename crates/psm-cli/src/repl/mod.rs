@@ -8,6 +8,7 @@ mod entry;
 mod order;
 mod pending;
 mod prompt;
+mod replace;
 mod report;
 mod work;
 
@@ -17,9 +18,9 @@ use std::path::Path;
 use psm_syntax::ast::{self, ExpressionKind, FunctionKind, Member, Statement, StatementKind};
 use psm_syntax::{MAX_SOURCE_BYTES, Sources, Span};
 
-use crate::console::Console;
+use crate::console::{Console, Failed};
+use crate::interrupt;
 use crate::options::{Common, Serving};
-use crate::{Failed, interrupt};
 use comments::commented_parts;
 use draft::Draft;
 pub use entry::code;
@@ -140,7 +141,7 @@ impl Repl<'_> {
                 // On a line of its own, so that a diagnostic shows only what was typed.
                 let question = format!("print(\n{text}\n);");
                 let statement = draft.with_statement(&(self.notes.clone() + &with_semicolon(&text)));
-                let passes = |draft: &Draft| self.work.check(self.work.path(), draft).0.program.is_some();
+                let passes = |draft: &Draft| self.work.check(self.work.path(), draft).program.is_some();
                 let has_no_value =
                     || !passes(&draft.with_lines(draft.body_range().end, &question)) && passes(&statement);
                 if changes_something(&expression, &draft) || has_no_value() {

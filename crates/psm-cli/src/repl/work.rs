@@ -2,22 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use psm_eval::{Loaded, PrintHolder, Program, RunOptions, Status};
-use psm_model::Summary;
-use psm_syntax::{Diagnostic, Sources};
+use psm_eval::{Loaded, PrintHolder};
+use psm_lang::disk::Disk;
+use psm_lang::{Derivation, Engine, Messages, Options, Summary};
+use psm_view::Viewer;
 
 use super::draft::Draft;
 use super::report;
-use crate::console::Console;
-use crate::derivation::Derivation;
-use crate::disk::Disk;
+use crate::console::{Console, Failed};
+use crate::interrupt;
 use crate::options::Common;
 use crate::progress::Progress;
-use crate::transcript::Transcript;
-use crate::view::Stage;
-use crate::{Failed, interrupt};
 
 /// The name of work that came from no file.
 pub const UNSAVED: &str = "repl.psm";
@@ -27,27 +23,28 @@ pub struct Version {
     /// Imports and other files are found beside it.
     pub path: PathBuf,
     pub draft: Draft,
-    pub derivation: Arc<Derivation>,
+    pub derivation: Derivation,
     pub summary: Summary,
     prints: Vec<String>,
-    warnings: Vec<Diagnostic>,
+    remarks: Messages,
 }
 
 pub struct Work<'a> {
     pub console: &'a Console,
     pub common: &'a Common,
-    options: RunOptions,
+    engine: Engine,
+    options: Options,
     pub now: Option<Version>,
     /// The earlier drafts, each with its path.
     history: Vec<(PathBuf, String)>,
-    pub stage: Option<Arc<Stage>>,
+    pub viewer: Option<Viewer>,
 }
 
 impl<'a> Work<'a> {
     pub fn new(common: &'a Common, console: &'a Console) -> Self {
         // The seed and the params are written into the draft, so that a saved file has them too.
-        let options = RunOptions { seed: None, defines: Vec::new(), ..common.prepare() };
-        Work { console, common, options, now: None, history: Vec::new(), stage: None }
+        let (engine, options) = (common.engine(), common.options());
+        Work { console, common, engine, options, now: None, history: Vec::new(), viewer: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -58,46 +55,33 @@ impl<'a> Work<'a> {
         Draft::new(self.now.as_ref().map(|now| now.draft.text.clone()).unwrap_or_default())
     }
 
-    pub fn check(&self, path: &Path, draft: &Draft) -> (Loaded, Disk) {
-        let disk = Disk::with_drafts([(path.into(), draft.text.clone())]);
-        (Program::load(&disk, path, &self.common.lib), disk)
+    pub fn check(&self, path: &Path, draft: &Draft) -> Loaded {
+        self.engine.check(&Disk::with_drafts([(path.into(), draft.text.clone())]), path)
     }
 
     /// Derives a draft, and shows what it prints and warns of that the present version does not.
     pub fn derive(&self, path: &Path, draft: Draft) -> Result<Version, Failed> {
-        let (loaded, disk) = self.check(path, &draft);
-        let remarks = loaded.remarks();
-        let Some(program) = loaded.program else {
-            self.show_new(&loaded.diagnostics, &loaded.sources)?;
-            return Err(Failed);
-        };
+        let program = self.engine.load_text(path, &draft.text).map_err(|error| {
+            self.show_new(error.messages());
+            Failed
+        })?;
         interrupt::forget();
-        let (run, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
+        let (derivation, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
             // Most prints were shown for an earlier version.
             let holder = PrintHolder::new(progress);
-            let reader = self.common.site_reader();
-            let run = Transcript::record(&holder, |host| program.run_with(&reader, None, &disk, &self.options, host));
-            (run, holder.into_prints())
+            (program.run_with(&self.options, &holder), holder.into_prints())
         });
-        let derivation = Derivation::new(program.into(), run, disk.into(), self.common);
-        if derivation.outcome.status == Status::Cancelled {
+        if derivation.was_cancelled() {
             self.console.note("interrupted; the model is as it was");
             return Err(Failed);
         }
         self.print_new(&prints);
-        let warnings = [&remarks[..], &derivation.outcome.diagnostics].concat();
-        let shown = self.show_new(&warnings, &derivation.outcome.sources);
+        let remarks = derivation.remarks();
+        self.show_new(&remarks);
         if !derivation.has_model() {
-            shown?;
+            return Err(Failed);
         }
-        Ok(Version {
-            path: path.into(),
-            draft,
-            summary: derivation.summary(),
-            derivation: derivation.into(),
-            prints,
-            warnings,
-        })
+        Ok(Version { path: path.into(), draft, summary: derivation.summary(), derivation, prints, remarks })
     }
 
     fn print_new(&self, prints: &[String]) {
@@ -111,12 +95,10 @@ impl<'a> Work<'a> {
         }
     }
 
-    fn show_new(&self, diagnostics: &[Diagnostic], sources: &Sources) -> Result<(), Failed> {
-        let is_old =
-            |new: &Diagnostic| self.now.iter().flat_map(|now| &now.warnings).any(|old| old.message == new.message);
-        let new: Vec<_> = diagnostics.iter().filter(|one| !is_old(one)).cloned().collect();
-        self.console.report(&new, sources)?;
-        if diagnostics.iter().any(Diagnostic::is_error) { Err(Failed) } else { Ok(()) }
+    fn show_new(&self, messages: &Messages) {
+        let old = self.now.as_ref().map_or(&[][..], |now| now.remarks.diagnostics());
+        let new = messages.diagnostics().iter().filter(|new| old.iter().all(|old| old.message != new.message));
+        let _ = self.console.report(&new.cloned().collect::<Vec<_>>(), messages.sources());
     }
 
     pub fn change(&mut self, draft: Draft) -> Result<(), Failed> {
@@ -126,10 +108,10 @@ impl<'a> Work<'a> {
     /// With a `path`, the draft stands for that file from now on.
     pub fn change_file(&mut self, path: Option<&Path>, draft: Draft) -> Result<(), Failed> {
         let (is_other_file, path) = (path.is_some(), path.unwrap_or(self.path()));
-        let missing = self.check(path, &draft.with_stand_ins_blanked()).0.index.missing_successors;
+        let missing = self.check(path, &draft.with_stand_ins_blanked()).index.missing_successors;
         let version = self.derive(path, draft.with_pending(&missing).formatted())?;
         self.history.push((self.path().into(), self.draft().text));
-        self.stage.iter().filter(|_| is_other_file).for_each(|stage| stage.change_subject());
+        self.viewer.iter().filter(|_| is_other_file).for_each(Viewer::change_subject);
         self.adopt(version);
         Ok(())
     }
@@ -152,14 +134,14 @@ impl<'a> Work<'a> {
                 self.console.print(&format!("pending: {}", pending.join(", ")));
             }
         }
-        if let Some(stage) = &self.stage {
-            stage.show(&version.derivation, &version.warnings);
+        if let Some(viewer) = &self.viewer {
+            viewer.show(&version.derivation);
         }
         self.now = Some(version);
     }
 
-    pub fn show_on(&mut self, stage: Arc<Stage>) {
-        self.now.iter().for_each(|now| stage.show(&now.derivation, &now.warnings));
-        self.stage = Some(stage);
+    pub fn show_on(&mut self, viewer: Viewer) {
+        self.now.iter().for_each(|now| viewer.show(&now.derivation));
+        self.viewer = Some(viewer);
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use psm_lang::disk::Disk;
+use psm_lang::{Derivation, Feature, Program, disk};
 use psm_model::Files;
-use psm_syntax::Sources;
 
-use crate::disk::Disk;
 use crate::options::Common;
 use crate::repl::code;
 use crate::values::unit_name;
@@ -29,7 +29,7 @@ fn quantity_options(common: &Common) -> Vec<(&'static str, String)> {
         ("site-units", listed(common.site_units.map(unit_name))),
         ("force-units", listed(common.force_units.map(unit_name))),
         ("layer", listed(common.layer.iter().map(|layer| layer.to_lowercase()))),
-        ("select", listed(common.select.iter().map(|selection| &selection.text))),
+        ("select", listed(&common.select)),
     ]
 }
 
@@ -51,7 +51,7 @@ fn listed(values: impl IntoIterator<Item = impl Debug>) -> String {
 }
 
 fn fingerprint(bytes: &[u8]) -> String {
-    format!("{:016x}", twox_hash::XxHash3_64::oneshot(bytes))
+    recorded(Some(disk::fingerprint(bytes)))
 }
 
 /// Values and fingerprints by name. In a table they are one cell: `program=9f… segments=64 file:door.obj=0c…`.
@@ -75,37 +75,9 @@ impl Display for Inputs {
     }
 }
 
-/// Takes the fingerprint of each file that is read through it.
-pub struct Recorder<'a> {
-    disk: &'a Disk,
-    files: Mutex<BTreeMap<PathBuf, String>>,
-}
-
-impl<'a> Recorder<'a> {
-    pub fn new(disk: &'a Disk) -> Self {
-        Recorder { disk, files: Mutex::default() }
-    }
-}
-
-impl Files for Recorder<'_> {
-    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        let read = self.disk.read(path, limit);
-        if let Some(found) = file_fingerprint(&read) {
-            self.files.lock().insert(path.into(), found);
-        }
-        read
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        self.disk.list(folder)
-    }
-}
-
-fn file_fingerprint(read: &io::Result<Vec<u8>>) -> Option<String> {
-    match read {
-        Ok(bytes) => Some(fingerprint(bytes)),
-        Err(error) => (error.kind() == ErrorKind::NotFound).then(|| ABSENT.into()),
-    }
+/// Of a file, or of one that is not there.
+fn recorded(fingerprint: Option<u64>) -> String {
+    fingerprint.map_or(ABSENT.into(), |fingerprint| format!("{fingerprint:016x}"))
 }
 
 /// The inputs of the sweep in hand.
@@ -119,20 +91,13 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// `paths` are those of the sources, and `site` has seen the site file read.
-    pub fn new(
-        sources: &Sources,
-        paths: &[Option<PathBuf>],
-        site: Recorder,
-        common: &Common,
-        has_seeds: bool,
-    ) -> Setup {
+    pub fn new(program: &Program, features: &[Feature], common: &Common, has_seeds: bool) -> Setup {
         // Comments and layout change no result.
-        let words = sources.iter().flat_map(|(_, file)| code(&file.text).map(|(_, word)| word).chain([""]));
+        let words = program.sources().iter().flat_map(|(_, file)| code(&file.text).map(|(_, word)| word).chain([""]));
         let words: Vec<&str> = words.collect();
         let mut shared = quantity_options(common);
         shared.push(("program", fingerprint(words.join("\n").as_bytes())));
-        shared.push(("site", listed(site.files.into_inner().values())));
+        shared.push(("site", listed(features.first().map(|feature| recorded(Some(feature.fingerprint()))))));
         // The column `seed` says 0 for the program's own seed too.
         shared.extend((!has_seeds && words.contains(&"defaultSeed")).then(|| ("seed", "default".into())));
         if common.outputs.iter().any(|target| target.shows_shapes()) {
@@ -140,18 +105,18 @@ impl Setup {
             shared.push(("outputs", fingerprint(listed(given).as_bytes())));
         }
         let given = shared.into_iter().filter(|(_, value)| !value.is_empty());
-        let folders = paths.iter().flatten().map(|path| path.parent().unwrap_or(path).into()).collect();
+        let folders = program.paths().map(|path| path.parent().unwrap_or(path).into()).collect();
         Setup { shared: given.map(|(name, value)| (name.into(), value)).collect(), folders, files: Mutex::default() }
     }
 
-    /// Those of a run that has read its files through `recorder`.
-    pub fn inputs(&self, recorder: Recorder) -> Result<Inputs, String> {
+    /// Those of one run.
+    pub fn inputs(&self, run: &Derivation) -> Result<Inputs, String> {
         let mut inputs = self.shared.clone();
-        for (path, found) in recorder.files.into_inner() {
-            if *self.files.lock().entry(path.clone()).or_insert_with(|| found.clone()) != found {
+        for (path, found) in run.files_read().map(|(path, found)| (path, recorded(found))) {
+            if *self.files.lock().entry(path.into()).or_insert_with(|| found.clone()) != found {
                 return Err(format!("{} has changed during the sweep", path.display()));
             }
-            inputs.insert(self.name_of(&path), found);
+            inputs.insert(self.name_of(path), found);
         }
         Ok(Inputs(inputs))
     }
@@ -190,7 +155,11 @@ impl Setup {
             });
         }
         for (path, then) in earlier.0.iter().filter_map(|(name, then)| Some((self.path_of(name)?, then))) {
-            let read = || file_fingerprint(&disk.read(&path, LARGEST_FILE)).unwrap_or_default();
+            let read = || match disk.read(&path, LARGEST_FILE) {
+                Ok(bytes) => fingerprint(&bytes),
+                Err(error) if error.kind() == ErrorKind::NotFound => recorded(None),
+                Err(_) => String::new(),
+            };
             if self.files.lock().entry(path.clone()).or_insert_with(read) != then {
                 return Err(format!("{} has changed since it was made", path.display()));
             }

@@ -10,13 +10,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use psm_lang::disk;
 use rayon::prelude::*;
 
-use crate::console::Console;
+use crate::console::{Console, Failed};
+use crate::interrupt;
 use crate::options::Sweep;
-use crate::output::staging;
 use crate::progress::Progress;
-use crate::{Failed, interrupt};
 use runner::Runner;
 use table::Table;
 
@@ -54,7 +54,7 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
         })
     };
     let swept: Result<(), String> =
-        Progress::during(console, sweep.run.common.quiet, true, |progress| psm_eval::on_pool(|| work(progress)));
+        Progress::during(console, sweep.run.common.quiet, true, |progress| runner.engine.install(|| work(progress)));
 
     let (table, done, _) = state.into_inner();
     let saved = match &sweep.table {
@@ -76,6 +76,6 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
 }
 
 fn save(table: &Table, path: &Path) -> Result<(), String> {
-    let saved = table.to_csv().and_then(|csv| staging::replace(path, &csv));
+    let saved = table.to_csv().and_then(|csv| disk::replace(path, &csv));
     saved.map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

@@ -7,8 +7,7 @@ use psm_syntax::Diagnostic;
 
 use super::runner::Runner;
 use super::table::{Row, Table};
-use crate::Failed;
-use crate::console::Console;
+use crate::console::{Console, Failed};
 
 pub fn resume(table: &mut Table, path: &Path, runner: &Runner, console: &Console) -> Result<(), Failed> {
     let refusal = |cause| Diagnostic::error(None, format!("cannot resume from {}: {cause}", path.display()));
@@ -20,7 +19,7 @@ pub fn resume(table: &mut Table, path: &Path, runner: &Runner, console: &Console
             refusal(cause).with_hint("give this sweep a --table of its own, or leave out --resume to start again"),
         )
     })?;
-    if unrecorded > 0 && runner.disk.has_any_newer_than(path) {
+    if unrecorded > 0 && runner.program.disk().has_any_newer_than(path) {
         let warning =
             Diagnostic::warning(None, format!("the program has been saved since {} was written", path.display()));
         console.tell(warning.with_hint("its rows are kept; leave out --resume to run them again"));
@@ -33,12 +32,12 @@ fn check(table: &Table, runner: &Runner) -> Result<usize, String> {
     let mut unrecorded: Vec<(usize, &Row)> = Vec::new();
     for (&run, row) in table.rows.iter().filter(|(_, row)| !row.has_failed()) {
         match row.inputs() {
-            Some(inputs) => runner.setup.check(&inputs, runner.has_outputs(run), &runner.disk)?,
+            Some(inputs) => runner.setup.check(&inputs, runner.has_outputs(run), runner.program.disk())?,
             None => unrecorded.push((run, row)),
         }
     }
     for &(run, row) in unrecorded.iter().take(1).chain(unrecorded.iter().skip(1).next_back()) {
-        if let Some(difference) = row.difference(&psm_eval::on_pool(|| runner.trial(run))) {
+        if let Some(difference) = row.difference(&runner.trial(run)) {
             return Err(format!("run {run} {difference}, so the program, its files or the options differ"));
         }
     }

@@ -1,35 +1,30 @@
 //! One run of a sweep.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use psm_eval::{Host, Program, RunOptions, Status};
-use psm_formats::Sites;
-use psm_syntax::{Diagnostic, Span};
+use psm_lang::{Derivation, Engine, Feature, Host, Options, Program};
+use psm_syntax::Span;
 
-use super::inputs::{Inputs, Recorder, Setup};
+use super::inputs::{Inputs, Setup};
 use super::plan::{Axis, Plan, expand};
 use super::table::Row;
-use crate::console::Console;
-use crate::derivation::Derivation;
-use crate::disk::Disk;
+use crate::console::{Console, Failed};
+use crate::interrupt;
 use crate::options::{Common, Sweep};
-use crate::output::{self, Target};
 use crate::progress::Progress;
-use crate::transcript::Transcript;
-use crate::{Failed, interrupt};
+use crate::target::Target;
 
 pub struct Runner<'a> {
     /// The feature if there is a site file, then the params, then the seed.
     pub plan: Plan,
-    program: Arc<Program>,
-    pub disk: Arc<Disk>,
+    pub engine: Engine,
+    pub program: Program,
     pub setup: Setup,
     common: &'a Common,
-    options: RunOptions,
-    features: Vec<Sites>,
+    options: Options,
+    features: Vec<Feature>,
     has_seeds: bool,
     console: &'a Console,
     /// A warning is shown for the first run that has it.
@@ -49,24 +44,16 @@ impl Host for Silent {
 impl<'a> Runner<'a> {
     pub fn new(sweep: &'a Sweep, console: &'a Console) -> Result<Self, Failed> {
         let common = &sweep.run.common;
-        let (options, disk) = (common.prepare(), Arc::new(Disk::default()));
-        let loaded = Program::load(&*disk, &sweep.run.file, &common.lib);
-        console.report(&loaded.diagnostics, &loaded.sources)?;
-        let program = Arc::new(loaded.program.ok_or(Failed)?);
+        let (engine, options) = (common.engine(), common.options());
+        let program = console.load(&engine, &sweep.run.file)?;
+        let features = program.features(&options).map_err(|error| console.refuse(error))?;
 
-        let (mut axes, mut features, site_file) = (Vec::new(), Vec::new(), Recorder::new(&disk));
-        if let Some(site) = &options.site {
-            let reader = common.site_reader();
-            let read = psm_eval::on_pool(|| {
-                site.read(&site_file, &options, |files, path, how| reader.features(files, path, how))
-            });
-            let read = read.map_err(|error| console.tell(error))?;
-            let values;
-            (values, features) = read.into_iter().unzip();
-            axes.push(Axis { name: "feature".into(), values });
+        let mut axes = Vec::new();
+        if common.site.is_some() {
+            axes.push(Axis { name: "feature".into(), values: features.iter().map(|one| one.name().into()).collect() });
         }
         for (name, text) in &common.defines {
-            program.check_param(name).map_err(|error| console.tell(error))?;
+            program.check_param(name).map_err(|error| console.refuse(error))?;
             axes.push(Axis { name: name.clone(), values: expand(text).unwrap_or_else(|cause| wrong_usage(cause)) });
         }
         let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
@@ -76,18 +63,18 @@ impl<'a> Runner<'a> {
         }
         axes.push(Axis { name: "seed".into(), values });
         let plan = Plan::new(axes).unwrap_or_else(|cause| wrong_usage(cause));
-        if let Some(table) = sweep.table.as_ref().filter(|table| disk.has_read(table)) {
+        if let Some(table) = sweep.table.as_ref().filter(|table| program.disk().has_read(table)) {
             return Err(
                 console.fail(format!("{} is an input of this sweep; give the table another name", table.display()))
             );
         }
         let has_seeds = seeds.is_some();
-        let setup = Setup::new(&loaded.sources, &loaded.paths, site_file, common, has_seeds);
+        let setup = Setup::new(&program, &features, common, has_seeds);
         let (warned, has_warned_of_outputs) = Default::default();
         let runner = Runner {
             plan,
+            engine,
             program,
-            disk,
             setup,
             common,
             options,
@@ -118,7 +105,7 @@ impl<'a> Runner<'a> {
                 let value = value.replace(|letter| !is_safe(letter), "_").replace("..", "__");
                 path = path.replace(&format!("{{{}}}", axis.name), &value);
             }
-            target.at(path.into())
+            Target { path: path.into(), ..*target }
         };
         self.common.outputs.iter().map(named).collect()
     }
@@ -131,19 +118,14 @@ impl<'a> Runner<'a> {
     fn derive(&self, run: usize) -> (Derivation, Result<Inputs, String>) {
         let values = self.plan.values(run);
         let params = self.common.defines.iter().zip(&values[usize::from(!self.features.is_empty())..]);
-        let options = RunOptions {
-            defines: params.map(|((name, _), value)| (name.clone(), value.to_string())).collect(),
-            seed: values.last().filter(|_| self.has_seeds).and_then(|seed| seed.parse().ok()),
-            ..self.options.clone()
-        };
-        let sites = self.features.get(self.plan.positions(run)[0]);
-        let files = Recorder::new(&self.disk);
-        let reader = self.common.site_reader();
-        let run = Transcript::record(&Silent, |host| self.program.run_with(&reader, sites, &files, &options, host));
-        let derivation = Derivation::new(self.program.clone(), run, self.disk.clone(), self.common);
-        let inputs = match derivation.outcome.diagnostics.iter().find(|one| one.is_error()) {
-            Some(error) => Err(error.render_short(&derivation.outcome.sources)),
-            None => self.setup.inputs(files),
+        let seed = values.last().filter(|_| self.has_seeds).and_then(|seed| seed.parse().ok());
+        let options = params.fold(self.options.clone().seed(seed), |all, ((name, _), value)| all.define(name, value));
+        let options = self.features.get(self.plan.positions(run)[0]).into_iter().fold(options, Options::on);
+        let derivation = self.program.run_with(&options, &Silent);
+        let messages = derivation.messages();
+        let inputs = match messages.first_error() {
+            Some(error) => Err(error.render_short(messages.sources())),
+            None => self.setup.inputs(&derivation),
         };
         (derivation, inputs)
     }
@@ -157,19 +139,21 @@ impl<'a> Runner<'a> {
     /// `None` if it was interrupted.
     pub fn row(&self, run: usize, progress: &Progress) -> Option<Row> {
         let (derivation, inputs) = self.derive(run);
-        if derivation.outcome.status == Status::Cancelled || interrupt::was_pressed() {
+        if derivation.was_cancelled() || interrupt::was_pressed() {
             return None;
         }
-        let mut warnings = derivation.outcome.diagnostics.clone();
+        let messages = derivation.messages();
+        let mut warnings = messages.diagnostics().to_vec();
         warnings.retain(|one| !one.is_error() && self.warned.lock().insert(one.span));
         let written = inputs.and_then(|inputs| {
-            let losses = output::write(&self.targets(run), &derivation)?;
-            if !losses.is_empty() && !self.has_warned_of_outputs.swap(true, Ordering::Relaxed) {
-                warnings.extend(losses.into_iter().map(|loss| Diagnostic::warning(None, loss)));
+            let written = derivation.write_all(self.common.outputs_to(&self.targets(run)));
+            let losses = written.map_err(|error| error.message().to_owned())?;
+            if !losses.diagnostics().is_empty() && !self.has_warned_of_outputs.swap(true, Ordering::Relaxed) {
+                warnings.extend_from_slice(losses.diagnostics());
             }
             Ok(inputs)
         });
-        let _ = progress.aside(|| self.console.report(&warnings, &derivation.outcome.sources));
+        let _ = progress.aside(|| self.console.report(&warnings, messages.sources()));
         Some(Row::new(&derivation, written))
     }
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use psm_formats::spreadsheet_text;
+use psm_lang::Derivation;
 use psm_model::{Kind, Summary};
 
 use super::inputs::Inputs;
 use super::plan::Plan;
-use crate::derivation::Derivation;
 use crate::quantities;
 
 const TOTALS: [&str; 7] = ["error", "solids", "solids.volume", "voids", "voids.volume", "sheets", "sheets.area"];

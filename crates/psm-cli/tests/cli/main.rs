@@ -1,5 +1,11 @@
 //! Uses the real binary, as a designer or an editor would.
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "the tests start the binary, and look at its files"
+)]
+
 mod formats;
 mod limits;
 mod lsp;

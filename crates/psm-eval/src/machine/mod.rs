@@ -28,8 +28,8 @@ mod warnings;
 
 use std::sync::Arc;
 
-use psm_formats::Site;
 use psm_geometry::{Selectors, Shape, Tags};
+use psm_import::Site;
 use psm_model::{Model, NodeId, Place, Query, QueryScope, StyleId};
 use psm_syntax::Span;
 use rustc_hash::FxHashMap;

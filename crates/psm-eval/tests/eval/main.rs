@@ -1,5 +1,7 @@
 //! Runs psm programs: those in `tests/`, the examples of the reference, and the standard library.
 
+#![expect(clippy::disallowed_methods, reason = "the tests read their programs from the repository")]
+
 mod generated;
 mod integers;
 mod library;

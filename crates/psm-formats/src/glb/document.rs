@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use glam::Vec3;
+use psm_draw::scene::{SharedMesh, Topology};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::scene::{SharedMesh, Topology};
 use crate::stream::write_batches;
 
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";

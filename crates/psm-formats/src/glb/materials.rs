@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use image::ImageFormat;
+use psm_draw::palette::{Finish, Palette, leading_picture, linear};
+use psm_draw::texture::{normal_map, repetition};
+use psm_import::{Result, picture};
 use psm_model::{Kind, Texture};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::document::Document;
-use crate::Result;
-use crate::palette::{Finish, Palette, leading_picture, linear};
-use crate::picture::{self, normal_map, repetition};
 
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 

@@ -7,15 +7,16 @@ mod nodes;
 use std::io::{self, Write};
 
 use base64::engine::general_purpose::STANDARD;
+use psm_draw::ExportSpec;
+use psm_draw::scene::Scene;
+use psm_import::{Error, Result};
 
-use crate::scene::Scene;
-use crate::{Error, Export, Result};
 use document::Document;
 
 /// Above this many terminals, a node for each makes viewers slow.
 const MOST_TERMINALS_AS_NODES: usize = 10_000;
 
-pub(crate) fn write_glb(export: &Export, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write_glb(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let scene = Scene::textured(export)?;
     let document = describe(export, &scene)?;
     let mut json = Vec::new();
@@ -33,7 +34,7 @@ pub(crate) fn write_glb(export: &Export, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn write_gltf(export: &Export, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write_gltf(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let scene = Scene::textured(export)?;
     let document = describe(export, &scene)?;
     let embed = |out: &mut dyn Write| -> io::Result<()> {
@@ -57,7 +58,7 @@ fn glb_length(json: usize, binary: usize) -> Result<u32> {
     })
 }
 
-fn describe<'a>(export: &Export, scene: &'a Scene) -> Result<Document<'a>> {
+fn describe<'a>(export: &ExportSpec, scene: &'a Scene) -> Result<Document<'a>> {
     let mut document = Document::default();
     materials::add(&mut document, &scene.palette)?;
     let mut roots = if export.instancing.unwrap_or(scene.instance_count() > MOST_TERMINALS_AS_NODES) {

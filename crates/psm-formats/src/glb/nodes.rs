@@ -4,6 +4,7 @@ use std::io;
 
 use glam::{DVec3, Quat, Vec3};
 use indexmap::IndexMap;
+use psm_draw::scene::{Group, Instance, Scene, SharedMesh};
 use psm_model::{Model, NodeId};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -11,7 +12,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::document::{Document, INSTANCING};
-use crate::scene::{Group, Instance, Scene, SharedMesh};
 
 /// Each group is a draw call. Above this many, those of few instances are joined into one mesh for each label.
 const MOST_GROUPS: usize = 1000;

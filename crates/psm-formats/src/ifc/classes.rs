@@ -1,8 +1,7 @@
 //! The IFC4 classes that `set("ifc", …)` can pick.
 
+use psm_import::{Error, Result};
 use psm_model::{AttributeValue, Kind, Terminal};
-
-use crate::{Error, Result};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Class {

@@ -3,17 +3,16 @@
 use std::io;
 
 use glam::{DMat3, DVec3};
+use psm_draw::ExportSpec;
+use psm_draw::mesh::{MeshKey, Prototype, Surface};
+use psm_draw::palette::{FinishKey, Palette};
+use psm_draw::text::rounded;
 use psm_geometry::Form;
 use psm_model::Terminal;
 use rustc_hash::FxHashMap;
 
 use super::project::Project;
 use super::step::{Entity, List, Real, Step, Text, add, triple};
-use crate::Export;
-use crate::palette::{FinishKey, Palette};
-use crate::scene::{MeshKey, Prototype};
-use crate::stream::rounded;
-use crate::surface::Surface;
 
 pub struct Geometry<'a> {
     project: &'a Project,
@@ -32,7 +31,7 @@ pub struct Placed {
 }
 
 impl<'a> Geometry<'a> {
-    pub fn new(export: &Export<'a>, project: &'a Project) -> Self {
+    pub fn new(export: &ExportSpec<'a>, project: &'a Project) -> Self {
         let (segments, palette) = (export.segments, Palette::new(export.model));
         let (bodies, directions) = Default::default();
         Geometry { project, segments, palette, styles: Vec::new(), bodies, directions }

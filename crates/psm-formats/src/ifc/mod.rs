@@ -10,16 +10,17 @@ mod storeys;
 use std::io::Write;
 
 use glam::{DMat3, DVec3};
+use psm_draw::ExportSpec;
+use psm_import::Result;
 use psm_model::{Kind, Model, Terminal, TerminalId};
 use rustc_hash::FxHashMap;
 
-use crate::{Export, Result};
 use classes::{Class, SPACE};
 use geometry::{Geometry, Placed};
 use properties::Properties;
 use step::{Entity, GlobalId, List, Real, Step, Text, add};
 
-pub(crate) fn write(export: &Export, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     // The format asks for a time, and outputs hold none.
     writeln!(
         out,

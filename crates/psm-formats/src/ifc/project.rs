@@ -1,8 +1,9 @@
 //! The project and its site: units, contexts and the place on the map.
 
+use psm_draw::ExportSpec;
+use psm_import::{FileMap, MapGrid, Result};
+
 use super::step::{Entity, GlobalId, List, Real, Step, Text, add};
-use crate::sites::{FileMap, MapGrid};
-use crate::{Export, Result};
 
 /// What the rest of the file refers to.
 pub struct Project {
@@ -18,7 +19,7 @@ pub struct Project {
     pub as_it_is: Entity,
 }
 
-pub fn write(step: &mut Step, export: &Export) -> Result<Project> {
+pub fn write(step: &mut Step, export: &ExportSpec) -> Result<Project> {
     let (id, name) = (GlobalId::of_project(export.title()), Text::label(export.title()));
     let origin = add!(step, "IFCCARTESIANPOINT((0.,0.,0.))");
     let world = add!(step, "IFCAXIS2PLACEMENT3D({origin},$,$)");

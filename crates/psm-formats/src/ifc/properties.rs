@@ -75,6 +75,6 @@ fn typed(value: &AttributeValue) -> String {
         AttributeValue::Number(number) => format!("IFCREAL({})", Real(*number)),
         AttributeValue::Boolean(truth) => format!("IFCBOOLEAN(.{}.)", if *truth { 'T' } else { 'F' }),
         AttributeValue::Text(text) => format!("IFCTEXT({})", Text(text)),
-        AttributeValue::List(_) => format!("IFCTEXT({})", Text(&crate::geojson::property(value).to_string())),
+        AttributeValue::List(_) => format!("IFCTEXT({})", Text(&crate::attribute::to_json(value).to_string())),
     }
 }

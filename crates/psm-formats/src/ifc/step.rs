@@ -68,7 +68,7 @@ impl Display for Real {
 
 /// A point or direction of psm's, with z up and without the noise of rounding.
 pub fn triple(vector: DVec3) -> List<[Real; 3]> {
-    List(crate::stl::z_up(vector).to_array().map(|number| Real(crate::stream::rounded(number))))
+    List(crate::axes::z_up(vector).to_array().map(|number| Real(psm_draw::text::rounded(number))))
 }
 
 pub struct Text<'a>(pub &'a str);

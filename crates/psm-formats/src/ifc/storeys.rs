@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use psm_draw::ExportSpec;
 use psm_model::{Model, NodeId, Terminal, TerminalId};
 use rustc_hash::FxHashMap;
-
-use crate::Export;
 
 const STOREY_NAMES: [&str; 4] = ["storey", "story", "floor", "level"];
 
@@ -20,7 +19,7 @@ struct Home {
     elevation: Option<i64>,
 }
 
-pub fn sort(export: &Export, terminals: &[Terminal]) -> Buildings {
+pub fn sort(export: &ExportSpec, terminals: &[Terminal]) -> Buildings {
     let homes = homes(export.model);
     // A terminal that is itself labelled `floor` is a part of a storey, not one of its own.
     let home = |terminal: &Terminal| Home {

@@ -3,6 +3,7 @@
 mod cracks;
 mod delaunay;
 mod enclose;
+mod extent;
 mod noding;
 mod overlay;
 mod segments;
@@ -16,6 +17,7 @@ use glam::DVec2;
 
 pub(crate) use cracks::close_cracks;
 pub use enclose::{Rectangle, smallest_rectangle};
+pub use extent::extent;
 pub(crate) use overlay::Cells;
 pub use overlay::overlay;
 pub(crate) use segments::{SegmentIndex, distance_to_segment, side_of};

@@ -1,5 +1,7 @@
 //! Seeded properties of division, booleans, edits, insets, sweeps and roofs.
 
+#![expect(clippy::disallowed_methods, reason = "the number of seeds comes from the environment")]
+
 mod booleans;
 mod chains;
 mod division;

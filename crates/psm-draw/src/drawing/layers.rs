@@ -1,0 +1,71 @@
+//! A layer for each label, and its colour on paper.
+
+use indexmap::IndexMap;
+use psm_model::{Color, DrawingKind, Kind, Symbol};
+use rustc_hash::FxBuildHasher;
+
+use crate::palette::label_color;
+use crate::spec::ExportSpec;
+
+/// The colours that a plan's reader expects, for labels with one of these words.
+const CUSTOMARY: [(&[&str], Color); 5] = [
+    (&["street", "road", "lane", "path", "pavement"], Color([0.84, 0.84, 0.85])),
+    (&["garden", "park", "green", "lawn", "grass", "yard", "courtyard"], Color([0.78, 0.87, 0.70])),
+    (&["water", "pond", "river", "canal"], Color([0.70, 0.83, 0.92])),
+    (&["slab", "floor", "ground"], Color([0.90, 0.87, 0.81])),
+    (&["building", "house", "mass"], Color([0.80, 0.53, 0.42])),
+];
+
+pub struct Layer<'a> {
+    pub label: &'a str,
+    /// That of its first terminal, if it has one; otherwise one that tells it from the other layers.
+    pub color: Color,
+    pub count: usize,
+}
+
+/// The labels of all that is drawn, in the order of their first use.
+pub fn layers<'a>(export: &ExportSpec<'a>) -> IndexMap<Symbol, Layer<'a>, FxBuildHasher> {
+    let mut layers = IndexMap::<_, Layer, _>::default();
+    let mut used = Vec::new();
+    for (terminal, _, kind) in export.terminals.iter().filter_map(|&id| export.drawn(id)) {
+        let label = terminal.label();
+        let new_layer = || {
+            let color = terminal.appearance().color.unwrap_or_else(|| telling_color(label, kind, &mut used));
+            Layer { label, color, count: 0 }
+        };
+        layers.entry(terminal.symbol()).or_insert_with(new_layer).count += 1;
+    }
+    layers
+}
+
+fn telling_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
+    if kind == Kind::Void {
+        return label_color(label);
+    }
+    let lower = label.to_lowercase();
+    let is_named =
+        |words: &[&str]| words.contains(&lower.strip_suffix('s').unwrap_or(&lower)) || words.contains(&&*lower);
+    let customary = CUSTOMARY.iter().filter(|(words, _)| is_named(words)).map(|&(_, color)| color);
+    // The ground is paler than what stands on it.
+    let (paper, share) = if kind == Kind::Sheet { (Color([0.97, 0.95, 0.89]), 0.84) } else { (Color([0.8; 3]), 0.5) };
+    let tint = |attempt| mixed(label_color(&format!("{label}{}", "'".repeat(attempt))), paper, share);
+    // On a plan, a green solid reads as planting.
+    let is_not_green = |&Color([red, green, blue]): &Color| kind == Kind::Sheet || green < red.max(blue);
+    let Some(color) = customary.chain((0..40).map(tint).filter(is_not_green)).find(|color| !used.contains(color))
+    else {
+        return tint(0);
+    };
+    used.push(color);
+    color
+}
+
+/// `color` with a share of `other`.
+pub fn mixed(color: Color, other: Color, share: f32) -> Color {
+    Color(std::array::from_fn(|part| color.0[part] + (other.0[part] - color.0[part]) * share))
+}
+
+/// The layers of what `draw` showed. With a space in them, their names are no labels.
+pub const DRAWN: [(DrawingKind, &str, Color); 2] = [
+    (DrawingKind::Field, "drawn field", Color([0.20, 0.36, 0.60])),
+    (DrawingKind::Line, "drawn lines", Color([0.80, 0.33, 0.08])),
+];

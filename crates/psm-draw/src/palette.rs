@@ -1,0 +1,163 @@
+//! How terminals look, with defaults for all that `appearance` left open. Every writer takes its colours from here.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use psm_model::{Appearance, AppearanceId, Color, Kind, Model, Symbol, Terminal, Texture};
+use rustc_hash::FxBuildHasher;
+
+const PLAIN_SOLID: Color = Color([0.87, 0.85, 0.81]);
+const PLAIN_SHEET: Color = Color([0.78, 0.81, 0.77]);
+const VOID_ALPHA: f32 = 0.35;
+const VOID_COLORS: [[u8; 3]; 10] = [
+    [74, 150, 222],
+    [240, 160, 60],
+    [88, 184, 120],
+    [226, 100, 110],
+    [150, 120, 214],
+    [60, 186, 190],
+    [228, 200, 70],
+    [222, 124, 190],
+    [150, 186, 70],
+    [100, 116, 220],
+];
+
+/// A surface in the terms of the metallic-roughness model. Every number is from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    /// A texture is multiplied by it.
+    pub color: Color,
+    /// One is opaque.
+    pub alpha: f32,
+    /// One is bare metal.
+    pub metallic: f32,
+    /// Zero is a mirror.
+    pub roughness: f32,
+    /// The light that it gives off.
+    pub emissive: Color,
+}
+
+impl Look {
+    /// That of one terminal.
+    pub fn of(terminal: &Terminal) -> Look {
+        Look::new(terminal.appearance(), terminal.kind(), terminal.label())
+    }
+
+    /// The label matters only for a void without a colour.
+    pub fn new(appearance: &Appearance, kind: Kind, label: &str) -> Look {
+        let color = appearance.color.unwrap_or(match kind {
+            Kind::Void => label_color(label),
+            _ if appearance.texture.is_some() => Color([1.0; 3]),
+            Kind::Solid => PLAIN_SOLID,
+            Kind::Sheet => PLAIN_SHEET,
+        });
+        let plain_alpha = if kind == Kind::Void { VOID_ALPHA } else { 1.0 };
+        let alpha = appearance.transparency.filter(|&share| share > 0.0).map_or(plain_alpha, |share| 1.0 - share);
+        let metallic = appearance.metallic.unwrap_or(0.0);
+        let is_glass = alpha < 1.0 && kind != Kind::Void;
+        let is_polished = metallic > 0.5 || appearance.specular.is_some_and(|color| color.0 != [0.0; 3]);
+        let plain_roughness = match (is_glass, is_polished) {
+            (true, _) => 0.1,
+            (_, true) => 0.35,
+            _ => 0.85,
+        };
+        // A Blinn-Phong exponent n has the highlight of a microfacet width of √(2 / (n + 2)), which is roughness².
+        let from_shininess = appearance.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).sqrt().sqrt());
+        let unit = |number: f32| number.clamp(0.0, 1.0);
+        Look {
+            color: Color(color.0.map(unit)),
+            alpha: unit(alpha),
+            metallic: unit(metallic),
+            roughness: unit(appearance.roughness.or(from_shininess).unwrap_or(plain_roughness)),
+            emissive: Color(appearance.emissive.map_or([0.0; 3], |color| color.0.map(unit))),
+        }
+    }
+}
+
+/// The same colour for a label in every run and every format.
+pub fn label_color(label: &str) -> Color {
+    let hash = label.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    Color(VOID_COLORS[(hash >> 8) as usize % VOID_COLORS.len()].map(|part| f32::from(part) / 255.0))
+}
+
+/// From sRGB to amounts of light.
+pub fn linear(color: Color) -> [f32; 3] {
+    color.0.map(|part| if part <= 0.04045 { part / 12.92 } else { libm::powf((part + 0.055) / 1.055, 2.4) })
+}
+
+/// Terminals with equal keys have the same [`Finish`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FinishKey {
+    appearance: AppearanceId,
+    kind: Kind,
+    void_label: Option<Symbol>,
+}
+
+impl FinishKey {
+    /// `kind` is the terminal's own, which callers mostly have at hand.
+    #[inline]
+    pub fn new(terminal: &Terminal, kind: Kind) -> FinishKey {
+        let void_label = (kind == Kind::Void).then(|| terminal.symbol());
+        FinishKey { appearance: terminal.appearance_id(), kind, void_label }
+    }
+}
+
+/// A material of an output file.
+#[derive(Clone, Debug)]
+pub struct Finish<'a> {
+    /// The name of its material, else a void's label, else its colour. Several may share one.
+    pub name: Arc<str>,
+    /// That of its terminals.
+    pub kind: Kind,
+    /// With all defaults filled in.
+    pub look: Look,
+    /// As the program gave it, pictures included.
+    pub appearance: &'a Appearance,
+}
+
+/// The finishes of an output, numbered in the order of their first use.
+#[derive(Clone, Debug)]
+pub struct Palette<'a> {
+    model: &'a Model,
+    finishes: IndexMap<FinishKey, Finish<'a>, FxBuildHasher>,
+}
+
+impl<'a> Palette<'a> {
+    /// An empty one, for the terminals of this model.
+    pub fn new(model: &'a Model) -> Self {
+        Palette { model, finishes: IndexMap::default() }
+    }
+
+    /// Adds the finish if it is new.
+    pub fn number(&mut self, key: FinishKey) -> usize {
+        let entry = self.finishes.entry(key);
+        let number = entry.index();
+        entry.or_insert_with(|| {
+            let appearance = self.model.styles.appearance(key.appearance);
+            let label = key.void_label.map(|label| self.model.names.text(label));
+            let name = match (label, &appearance.material, appearance.color) {
+                (Some(label), ..) => label.into(),
+                (_, Some(material), _) => material.clone(),
+                (.., Some(color)) => color.hex().replace('#', "color_").into(),
+                _ => key.kind.name().into(),
+            };
+            Finish { name, kind: key.kind, look: Look::new(appearance, key.kind, label.unwrap_or("")), appearance }
+        });
+        number
+    }
+
+    /// For a number that this palette gave.
+    pub fn get(&self, number: usize) -> &Finish<'a> {
+        &self.finishes[number]
+    }
+
+    /// In the order of their numbers.
+    pub fn finishes(&self) -> impl ExactSizeIterator<Item = &Finish<'a>> {
+        self.finishes.values()
+    }
+}
+
+/// The picture whose repetitions texture coordinates count.
+pub fn leading_picture(appearance: &Appearance) -> Option<&Texture> {
+    appearance.texture.as_deref().or(appearance.bump.as_deref())
+}

@@ -1,0 +1,105 @@
+//! A parallel view that fits the model into the picture.
+
+use glam::{DVec3, Mat3A, Vec2, Vec3A};
+use rayon::prelude::*;
+
+use super::aabb::Aabb;
+use super::ray::Ray;
+use crate::scene::{Group, Scene};
+use crate::spec::{ExportSpec, View};
+
+/// The share of the picture's width or height that the model takes.
+const FILL: f32 = 0.88;
+/// A group with more vertices than this is framed by its boxes.
+const MOST_VERTICES: usize = 1 << 25;
+const SUN_ELEVATION: f64 = 48.0;
+
+pub struct Camera {
+    /// To the right, upward, and towards the viewer.
+    pub axes: Mat3A,
+    /// Towards the sun, which stands behind the viewer's left shoulder.
+    pub sun: Vec3A,
+    /// The point of the scene that becomes the origin of the stage.
+    pub middle: Vec3A,
+    pub pixels_per_metre: f32,
+    /// No part of the model is farther than this from the stage's origin.
+    pub radius: f32,
+    /// The height of the ground on the stage.
+    pub ground: f32,
+    size: Vec2,
+}
+
+impl Camera {
+    pub fn new(export: &ExportSpec, scene: &Scene) -> Camera {
+        let (azimuth, elevation) = match export.view {
+            View::Iso => (45.0, libm::atan(0.5_f64.sqrt()).to_degrees()),
+            View::Top => (0.0, 90.0),
+            View::Front => (0.0, 0.0),
+            View::Right => (90.0, 0.0),
+            View::Angles { azimuth, elevation } => (azimuth % 360.0, elevation % 360.0),
+        };
+        let (right, back) = (direction(azimuth + 90.0, 0.0), direction(azimuth, elevation));
+        let axes = Mat3A::from_cols(right, back.cross(right), back);
+        // Seen from a corner, one side is lit and the other is in shade.
+        let aside = 42.0 + 24.0 * libm::sin(2.0 * azimuth.to_radians()).abs();
+
+        let (seen, lowest) = (scene.groups.par_iter().flat_map(|group| outlines(export, scene, group, axes)))
+            .reduce(|| (Aabb::EMPTY, f32::INFINITY), |a, b| (a.0.union(b.0), a.1.min(b.1)));
+        let (seen, lowest) = if lowest.is_finite() { (seen, lowest) } else { (Aabb::of([Vec3A::ZERO]), 0.0) };
+        let size = Vec2::new(export.size.0 as f32, export.size.1 as f32);
+        let longest = Some(seen.size().max_element()).filter(|&longest| longest > 1e-20).unwrap_or(1.0);
+        let pixels_per_metre = FILL * (size / seen.size().truncate().max(Vec2::splat(longest / 1e3))).min_element();
+        let middle = axes * seen.centre();
+        Camera {
+            axes,
+            sun: direction(azimuth - aside, SUN_ELEVATION),
+            middle,
+            pixels_per_metre,
+            radius: (seen.size() * pixels_per_metre).length() / 2.0 + 4.0,
+            ground: (lowest - middle.y) * pixels_per_metre,
+            size,
+        }
+    }
+
+    /// Through a point of the picture, counted from its top left corner. It starts in front of the whole model.
+    pub fn ray(&self, point: Vec2) -> Ray {
+        let offset = point - self.size / 2.0;
+        Ray { origin: self.axes * Vec3A::new(offset.x, -offset.y, self.radius), direction: -self.axes.z_axis }
+    }
+}
+
+/// Degrees from the front towards the right, and above the horizon. Right angles give exact zeros.
+fn direction(azimuth: f64, elevation: f64) -> Vec3A {
+    let ((across, ahead), (up, level)) = (libm::sincos(azimuth.to_radians()), libm::sincos(elevation.to_radians()));
+    DVec3::new(across * level, up, ahead * level).map(|part| if part.abs() < 1e-12 { 0.0 } else { part }).as_vec3a()
+}
+
+/// For each instance that the cut leaves something of: its extent along the camera's axes, and its lowest height.
+fn outlines(
+    export: &ExportSpec,
+    scene: &Scene,
+    group: &Group,
+    axes: Mat3A,
+) -> impl ParallelIterator<Item = (Aabb, f32)> {
+    let mesh = &scene.meshes[group.mesh];
+    let mut points: Vec<Vec3A> = mesh.positions.iter().map(|&point| point.into()).collect();
+    if mesh.is_cube || points.len() * group.instances.len() > MOST_VERTICES {
+        let Aabb { min, max } = Aabb::of(points);
+        let corner = |bits: u32| Vec3A::select([1, 2, 4].map(|bit| bits & bit != 0).into(), min, max);
+        points = (0..8).map(corner).collect();
+    }
+    let mut limit = Vec3A::INFINITY;
+    if let Some(cut) = export.cut {
+        limit[cut.axis.index()] = (cut.position - scene.origin[cut.axis.index()]) as f32;
+    }
+    let to_view = axes.transpose();
+    group.instances.par_iter().with_min_len(1024).filter_map(move |instance| {
+        let transform = instance.transform();
+        let (mut seen, mut lowest) = (Aabb::EMPTY, Vec3A::INFINITY);
+        for point in points.iter().map(|&point| transform.transform_point3a(point)) {
+            seen = seen.union(Aabb::of([to_view * point.min(limit)]));
+            lowest = lowest.min(point);
+        }
+        lowest.cmple(limit).all().then_some((seen, lowest.y))
+    })
+}

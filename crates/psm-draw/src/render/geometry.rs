@@ -1,0 +1,177 @@
+//! Where a ray meets one placed mesh.
+
+use glam::{Mat3A, Quat, Vec2, Vec3A};
+
+use super::aabb::Aabb;
+use super::bvh::{Bvh, Primitive};
+use super::ray::Ray;
+use crate::scene::{Instance, SharedMesh};
+
+/// A mesh that rays can be traced against.
+pub enum Geometry {
+    Cube,
+    TriangleMesh(Box<TriangleMesh>),
+}
+
+pub struct TriangleMesh {
+    mesh: SharedMesh,
+    bounds: Aabb,
+    bvh: Bvh,
+}
+
+#[derive(Clone, Copy)]
+pub struct Intersection {
+    pub distance: f32,
+    /// Whether the ray leaves the solid here, or meets the back of a sheet.
+    pub is_exit: bool,
+    /// A triangle, or the axis of a cube's side.
+    face: usize,
+    /// Barycentric coordinates; in a cube, the ray's direction.
+    weights: Vec3A,
+}
+
+/// How a surface is oriented at a point.
+#[derive(Clone, Copy)]
+pub struct Normals {
+    /// Of the smooth surface that the facet stands for.
+    pub smooth: Vec3A,
+    pub facet: Vec3A,
+    /// Roughly the narrower side of the face.
+    pub breadth: f32,
+    pub is_curved: bool,
+}
+
+impl Normals {
+    pub fn flat(normal: Vec3A, breadth: f32) -> Normals {
+        Normals { smooth: normal, facet: normal, breadth, is_curved: false }
+    }
+}
+
+impl Geometry {
+    pub fn new(mesh: SharedMesh) -> Geometry {
+        if mesh.is_cube {
+            return Geometry::Cube;
+        }
+        let bounds = Aabb::of(mesh.positions.iter().map(|&point| point.into()));
+        let epsilon = bounds.size().max_element() * 1e-4;
+        let primitive = |(number, corners): (usize, &[u32])| {
+            let tight = Aabb::of(corners.iter().map(|&at| mesh.positions[at as usize].into()));
+            Primitive::new(Aabb { min: tight.min - epsilon, max: tight.max + epsilon }, number)
+        };
+        let bvh = Bvh::new(mesh.indices.chunks_exact(3).enumerate().map(primitive).collect());
+        Geometry::TriangleMesh(Box::new(TriangleMesh { mesh, bounds, bvh }))
+    }
+
+    fn local_bounds(&self) -> Aabb {
+        match self {
+            Geometry::Cube => Aabb::around(Vec3A::ZERO, Vec3A::splat(0.5)),
+            Geometry::TriangleMesh(mesh) => mesh.bounds,
+        }
+    }
+
+    pub fn bounds(&self, instance: &Instance) -> Aabb {
+        let (own, transform) = (self.local_bounds(), instance.transform());
+        Aabb::around(transform.transform_point3a(own.centre()), transform.matrix3.abs() * own.size() / 2.0)
+    }
+
+    /// The first intersection from `t_min` on. A cube is grown by `epsilon`, so that no ray slips between two bricks.
+    #[inline]
+    pub fn intersect(
+        &self,
+        instance: &Instance,
+        ray: &Ray,
+        [t_min, t_max]: [f32; 2],
+        epsilon: f32,
+    ) -> Option<Intersection> {
+        let mut ray = Ray { origin: ray.origin - Vec3A::from(instance.translation), ..*ray };
+        if instance.rotation != Quat::IDENTITY.to_array() {
+            let back = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
+            ray = Ray { origin: back * ray.origin, direction: back * ray.direction };
+        }
+        let scale = Vec3A::from(instance.scale);
+        match self {
+            Geometry::Cube => {
+                intersect_box(scale / 2.0 + epsilon, &ray, t_min).filter(|intersection| intersection.distance <= t_max)
+            }
+            Geometry::TriangleMesh(mesh) => {
+                mesh.intersect(&Ray { origin: ray.origin / scale, direction: ray.direction / scale }, t_min, t_max)
+            }
+        }
+    }
+
+    /// Facing the ray.
+    pub fn normals(&self, instance: &Instance, intersection: &Intersection) -> Normals {
+        let (rotation, scale) = (Quat::from_array(instance.rotation), Vec3A::from(instance.scale));
+        let Geometry::TriangleMesh(triangles) = self else {
+            let axis = intersection.face;
+            let normal = Vec3A::AXES[axis] * -intersection.weights[axis].signum();
+            return Normals::flat(rotation * normal, scale[(axis + 1) % 3].min(scale[(axis + 2) % 3]));
+        };
+        let corners = triangles.corners(intersection.face);
+        let [a, b, c] = corners.map(|at| Vec3A::from(triangles.mesh.positions[at]) * scale);
+        let normals = corners.map(|at| Vec3A::from(triangles.mesh.normals[at]));
+        let smooth = Mat3A::from_cols(normals[0], normals[1], normals[2]) * intersection.weights;
+        let smooth = (smooth * (scale.max_element() / scale)).normalize_or(Vec3A::Y);
+        let facet = (b - a).cross(c - a).normalize_or(smooth);
+        let side = if intersection.is_exit { -1.0 } else { 1.0 };
+        let (size, axis) = (triangles.bounds.size() * scale, facet.abs().max_position());
+        Normals {
+            smooth: rotation * smooth * side,
+            facet: rotation * facet * side,
+            breadth: size[(axis + 1) % 3].min(size[(axis + 2) % 3]),
+            is_curved: normals[0].distance_squared(normals[1]) + normals[0].distance_squared(normals[2]) > 1e-10,
+        }
+    }
+
+    /// The middle one of its three sizes.
+    pub fn breadth(&self, instance: &Instance) -> f32 {
+        let size = self.local_bounds().size() * Vec3A::from(instance.scale);
+        size.element_sum() - size.min_element() - size.max_element()
+    }
+}
+
+#[inline]
+fn intersect_box(half: Vec3A, ray: &Ray, t_min: f32) -> Option<Intersection> {
+    let inv_direction = ray.inv_direction();
+    let (one, other) = ((-half - ray.origin) * inv_direction, (half - ray.origin) * inv_direction);
+    let (near, far) = (one.min(other), one.max(other));
+    let (enter, leave) = (near.max_element(), far.min_element());
+    (enter <= leave && t_min <= leave).then(|| Intersection {
+        distance: if enter < t_min { leave } else { enter },
+        is_exit: enter < t_min,
+        face: near.cmpeq(Vec3A::splat(enter)).bitmask().trailing_zeros().min(2) as usize,
+        weights: ray.direction,
+    })
+}
+
+impl TriangleMesh {
+    fn corners(&self, triangle: usize) -> [usize; 3] {
+        [0, 1, 2].map(|at| self.mesh.indices[3 * triangle + at] as usize)
+    }
+
+    /// Each corner is projected along the ray in the same way for all its triangles, so no ray slips between two.
+    fn intersect(&self, ray: &Ray, t_min: f32, t_max: f32) -> Option<Intersection> {
+        let along = ray.direction.abs().max_position();
+        let (across, up) = ((along + 1) % 3, (along + 2) % 3);
+        let step = ray.direction[along].recip();
+        let mut first = None;
+        self.bvh.traverse(ray, t_min, t_max, |face, t_max| {
+            let corners = self.corners(face).map(|at| Vec3A::from(self.mesh.positions[at]) - ray.origin);
+            let distances = corners.map(|corner| corner[along] * step);
+            let [a, b, c] = [0, 1, 2].map(|at| {
+                let aside = corners[at] - ray.direction * distances[at];
+                Vec2::new(aside[across], aside[up])
+            });
+            let areas = Vec3A::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+            if areas.min_element() >= 0.0 || areas.max_element() <= 0.0 {
+                let weights = areas / areas.element_sum();
+                let distance = weights.dot(distances.into());
+                if (t_min..=*t_max).contains(&distance) {
+                    *t_max = distance;
+                    first = Some(Intersection { distance, is_exit: areas.element_sum() * step > 0.0, face, weights });
+                }
+            }
+        });
+        first
+    }
+}

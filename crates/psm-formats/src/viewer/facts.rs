@@ -1,0 +1,86 @@
+//! What the page tells about the tree and its terminals.
+//!
+//! A node is its parent, name and source. A terminal is its node, its form and its centre. A form is a size, three
+//! axes, a volume, an area, and the texts of its type, kind and material. `frames` has a row of `axes` for each node.
+//! `remainders` has what single precision lost of each centre, if the model reaches far enough for that to show.
+
+use glam::{DMat3, DVec3};
+use indexmap::IndexSet;
+use psm_draw::ExportSpec;
+use psm_model::{Model, NodeId, TerminalId};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use serde_json::{Value, json};
+
+use super::parcel::{Parcel, bits};
+
+const NONE: u32 = u32::MAX;
+/// In metres; far less than the page shows.
+const NEGLIGIBLE: f64 = 1e-5;
+
+type Numbered<T> = IndexSet<T, FxBuildHasher>;
+
+/// Holds only the nodes with an exported terminal at or below them. `describe` says where the rule behind a node's
+/// source number is written, and is told whether the export has all that the rule led to, anywhere.
+pub fn facts(export: &ExportSpec, describe: impl Fn(u32, bool) -> Value) -> Vec<u8> {
+    let model = export.model;
+    let (mut texts, mut sources, mut axes) = (Numbered::<&str>::default(), Numbered::default(), Numbered::default());
+    let mut text = |text| texts.insert_full(text).0 as u32;
+    let (exported, derived) = (weights(model, export.terminals), weights(model, &model.terminal_ids()));
+    let has_lost = |node: &NodeId| exported[node.index()] < derived[node.index()];
+    let partial: FxHashSet<_> = model.nodes().filter(has_lost).map(|node| model.source(node)).collect();
+    let (mut numbers, mut nodes, mut frames) = (vec![NONE; model.node_count()], Vec::new(), Vec::new());
+    for node in model.nodes().filter(|node| exported[node.index()] > 0) {
+        numbers[node.index()] = nodes.len() as u32;
+        let parent = model.parent(node).map_or(NONE, |parent| numbers[parent.index()]);
+        let source = sources.insert_full(model.source(node)).0;
+        nodes.push([parent, text(model.name(node)), source as u32]);
+        // The page describes a node with one terminal by that terminal.
+        let own_axes = if exported[node.index()] > 1 { model.shape(node).frame.axes } else { DMat3::IDENTITY };
+        frames.push(axes.insert_full(bits(own_axes.as_mat3().to_cols_array())).0 as u32);
+    }
+    let (mut forms, mut terminals, mut remainders) = (Numbered::<Vec<u32>>::default(), Vec::new(), Vec::new());
+    for terminal in export.terminals.iter().map(|&id| model.terminal(id)) {
+        let shape = terminal.shape();
+        let measures = shape
+            .size()
+            .to_array()
+            .into_iter()
+            .chain(shape.frame.axes.to_cols_array())
+            .chain([shape.volume(), shape.area()]);
+        let words =
+            [shape.type_name(), terminal.kind().name(), terminal.appearance().material.as_deref().unwrap_or_default()];
+        let (form, _) =
+            forms.insert_full(measures.map(|number| (number as f32).to_bits()).chain(words.map(&mut text)).collect());
+        let centre = shape.frame.origin.as_vec3();
+        let [x, y, z] = bits(centre);
+        terminals.push([numbers[terminal.node().index()], form as u32, x, y, z]);
+        remainders.push(shape.frame.origin - centre.as_dvec3());
+    }
+    if remainders.iter().all(|remainder| remainder.abs_diff_eq(DVec3::ZERO, NEGLIGIBLE)) {
+        remainders.clear();
+    }
+    let mut parcel = Parcel::default();
+    let header = json!({
+        "nodes": parcel.section(nodes.into_flattened()),
+        "terminals": parcel.section(terminals.into_flattened()),
+        "forms": parcel.section(forms.into_iter().flatten().collect()),
+        "frames": parcel.section(frames),
+        "axes": parcel.section(axes.into_iter().flatten().collect()),
+        "remainders": parcel.section(remainders.iter().flat_map(|remainder| bits(remainder.as_vec3())).collect()),
+        "texts": Vec::from_iter(texts),
+        "sources": sources.into_iter().map(|source| describe(source, !partial.contains(&source))).collect::<Vec<_>>(),
+    });
+    parcel.finish(&header)
+}
+
+/// For each node, how many of these terminals are at or below it.
+fn weights(model: &Model, terminals: &[TerminalId]) -> Vec<u32> {
+    let mut weights = vec![0; model.node_count()];
+    terminals.iter().for_each(|&id| weights[model.terminal(id).node().index()] += 1);
+    for node in (0..model.node_count()).rev().filter_map(|index| model.node_at(index)) {
+        if let Some(parent) = model.parent(node) {
+            weights[parent.index()] += weights[node.index()];
+        }
+    }
+    weights
+}

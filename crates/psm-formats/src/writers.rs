@@ -1,0 +1,76 @@
+//! The one table of formats.
+
+use std::io::Write;
+
+use psm_draw::{ExportSpec, drawing};
+use psm_geometry::Number;
+use psm_import::{Error, Result};
+
+use crate::sink::Sink;
+use crate::{geojson, glb, ifc, obj, stl, summary, table};
+
+/// Every format, in the order in which messages list them.
+pub const WRITERS: &[Writer] = &[
+    Writer::new("glb", Action::Stream(glb::write_glb)),
+    Writer::new("gltf", Action::Stream(glb::write_gltf)),
+    Writer::new("obj", Action::Files(obj::write)),
+    Writer::new("stl", Action::Files(stl::write)),
+    Writer::new("ifc", Action::Stream(ifc::write)),
+    Writer::new("png", Action::Section(psm_draw::write_png)),
+    Writer::new("svg", Action::Section(drawing::write_svg)),
+    Writer::new("dxf", Action::Section(drawing::write_dxf)),
+    Writer::new("geojson", Action::Stream(geojson::write)),
+    Writer::new("csv", Action::Stream(table::write)),
+    Writer::new("json", Action::Stream(summary::write)),
+];
+
+/// One format.
+#[derive(Debug)]
+pub struct Writer {
+    extension: &'static str,
+    action: Action,
+}
+
+#[derive(Debug)]
+enum Action {
+    /// Writes one file.
+    Stream(fn(&ExportSpec, &mut dyn Write) -> Result<()>),
+    /// Writes one file, which shows the cut.
+    Section(fn(&ExportSpec, &mut dyn Write) -> Result<()>),
+    /// Is given the name of its file, so that it can put others beside it, or warn of it.
+    Files(fn(&ExportSpec, &str, &mut dyn Sink) -> Result<()>),
+}
+
+impl Writer {
+    const fn new(extension: &'static str, action: Action) -> Writer {
+        Writer { extension, action }
+    }
+
+    /// For an extension without its dot, in any letter case.
+    pub fn of(extension: &str) -> Option<&'static Writer> {
+        WRITERS.iter().find(|writer| writer.extension.eq_ignore_ascii_case(extension))
+    }
+
+    /// In lower case, without the dot.
+    pub fn extension(&self) -> &'static str {
+        self.extension
+    }
+
+    /// Writes the file `name`, and any that go with it.
+    pub fn write(&self, export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
+        if let (Action::Section(_), Some(cut)) = (&self.action, export.cut)
+            && let Some(end) = drawing::lost_model_end(export)
+        {
+            let axis = ["x", "y", "z"][cut.axis as usize];
+            sink.warn(format!(
+                "{name} is empty: the cut takes away all with a greater {axis}, which is the whole model; \
+                 that ends at {axis} = {}",
+                Number(end)
+            ));
+        }
+        Error::unless_out_of_memory(|| match self.action {
+            Action::Stream(write) | Action::Section(write) => write(export, sink.create(name)?),
+            Action::Files(write) => write(export, name, sink),
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! The files that psm reads, other than its own source. Bytes come through [`psm_model::Files`], never from the disk.
+//!
+//! - `sites` reads GeoJSON and DXF into polygons in plan metres. Its [`Georeference`] is the way back for writers.
+//! - `crs` knows coordinate reference systems, for `sites`.
+//! - `models` reads OBJ, STL and glTF into one mesh.
+//! - [`picture`] reads PNG and JPEG.
+//! - [`Cache`] keeps what they have read, from one run to the next.
+
+#![warn(missing_docs)]
+
+mod cache;
+mod crs;
+mod data_file;
+mod error;
+mod fingerprint;
+mod models;
+pub mod picture;
+mod sites;
+
+pub use cache::Cache;
+pub use error::{Error, Result};
+pub use fingerprint::{Fingerprints, Recorder, fingerprint};
+pub use models::read_model;
+pub use sites::{
+    CadMap, FileMap, Georeference, MapGrid, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites,
+};

@@ -1,0 +1,44 @@
+//! From plan metres to the coordinates of a CAD drawing.
+
+use glam::DVec2;
+
+use super::file_map::FileMap;
+use super::georeference::{Georeference, Placing};
+use crate::Result;
+use crate::crs::projection::{Projection, utm_code};
+
+/// The way back for a CAD drawing, which has no use for degrees. Sites in degrees go on their UTM zone; if they share
+/// none, they stay as they lie in the plan.
+pub struct CadMap<'a> {
+    georeference: Option<&'a Georeference>,
+    zone: Option<(Projection, u32)>,
+}
+
+impl<'a> CadMap<'a> {
+    /// Fails if the UTM zone cannot be set up.
+    pub fn new(georeference: Option<&'a Georeference>) -> Result<Self> {
+        match georeference {
+            Some(Georeference { system, placing: Placing::Projected(patches) }) if !system.coordinates.is_grid() => {
+                let (zone, code) = Projection::utm(patches[0].middle)?;
+                let is_shared = patches.iter().all(|patch| utm_code(patch.middle) == code);
+                Ok(CadMap { georeference: georeference.filter(|_| is_shared), zone: is_shared.then_some((zone, code)) })
+            }
+            _ => Ok(CadMap { georeference, zone: None }),
+        }
+    }
+
+    /// As [`FileMap::new`].
+    pub fn at(&self, site: Option<usize>, near: DVec2) -> FileMap<'_> {
+        FileMap::new(self.georeference, site, near).on_zone(self.zone.as_ref().map(|(zone, _)| zone))
+    }
+
+    /// The value of `$INSUNITS`, if the drawing's unit has one.
+    pub fn unit_code(&self) -> Option<i16> {
+        Some(self.at(Some(0), DVec2::ZERO).coordinates().unit()?.code)
+    }
+
+    /// Such as `EPSG:32633`.
+    pub fn zone_name(&self) -> Option<String> {
+        self.zone.as_ref().map(|(_, code)| format!("EPSG:{code}"))
+    }
+}

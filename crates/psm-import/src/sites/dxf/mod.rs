@@ -1,0 +1,183 @@
+//! Reads the outlines of a CAD drawing.
+
+mod blocks;
+mod curves;
+mod entity;
+mod figure;
+mod groups;
+mod hatch;
+mod joining;
+mod junctions;
+mod layers;
+mod loops;
+mod network;
+mod outlines;
+mod records;
+mod spline;
+mod text;
+
+use encoding_rs::Encoding;
+use psm_model::AttributeValue;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::features::{Feature, SiteFile, Stated, tally};
+use super::site_units::SiteUnits;
+use crate::crs::units::DRAWING_UNITS;
+use blocks::Placed;
+use entity::{figures, is_polyline};
+use figure::{Precision, Role};
+use layers::{Layer, Layers, listed};
+use outlines::{Outline, is_flat};
+use records::{Fields, Record, Records, entities};
+use text::folded;
+
+struct Drawing<'a> {
+    records: Records<'a>,
+    layers: Layers<'a>,
+    encoding: &'static Encoding,
+    precision: Precision,
+}
+
+struct Found<'d> {
+    placed: Vec<Placed<'d>>,
+    outlines: Vec<Outline>,
+    /// The kinds of what gives no outline.
+    others: Vec<String>,
+}
+
+/// The `forced` unit counts before the drawing's own, and the `assumed` one after it.
+pub fn read(
+    bytes: &[u8],
+    layers: &[String],
+    [forced, assumed]: [Option<SiteUnits>; 2],
+    segments: u32,
+) -> Result<SiteFile, String> {
+    let records = Records::read(bytes)?;
+    let code = records.variable("$INSUNITS").map(|units| units.number()).transpose()?;
+    let metres = DRAWING_UNITS.iter().find(|unit| Some(f64::from(unit.code)) == code).map(|unit| unit.metres);
+    let unit = forced.map(SiteUnits::metres).or(metres).or(assumed.map(SiteUnits::metres));
+    let precision = Precision { segments: segments.into(), unit: unit.unwrap_or(1.0) };
+    let encoding = text::encoding(&records);
+    let drawing = Drawing { layers: Layers::new(&records, encoding), records, encoding, precision };
+
+    let (mut warnings, mut may_have_more_outlines) = (Vec::new(), false);
+    let found = if layers.is_empty() {
+        let polylines = drawing.closed_polylines();
+        let may_enclose =
+            |kind: &String| matches!(&**kind, "HATCH" | "MPOLYGON" | "INSERT" | "SPLINE" | "LINE" | "ARC");
+        may_have_more_outlines = polylines.iter().flat_map(|found| &found.others).any(may_enclose);
+        let found = polylines.map_or_else(|| drawing.enclosed(&|_| true, false), Ok)?;
+        warnings.extend(found.hidden_warning());
+        found
+    } else {
+        drawing.on_layers(&drawing.layers.separated(layers), &mut warnings)?
+    };
+    let features = drawing.features(&found.placed, found.outlines);
+    Ok(SiteFile { features, others: found.others, may_have_more_outlines, stated: Stated::Drawing(metres), warnings })
+}
+
+impl<'d> Drawing<'d> {
+    fn text(&self, record: &Record, code: i32) -> Option<String> {
+        record.groups.find(code).map(|group| text::decode(group.text(), self.encoding))
+    }
+
+    fn model_space(&self) -> impl Iterator<Item = (&Record<'d>, &[Record<'d>])> {
+        const PAPER_SPACE: i32 = 67;
+        entities(&self.records.entities).filter(|(entity, _)| !entity.groups.has_flag(PAPER_SPACE, 1))
+    }
+
+    /// If model space has a closed polyline: those, its circles and its ellipses. The rest is taken for decoration.
+    fn closed_polylines(&'d self) -> Option<Found<'d>> {
+        let (mut placed, mut others, mut has_polyline) = (Vec::new(), Vec::new(), false);
+        for (entity, members) in self.model_space() {
+            if !is_polyline(entity) && !matches!(&*entity.kind, "CIRCLE" | "ELLIPSE") {
+                others.push(entity.kind.clone());
+                continue;
+            }
+            let figures = figures(entity, members, self.precision);
+            let one = Placed::new(entity, self.layers.of(entity), figures.as_ref().map(|figures| &figures[0]));
+            match &one.figure {
+                Ok(figure) if figure.role == Role::Open => others.push(format!("open {}", entity.kind)),
+                figure => {
+                    has_polyline |= is_polyline(entity) && !figure.as_ref().is_ok_and(|ring| is_flat(&ring.paths[0]));
+                    placed.push(one);
+                }
+            }
+        }
+        has_polyline.then(|| Found { outlines: outlines::as_drawn(&placed, self.precision), placed, others })
+    }
+
+    fn enclosed(&'d self, is_wanted: &dyn Fn(&Layer) -> bool, are_chosen: bool) -> Result<Found<'d>, String> {
+        let (mut placed, mut others) = blocks::model_space(self, is_wanted)?;
+        junctions::add_corners(&mut placed, self.precision, are_chosen);
+        let (outlines, loose) = outlines::enclosed(&placed, self.precision, are_chosen)?;
+        others.extend(loose.into_iter().map(|at| match (placed[at].kind, &placed[at].figure) {
+            (kind, Ok(figure)) if figure.role != Role::Open => format!("{kind} without area"),
+            (kind @ ("LINE" | "ARC"), _) => kind.into(),
+            (kind, _) => format!("open {kind}"),
+        }));
+        Ok(Found { placed, outlines, others })
+    }
+
+    fn on_layers(&'d self, names: &[&str], warnings: &mut Vec<String>) -> Result<Found<'d>, String> {
+        if let Some(unknown) = names.iter().find(|name| !self.layers.has(name)) {
+            return Err(format!("it has no layer `{unknown}`{}", self.layers_with_outlines()));
+        }
+        let keys: FxHashSet<_> = names.iter().map(|name| folded(name)).collect();
+        let found = self.enclosed(&|layer| keys.contains(&layer.key), true)?;
+        let no_outline = |names: &[&str]| format!("it has no outline on the layer `{}`", names.join("` or `"));
+        if found.outlines.is_empty() {
+            let only = if found.others.is_empty() { String::new() } else { format!(", only {}", tally(&found.others)) };
+            return Err(format!("{}{only}{}", no_outline(names), self.layers_with_outlines()));
+        }
+        let drawn: FxHashSet<_> = found.placed.iter().map(|one| &one.layer.key).collect();
+        let empty: Vec<_> = names.iter().copied().filter(|name| !drawn.contains(&folded(name))).collect();
+        warnings.extend((!empty.is_empty()).then(|| no_outline(&empty)));
+        Ok(found)
+    }
+
+    /// The end of a message.
+    fn layers_with_outlines(&'d self) -> String {
+        match self.enclosed(&|_| true, true).ok().or_else(|| self.closed_polylines()) {
+            Some(found) if found.outlines.is_empty() => "; no layer has an outline".into(),
+            Some(found) => format!("; the layers with outlines are {}", listed(found.sources().map(|one| one.layer))),
+            None => String::new(),
+        }
+    }
+
+    /// Outlines that share a handle, as those of one INSERT do, are told apart by a number after it.
+    fn features(&self, placed: &[Placed], outlines: Vec<Outline>) -> Vec<Feature> {
+        let mut features = Vec::new();
+        let mut counts = FxHashMap::<*const Record, (usize, usize)>::default();
+        outlines.iter().for_each(|&(source, _)| counts.entry(placed[source].owner).or_default().1 += 1);
+        for (source, polygon) in outlines {
+            let Placed { owner, layer, .. } = placed[source];
+            let (number, count) = counts.entry(owner).or_default();
+            *number += 1;
+            let handle = self.text(owner, 5);
+            let numbered = handle.as_ref().filter(|_| *count > 1).map(|handle| format!("{handle}.{number}"));
+            let ids: Vec<_> = numbered.into_iter().chain(handle).collect();
+            let attributes = [("id", ids.first()), ("layer", Some(&layer.name))].into_iter();
+            let attributes =
+                attributes.filter_map(|(name, text)| Some((name.into(), AttributeValue::Text(text?[..].into()))));
+            features.push(Feature { attributes: attributes.collect(), ids, parts: vec![polygon], others: Vec::new() });
+        }
+        features
+    }
+}
+
+impl<'d> Found<'d> {
+    fn sources(&self) -> impl Iterator<Item = &Placed<'d>> {
+        self.outlines.iter().map(|&(source, _)| &self.placed[source])
+    }
+
+    fn hidden_warning(&self) -> Option<String> {
+        let hidden: Vec<_> = self.sources().filter_map(|one| one.hidden_by).collect();
+        let count = hidden.len();
+        let verb = if count == 1 { "lies" } else { "lie" };
+        (count > 0).then(|| {
+            let layers = listed(hidden);
+            format!("{count} of its outlines {verb} on frozen or hidden layers: {layers}; choose layers with --layer")
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! What a site file holds, whatever its format, in its own coordinates.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use psm_model::AttributeValue;
+use serde_json::Value;
+
+use crate::{Error, Result};
+
+const UNCLOSED: &str = "; draw the site as a closed polyline, or as lines whose ends meet";
+
+/// An outer ring and its holes, unchecked.
+pub type Rings = Vec<Vec<DVec2>>;
+
+#[derive(Default)]
+pub struct Feature {
+    /// Any of these selects it, and the first names it.
+    pub ids: Vec<String>,
+    /// Its polygons, or why they cannot be read.
+    pub parts: Vec<std::result::Result<Rings, String>>,
+    /// The kinds of its other geometry.
+    pub others: Vec<String>,
+    pub attributes: Vec<(String, AttributeValue)>,
+}
+
+impl Feature {
+    pub fn name(&self, position: usize) -> String {
+        self.ids.first().cloned().unwrap_or_else(|| position.to_string())
+    }
+}
+
+/// What a file says about its coordinates.
+pub enum Stated {
+    /// GeoJSON's `crs` member.
+    Crs(Option<Value>),
+    /// The metres in a unit of a drawing.
+    Drawing(Option<f64>),
+}
+
+pub struct SiteFile {
+    pub features: Vec<Feature>,
+    /// The kinds of geometry that belong to no feature.
+    pub others: Vec<String>,
+    /// Whether some of those could give outlines if layers were named.
+    pub may_have_more_outlines: bool,
+    pub stated: Stated,
+    pub warnings: Vec<String>,
+}
+
+impl SiteFile {
+    /// The features with this id, else the one at this position; all of them if none is asked for.
+    pub fn choose(&self, wanted: Option<&str>) -> Result<Vec<(usize, &Feature)>> {
+        let all = self.features.iter().enumerate();
+        let Some(wanted) = wanted.filter(|_| !self.features.is_empty()) else { return Ok(all.collect()) };
+        let named: Vec<_> = all.clone().filter(|(_, feature)| feature.ids.iter().any(|id| id == wanted)).collect();
+        if !named.is_empty() {
+            return Ok(named);
+        }
+        let placed = wanted.parse().ok().and_then(|position| all.clone().nth(position));
+        placed.map(|feature| vec![feature]).ok_or_else(|| self.unknown_feature(wanted))
+    }
+
+    fn unknown_feature(&self, wanted: &str) -> Error {
+        const LISTED: usize = 8;
+        let mut ids: Vec<&str> = self.features.iter().filter_map(|feature| Some(&**feature.ids.first()?)).collect();
+        let shared_start =
+            |id: &str| id.chars().zip(wanted.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        ids.sort_by_key(|id| std::cmp::Reverse(shared_start(id)));
+        let known = match ids.len() {
+            0 => "its features have no ids".into(),
+            1..=LISTED => format!("its ids are {}", ids.join(", ")),
+            count => format!("its ids are {} and {} more", ids[..LISTED].join(", "), count - LISTED),
+        };
+        let last = self.features.len() - 1;
+        Error::Content(format!("it has no feature `{wanted}`: {known}, and positions run from 0 to {last}"))
+    }
+
+    /// A warning about what is no polygon, or an error if that is all there is.
+    pub fn skipped(&self, chosen: &[(usize, &Feature)], wanted: Option<&str>) -> Result<Option<String>> {
+        let wanted = wanted.filter(|_| !chosen.is_empty());
+        let loose = self.others.iter().filter(|_| wanted.is_none());
+        let list = tally(chosen.iter().flat_map(|(_, feature)| &feature.others).chain(loose));
+        if chosen.iter().any(|(_, feature)| !feature.parts.is_empty()) {
+            let hint = if self.may_have_more_outlines { "; --layer also reads hatches, blocks and loops" } else { "" };
+            return Ok((!list.is_empty()).then(|| format!("skipped what is no polygon: {list}{hint}")));
+        }
+        let subject = wanted.map_or("it".into(), |id| format!("feature `{id}`"));
+        let content = if list.is_empty() { "and no other geometry".into() } else { format!("only {list}") };
+        let hint = if matches!(self.stated, Stated::Drawing(_)) { UNCLOSED } else { "" };
+        Err(Error::Content(format!("{subject} holds no polygon, {content}{hint}")))
+    }
+}
+
+/// Such as `2 × LINE, 1 × TEXT`.
+pub fn tally<'a>(kinds: impl IntoIterator<Item = &'a String>) -> String {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    kinds.into_iter().for_each(|kind| *counts.entry(kind).or_default() += 1);
+    counts.iter().map(|(kind, count)| format!("{count} × {kind}")).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,164 @@
+//! Which files to write, and how.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use psm_draw::{Cut, ExportSpec, View};
+use psm_formats::{Sink, WRITERS, Writer};
+
+use crate::derivation::Derivation;
+
+/// A file to write. Any path converts into one.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Output {
+    path: PathBuf,
+    format: Option<Format>,
+    options: OutputOptions,
+}
+
+impl Output {
+    /// In the format that its extension names.
+    pub fn new(path: impl Into<PathBuf>) -> Output {
+        let path: PathBuf = path.into();
+        let format = Format::of(&path.extension().unwrap_or_default().to_string_lossy());
+        Output { path, format, options: OutputOptions::new() }
+    }
+
+    /// In this format, whatever its extension.
+    pub fn format(self, format: Format) -> Output {
+        Output { format: Some(format), ..self }
+    }
+
+    /// With another view, size or cut.
+    pub fn options(self, options: OutputOptions) -> Output {
+        Output { options, ..self }
+    }
+
+    /// Where it goes. Missing folders are made.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Output {
+    fn from(path: P) -> Output {
+        Output::new(path.as_ref())
+    }
+}
+
+/// How a model is shown in a file. These are flags of `psm run`, with the same defaults.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct OutputOptions {
+    voids: bool,
+    view: View,
+    size: Option<(u32, u32)>,
+    cut: Option<Cut>,
+    instancing: Option<bool>,
+}
+
+impl OutputOptions {
+    /// No voids and no cut, from the front right, 1600 by 1200 pixels.
+    pub fn new() -> OutputOptions {
+        OutputOptions::default()
+    }
+
+    /// Whether pictures, drawings and meshes show voids.
+    pub fn voids(self, are_shown: bool) -> OutputOptions {
+        OutputOptions { voids: are_shown, ..self }
+    }
+
+    /// The camera of a `.png`.
+    pub fn view(self, view: View) -> OutputOptions {
+        OutputOptions { view, ..self }
+    }
+
+    /// The pixels of a `.png`, at most 16,384 each way.
+    pub fn size(self, width: u32, height: u32) -> OutputOptions {
+        OutputOptions { size: Some((width, height)), ..self }
+    }
+
+    /// A section, for `.png`, `.svg` and `.dxf`.
+    pub fn cut(self, cut: impl Into<Option<Cut>>) -> OutputOptions {
+        OutputOptions { cut: cut.into(), ..self }
+    }
+
+    /// Whether glTF uses `EXT_mesh_gpu_instancing`. If this is not said, large models do.
+    pub fn instancing(self, is_used: impl Into<Option<bool>>) -> OutputOptions {
+        OutputOptions { instancing: is_used.into(), ..self }
+    }
+
+    /// What the writers of `psm-draw` and `psm-formats` take, for a [`Format::custom`] that builds on them.
+    pub fn spec<'a>(&self, derivation: &'a Derivation) -> ExportSpec<'a> {
+        let mut spec = ExportSpec::new(derivation.model(), derivation.terminals());
+        (spec.segments, spec.georeference) = (derivation.run.segments, derivation.run.outcome.georeference.as_ref());
+        (spec.voids, spec.view, spec.cut, spec.instancing) = (self.voids, self.view, self.cut, self.instancing);
+        spec.size = self.size.unwrap_or(spec.size);
+        spec
+    }
+
+    fn is_finite(&self) -> bool {
+        let has_angles =
+            !matches!(self.view, View::Angles { azimuth, elevation } if !(azimuth + elevation).is_finite());
+        has_angles && self.cut.is_none_or(|cut| cut.position.is_finite())
+    }
+}
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+type CustomWriter = fn(&Derivation, &OutputOptions, &mut dyn Write) -> Result<(), Failure>;
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug)]
+pub struct Format(Maker);
+
+#[derive(Clone, Copy, Debug)]
+enum Maker {
+    BuiltIn(&'static Writer),
+    Custom(&'static str, CustomWriter),
+}
+
+impl Format {
+    /// The formats that are built in.
+    pub fn all() -> impl Iterator<Item = Format> {
+        WRITERS.iter().map(|writer| Format(Maker::BuiltIn(writer)))
+    }
+
+    /// One of those, by its extension without the dot, in any letter case.
+    pub fn of(extension: &str) -> Option<Format> {
+        Writer::of(extension).map(|writer| Format(Maker::BuiltIn(writer)))
+    }
+
+    /// A format of your own, for [`Output::format`]. Its files are put in place like the others: all or none.
+    pub const fn custom(extension: &'static str, write: CustomWriter) -> Format {
+        Format(Maker::Custom(extension, write))
+    }
+
+    /// Without the dot.
+    pub fn extension(self) -> &'static str {
+        match self.0 {
+            Maker::BuiltIn(writer) => writer.extension(),
+            Maker::Custom(extension, _) => extension,
+        }
+    }
+}
+
+impl Output {
+    pub(crate) fn write(&self, derivation: &Derivation, sink: &mut dyn Sink) -> Result<(), Failure> {
+        let Some(Format(maker)) = self.format else {
+            let known: Vec<_> = Format::all().map(|format| format!(".{}", format.extension())).collect();
+            return Err(format!("its name must end in one of {}", known.join(", ")).into());
+        };
+        if !derivation.has_model() {
+            return Err("the run has given no model".into());
+        }
+        if !self.options.is_finite() {
+            return Err("the angles of its view and the position of its cut must be finite numbers".into());
+        }
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        match maker {
+            Maker::BuiltIn(writer) => Ok(writer.write(&self.options.spec(derivation), &name, sink)?),
+            Maker::Custom(_, write) => write(derivation, &self.options, sink.create(&name)?),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The viewer's page as one file: empty for the server, or with a model inside.
+
+use std::io::Write;
+
+use base64::prelude::BASE64_STANDARD;
+use base64::write::EncoderWriter;
+use psm_lang::{Derivation, Format, OutputOptions};
+use psm_syntax::Sources;
+use serde_json::json;
+
+use crate::{source_lines, status};
+
+/// The viewer with its model inside, as one `.html` file that needs no server.
+pub const PAGE: Format = Format::custom("html", |derivation, output, out| Ok(write_page(derivation, output, out)?));
+
+/// As [`Format::of`], and [`PAGE`] too.
+pub fn format_of(extension: &str) -> Option<Format> {
+    Format::of(extension).or(PAGE.extension().eq_ignore_ascii_case(extension).then_some(PAGE))
+}
+
+const TEMPLATE: &str = include_str!("page/index.html");
+const STYLE: &str = include_str!("page/style.css");
+
+/// Each after those that it imports.
+const MODULES: &[&str] = &[
+    include_str!("page/dom.js"),
+    include_str!("page/source.js"),
+    include_str!("page/connection.js"),
+    include_str!("page/camera.js"),
+    include_str!("page/facts.js"),
+    include_str!("page/shapes.js"),
+    include_str!("page/caps.js"),
+    include_str!("page/pick.js"),
+    include_str!("page/model.js"),
+    include_str!("page/places.js"),
+    include_str!("page/shaders.js"),
+    include_str!("page/gl.js"),
+    include_str!("page/renderer.js"),
+    include_str!("page/compass.js"),
+    include_str!("page/picture.js"),
+    include_str!("page/pointer.js"),
+    include_str!("page/fields.js"),
+    include_str!("page/section.js"),
+    include_str!("page/params.js"),
+    include_str!("page/quantities.js"),
+    include_str!("page/downloads.js"),
+    include_str!("page/saved_query.js"),
+    include_str!("page/search.js"),
+    include_str!("page/tree.js"),
+    include_str!("page/card.js"),
+    include_str!("page/notices.js"),
+    include_str!("page/viewer.js"),
+    include_str!("page/main.js"),
+];
+
+/// The page up to where a model goes, and the rest. A file cannot import modules, so they are joined into one.
+fn halves() -> (String, String) {
+    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let script: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
+    let (start, end) = TEMPLATE.split_once("<!-- model -->").unwrap_or_default();
+    (start.replace("/* style */", STYLE), end.replace("/* script */", &script.join("\n")))
+}
+
+pub fn empty_page() -> String {
+    let (start, end) = halves();
+    start + &end
+}
+
+/// With `--select`, it holds nothing of the rest: also no report, print or drawing, which may tell of that.
+fn write_page(derivation: &Derivation, output: &OutputOptions, out: &mut dyn Write) -> psm_formats::Result<()> {
+    let mut model = status::description(derivation, output);
+    let (mut transcript, mut drawings) = (Some(derivation.transcript()), &derivation.model().drawings[..]);
+    let is_selection = derivation.is_selection();
+    if is_selection {
+        (model["summary"]["reports"], transcript, drawings) = (json!({}), None, &[]);
+    }
+    let messages = status::messages(&[], &Sources::default(), transcript);
+    let parts = [
+        ("status", json!({"version": 1, "messages": messages, "number": 1, "model": model}).to_string().into_bytes()),
+        ("scene", psm_formats::viewer::scene(&output.spec(derivation), drawings)?),
+        ("facts", source_lines::facts(derivation, is_selection)),
+    ];
+    let (start, end) = halves();
+    out.write_all(start.as_bytes())?;
+    // In base 64, no label can end its element.
+    for (name, bytes) in parts {
+        write!(out, r#"<script type="application/octet-stream" id="inside-{name}">"#)?;
+        let mut encoder = EncoderWriter::new(&mut *out, &BASE64_STANDARD);
+        encoder.write_all(&bytes)?;
+        encoder.finish()?.write_all(b"</script>\n")?;
+    }
+    Ok(out.write_all(end.as_bytes())?)
+}
