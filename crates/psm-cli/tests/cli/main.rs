@@ -11,6 +11,7 @@ mod limits;
 mod lsp;
 mod manual;
 mod memory;
+mod messages;
 mod repl;
 mod run;
 mod sites;

@@ -41,9 +41,14 @@ struct Run {
 impl Run {
     /// As `main.psm`, beside the files of `examples`, `tests/programs` and `tests/files`.
     fn of(source: &str, options: &RunOptions) -> Run {
+        Run::of_files(&[("main.psm", source)], options)
+    }
+
+    /// The names and texts of `main.psm` and of further files.
+    fn of_files(own: &[(&str, &str)], options: &RunOptions) -> Run {
         let beside = ["examples", "tests/programs", "tests/files"].into_iter().flat_map(files_in);
-        let files =
-            beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text)).with("main.psm", source);
+        let files = beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text));
+        let files = own.iter().fold(files, |files, &(name, text)| files.with(name, text));
         let loaded = Program::load(&files, "main.psm".as_ref(), &[]);
         let Some(program) = loaded.program else {
             return Run {

@@ -119,6 +119,7 @@ fn a_lone_expression_has_its_own_ends() {
     let message = |text| parse_expression(FILE, text).unwrap_err().message;
     assert_eq!(message(""), "expected a value, found nothing");
     assert_eq!(message("1 2"), "expected nothing more, found `2`");
+    assert_snapshot!(parse_expression(FILE, "1 2").unwrap_err().render_short(&sources("1 2")));
 }
 
 #[test]
