@@ -1,5 +1,7 @@
 //! Between the degrees or metres of a coordinate reference system and the longitude and latitude of WGS 84.
 
+use std::panic::RefUnwindSafe;
+
 use glam::{DAffine2, DVec2};
 use proj_core::Transform;
 use proj4rs::Proj;
@@ -8,6 +10,9 @@ use proj4rs::adaptors::transform_xy;
 /// The steps from the file to the globe. The default changes nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Conversion(Vec<Step>);
+
+// A `Transform` can hold a provider of grids that changes behind a reference, but ours are given none.
+impl RefUnwindSafe for Conversion {}
 
 /// Each has its way there and its way back.
 #[derive(Clone, Debug)]
