@@ -63,3 +63,8 @@ pub use psm_model::{AttributeValue, Kind, Summary};
 pub use psm_syntax::Diagnostic;
 pub use transcript::Transcript;
 pub use value::Value;
+
+/// Runs the examples of the manual's page on this crate.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;
