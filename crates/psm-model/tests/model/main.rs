@@ -1,5 +1,7 @@
 //! The tree, its edits, grafts, queries, styles and quantities, through the public API.
 
+#![expect(clippy::disallowed_methods, reason = "the number of seeds comes from the environment")]
+
 mod editing;
 mod grafting;
 mod queries;
