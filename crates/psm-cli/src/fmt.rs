@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use psm_lang::disk::{self, Disk};
+use psm_lang::{Disk, tools};
 use psm_syntax::Sources;
 
 use crate::console::{Console, Failed};
@@ -22,7 +22,7 @@ fn format_file(path: &Path, only_checks: bool, console: &Console) -> Result<(), 
         Err(mistakes) => console.report(&mistakes, &sources),
         Ok(formatted) if formatted == text => Ok(()),
         Ok(_) if only_checks => Err(console.fail(format!("{shown} is not formatted; `psm fmt` would change it"))),
-        Ok(formatted) => disk::replace(path, formatted.as_bytes())
+        Ok(formatted) => tools::replace_file(path, formatted.as_bytes())
             .map_err(|error| console.fail(format!("cannot write {shown}: {error}"))),
     }
 }

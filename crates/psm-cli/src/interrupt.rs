@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use psm_lang::disk;
+use psm_lang::tools;
 
 /// The status that shells give a command ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
@@ -12,7 +12,7 @@ static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
 /// Ctrl-C ends the process, and leaves no half-written file behind.
 pub fn end_process() {
     on_signal(|| {
-        let _no_new_files = disk::discard_unfinished();
+        let _no_new_files = tools::discard_unfinished();
         std::process::exit(INTERRUPTED)
     });
 }

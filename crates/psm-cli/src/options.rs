@@ -259,7 +259,8 @@ impl Common {
     }
 
     pub fn outputs_to(&self, targets: &[Target]) -> Vec<Output> {
-        let output = |target: &Target| Output::new(&target.path).format(target.format).options(self.output_options());
+        let output =
+            |target: &Target| Output::new(&target.path).format(target.format.clone()).options(self.output_options());
         targets.iter().map(output).collect()
     }
 }

@@ -25,7 +25,7 @@ fn derive_and_write(program: &Program, common: &Common, console: &Console) -> Re
     let options = common.overrides().applied_to(common.options());
     Progress::during(console, common.quiet, !common.outputs.is_empty(), |progress| {
         // The process is about to end, and the system frees a large model faster than we can.
-        let derivation = ManuallyDrop::new(program.run_with(&options, progress));
+        let derivation = ManuallyDrop::new(program.attempt(&options, progress));
         let derived = progress.aside(|| console.show(&derivation.messages()));
         if !derivation.has_model() {
             return derived;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use psm_eval::{Outcome, ParamState, Status};
 use psm_import::Fingerprints;
-use psm_model::{Model, Query, Summary, TerminalId};
+use psm_model::{Model, Query, Summary, Terminal, TerminalId};
 use psm_syntax::Diagnostic;
 
-use crate::messages::{Error, Messages};
+use crate::messages::{Error, ErrorKind, Messages};
 use crate::program::Program;
 use crate::transcript::Transcript;
 
@@ -17,9 +17,10 @@ use crate::transcript::Transcript;
 #[derive(Clone)]
 pub struct Derivation {
     pub(crate) run: Arc<Run>,
-    terminals: Arc<Vec<TerminalId>>,
+    pub(crate) terminals: Arc<Vec<TerminalId>>,
     is_selection: bool,
-    query_warning: Option<Box<Diagnostic>>,
+    /// About the queries of `select`.
+    pub(crate) query_warnings: Vec<Diagnostic>,
 }
 
 pub(crate) struct Run {
@@ -34,23 +35,26 @@ impl Derivation {
     pub(crate) fn new(run: Run, selected: Option<Vec<TerminalId>>) -> Derivation {
         let is_selection = selected.is_some();
         let terminals = selected.unwrap_or_else(|| run.outcome.model.terminal_ids()).into();
-        Derivation { run: run.into(), terminals, is_selection, query_warning: None }
+        Derivation { run: run.into(), terminals, is_selection, query_warnings: Vec::new() }
     }
 
     /// Counts, volumes and areas by label and by material, the bounds, and the program's reports.
     pub fn summary(&self) -> Summary {
-        self.install(|| Summary::new(self.model(), self.terminals()))
+        self.install(|| Summary::new(self.model(), &self.terminals))
     }
 
     /// The part that `terminals(query)` would find in a program. The model is shared, not copied.
+    ///
+    /// A name that no rule or label has is warned of, in its [`messages`](Self::messages) and when it is written.
     pub fn select(&self, query: &str) -> Result<Derivation, Error> {
-        let query = Query::parse(query).map_err(Error::unplaced)?;
+        let query = Query::parse(query).map_err(|cause| ErrorKind::Options.saying(cause))?;
         let mut found = self.install(|| query.terminals(self.model(), None));
         if self.is_selection {
             found.retain(|id| self.terminals.binary_search(id).is_ok());
         }
-        let query_warning = self.program().0.checked.query_warning(&query, false, None).map(Box::new);
-        Ok(Derivation { run: self.run.clone(), terminals: found.into(), is_selection: true, query_warning })
+        let mut query_warnings = self.query_warnings.clone();
+        query_warnings.extend(self.program().0.checked.query_warning(&query, false, None));
+        Ok(Derivation { run: self.run.clone(), terminals: found.into(), is_selection: true, query_warnings })
     }
 
     /// Whether a query has narrowed it.
@@ -58,14 +62,9 @@ impl Derivation {
         self.is_selection
     }
 
-    /// Why the [`select`](Self::select) that gave this may have missed something, such as a misspelt name.
-    pub fn query_warning(&self) -> Option<&Diagnostic> {
-        self.query_warning.as_deref()
-    }
-
     /// The solids, voids and sheets that are measured and written, in the order of their derivation.
-    pub fn terminals(&self) -> &[TerminalId] {
-        &self.terminals
+    pub fn terminals(&self) -> impl ExactSizeIterator<Item = Terminal<'_>> {
+        self.terminals.iter().map(|&id| self.model().terminal(id))
     }
 
     /// The whole tree, also of a selection. It is empty unless the run [has a model](Self::has_model).
@@ -73,7 +72,7 @@ impl Derivation {
         &self.run.outcome.model
     }
 
-    /// Whether the run has ended well, on at least one site.
+    /// Whether the run has ended well, on at least one site. Only an [`attempt`](Program::attempt) can say no.
     pub fn has_model(&self) -> bool {
         matches!(self.run.outcome.status, Status::Done | Status::SomeSitesFailed)
     }
@@ -83,19 +82,16 @@ impl Derivation {
         self.run.outcome.status == Status::Cancelled
     }
 
-    /// The run's own warnings, and then its errors.
+    /// The run's own warnings and errors, and those about a selection.
     pub fn messages(&self) -> Messages {
-        Messages::new(self.run.outcome.diagnostics.clone(), &self.run.outcome.sources)
+        Messages::new([&self.run.outcome.diagnostics[..], &self.query_warnings].concat(), &self.run.outcome.sources)
     }
 
     /// For whoever is editing the program: the checker's warnings, its advice on what does no harm, such as an unused
     /// rule, and then the run's messages.
     pub fn remarks(&self) -> Messages {
-        let (program, outcome) = (&self.program().0, &self.run.outcome);
-        Messages::new(
-            [program.warnings.diagnostics(), &program.advice, &outcome.diagnostics].concat(),
-            &outcome.sources,
-        )
+        let (program, own) = (&self.program().0, self.messages());
+        Messages::new([program.warnings.diagnostics(), &program.advice, own.diagnostics()].concat(), own.sources())
     }
 
     /// The params that the run got to, with their values and ranges. With several sites, as on the first.
@@ -113,14 +109,13 @@ impl Derivation {
         &self.run.program
     }
 
-    /// The files that this run has read, each with its [fingerprint](crate::disk::fingerprint). One that it looked for
+    /// The files that this run has read, each with its [fingerprint](crate::tools::fingerprint). One that it looked for
     /// in vain has none.
     pub fn files_read(&self) -> impl Iterator<Item = (&Path, Option<u64>)> {
         self.run.fingerprints.iter().map(|(path, found)| (path.as_path(), *found))
     }
 
-    /// As [`Engine::install`](crate::Engine::install), for the engine that made it.
-    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.program().0.shared.install(work)
     }
 }

@@ -43,7 +43,8 @@ impl Engine {
         self
     }
 
-    /// Reads, parses and checks a file and all that it imports.
+    /// Reads, parses and checks a file and all that it imports. Its runs look for other files beside this path, so give
+    /// an absolute one if the working directory may change.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Program, Error> {
         self.load_from(&Disk::default(), path)
     }
@@ -55,14 +56,12 @@ impl Engine {
 
     /// Reads through this disk, now and in every run, so that it can tell when a file has changed.
     pub fn load_from(&self, disk: &Disk, path: impl AsRef<Path>) -> Result<Program, Error> {
-        Program::new(self.check(disk, path), disk.clone(), self.shared.clone())
+        Program::new(self.check(disk, path.as_ref()), disk.clone(), self.shared.clone())
     }
 
-    /// For an editor: all that is known about a file, also if it has errors.
-    pub fn check(&self, disk: &Disk, path: impl AsRef<Path>) -> Loaded {
+    pub(crate) fn check(&self, disk: &Disk, path: &Path) -> Loaded {
         #[cfg(target_os = "linux")]
         psm_geometry::memory::set_gauge(crate::memory::free_bytes);
-        let path = path.as_ref();
         self.install(|| psm_eval::Program::load(disk, path, &self.libraries))
     }
 

@@ -1,7 +1,8 @@
 //! Load a psm program, run it, ask about the model, and write it.
 //!
 //! ```
-//! use psm_lang::{Engine, Kind, Options};
+//! use psm_lang::model::Kind;
+//! use psm_lang::{Engine, Options};
 //! # let folder = tempfile::tempdir()?;
 //! # std::env::set_current_dir(&folder)?;
 //! # std::fs::write("wall.psm", r#"param double length = 2;
@@ -34,7 +35,7 @@
 #![warn(missing_docs)]
 
 mod derivation;
-pub mod disk;
+mod disk;
 mod engine;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -44,25 +45,36 @@ mod output;
 mod program;
 mod run;
 mod shared;
+pub mod tools;
 mod transcript;
 mod value;
 mod write;
 
 pub use derivation::Derivation;
+pub use disk::Disk;
 pub use engine::Engine;
-pub use messages::{Error, Messages};
+pub use messages::{Error, ErrorKind, Messages};
 pub use options::{Feature, Options};
 pub use output::{Format, Output, OutputOptions};
 pub use program::Program;
 pub use psm_draw::{Cut, View};
 pub use psm_eval::{Host, ParamState};
-pub use psm_formats::Sink;
 pub use psm_geometry::Axis;
 pub use psm_import::SiteUnits;
-pub use psm_model::{AttributeValue, Kind, Summary};
-pub use psm_syntax::Diagnostic;
+pub use psm_syntax::{Diagnostic, Severity, Sources, Span};
 pub use transcript::Transcript;
 pub use value::Value;
+pub use write::InMemory;
+
+/// What a [`Derivation`] is made of. Lengths are metres, and y is up.
+pub mod model {
+    pub use glam::DVec3;
+    pub use psm_geometry::{Bounds, Frame, Shape};
+    pub use psm_model::{
+        Appearance, AttributeValue, Color, Kind, LabelTotals, MaterialTotals, Model, NodeId, Report, Sum, Summary,
+        Terminal, TerminalId, Totals,
+    };
+}
 
 /// Runs the examples of the manual's page on this crate.
 #[cfg(doctest)]

@@ -26,6 +26,13 @@ impl Messages {
         &self.sources
     }
 
+    /// The name of the file that one of these points into, and its line and column there, counted from 1.
+    pub fn place(&self, diagnostic: &Diagnostic) -> Option<(&str, usize, usize)> {
+        let span = diagnostic.span.filter(|_| self.diagnostics.contains(diagnostic))?;
+        let (line, column) = self.sources.line_and_column(span);
+        Some((&self.sources.file(span.file).name, line, column))
+    }
+
     /// Missing if all are warnings.
     pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|one| one.is_error())
@@ -39,33 +46,59 @@ impl fmt::Display for Messages {
     }
 }
 
-/// Why a program could not be loaded, run or written.
-#[derive(Clone)]
-pub struct Error(pub(crate) Messages);
+/// Which step has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The program or one of its imports cannot be read, or has a mistake.
+    Load,
+    /// A param, a query or another option is wrong.
+    Options,
+    /// The run has met a mistake, a file that it cannot use, or a limit.
+    Run,
+    /// The host has stopped the run.
+    Cancelled,
+    /// An output could not be made or put in place.
+    Write,
+}
 
-impl Error {
-    pub(crate) fn unplaced(message: impl Into<String>) -> Error {
-        Error::of(Diagnostic::error(None, message), &Sources::default())
+impl ErrorKind {
+    pub(crate) fn saying(self, message: impl Into<String>) -> Error {
+        self.with(Messages::new(vec![Diagnostic::error(None, message)], &Sources::default()))
     }
 
-    pub(crate) fn of(diagnostic: Diagnostic, sources: &Sources) -> Error {
-        Error(Messages::new(vec![diagnostic], sources))
+    pub(crate) fn with(self, messages: Messages) -> Error {
+        Error { kind: self, messages }
+    }
+}
+
+/// Why a program could not be loaded, run or written.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    messages: Messages,
+}
+
+impl Error {
+    /// Which step has failed.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// The first error in one sentence, without its place.
     pub fn message(&self) -> &str {
-        self.0.first_error().map_or("", |error| &error.message)
+        self.messages.first_error().map_or("", |error| &error.message)
     }
 
     /// All the errors, and the warnings that came with them.
     pub fn messages(&self) -> &Messages {
-        &self.0
+        &self.messages
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
+        self.messages.fmt(out)
     }
 }
 

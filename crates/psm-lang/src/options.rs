@@ -8,7 +8,7 @@ use std::sync::Arc;
 use psm_eval::{RunOptions, SiteSource};
 use psm_import::{SiteReader, SiteUnits, Sites};
 
-use crate::messages::Error;
+use crate::messages::{Error, ErrorKind};
 use crate::value::Value;
 
 /// The params, the seed, the site and the limits of a run. Most are flags of `psm run`, with the same defaults.
@@ -18,32 +18,37 @@ use crate::value::Value;
 #[must_use]
 pub struct Options {
     /// Without the site.
-    run: RunOptions,
+    pub(crate) run: RunOptions,
     site: Option<PathBuf>,
     feature: Option<String>,
     pub(crate) site_reader: SiteReader,
+    /// The site file as it was read with these options, if it has been.
     pub(crate) sites: Option<Arc<Sites>>,
     pub(crate) selection: Option<String>,
 }
 
-/// A feature of a site file that has been read, from [`Program::features`](crate::Program::features).
+/// One feature of a site file, from [`Program::features`](crate::Program::features).
 #[derive(Clone, Debug)]
 pub struct Feature {
-    pub(crate) name: String,
-    pub(crate) path: PathBuf,
+    name: String,
+    options: Options,
     pub(crate) fingerprint: u64,
-    pub(crate) sites: Arc<Sites>,
 }
 
 impl Feature {
+    pub(crate) fn new(name: String, sites: Sites, all: &Options, fingerprint: u64) -> Feature {
+        Feature { options: Options { sites: Some(sites.into()), ..all.clone().feature(&name) }, name, fingerprint }
+    }
+
     /// Its id, or else its position in the file.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// That of its whole file, as it was read.
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+    /// The options that it was found with, for a run on it alone. That run does not read the file again, unless its
+    /// layers, units or segments are changed.
+    pub fn options(&self) -> Options {
+        self.options.clone()
     }
 }
 
@@ -59,13 +64,13 @@ impl Options {
     }
 
     /// Sets a param, in place of any value that it was given before.
-    pub fn param(mut self, name: &str, value: impl Into<Value>) -> Options {
-        self.run.defines.retain(|(known, _)| known != name);
-        self.define(name, &value.into().to_string())
+    pub fn param(self, name: &str, value: impl Into<Value>) -> Options {
+        self.param_text(name, &value.into().to_string())
     }
 
-    /// Sets a param from text as a user types it for `-D`, such as `240mm`. Of several for one param, the first counts.
-    pub fn define(mut self, name: &str, text: &str) -> Options {
+    /// The same, from text as a user types it for `-D`, such as `240mm`.
+    pub fn param_text(mut self, name: &str, text: &str) -> Options {
+        self.run.defines.retain(|(known, _)| known != name);
         self.run.defines.push((name.into(), text.into()));
         self
     }
@@ -86,27 +91,22 @@ impl Options {
         Options { feature: Some(id.into()), sites: None, ..self }
     }
 
-    /// Only on this feature. Its file is not read again.
-    pub fn on(self, feature: &Feature) -> Options {
-        Options { sites: Some(feature.sites.clone()), ..self.site(&feature.path).feature(&feature.name) }
-    }
-
     /// Adds a layer of the DXF file. Every outline on these layers is a site, and nothing else.
     pub fn layer(mut self, name: impl Into<String>) -> Options {
         self.site_reader.layers.push(name.into());
-        self
+        Options { sites: None, ..self }
     }
 
     /// The unit of a site file that gives none.
     pub fn site_units(mut self, units: impl Into<Option<SiteUnits>>) -> Options {
         self.run.site_units = units.into();
-        self
+        Options { sites: None, ..self }
     }
 
     /// The unit of a site file, whatever it says.
     pub fn force_units(mut self, units: impl Into<Option<SiteUnits>>) -> Options {
         self.site_reader.forced_units = units.into();
-        self
+        Options { sites: None, ..self }
     }
 
     /// Narrows the result to what is at or below this query, with a warning if that is nothing.
@@ -117,7 +117,7 @@ impl Options {
     /// Facets per full turn, in the run and in its outputs. The default is 64.
     pub fn segments(mut self, count: u32) -> Options {
         self.run.segments = count;
-        self
+        Options { sites: None, ..self }
     }
 
     /// The most shapes in the tree. The default is 30 million.
@@ -136,7 +136,7 @@ impl Options {
         check_range("segments", self.run.segments, Self::SEGMENTS)?;
         check_range("max_shapes", self.run.max_shapes, Self::MAX_SHAPES)?;
         if self.site.is_none() && (self.feature.is_some() || !self.site_reader.layers.is_empty()) {
-            return Err(Error::unplaced("a feature or a layer is chosen, but no site file"));
+            return Err(ErrorKind::Options.saying("a feature or a layer is chosen, but no site file"));
         }
         let site = self.site.clone().map(|path| SiteSource { path, feature: self.feature.clone() });
         Ok(RunOptions { site, ..self.run.clone() })
@@ -147,6 +147,6 @@ fn check_range<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclus
     let (least, most) = (range.start(), range.end());
     match range.contains(&value) {
         true => Ok(()),
-        false => Err(Error::unplaced(format!("`{name}` must be from {least} to {most}, not {value}"))),
+        false => Err(ErrorKind::Options.saying(format!("`{name}` must be from {least} to {most}, not {value}"))),
     }
 }

@@ -1,7 +1,10 @@
 //! Which files to write, and how.
 
+use std::borrow::Cow;
+use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use psm_draw::{Cut, ExportSpec, View};
 use psm_formats::{Sink, WRITERS, Writer};
@@ -69,7 +72,7 @@ impl OutputOptions {
         OutputOptions { voids: are_shown, ..self }
     }
 
-    /// The camera of a `.png`.
+    /// The camera of a `.png`. A drawing has none: it is a plan, or looks at its cut.
     pub fn view(self, view: View) -> OutputOptions {
         OutputOptions { view, ..self }
     }
@@ -89,9 +92,8 @@ impl OutputOptions {
         OutputOptions { instancing: is_used.into(), ..self }
     }
 
-    /// What the writers of `psm-draw` and `psm-formats` take, for a [`Format::custom`] that builds on them.
-    pub fn spec<'a>(&self, derivation: &'a Derivation) -> ExportSpec<'a> {
-        let mut spec = ExportSpec::new(derivation.model(), derivation.terminals());
+    pub(crate) fn spec<'a>(&self, derivation: &'a Derivation) -> ExportSpec<'a> {
+        let mut spec = ExportSpec::new(derivation.model(), &derivation.terminals);
         (spec.segments, spec.georeference) = (derivation.run.segments, derivation.run.outcome.georeference.as_ref());
         (spec.voids, spec.view, spec.cut, spec.instancing) = (self.voids, self.view, self.cut, self.instancing);
         spec.size = self.size.unwrap_or(spec.size);
@@ -106,16 +108,16 @@ impl OutputOptions {
 }
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
-type CustomWriter = fn(&Derivation, &OutputOptions, &mut dyn Write) -> Result<(), Failure>;
+type CustomWriter = dyn Fn(&Derivation, &OutputOptions, &mut dyn Write) -> Result<(), Failure> + Send + Sync;
 
 /// A kind of file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Format(Maker);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 enum Maker {
     BuiltIn(&'static Writer),
-    Custom(&'static str, CustomWriter),
+    Custom(String, Arc<CustomWriter>),
 }
 
 impl Format {
@@ -130,22 +132,36 @@ impl Format {
     }
 
     /// A format of your own, for [`Output::format`]. Its files are put in place like the others: all or none.
-    pub const fn custom(extension: &'static str, write: CustomWriter) -> Format {
-        Format(Maker::Custom(extension, write))
+    pub fn custom<F>(extension: &str, write: F) -> Format
+    where
+        F: Fn(&Derivation, &OutputOptions, &mut dyn Write) -> Result<(), Box<dyn std::error::Error + Send + Sync>>,
+        F: Send + Sync + 'static,
+    {
+        Format(Maker::Custom(extension.into(), Arc::new(write)))
     }
 
     /// Without the dot.
-    pub fn extension(self) -> &'static str {
-        match self.0 {
+    pub fn extension(&self) -> &str {
+        match &self.0 {
             Maker::BuiltIn(writer) => writer.extension(),
             Maker::Custom(extension, _) => extension,
         }
     }
 }
 
+impl fmt::Debug for Format {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Format").field(&self.extension()).finish()
+    }
+}
+
 impl Output {
+    pub(crate) fn name(&self) -> Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+
     pub(crate) fn write(&self, derivation: &Derivation, sink: &mut dyn Sink) -> Result<(), Failure> {
-        let Some(Format(maker)) = self.format else {
+        let Some(Format(maker)) = &self.format else {
             let known: Vec<_> = Format::all().map(|format| format!(".{}", format.extension())).collect();
             return Err(format!("its name must end in one of {}", known.join(", ")).into());
         };
@@ -155,7 +171,7 @@ impl Output {
         if !self.options.is_finite() {
             return Err("the angles of its view and the position of its cut must be finite numbers".into());
         }
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = self.name();
         match maker {
             Maker::BuiltIn(writer) => Ok(writer.write(&self.options.spec(derivation), &name, sink)?),
             Maker::Custom(_, write) => write(derivation, &self.options, sink.create(&name)?),

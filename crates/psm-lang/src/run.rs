@@ -6,7 +6,7 @@ use psm_model::{Model, Query};
 use psm_syntax::Diagnostic;
 
 use crate::derivation::{Derivation, Run};
-use crate::messages::Error;
+use crate::messages::{Error, ErrorKind, Messages};
 use crate::options::{Feature, Options};
 use crate::program::Program;
 use crate::transcript::Transcript;
@@ -14,40 +14,59 @@ use crate::transcript::Transcript;
 impl Program {
     /// Derives a model. It fails if the run does, also on only one of several sites.
     pub fn run(&self, options: &Options) -> Result<Derivation, Error> {
-        let derivation = self.run_with(options, &());
-        let messages = derivation.messages();
-        if messages.first_error().is_some() { Err(Error(messages)) } else { Ok(derivation) }
+        self.run_with(options, &())
     }
 
-    /// Tells the `host` of prints and progress, and stops when that asks it to.
-    ///
-    /// There is a result however the run ends. Look at [`Derivation::has_model`] and [`Derivation::messages`]: if only
-    /// some sites fail, the model has the others.
-    pub fn run_with(&self, options: &Options, host: &dyn Host) -> Derivation {
+    /// As [`run`](Self::run). The `host` hears of prints and progress, and can cancel the run between two steps; one
+    /// large boolean is one step.
+    pub fn run_with(&self, options: &Options, host: &dyn Host) -> Result<Derivation, Error> {
+        let derivation = self.0.shared.install(|| self.derive(options, host))?;
+        let messages = derivation.messages();
+        if derivation.was_cancelled() {
+            return Err(ErrorKind::Cancelled.saying("the run was cancelled"));
+        }
+        if messages.first_error().is_none() {
+            return Ok(derivation);
+        }
+        let is_refused =
+            |(name, text): &(String, String)| self.0.checked.check_define(name, text, derivation.params()).is_err();
+        Err(if options.run.defines.iter().any(is_refused) { ErrorKind::Options } else { ErrorKind::Run }.with(messages))
+    }
+
+    /// As [`run_with`](Self::run_with), but gives what there is however the run ends: the params and prints so far, and
+    /// if only some sites fail, the model of the others. Ask [`Derivation::has_model`] before you measure it.
+    pub fn attempt(&self, options: &Options, host: &dyn Host) -> Derivation {
         self.0.shared.install(|| self.derive(options, host).unwrap_or_else(|error| self.refused(&error)))
     }
 
-    /// Reads the site file of `options` once, and gives each feature that has a polygon, for [`Options::on`].
+    /// Reads the site file of `options` once, and gives each of its features that has a polygon.
     pub fn features(&self, options: &Options) -> Result<Vec<Feature>, Error> {
         let run = options.checked()?;
-        let Some(site) = &run.site else { return Ok(Vec::new()) };
+        let site = run
+            .site
+            .as_ref()
+            .ok_or_else(|| ErrorKind::Options.saying("there is no site file to take features from"))?;
         let files = Recorder::new(self.disk());
         let read = || site.read(&files, &run, |files, path, how| options.site_reader.features(files, path, how));
-        let read = self.0.shared.install(read).map_err(|error| Error::of(error, self.sources()))?;
+        let unusable = |error| ErrorKind::Run.with(Messages::new(vec![error], self.sources()));
+        let read = self.0.shared.install(read).map_err(unusable)?;
         let fingerprint = files.into_fingerprints().remove(&site.path).flatten().unwrap_or_default();
-        let feature = |(name, sites): (_, psm_import::Sites)| Feature {
-            name,
-            path: site.path.clone(),
-            fingerprint,
-            sites: sites.into(),
-        };
-        Ok(read.into_iter().map(feature).collect())
+        Ok(read.into_iter().map(|(name, sites)| Feature::new(name, sites, options, fingerprint)).collect())
     }
 
     /// Fails only for options that are wrong for any program.
     fn derive(&self, options: &Options, host: &dyn Host) -> Result<Derivation, Error> {
         let (checked, run_options) = (&self.0.checked, options.checked()?);
-        let query = options.selection.as_deref().map(Query::parse).transpose().map_err(Error::unplaced)?;
+        let query = options
+            .selection
+            .as_deref()
+            .map(Query::parse)
+            .transpose()
+            .map_err(|cause| ErrorKind::Options.saying(cause))?;
+        // Another program may have read it, and this one must still not write over it.
+        if let (Some(site), Some(_)) = (&run_options.site, &options.sites) {
+            self.disk().remember(&site.path);
+        }
         let files = Recorder::new(self.disk());
         let mut environment = Environment::new(&files, &self.0.shared.cache);
         (environment.site_reader, environment.sites) = (options.site_reader.clone(), options.sites.as_deref());

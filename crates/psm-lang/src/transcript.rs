@@ -19,11 +19,6 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// The first 300 letters, and `…` if there are more.
-    pub fn cut_short(line: &str) -> String {
-        line.char_indices().nth(LONGEST_LINE).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
-    }
-
     /// Listens in on a run. The `host` still hears all of it.
     pub(crate) fn record(host: &dyn Host, run: impl FnOnce(&dyn Host) -> Outcome) -> (Outcome, Transcript) {
         let listener = Listener { host, transcript: Mutex::default() };
@@ -41,7 +36,7 @@ impl Host for Listener<'_> {
         self.host.print(line);
         let mut transcript = self.transcript.lock();
         if transcript.prints.len() < MOST_LINES {
-            transcript.prints.push(Transcript::cut_short(line));
+            transcript.prints.push(cut_short(line));
         } else {
             transcript.more_prints += 1;
         }
@@ -63,4 +58,9 @@ impl Host for Listener<'_> {
     fn is_cancelled(&self) -> bool {
         self.host.is_cancelled()
     }
+}
+
+/// The first 300 letters, and `…` if there are more.
+pub fn cut_short(line: &str) -> String {
+    line.char_indices().nth(LONGEST_LINE).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use psm_model::AttributeValue;
+
 /// A value for a param: a number in metres or radians, a truth, a text, or an array of those.
 ///
 /// It shows as psm source.
@@ -40,7 +42,7 @@ macro_rules! from_literals {
     )*};
 }
 
-from_literals!(bool, f64, i32, i64, u32, u64, usize);
+from_literals!(bool, f32, f64, i32, i64, u32, u64, usize);
 
 impl From<&str> for Value {
     fn from(text: &str) -> Value {
@@ -60,6 +62,24 @@ impl<T: Into<Value>> From<Vec<T>> for Value {
     fn from(members: Vec<T>) -> Value {
         let members: Vec<_> = members.into_iter().map(|member| member.into().0).collect();
         Value(format!("{{{}}}", members.join(", ")))
+    }
+}
+
+impl<T: Into<Value> + Clone> From<&[T]> for Value {
+    fn from(members: &[T]) -> Value {
+        members.to_vec().into()
+    }
+}
+
+/// So that a param can be given the value that it had in another run.
+impl From<AttributeValue> for Value {
+    fn from(value: AttributeValue) -> Value {
+        match value {
+            AttributeValue::Number(number) => number.into(),
+            AttributeValue::Boolean(truth) => truth.into(),
+            AttributeValue::Text(text) => Value::from(&*text),
+            AttributeValue::List(members) => members.to_vec().into(),
+        }
     }
 }
 

@@ -1,14 +1,16 @@
 //! Writing a model.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::Path;
 
 use psm_formats::Sink;
-use psm_syntax::{Diagnostic, Sources};
+use psm_syntax::Diagnostic;
 
 use crate::derivation::Derivation;
 use crate::disk::Staging;
-use crate::messages::{Error, Messages};
+use crate::messages::{Error, ErrorKind, Messages};
 use crate::output::Output;
 
 impl Derivation {
@@ -33,21 +35,59 @@ impl Derivation {
             }
             if let Some(input) = staging.targets().find(|path| self.program().disk().has_read(path)) {
                 let input = input.display();
-                return Err(Error::unplaced(format!("{input} is an input of this run; give the output another name")));
+                return Err(
+                    ErrorKind::Write.saying(format!("{input} is an input of this run; give the output another name"))
+                );
             }
-            let warnings = staging.warnings.drain(..).map(|text| Diagnostic::warning(None, text)).collect();
+            let warnings = self.warnings(std::mem::take(&mut staging.warnings));
             staging.commit().map_err(|(path, cause)| unwritable(&path, cause))?;
-            Ok(Messages::new(warnings, &Sources::default()))
+            Ok(warnings)
         })
     }
 
-    /// Gives the files and the warnings to a sink, and leaves the disk alone.
-    pub fn write_into(&self, output: impl Into<Output>, sink: &mut (dyn Sink + Send)) -> Result<(), Error> {
-        let output = output.into();
-        self.install(|| output.write(self, sink)).map_err(|cause| Error::unplaced(cause.to_string()))
+    /// Makes the bytes of a file, and leaves the disk alone. The name still gives the format.
+    pub fn write_to_memory(&self, output: impl Into<Output>) -> Result<InMemory, Error> {
+        let (output, mut buffers) = (output.into(), Buffers::default());
+        self.install(|| output.write(self, &mut buffers))
+            .map_err(|cause| ErrorKind::Write.saying(cause.to_string()))?;
+        let bytes = buffers.files.remove(&*output.name()).unwrap_or_default();
+        Ok(InMemory { bytes, companions: buffers.files, warnings: self.warnings(buffers.warnings) })
+    }
+
+    fn warnings(&self, of_writers: Vec<String>) -> Messages {
+        let of_writers = of_writers.into_iter().map(|text| Diagnostic::warning(None, text));
+        Messages::new(self.query_warnings.iter().cloned().chain(of_writers).collect(), self.program().sources())
+    }
+}
+
+/// What [`Derivation::write_to_memory`] has made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InMemory {
+    /// The file that was asked for.
+    pub bytes: Vec<u8>,
+    /// Those that belong beside it, by name, such as the `.mtl` of an `.obj`.
+    pub companions: BTreeMap<String, Vec<u8>>,
+    /// About what the format could not hold.
+    pub warnings: Messages,
+}
+
+#[derive(Default)]
+struct Buffers {
+    files: BTreeMap<String, Vec<u8>>,
+    warnings: Vec<String>,
+}
+
+impl Sink for Buffers {
+    fn create(&mut self, name: &str) -> io::Result<&mut dyn Write> {
+        Ok(self.files.entry(name.into()).or_default())
+    }
+
+    fn warn(&mut self, message: String) {
+        self.warnings.push(message);
     }
 }
 
 fn unwritable(path: &Path, cause: impl Display) -> Error {
-    Error::unplaced(format!("cannot write {}: {cause}", path.display()))
+    ErrorKind::Write.saying(format!("cannot write {}: {cause}", path.display()))
 }

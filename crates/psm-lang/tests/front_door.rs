@@ -2,16 +2,14 @@
 
 #![expect(clippy::disallowed_methods, reason = "the tests set up files, and read the outputs back")]
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use psm_lang::disk::Disk;
+use psm_lang::model::{AttributeValue, Kind};
 use psm_lang::{
-    AttributeValue, Axis, Cut, Derivation, Engine, Format, Host, Kind, Options, Output, OutputOptions, Program, Sink,
-    Value, View,
+    Axis, Cut, Derivation, Disk, Engine, ErrorKind, Feature, Format, Host, Options, Output, OutputOptions, Program,
+    SiteUnits, Value, View,
 };
 use rayon::prelude::*;
 use tempfile::tempdir;
@@ -68,47 +66,68 @@ fn typed_params_arrive_as_they_were_given() {
         pair(pair(number(1.5), number(1e30)), pair(number(0.0), number(-2.0))),
     ];
     assert_eq!(run.params().iter().map(|param| param.value.clone().unwrap()).collect::<Vec<_>>(), expected);
+    let again =
+        |options: Options, param: &psm_lang::ParamState| options.param(&param.name, param.value.clone().unwrap());
+    assert_eq!(program.run(&run.params().iter().fold(Options::new(), again)).unwrap().params(), run.params());
 }
 
 #[test]
 fn wrong_options_are_refused_with_their_cause() {
     let program = load(TOWER);
-    let cases = [
+    let wrong = [
         (Options::new().param("hight", 9), "there is no param `hight`"),
-        (Options::new().param("height", "tall"), "but it is a double"),
-        (Options::new().param("height", f64::NAN), "but it is a double"),
+        (Options::new().param("height", "tall"), "a double"),
+        (Options::new().param("height", f64::NAN), "a double"),
         (Options::new().param("height", 61), "range"),
         (Options::new().segments(2), "`segments` must be from 3 to 4096, not 2"),
         (Options::new().max_shapes(u64::MAX), "`max_shapes` must be from 1 to 2000000000"),
-        (Options::new().max_shapes(3), "shapes"),
         (Options::new().feature("a"), "no site file"),
         (Options::new().select("slab("), "slab("),
-        (Options::new().site("nowhere.geojson"), "nowhere.geojson"),
     ];
-    for (options, cause) in cases {
-        let error = program.run(&options).unwrap_err();
-        assert!(error.message().contains(cause) && error.to_string().contains(cause), "{cause}: {error}");
-        let failed = program.run_with(&options, &());
-        assert!(!failed.has_model() && failed.terminals().is_empty());
-        assert!(failed.write_into("a.csv", &mut Memory::default()).unwrap_err().message().contains("no model"));
+    let in_vain =
+        [(Options::new().max_shapes(3), "shapes"), (Options::new().site("nowhere.geojson"), "nowhere.geojson")];
+    let mut said = String::new();
+    for (cases, kind) in [(&wrong[..], ErrorKind::Options), (&in_vain, ErrorKind::Run)] {
+        for (options, cause) in cases {
+            let error = program.run(options).unwrap_err();
+            assert!(error.kind() == kind && error.message().contains(cause), "{cause}: {error}");
+            let failed = program.attempt(options, &());
+            assert!(!failed.has_model() && failed.terminals().len() == 0);
+            assert_eq!(failed.messages().to_string(), error.to_string());
+            said += &format!("{}\n", error.message());
+        }
     }
+    let (failed, tower) = (program.attempt(&wrong[0].0, &()), program.run(&Options::new()).unwrap());
+    let nowhere = Output::new("a.svg").options(OutputOptions::new().cut(Cut { axis: Axis::X, position: f64::NAN }));
+    let unwritten = [failed.write_to_memory("a.csv"), tower.write_to_memory("a.skp"), tower.write_to_memory(nowhere)];
+    for error in unwritten.map(Result::unwrap_err) {
+        assert_eq!(error.kind(), ErrorKind::Write);
+        said += &format!("{error}\n");
+    }
+    insta::assert_snapshot!(said + program.features(&Options::new()).unwrap_err().message());
 }
 
 #[test]
 fn an_error_shows_its_line() {
     let error = Engine::new().load_text("main.psm", "double a = 1;\nprint(b);").unwrap_err();
     assert!(format!("{error:?}").contains("main.psm:2:7") && error.to_string().contains("print(b);"), "{error}");
+    let messages = error.messages();
+    assert_eq!((error.kind(), messages.place(&messages.diagnostics()[0])), (ErrorKind::Load, Some(("main.psm", 2, 7))));
 }
 
 #[test]
 fn selections_narrow_each_other_and_leave_the_whole_alone() {
-    let tower = load(TOWER).run(&Options::new().define("height", "9000mm")).unwrap();
+    let tower = load(TOWER).run(&Options::new().param("height", 6).param_text("height", "9000mm")).unwrap();
     let slabs = tower.select("slab").unwrap();
     assert_solids(&slabs, 3, 3.0 * 4.0 * 0.3 * 5.0);
     assert_eq!([&tower, &slabs, &slabs.select("storey").unwrap()].map(|part| part.terminals().len()), [6, 3, 3]);
-    assert!(slabs.select("room").unwrap().terminals().is_empty());
-    assert!(slabs.is_selection() && !tower.is_selection() && slabs.query_warning().is_none());
-    assert!(tower.select("slap").unwrap().query_warning().unwrap().hint.as_ref().unwrap().contains("slab"));
+    assert!(slabs.select("room").unwrap().terminals().next().is_none());
+    assert!(slabs.terminals().all(|slab| slab.label() == "slab"));
+    assert!(slabs.is_selection() && !tower.is_selection() && slabs.messages().diagnostics().is_empty());
+    let misspelt = tower.select("slap").unwrap().select("slab").unwrap();
+    for warnings in [misspelt.messages(), misspelt.write_to_memory("a.csv").unwrap().warnings] {
+        assert!(warnings.to_string().contains("named `slap`"));
+    }
 }
 
 #[test]
@@ -122,7 +141,7 @@ fn runs_side_by_side_use_the_engines_threads() {
     for threads in [1, 5] {
         let (engine, counter) = (Engine::new().threads(threads), Counter(0.into()));
         let program = engine.load_text("main.psm", format!("{TOWER} print(1);")).unwrap();
-        let run = |storeys: u64| program.run_with(&Options::new().param("height", 3 * storeys), &counter);
+        let run = |storeys: u64| program.run_with(&Options::new().param("height", 3 * storeys), &counter).unwrap();
         engine.install(|| (1..9_u64).into_par_iter().for_each(|n| assert_solids(&run(n), n, 6.0 * n as f64)));
         assert_solids(&run(2), 2, 12.0);
         assert_eq!(counter.0.into_inner(), threads);
@@ -142,7 +161,12 @@ fn a_host_hears_every_print_and_can_cancel() {
         }
     }
     let host = Impatient(Mutex::default());
-    let run = load("for (int i = 0; true; i++) { if (i < 600) print(i); }").run_with(&Options::new(), &host);
+    let endless = load("for (int i = 0; true; i++) { if (i < 600) print(i); }");
+    assert_eq!(
+        endless.run_with(&Options::new(), &Impatient(Mutex::default())).unwrap_err().kind(),
+        ErrorKind::Cancelled
+    );
+    let run = endless.attempt(&Options::new(), &host);
     assert!(run.was_cancelled() && !run.has_model());
     let all: Vec<_> = (0..600).map(|number| number.to_string()).collect();
     assert_eq!((&run.transcript().prints[..], run.transcript().more_prints), (&all[..500], 100));
@@ -156,13 +180,17 @@ fn a_failed_site_is_an_error_but_the_others_can_be_had() {
     fs::write(&path, squares(&[10.0, 0.0, 20.0])).unwrap();
     let (program, options) = (load(EXTRUDED), Options::new().site(&path));
     assert!(program.run(&options).unwrap_err().message().starts_with("feature b"));
-    assert_solids(&program.run_with(&options, &()), 2, 2.0 * (100.0 + 400.0));
+    assert_solids(&program.attempt(&options, &()), 2, 2.0 * (100.0 + 400.0));
     assert_solids(&program.run(&options.clone().feature("a")).unwrap(), 1, 200.0);
 
     let features = program.features(&options).unwrap();
-    assert_eq!(features.iter().map(|feature| feature.name()).collect::<Vec<_>>(), ["a", "b", "c"]);
+    assert_eq!(features.iter().map(Feature::name).collect::<Vec<_>>(), ["a", "b", "c"]);
+    let in_feet = features[2].options().force_units(SiteUnits::Feet);
+    assert_solids(&program.run(&in_feet).unwrap(), 1, 800.0 * 0.3048 * 0.3048);
+    let of_another_program = load(EXTRUDED).run(&features[2].options()).unwrap();
+    assert!(of_another_program.write(&path).unwrap_err().message().contains("is an input"));
     fs::remove_file(&path).unwrap();
-    assert_solids(&program.run(&Options::new().on(&features[2])).unwrap(), 1, 800.0);
+    assert_solids(&program.run(&features[2].options()).unwrap(), 1, 800.0);
 }
 
 #[test]
@@ -186,7 +214,7 @@ fn an_engine_that_has_read_a_file_gives_what_a_new_one_gives() {
             assert_eq!(run.files_read().map(|(path, _)| path).collect::<Vec<_>>(), [&plots, &roof]);
         }
     }
-    let in_feet = Options::new().site(&plots).force_units(psm_lang::SiteUnits::Feet);
+    let in_feet = Options::new().site(&plots).force_units(SiteUnits::Feet);
     assert_solids(&program.run(&in_feet).unwrap(), 1, (20.0 * 0.3048_f64).powi(2));
     fs::remove_file(&roof).unwrap();
     assert!(program.run(&Options::new().site(&plots)).unwrap_err().message().contains("roof.obj"));
@@ -235,28 +263,18 @@ fn outputs_are_written_all_or_none_and_never_over_an_input() {
     assert_eq!(fs::read_to_string(path("new/n.txt")).unwrap(), "1");
 }
 
-#[derive(Default)]
-struct Memory(BTreeMap<String, Vec<u8>>);
-
-impl Sink for Memory {
-    fn create(&mut self, name: &str) -> io::Result<&mut dyn Write> {
-        Ok(self.0.entry(name.into()).or_default())
-    }
-}
-
 #[test]
-fn every_format_gives_a_sink_what_it_gives_the_disk() {
-    let (folder, tower, mut memory) =
-        (tempdir().unwrap(), load(TOWER).run(&Options::new()).unwrap(), Memory::default());
+fn every_format_gives_in_memory_what_it_gives_the_disk() {
+    let (folder, tower) = (tempdir().unwrap(), load(TOWER).run(&Options::new()).unwrap());
     for format in Format::all() {
         let output = Output::new(folder.path().join("a").with_extension(format.extension()));
         let output = output.options(OutputOptions::new().size(40, 30));
-        tower.write_into(output.clone(), &mut memory).unwrap();
-        tower.write(output).unwrap();
-    }
-    // An .obj comes with its .mtl.
-    assert_eq!(memory.0.len(), Format::all().count() + 1);
-    for (name, bytes) in memory.0 {
-        assert!(!bytes.is_empty() && fs::read(folder.path().join(&name)).unwrap() == bytes, "{name}");
+        let memory = tower.write_to_memory(output.clone()).unwrap();
+        tower.write(output.clone()).unwrap();
+        assert!(!memory.bytes.is_empty() && fs::read(output.path()).unwrap() == memory.bytes, "{format:?}");
+        let companions = Vec::from_iter(
+            (format.extension() == "obj").then(|| ("a.mtl".into(), fs::read(folder.path().join("a.mtl")).unwrap())),
+        );
+        assert_eq!(Vec::from_iter(memory.companions), companions);
     }
 }

@@ -1,6 +1,7 @@
 //! How a value looks in its control, and what is meant by what is typed there. Angles are in degrees both ways.
 
-use psm_lang::{AttributeValue, ParamState};
+use psm_lang::ParamState;
+use psm_model::AttributeValue;
 use psm_syntax::ast::ExpressionKind;
 use psm_syntax::{FileId, Token};
 use serde::Serialize;

@@ -1,4 +1,4 @@
-//! Shows a model in the browser: live from a [`Viewer`], or saved as one [`PAGE`].
+//! Shows a model in the browser: live from a [`Viewer`], or saved as one file in the [`page_format`].
 //!
 //! `watch` derives, `stage` holds what is on show, and `server` answers the page from that. The page's own modules are
 //! in the folder `page`, and start at `main.js`.
@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use psm_lang::{Derivation, Engine, Error, Options, OutputOptions};
 
-pub use page::{PAGE, format_of};
+pub use page::{format_of, page_format};
 pub use settings::Overrides;
 use settings::Settings;
 use stage::Stage;

@@ -4,18 +4,20 @@ use std::io::Write;
 
 use base64::prelude::BASE64_STANDARD;
 use base64::write::EncoderWriter;
-use psm_lang::{Derivation, Format, OutputOptions};
+use psm_lang::{Derivation, Format, OutputOptions, tools};
 use psm_syntax::Sources;
 use serde_json::json;
 
 use crate::{source_lines, status};
 
 /// The viewer with its model inside, as one `.html` file that needs no server.
-pub const PAGE: Format = Format::custom("html", |derivation, output, out| Ok(write_page(derivation, output, out)?));
+pub fn page_format() -> Format {
+    Format::custom("html", |derivation, output, out| Ok(write_page(derivation, output, out)?))
+}
 
-/// As [`Format::of`], and [`PAGE`] too.
+/// As [`Format::of`], and [`page_format`] too.
 pub fn format_of(extension: &str) -> Option<Format> {
-    Format::of(extension).or(PAGE.extension().eq_ignore_ascii_case(extension).then_some(PAGE))
+    Format::of(extension).or_else(|| extension.eq_ignore_ascii_case("html").then(page_format))
 }
 
 const TEMPLATE: &str = include_str!("page/index.html");
@@ -77,7 +79,7 @@ fn write_page(derivation: &Derivation, output: &OutputOptions, out: &mut dyn Wri
     let messages = status::messages(&[], &Sources::default(), transcript);
     let parts = [
         ("status", json!({"version": 1, "messages": messages, "number": 1, "model": model}).to_string().into_bytes()),
-        ("scene", psm_formats::viewer::scene(&output.spec(derivation), drawings)?),
+        ("scene", psm_formats::viewer::scene(&tools::export_spec(derivation, output), drawings)?),
         ("facts", source_lines::facts(derivation, is_selection)),
     ];
     let (start, end) = halves();

@@ -1,9 +1,8 @@
 //! Answers the page's requests, and nobody else's.
 
-use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::thread;
+use std::{io, thread};
 
 use axum::extract::{Path, Query, Request, State};
 use axum::http::{HeaderValue, StatusCode};
@@ -13,7 +12,7 @@ use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Json, Router};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use psm_lang::{Output, OutputOptions, Sink, Transcript};
+use psm_lang::{Output, OutputOptions, tools};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -133,32 +132,14 @@ async fn download(State(stage): Shared, Path(extension): Path<String>) -> Answer
     let failed = || (StatusCode::CONFLICT, "the file and these params give no model; mend the error first".into());
     let shown = stage.settled().await.ok_or_else(failed)?;
     let output = Output::new(format!("model.{extension}")).format(format).options(stage.output.clone());
-    let write = move || {
-        let mut file = Download::default();
-        shown.derivation.write_into(output, &mut file).map(|()| file).map_err(|error| error.message().to_owned())
-    };
-    let file = aside(write).await?.map_err(|cause| (StatusCode::UNPROCESSABLE_ENTITY, cause))?;
-    let warnings = utf8_percent_encode(&Transcript::cut_short(&file.warnings.join("; ")), NON_ALPHANUMERIC).to_string();
+    let file = aside(move || shown.derivation.write_to_memory(output)).await?;
+    let file = file.map_err(|error| (StatusCode::UNPROCESSABLE_ENTITY, error.message().into()))?;
+    let warnings: Vec<_> = file.warnings.diagnostics().iter().map(|warning| warning.message.as_str()).collect();
+    let warnings = utf8_percent_encode(&tools::cut_short(&warnings.join("; ")), NON_ALPHANUMERIC).to_string();
     Ok(([("psm-warnings", warnings)], file.bytes))
 }
 
 /// Keeps long work from holding up other requests.
 async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
     tokio::task::spawn_blocking(work).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
-}
-
-#[derive(Default)]
-struct Download {
-    bytes: Vec<u8>,
-    warnings: Vec<String>,
-}
-
-impl Sink for Download {
-    fn create(&mut self, _name: &str) -> io::Result<&mut dyn Write> {
-        Ok(&mut self.bytes)
-    }
-
-    fn warn(&mut self, message: String) {
-        self.warnings.push(message);
-    }
 }

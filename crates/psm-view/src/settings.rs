@@ -1,6 +1,7 @@
 //! The params and the seed in force. They are kept only here, and every page draws its controls from them.
 
-use psm_lang::{AttributeValue, Derivation, Options, ParamState, Program};
+use psm_lang::{Derivation, Options, ParamState, Program, tools};
+use psm_model::AttributeValue;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -31,7 +32,7 @@ pub struct Overrides {
 impl Overrides {
     /// These options, with the seed and the params.
     pub fn applied_to(&self, options: Options) -> Options {
-        self.defines.iter().fold(options.seed(self.seed), |options, (name, text)| options.define(name, text))
+        tools::with_defines(options.seed(self.seed), self.defines.clone())
     }
 
     fn define(&self, name: &str) -> Option<&String> {
@@ -87,7 +88,7 @@ impl Settings {
             let was_overridden = used.iter().any(|(name, _)| *name == old.name);
             match params.iter_mut().find(|new| new.name == old.name) {
                 Some(new) if was_overridden && new.type_name == old.type_name => new.value = old.value,
-                None if run.program().check_param(&old.name).is_ok() => params.push(old),
+                None if tools::checked(run.program()).check_param(&old.name).is_ok() => params.push(old),
                 _ => {}
             }
         }
@@ -125,8 +126,7 @@ impl Settings {
 
     /// The value of a define, or why it is not used.
     fn check(&self, name: &str, text: &str, params: &[ParamState]) -> Result<Option<AttributeValue>, String> {
-        let checked = self.program.as_ref().map_or(Ok(None), |program| program.check_define(name, text, params));
-        checked.map_err(|error| error.message().into())
+        self.program.as_ref().map_or(Ok(None), |program| tools::checked(program).check_define(name, text, params))
     }
 
     /// All that a page needs to draw its controls.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use psm_lang::{Derivation, OutputOptions, Transcript};
+use psm_lang::{Derivation, OutputOptions, tools};
 use psm_syntax::{Span, Token};
 use serde_json::{Value, json};
 
@@ -14,11 +14,11 @@ const MOST_TOKENS: usize = 300;
 pub fn facts(derivation: &Derivation, is_discreet: bool) -> Vec<u8> {
     let sources = derivation.program().sources();
     let code: Vec<_> = sources.iter().map(|(_, file)| Code::new(&file.text)).collect();
-    psm_formats::viewer::facts(&OutputOptions::new().spec(derivation), |source, is_whole| {
-        let Some(span) = derivation.program().origin(source) else { return Value::Null };
+    psm_formats::viewer::facts(&tools::export_spec(derivation, &OutputOptions::new()), |source, is_whole| {
+        let Some(span) = tools::checked(derivation.program()).origin(source) else { return Value::Null };
         let most_tokens = if is_whole || !is_discreet { MOST_TOKENS } else { 1 };
         let (line, text) = code[span.file.0 as usize].headed_by(span, most_tokens);
-        json!({"file": file_name(&sources.file(span.file).name), "line": line, "text": Transcript::cut_short(&text)})
+        json!({"file": file_name(&sources.file(span.file).name), "line": line, "text": tools::cut_short(&text)})
     })
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use axum::body::Bytes;
 use parking_lot::Mutex;
-use psm_lang::{Derivation, OutputOptions};
+use psm_lang::{Derivation, OutputOptions, tools};
 use psm_syntax::{Diagnostic, Sources};
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -123,8 +123,10 @@ impl Stage {
         if !derivation.has_model() {
             return self.show_failure(diagnostics, sources, run);
         }
-        let (scene, mut description) = derivation.install(|| {
-            let scene = || psm_formats::viewer::scene(&self.output.spec(derivation), &derivation.model().drawings);
+        let (scene, mut description) = tools::install(derivation, || {
+            let scene = || {
+                psm_formats::viewer::scene(&tools::export_spec(derivation, &self.output), &derivation.model().drawings)
+            };
             rayon::join(scene, || status::description(derivation, &self.output))
         });
         let scene = match scene {

@@ -1,7 +1,7 @@
 //! What the page is told in words and figures.
 
 use indicatif::HumanCount;
-use psm_lang::{Derivation, OutputOptions, Transcript};
+use psm_lang::{Derivation, OutputOptions, Transcript, tools};
 use psm_syntax::{Diagnostic, FileId, Sources};
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ pub fn messages(diagnostics: &[Diagnostic], sources: &Sources, transcript: Optio
 }
 
 pub fn description(derivation: &Derivation, output: &OutputOptions) -> Value {
-    let export = output.spec(derivation);
+    let export = tools::export_spec(derivation, output);
     json!({
         "title": file_name(&derivation.program().sources().file(FileId::default()).name),
         "summary": psm_formats::summary_json(&derivation.summary()),

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use psm_lang::disk::Disk;
-use psm_lang::{Derivation, Engine, Error, Host, Options};
+use psm_lang::{Derivation, Disk, Engine, Error, Host, Options, tools};
 
 use crate::settings::Overrides;
 use crate::stage::Stage;
@@ -45,12 +44,12 @@ impl Watcher<'_> {
             }
         };
         let derivation = loop {
-            let derivation = program.run_with(&overrides.applied_to(self.options.clone()), host);
+            let derivation = program.attempt(&overrides.applied_to(self.options.clone()), host);
             let count = overrides.defines.len();
             // An edit, or another param, may have ruled out a value that was set. That is no fault of the file's.
             if !derivation.has_model() && !derivation.was_cancelled() {
                 overrides.defines.retain(|define| {
-                    program.check_define(&define.0, &define.1, derivation.params()).is_ok()
+                    tools::checked(&program).check_define(&define.0, &define.1, derivation.params()).is_ok()
                         || self.stage.insists_on(define)
                 });
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use psm_eval::{Definition, DefinitionKind, Loaded, Referent};
-use psm_lang::disk;
+use psm_lang::tools;
 use psm_syntax::{FileId, Span};
 
 use super::address::Origin;
@@ -65,7 +65,7 @@ impl Analysis {
                 dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join(concat!("psm-", env!("CARGO_PKG_VERSION")));
             let path = folder.join(&source.name);
             if !std::fs::read(&path).is_ok_and(|old| old == source.text.as_bytes()) {
-                disk::replace(&path, source.text.as_bytes()).ok()?;
+                tools::replace_file(&path, source.text.as_bytes()).ok()?;
             }
             Some(path)
         })

@@ -8,7 +8,7 @@ use lsp_types::{
 };
 use psm_eval::{Builtin, Definition, DefinitionKind, reference};
 use psm_geometry::Primitive;
-use psm_lang::disk::Disk;
+use psm_lang::Disk;
 use psm_model::Files;
 use psm_syntax::{FileId, KEYWORDS, Token};
 

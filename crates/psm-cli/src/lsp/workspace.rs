@@ -7,7 +7,7 @@ use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, DocumentFormattingParams,
     TextDocumentPositionParams, TextEdit, Uri,
 };
-use psm_lang::disk::Disk;
+use psm_lang::Disk;
 use psm_syntax::FileId;
 use serde_json::Value;
 

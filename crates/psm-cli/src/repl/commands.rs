@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use psm_lang::disk;
-use psm_lang::disk::Disk;
+use psm_lang::{Disk, tools};
 use psm_model::Query;
 use psm_syntax::{Diagnostic, Sources};
 
@@ -137,17 +136,16 @@ impl Repl<'_> {
         {
             let names = (1..).map(|number| PathBuf::from(format!("{shown}.{number}.bak")));
             let backup = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-            disk::replace(&backup, &old).map_err(unwritable)?;
+            tools::replace_file(&backup, &old).map_err(unwritable)?;
             console.print(&format!("kept the earlier file as {}", backup.display()));
         }
-        disk::replace(path, text.as_bytes()).map_err(unwritable)?;
+        tools::replace_file(path, text.as_bytes()).map_err(unwritable)?;
         self.saved.push(text.into());
         console.print(&format!("wrote {shown}"));
         let folder = |path: &Path| Path::new(".").join(path).parent().and_then(|folder| folder.canonicalize().ok());
-        let has_companions =
-            self.work.now.as_ref().is_some_and(|now| {
-                now.derivation.program().disk().count() > usize::from(self.work.common.site.is_some())
-            });
+        let has_companions = self.work.now.as_ref().is_some_and(|now| {
+            now.derivation.program().disk().paths_read().len() > usize::from(self.work.common.site.is_some())
+        });
         if has_companions && folder(path) != folder(self.work.path()) {
             console.tell(Diagnostic::warning(None, "it is in another folder than the files that it imports or reads"));
         }

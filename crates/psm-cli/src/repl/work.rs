@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use psm_eval::{Loaded, PrintHolder};
-use psm_lang::disk::Disk;
-use psm_lang::{Derivation, Engine, Messages, Options, Summary};
+use psm_lang::{Derivation, Disk, Engine, Messages, Options, tools};
+use psm_model::Summary;
 use psm_view::Viewer;
 
 use super::draft::Draft;
@@ -56,7 +56,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn check(&self, path: &Path, draft: &Draft) -> Loaded {
-        self.engine.check(&Disk::with_drafts([(path.into(), draft.text.clone())]), path)
+        tools::check(&self.engine, &Disk::with_drafts([(path.into(), draft.text.clone())]), path)
     }
 
     /// Derives a draft, and shows what it prints and warns of that the present version does not.
@@ -69,7 +69,7 @@ impl<'a> Work<'a> {
         let (derivation, prints) = Progress::during(self.console, self.common.quiet, true, |progress| {
             // Most prints were shown for an earlier version.
             let holder = PrintHolder::new(progress);
-            (program.run_with(&self.options, &holder), holder.into_prints())
+            (program.attempt(&self.options, &holder), holder.into_prints())
         });
         if derivation.was_cancelled() {
             self.console.note("interrupted; the model is as it was");

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
-use psm_lang::disk::Disk;
-use psm_lang::{Derivation, Feature, Program, disk};
+use psm_lang::{Derivation, Disk, Feature, Program, tools};
 use psm_model::Files;
 
 use crate::options::Common;
@@ -51,7 +50,7 @@ fn listed(values: impl IntoIterator<Item = impl Debug>) -> String {
 }
 
 fn fingerprint(bytes: &[u8]) -> String {
-    recorded(Some(disk::fingerprint(bytes)))
+    recorded(Some(tools::fingerprint(bytes)))
 }
 
 /// Values and fingerprints by name. In a table they are one cell: `program=9f… segments=64 file:door.obj=0c…`.
@@ -97,7 +96,7 @@ impl Setup {
         let words: Vec<&str> = words.collect();
         let mut shared = quantity_options(common);
         shared.push(("program", fingerprint(words.join("\n").as_bytes())));
-        shared.push(("site", listed(features.first().map(|feature| recorded(Some(feature.fingerprint()))))));
+        shared.push(("site", listed(features.first().map(|feature| recorded(Some(tools::site_fingerprint(feature)))))));
         // The column `seed` says 0 for the program's own seed too.
         shared.extend((!has_seeds && words.contains(&"defaultSeed")).then(|| ("seed", "default".into())));
         if common.outputs.iter().any(|target| target.shows_shapes()) {

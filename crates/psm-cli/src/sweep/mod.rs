@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use psm_lang::disk;
+use psm_lang::tools;
 use rayon::prelude::*;
 
 use crate::console::{Console, Failed};
@@ -76,6 +76,6 @@ pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
 }
 
 fn save(table: &Table, path: &Path) -> Result<(), String> {
-    let saved = table.to_csv().and_then(|csv| disk::replace(path, &csv));
+    let saved = table.to_csv().and_then(|csv| tools::replace_file(path, &csv));
     saved.map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

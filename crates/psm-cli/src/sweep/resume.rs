@@ -19,7 +19,8 @@ pub fn resume(table: &mut Table, path: &Path, runner: &Runner, console: &Console
             refusal(cause).with_hint("give this sweep a --table of its own, or leave out --resume to start again"),
         )
     })?;
-    if unrecorded > 0 && runner.program.disk().has_any_newer_than(path) {
+    let saved = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    if unrecorded > 0 && runner.program.disk().paths_read().iter().any(|input| saved(input) > saved(path)) {
         let warning =
             Diagnostic::warning(None, format!("the program has been saved since {} was written", path.display()));
         console.tell(warning.with_hint("its rows are kept; leave out --resume to run them again"));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use psm_lang::{Derivation, Engine, Feature, Host, Options, Program};
+use psm_lang::{Derivation, Engine, Feature, Host, Options, Program, tools};
 use psm_syntax::Span;
 
 use super::inputs::{Inputs, Setup};
@@ -46,14 +46,14 @@ impl<'a> Runner<'a> {
         let common = &sweep.run.common;
         let (engine, options) = (common.engine(), common.options());
         let program = console.load(&engine, &sweep.run.file)?;
-        let features = program.features(&options).map_err(|error| console.refuse(error))?;
 
-        let mut axes = Vec::new();
+        let (mut axes, mut features) = (Vec::new(), Vec::new());
         if common.site.is_some() {
+            features = program.features(&options).map_err(|error| console.refuse(error))?;
             axes.push(Axis { name: "feature".into(), values: features.iter().map(|one| one.name().into()).collect() });
         }
         for (name, text) in &common.defines {
-            program.check_param(name).map_err(|error| console.refuse(error))?;
+            tools::checked(&program).check_param(name).map_err(|error| console.tell(error))?;
             axes.push(Axis { name: name.clone(), values: expand(text).unwrap_or_else(|cause| wrong_usage(cause)) });
         }
         let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
                 let value = value.replace(|letter| !is_safe(letter), "_").replace("..", "__");
                 path = path.replace(&format!("{{{}}}", axis.name), &value);
             }
-            Target { path: path.into(), ..*target }
+            Target { path: path.into(), format: target.format.clone() }
         };
         self.common.outputs.iter().map(named).collect()
     }
@@ -119,9 +119,11 @@ impl<'a> Runner<'a> {
         let values = self.plan.values(run);
         let params = self.common.defines.iter().zip(&values[usize::from(!self.features.is_empty())..]);
         let seed = values.last().filter(|_| self.has_seeds).and_then(|seed| seed.parse().ok());
-        let options = params.fold(self.options.clone().seed(seed), |all, ((name, _), value)| all.define(name, value));
-        let options = self.features.get(self.plan.positions(run)[0]).into_iter().fold(options, Options::on);
-        let derivation = self.program.run_with(&options, &Silent);
+        let options =
+            self.features.get(self.plan.positions(run)[0]).map_or_else(|| self.options.clone(), Feature::options);
+        let options =
+            tools::with_defines(options.seed(seed), params.map(|((name, _), value)| (name.clone(), value.to_string())));
+        let derivation = self.program.attempt(&options, &Silent);
         let messages = derivation.messages();
         let inputs = match messages.first_error() {
             Some(error) => Err(error.render_short(messages.sources())),

@@ -4,7 +4,7 @@ mod command;
 
 use std::io;
 
-use psm_lang::disk::Disk;
+use psm_lang::Disk;
 use psm_view::Viewer;
 
 use crate::console::{Console, Failed};

@@ -13,11 +13,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
-pub use psm_import::fingerprint;
 use psm_model::Files;
 
 pub(crate) use staging::Staging;
-pub use staging::{discard_unfinished, replace};
+pub use staging::{discard_unfinished, replace_file};
 
 /// Differs after a file is saved; missing for a file that is not there.
 type Stamp = Option<(SystemTime, u64)>;
@@ -41,14 +40,16 @@ impl Disk {
         self.seen.lock().keys().any(|seen| seen.canonicalize().is_ok_and(|seen| seen == path))
     }
 
-    /// Whether one of the files that were read had been saved later than this one.
-    pub fn has_any_newer_than(&self, path: &Path) -> bool {
-        stamp(path).is_some_and(|(then, _)| self.seen.lock().values().flatten().any(|(saved, _)| *saved > then))
+    /// The files that were asked for and found.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        self.seen.lock().iter().filter(|(_, stamp)| stamp.is_some()).map(|(path, _)| path.clone()).collect()
     }
 
-    /// How many files were read.
-    pub fn count(&self) -> usize {
-        self.seen.lock().values().flatten().count()
+    /// Counts a file as read, and gives its present stamp.
+    pub(crate) fn remember(&self, path: &Path) -> Stamp {
+        let now = stamp(path);
+        self.seen.lock().entry(path.into()).or_insert(now);
+        now
     }
 
     /// Whether a file that was asked for has been saved, made or deleted since.
@@ -67,9 +68,7 @@ impl Files for Disk {
         if let Some(draft) = self.drafts.get(path) {
             return Ok(draft.clone().into_bytes());
         }
-        let now = stamp(path);
-        self.seen.lock().entry(path.into()).or_insert(now);
-        let length = now.map_or(0, |(_, length)| length);
+        let length = self.remember(path).map_or(0, |(_, length)| length);
         if length <= limit {
             let mut bytes = Vec::with_capacity(length as usize);
             // A pipe or a device has no length to ask for.

@@ -102,7 +102,7 @@ impl Sink for Staging {
 }
 
 /// Replaces one file, whole or not at all.
-pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut staging = Staging::default();
     staging.start(path)?.write_all(content)?;
     staging.commit().map_err(|(_, error)| error)
