@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use psm_geometry::{Class, ComponentKind, DivisionAxis, Primitive, Selector, Shape, Size};
+use psm_geometry::{Class, ComponentKind, Corners, DivisionAxis, Primitive, Selector, Shape, Size};
 use psm_model::{StyleId, Symbol};
 use psm_syntax::{Diagnostic, FileId, Span};
 
@@ -241,7 +241,7 @@ pub enum Expr {
     },
     Builtin(fn(&mut Call) -> Result<Value>, Box<BuiltinCall>),
     /// `where` and `sortBy`: the members of a list, and the argument's value for each.
-    Each(fn(Vec<Value>, Vec<Value>) -> Value, Pair, Span),
+    Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>, Pair, Span),
     Call(Box<FunctionCall>),
     /// A method used outside a chain. It gives its own result, or else the shape that it received.
     Derive(Option<Box<Expr>>, Box<Ending>),
@@ -380,7 +380,15 @@ pub enum Step {
     Reshape(Reshape, BuiltinCall),
     Create(Box<Creation>),
     Modify(Box<Arms>),
-    Inline(BuiltinCall, Box<Chain>),
+    Inline(fn(&mut Call) -> Result<Inlining>, BuiltinCall, Box<Chain>),
+}
+
+/// How `inline` makes one shape of its terminals.
+#[derive(Clone, Copy, Debug)]
+pub enum Inlining {
+    Recompose,
+    Unify,
+    Append,
 }
 
 #[derive(Clone, Debug)]
@@ -472,8 +480,23 @@ pub enum ArmsKind {
 #[derive(Clone, Debug)]
 pub struct Arms {
     pub kind: ArmsKind,
+    pub options: fn(&mut Call) -> Result<ArmsOptions>,
     pub call: BuiltinCall,
     pub arms: Vec<Arm>,
+}
+
+/// What the arguments of an operation with arms ask for.
+#[derive(Clone, Copy, Debug)]
+pub struct ArmsOptions {
+    pub components: ComponentKind,
+    pub aligns: bool,
+    pub distance: f64,
+    pub corners: Corners,
+}
+
+impl ArmsOptions {
+    pub const DEFAULT: ArmsOptions =
+        ArmsOptions { components: ComponentKind::Face, aligns: true, distance: 0.0, corners: Corners::Mitred };
 }
 
 impl Arms {

@@ -1,7 +1,10 @@
 //! Operations that divide a shape. The machine runs them, since their pieces go on through the chain.
 
-use super::{Action, Entry, entry};
-use crate::ir::ArmsKind;
+use psm_geometry::Corners;
+
+use super::{Action, Call, Entry, entry};
+use crate::failure::Result;
+use crate::ir::{Arms, ArmsKind, ArmsOptions};
 
 pub const ENTRIES: &[Entry] = &[
     entry(
@@ -25,19 +28,30 @@ pub const ENTRIES: &[Entry] = &[
          and the `inside`. A border piece has x along its side and z outward. With `corners`, each corner goes whole \
          to the side that starts or ends there.",
         "rules { mass :: I(\"box\", {6, 1, 4}) inset(1) { border: wall., inside: void() room. }; }\nvoids(\"room\").volume() => 8",
-        Action::Arms(ArmsKind::Inset),
+        Action::Arms(ArmsKind::Inset, |call| {
+            let corners = call.pick(1, [Corners::Mitred, Corners::Start, Corners::End]);
+            Ok(ArmsOptions { distance: call.number(0), corners, ..ArmsOptions::DEFAULT })
+        }),
     ),
     entry(
         "setback(double d)",
         "With arms. Takes from a sheet the strips within `d` of the edges that an arm selects; `inside` is the rest.",
         "rules { lot :: I(\"rect\", {20, 30}) setback(5) { front: yard., inside: plot. }; }\nterminals(\"plot\").area() => 500",
-        Action::Arms(ArmsKind::Setback),
+        Action::Arms(ArmsKind::Setback, |call| Ok(ArmsOptions { distance: call.number(0), ..ArmsOptions::DEFAULT })),
     ),
     entry(
         "comp(\"f\"|\"e\"|\"fe\"|\"v\" kind, \"align\"|\"noAlign\" axes = \"align\")",
         "With arms. Gives the faces, edges, edges of each face, or vertices to the first arm that selects them. With `=` \
          for `:`, all that an arm matches form one shape. `\"noAlign\"` keeps the parent's axes.",
         "rules { mass :: I(\"box\", {4, 3, 2}) comp(\"f\") { top: roof., side: facade. }; }\nterminals(\"facade\").area() => 36",
-        Action::Arms(ArmsKind::Comp),
+        Action::Arms(ArmsKind::Comp, components),
     ),
 ];
+
+pub fn components(call: &mut Call) -> Result<ArmsOptions> {
+    Ok(ArmsOptions {
+        components: call.pick(0, Arms::KINDS),
+        aligns: call.pick(1, [true, false]),
+        ..ArmsOptions::DEFAULT
+    })
+}

@@ -6,7 +6,7 @@ use psm_geometry::{BooleanOp, Cleanup, Shape, Tags};
 use super::create::changed;
 use super::{Action, Call, Entry, entry, function, reshape};
 use crate::failure::Result;
-use crate::ir::ArmsKind;
+use crate::ir::{ArmsKind, Inlining};
 
 pub const ENTRIES: &[Entry] = &[
     entry(
@@ -14,14 +14,14 @@ pub const ENTRIES: &[Entry] = &[
         "With arms. Selects as `comp` does, runs each arm's chain on its component, and puts the results back into the \
          shape, which stays closed. An arm may transform, divide and call rules, but not create, copy or discard.",
         "shape { I(\"box\", {2, 2, 2}) modify(\"f\") { top: T(0, 1, 0) } }.volume() => 12",
-        Action::Arms(ArmsKind::Modify),
+        Action::Arms(ArmsKind::Modify, super::divide::components),
     ),
     entry(
         "inline(\"recompose\"|\"unify\"|\"append\" how)",
         "With `{ chain }`. Derives the chain now, and goes on with its terminals as one shape: joined again where they \
          were divided, united, or merely together.",
         "shape { inline(\"unify\") { I(\"box\", {3, 1, 1}) I(\"box\", {1, 1, 3}) { arm. } } }.volume() => 5",
-        Action::Inline,
+        Action::Inline(|call| Ok(call.pick(0, [Inlining::Recompose, Inlining::Unify, Inlining::Append]))),
     ),
     reshape(
         "subtract(Shapes b)",

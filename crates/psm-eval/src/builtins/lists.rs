@@ -29,7 +29,7 @@ pub const ENTRIES: &[Entry] = &[
         Action::Each(|mut members, holds| {
             let mut holds = holds.iter();
             members.retain(|_| holds.next().is_some_and(Value::truth));
-            members.into()
+            Ok(members.into())
         }),
     ),
     entry(
@@ -40,7 +40,7 @@ pub const ENTRIES: &[Entry] = &[
             let _room = memory::reserve(members.len(), 2 * size_of::<Value>(), Need::Values);
             let mut keyed: Vec<_> = keys.iter().map(|key| key.number() + 0.0).zip(members).collect();
             keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-            Value::array(keyed.into_iter().map(|(_, member)| member))
+            Ok(Value::array(keyed.into_iter().map(|(_, member)| member)))
         }),
     ),
     function("int String.length", "How many characters it has.", "\"façade\".length => 6", length),

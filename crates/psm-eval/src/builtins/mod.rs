@@ -28,7 +28,7 @@ use psm_model::StyleId;
 use rustc_hash::FxHashMap;
 
 use crate::failure::Result;
-use crate::ir::{ArmsKind, MakeParts, Reshape};
+use crate::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
 use crate::value::Value;
 pub use call::Call;
 pub use create::primitive_named;
@@ -42,7 +42,7 @@ pub enum Action {
     /// One with no result can also be a step of a chain.
     Function(Compute),
     /// Its argument is evaluated for each member of a list.
-    Each(fn(Vec<Value>, Vec<Value>) -> Value),
+    Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>),
     Mark(fn(&mut Call) -> Result<StyleId>),
     Reshape(Reshape),
     /// `T`, `R` and `S`, which also set up the frame of an `I`.
@@ -50,8 +50,8 @@ pub enum Action {
     Create(Reshape),
     Divide,
     Parts(MakeParts),
-    Arms(ArmsKind),
-    Inline,
+    Arms(ArmsKind, fn(&mut Call) -> Result<ArmsOptions>),
+    Inline(fn(&mut Call) -> Result<Inlining>),
 }
 
 #[derive(Debug)]

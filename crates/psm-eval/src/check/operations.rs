@@ -32,7 +32,11 @@ impl<'m> Checker<'m> {
                         name.span,
                         format!("the operation `{}` needs parentheses, and no rule has that name", name.text),
                     )
-                    .with_hint(format!("write {}; `{}.` is a finished element", operation.entry.signature, name.text)),
+                    .with_hint(format!(
+                        "write {}; `{}.` is a finished element",
+                        operation.signature(),
+                        name.text
+                    )),
                 ),
                 None => self.refuse_step(written, is_last),
             }
@@ -64,18 +68,19 @@ impl<'m> Checker<'m> {
                 self.program.memo_count += 1;
                 Step::Mark(Mark { act, call: bound.call, memo: self.program.memo_count - 1, is_constant })
             }
-            (Action::Inline, Some(StepBody::Chain(chain))) => {
-                Step::Inline(bound.call, self.chain(chain, Needs { successor: false, ..needs }).into())
+            (Action::Inline(how), Some(StepBody::Chain(chain))) => {
+                Step::Inline(how, bound.call, self.chain(chain, Needs { successor: false, ..needs }).into())
             }
-            (Action::Arms(kind @ ArmsKind::Modify), Some(StepBody::Arms(arms))) => {
+            (Action::Arms(kind @ ArmsKind::Modify, options), Some(StepBody::Arms(arms))) => {
                 let arms = self.arms(arms, Needs { successor: false, every_piece: true });
-                Step::Modify(Arms { kind, call: bound.call, arms }.into())
+                Step::Modify(Arms { kind, options, call: bound.call, arms }.into())
             }
-            (Action::Arms(kind), Some(StepBody::Arms(arms))) => {
-                return Some(Lowered::Ending(Arms { kind, call: bound.call, arms: self.arms(arms, needs) }.into()));
+            (Action::Arms(kind, options), Some(StepBody::Arms(arms))) => {
+                let arms = self.arms(arms, needs);
+                return Some(Lowered::Ending(Arms { kind, options, call: bound.call, arms }.into()));
             }
             (action, _) => {
-                let body = if let Action::Inline = action { "chain" } else { "selector: chain, …" };
+                let body = if let Action::Inline(_) = action { "chain" } else { "selector: chain, …" };
                 let error = Diagnostic::error(written.span, format!("`{}` needs a body in braces", name.text));
                 self.report(error.with_hint(format!("write {}(…) {{ {body} }}", name.text)));
                 return None;

@@ -3,17 +3,14 @@
 use std::borrow::Cow;
 
 use psm_geometry::memory::{self, Need, Reservation};
-use psm_geometry::{Component, Corners, Edit, Shape};
+use psm_geometry::{Component, ComponentKind, Edit, Shape};
 use psm_model::Place;
 use smallvec::{SmallVec, smallvec};
 
 use super::random::Branch;
 use super::{Here, Machine};
 use crate::failure::{Located, Result};
-use crate::ir::{Arms, ArmsKind};
-
-/// In the order of the words that `inset` allows.
-const CORNERS: [Corners; 3] = [Corners::Mitred, Corners::Start, Corners::End];
+use crate::ir::{Arms, ArmsKind, ArmsOptions};
 
 /// One piece: the arm that takes it, and the components that it is made of.
 struct Share {
@@ -31,15 +28,15 @@ struct Sharing {
 impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn distribute(&mut self, arms: &'a Arms, here: &Here) -> Result<()> {
-        let (span, [first, second]) = (arms.call.span, self.two_arguments(arms, here)?);
-        let aligns = arms.kind != ArmsKind::Comp || second == 0.0;
+        let span = arms.call.span;
+        let ArmsOptions { components: kind, aligns, distance, corners } = self.arms_options(arms, here)?;
         let (components, takers) = if arms.kind == ArmsKind::Setback {
-            self.set_back(arms, first, here)?
+            self.set_back(arms, distance, here)?
         } else {
-            let _room = self.room_for_components(arms, first, here);
+            let _room = self.room_for_components(arms, kind, here);
             let components = match arms.kind {
-                ArmsKind::Inset => here.shape.inset(first, CORNERS[second as usize]),
-                _ => here.shape.components(Arms::KINDS[first as usize], aligns, self.segments()),
+                ArmsKind::Inset => here.shape.inset(distance, corners),
+                _ => here.shape.components(kind, aligns, self.segments()),
             };
             let components = components.at(span)?;
             let takers = self.takers(arms, &components, here)?;
@@ -53,11 +50,10 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn modify(&mut self, arms: &'a Arms, here: &Here) -> Result<Shape> {
-        let (span, [kind, no_align]) = (arms.call.span, self.two_arguments(arms, here)?);
-        let aligns = no_align == 0.0;
+        let span = arms.call.span;
+        let ArmsOptions { components: kind, aligns, .. } = self.arms_options(arms, here)?;
         let room = self.room_for_components(arms, kind, here);
-        let (mut edit, components) =
-            Edit::of_components(here.shape, Arms::KINDS[kind as usize], aligns, self.segments()).at(span)?;
+        let (mut edit, components) = Edit::of_components(here.shape, kind, aligns, self.segments()).at(span)?;
         drop(room);
         let block = self.random.next_block();
         let outer = std::mem::replace(&mut self.random, block);
@@ -73,21 +69,21 @@ impl<'a> Machine<'a> {
         edit.finish().at(span)
     }
 
-    fn room_for_components(&self, arms: &Arms, kind: f64, here: &Here) -> Reservation {
+    fn room_for_components(&self, arms: &Arms, kind: ComponentKind, here: &Here) -> Reservation {
         // Each component is a shape with a mesh of its own, and there are two edges to a face.
-        let bytes_a_facet = match arms.kind {
-            ArmsKind::Inset | ArmsKind::Setback => 2000,
-            ArmsKind::Comp | ArmsKind::Modify => [900, 1300, 2400, 900][kind as usize],
+        let bytes_a_facet = match (arms.kind, kind) {
+            (ArmsKind::Inset | ArmsKind::Setback, _) => 2000,
+            (_, ComponentKind::Face | ComponentKind::Vertex) => 900,
+            (_, ComponentKind::Edge) => 1300,
+            (_, ComponentKind::FaceEdge) => 2400,
         };
         memory::reserve(here.shape.form.facet_count(self.segments()), bytes_a_facet, Need::Facets)
     }
 
-    fn two_arguments(&mut self, arms: &'a Arms, here: &Here) -> Result<[f64; 2]> {
+    fn arms_options(&mut self, arms: &'a Arms, here: &Here) -> Result<ArmsOptions> {
         self.check_stack(arms.call.span)?;
         self.check_cancelled()?;
-        self.builtin(&arms.call, here.shape, here, |call| {
-            Ok([0, 1].map(|at| call.arguments().get(at).map_or(0.0, |one| one.number())))
-        })
+        self.builtin(&arms.call, here.shape, here, arms.options)
     }
 
     /// The arms choose among the edges first, and then among the parts of the inside.

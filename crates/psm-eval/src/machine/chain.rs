@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
             }
             Step::Create(creation) => return self.create(creation, here).map(Some),
             Step::Modify(arms) => return self.modify(arms, here).map(Some),
-            Step::Inline(call, chain) => return self.inline(call, chain, here).map(Some),
+            Step::Inline(how, call, chain) => return self.inline(*how, call, chain, here).map(Some),
         }
         Ok(None)
     }

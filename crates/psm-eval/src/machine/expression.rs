@@ -182,7 +182,7 @@ impl<'a> Machine<'a> {
                     results.push(self.for_member(member, &operands[1], *span, here)?);
                 }
                 self.begin(*span, here.node);
-                finish(members, results)
+                finish(members, results).at(*span)?
             }
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
             Expr::Method(reference) => self.method_value(reference, here)?,

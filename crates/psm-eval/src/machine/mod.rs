@@ -50,7 +50,7 @@ use memory::Usage;
 pub use params::complaint;
 use prepared::Kept;
 pub use prepared::Prepared;
-use random::Random;
+pub use random::Random;
 use searches::Search;
 pub use searches::Wanted;
 pub use shapes::{Facts, geometry, united};

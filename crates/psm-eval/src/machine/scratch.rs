@@ -3,8 +3,9 @@
 use psm_geometry::{BooleanOp, Edit, MeshKind, Operands, Shape};
 
 use super::{Here, Machine, united};
+use crate::builtins::Call;
 use crate::failure::{Located, Result};
-use crate::ir::{BuiltinCall, Chain};
+use crate::ir::{BuiltinCall, Chain, Inlining};
 use crate::value::FreeShape;
 
 impl<'a> Machine<'a> {
@@ -39,21 +40,25 @@ impl<'a> Machine<'a> {
         Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
     }
 
-    pub(super) fn inline(&mut self, call: &'a BuiltinCall, chain: &'a Chain, here: &Here) -> Result<Shape> {
+    pub(super) fn inline(
+        &mut self,
+        how: fn(&mut Call) -> Result<Inlining>,
+        call: &'a BuiltinCall,
+        chain: &'a Chain,
+        here: &Here,
+    ) -> Result<Shape> {
         let segments = self.segments();
-        let how =
-            self.builtin(call, here.shape, here, |call| Ok(call.pick(0, [How::Recompose, How::Unify, How::Append])))?;
-        let shape = match how {
-            How::Recompose => {
+        let shape = match self.builtin(call, here.shape, here, how)? {
+            Inlining::Recompose => {
                 let (mut edit, whole) = Edit::of_whole(here.shape, segments).at(call.span)?;
                 edit.replace(&[0], self.terminals_of_block(chain, &here.with_piece(&whole, here.place))?);
                 edit.finish()
             }
-            How::Unify => match unified(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
+            Inlining::Unify => match unified(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
                 union if union.frame.axes == here.shape.frame.axes => Ok(union),
                 union => here.shape.append(&[union], segments),
             },
-            How::Append => here.shape.append(&self.terminals_of_block(chain, here)?, segments),
+            Inlining::Append => here.shape.append(&self.terminals_of_block(chain, here)?, segments),
         };
         shape.at(call.span)
     }
@@ -67,11 +72,4 @@ fn unified(shapes: Vec<Shape>, segments: u32) -> Result<Shape> {
         }
         _ => united(shapes, segments),
     }
-}
-
-#[derive(Clone, Copy)]
-enum How {
-    Recompose,
-    Unify,
-    Append,
 }
