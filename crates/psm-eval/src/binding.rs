@@ -20,7 +20,7 @@ pub struct Callee<'a> {
     /// A grammar's params, which only named arguments reach. Their positions follow those of `parameters`.
     pub params: &'a [Parameter],
     /// Whether the last parameter takes any number of arguments.
-    pub takes_more: bool,
+    pub is_variadic: bool,
 }
 
 /// An argument's name, if it has one, and its place.
@@ -28,13 +28,13 @@ pub type Label<'a> = (Option<&'a str>, Span);
 
 impl<'a> Callee<'a> {
     pub fn new(name: &'a str, parameters: &'a [Parameter]) -> Self {
-        Callee { name, parameters, params: &[], takes_more: false }
+        Callee { name, parameters, params: &[], is_variadic: false }
     }
 
     pub fn parameter(&self, position: usize) -> &'a Parameter {
         match position.checked_sub(self.parameters.len()) {
             None => &self.parameters[position],
-            Some(_) if self.takes_more => &self.parameters[self.parameters.len() - 1],
+            Some(_) if self.is_variadic => &self.parameters[self.parameters.len() - 1],
             Some(param) => &self.params[param],
         }
     }
@@ -49,7 +49,7 @@ impl<'a> Callee<'a> {
                 Some(name) => self.named(name, span)?,
                 None => open
                     .next()
-                    .filter(|&position| position < self.parameters.len() || self.takes_more)
+                    .filter(|&position| position < self.parameters.len() || self.is_variadic)
                     .ok_or_else(|| self.too_many(arguments, span))?,
             };
             if is_taken.get_mut(position).is_some_and(|taken| std::mem::replace(taken, true)) {

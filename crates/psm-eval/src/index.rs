@@ -3,7 +3,7 @@
 use psm_syntax::{Span, ast};
 
 use crate::builtins::{self, Builtin};
-use crate::types::{Fit, Type};
+use crate::types::Type;
 
 #[derive(Debug, Default)]
 pub struct Index {
@@ -64,10 +64,7 @@ impl Definition {
 }
 
 pub(crate) fn members_of(ty: Type) -> impl Iterator<Item = &'static Builtin> + Clone {
-    let owns = move |builtin: &&Builtin| {
-        builtin.signature.owner.iter().flat_map(|owner| &owner.types).any(|&owner| ty.fit(owner) != Fit::Never)
-    };
-    builtins::ALL.iter().filter(owns)
+    builtins::ALL.iter().filter(move |builtin| builtin.is_member_of(ty))
 }
 
 /// The built-ins that can follow a shape and a dot.

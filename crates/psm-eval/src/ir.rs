@@ -384,7 +384,7 @@ pub enum Step {
 }
 
 /// How `inline` makes one shape of its terminals.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Inlining {
     Recompose,
     Unify,

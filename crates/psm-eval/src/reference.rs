@@ -11,21 +11,8 @@ use crate::standard_grammars;
 use crate::types::Base;
 
 impl Builtin {
-    pub fn signature(&self) -> &'static str {
-        self.entry.signature.trim_start_matches("void ")
-    }
-
     pub fn doc(&self) -> &'static str {
         self.entry.doc
-    }
-
-    /// Each as it is written in the signature.
-    pub fn parameters(&self) -> &[&'static str] {
-        &self.signature.written
-    }
-
-    pub fn is_property(&self) -> bool {
-        self.signature.is_property
     }
 
     /// A whole program, and what it prints or the diagnostic that it gives.

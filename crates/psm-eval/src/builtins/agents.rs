@@ -2,163 +2,168 @@
 
 use glam::DVec2;
 use parking_lot::Mutex;
-use psm_site::Agent;
+use psm_site::{Agent, Alignment, Rect};
 
-use super::layout::{aligned, rects, site_of};
-use super::{Call, Entry, function};
+use super::declare::{Context, Finite, FromValue, NewArray, builtins, object, psm_type};
 use crate::failure::{Failure, Result};
-use crate::types::Base;
-use crate::value::{Object, Value};
+use crate::machine::Random;
+use crate::value::{ShapeRef, Value};
 
-macro_rules! with_two_agents {
-    ($rest:literal) => {
-        concat!("Agent[] a = agents({rect({0, 0}, 10, 10), rect({8, 0}, 10, 10)});\n", $rest)
+/// An agent as a program holds it. No fork is given one, so it may be changed in any context.
+pub type SharedAgent = Mutex<Agent>;
+
+macro_rules! two_agents {
+    () => {
+        "Agent[] a = agents({rect({0, 0}, 10, 10), rect({8, 0}, 10, 10)});"
     };
 }
 
-pub const ENTRIES: &[Entry] = &[
-    function(
-        "Agent[] agents(Rect[] rects)",
-        "Rectangles as agents, which move. An `Agent` is a reference.",
-        with_two_agents!("a[1].centre => {8, 0}"),
-        |call| {
-            call.spend_on(0)?;
-            Ok(Value::array(rects(call.at(0))?.into_iter().map(|rect| Value::of_object(Mutex::new(Agent::new(rect))))))
-        },
-    ),
-    function(
-        "Rect[] rects(Agent[] agents)",
-        "Where the agents stand now.",
-        with_two_agents!("rects(a)[0].area => 100"),
-        |call| {
-            call.spend_on(0)?;
-            Ok(Value::array(rects(call.at(0))?.into_iter().map(Value::of_object)))
-        },
-    ),
-    function(
-        "point Agent.velocity",
-        "How far it went in its last step.",
-        with_two_agents!("a[0].push({1, 2}); a[0].move();\na[0].velocity => {1, 2}"),
-        |call| Ok(agent(call, 0)?.velocity.into()),
-    ),
-    function(
-        "point Agent.acceleration",
-        "The sum of the forces since its last step.",
-        with_two_agents!("a[0].push({1, 2});\na[0].acceleration => {1, 2}"),
-        |call| Ok(agent(call, 0)?.acceleration.into()),
-    ),
-    function(
-        "void Agent.push(point vector)",
-        "Adds a force.",
-        with_two_agents!("a[0].push({1, 0}); a[0].push({0, 2});\na[0].acceleration => {1, 2}"),
-        |call| push(call, 0, call.point(1)?),
-    ),
-    function(
-        "void Agent.stayInside(Shape site, double strength, double setback = 0)",
-        "Pushes it inward if it is outside the site or within the setback.",
-        with_two_agents!("a[1].stayInside(shape { I(\"rect\", {20, 40}) }, 2, 1);\na[1].acceleration => {-2, 0}"),
-        |call| inside_force(call).and_then(|force| push(call, 0, force)),
-    ),
-    function(
-        "void Agent.keepDistance(Agent b, double strength, double gap)",
-        "Pushes both apart if they are closer than the gap.",
-        with_two_agents!("a[0].keepDistance(a[1], 0.6, 4);\na[1].acceleration => {0.6, 0}"),
-        |call| push_apart(call, call.number(3)),
-    ),
-    function(
-        "void Agent.avoidOverlap(Agent b, double strength)",
-        "Pushes both apart if they overlap.",
-        with_two_agents!("a[0].avoidOverlap(a[1], 1);\na[0].acceleration => {-1, 0}"),
-        |call| push_apart(call, 0.0),
-    ),
-    function(
-        "void Agent.damp(double rate)",
-        "Pushes against its velocity.",
-        with_two_agents!("a[0].push({2, 0}); a[0].move(); a[0].damp(0.5);\na[0].acceleration => {-1, 0}"),
-        |call| push(call, 0, agent(call, 0)?.damp_force(call.number(1))),
-    ),
-    function(
-        "point Agent.insideForce(Shape site, double strength, double setback = 0)",
-        "The force of `stayInside`, not added.",
-        with_two_agents!("a[1].insideForce(shape { I(\"rect\", {20, 40}) }, 2, 1) => {-2, 0}"),
-        |call| Ok(inside_force(call)?.into()),
-    ),
-    function(
-        "point Agent.distanceForce(Agent b, double strength, double gap)",
-        "The force of `keepDistance` on this one, not added.",
-        with_two_agents!("a[0].distanceForce(a[1], 0.6, 4) => {-0.6, 0}"),
-        |call| Ok(pair_force(call, call.number(3))?.into()),
-    ),
-    function(
-        "point Agent.overlapForce(Agent b, double strength)",
-        "The force of `avoidOverlap` on this one, not added.",
-        with_two_agents!("a[1].overlapForce(a[0], 1) => {1, 0}"),
-        |call| Ok(pair_force(call, 0.0)?.into()),
-    ),
-    function(
-        "point Agent.dampForce(double rate)",
-        "The force of `damp`, not added.",
-        with_two_agents!("a[0].push({2, 0}); a[0].move();\na[0].dampForce(0.5) => {-1, 0}"),
-        |call| Value::finite(agent(call, 0)?.damp_force(call.number(1)).to_array()),
-    ),
-    function(
-        "void Agent.move()",
-        "One step: the acceleration is added to the velocity and cleared, and the velocity to the centre.",
-        with_two_agents!("a[0].push({1, 0}); a[0].move(); a[0].move();\na[0].centre => {2, 0}"),
-        |call| change(call, 0, Agent::advance),
-    ),
-    function(
-        "void Agent.turn(Field|angle field)",
-        "Turns it to the arm of the field within 45° of its present angle.",
-        with_two_agents!("a[0].turn(20deg);\na[0].angle / 1deg => 20"),
-        |call| aligned(call.at(1), |alignment| change(call, 0, |agent| agent.turn(alignment)))?,
-    ),
-];
-
-impl Object for Mutex<Agent> {
-    fn base(&self) -> Base {
-        Base::Agent
+builtins!(
+    /// Rectangles as agents, which move. An `Agent` is a reference.
+    #[example(two_agents!(), "a[1].centre => {8, 0}")]
+    fn agents(context: &mut Context, rects: Vec<Rect>) -> Result<NewArray<SharedAgent>> {
+        context.spend(rects.len())?;
+        Ok(NewArray::of(rects.into_iter().map(|rect| Mutex::new(Agent::new(rect)))))
     }
 
-    fn in_words(&self) -> String {
-        format!("agent at {}", self.lock().rect.in_words())
+    /// Where the agents stand now.
+    #[example(two_agents!(), "rects(a)[0].area => 100")]
+    fn rects(context: &mut Context, agents: Vec<Agent>) -> Result<NewArray<Rect>> {
+        context.spend(agents.len())?;
+        Ok(NewArray::of(agents.into_iter().map(|agent| agent.rect)))
+    }
+
+    /// How far it went in its last step.
+    #[example(two_agents!(), "a[0].push({1, 2}); a[0].move();", "a[0].velocity => {1, 2}")]
+    #[property]
+    fn velocity(this: Agent) -> DVec2 {
+        this.velocity
+    }
+
+    /// The sum of the forces since its last step.
+    #[example(two_agents!(), "a[0].push({1, 2});", "a[0].acceleration => {1, 2}")]
+    #[property]
+    fn acceleration(this: Agent) -> DVec2 {
+        this.acceleration
+    }
+
+    /// Adds a force.
+    #[example(two_agents!(), "a[0].push({1, 0}); a[0].push({0, 2});", "a[0].acceleration => {1, 2}")]
+    fn push(this: &SharedAgent, vector: DVec2) -> Result<()> {
+        update(this, |agent| agent.push(vector))
+    }
+
+    /// Pushes it inward if it is outside the site or within the setback.
+    #[example(
+        two_agents!(),
+        r#"a[1].stayInside(shape { I("rect", {20, 40}) }, 2, 1);"#,
+        "a[1].acceleration => {-2, 0}"
+    )]
+    fn stayInside(
+        context: &mut Context,
+        this: &SharedAgent,
+        site: &ShapeRef,
+        strength: f64,
+        #[default(0.0)] setback: f64,
+    ) -> Result<()> {
+        let site = context.site(site)?;
+        update(this, |agent| agent.push(agent.inside_force(&site, strength, setback)))
+    }
+
+    /// Pushes both apart if they are closer than the gap.
+    #[example(two_agents!(), "a[0].keepDistance(a[1], 0.6, 4);", "a[1].acceleration => {0.6, 0}")]
+    fn keepDistance(random: &mut Random, this: &SharedAgent, b: &SharedAgent, strength: f64, gap: f64) -> Result<()> {
+        push_apart(random, [this, b], strength, gap)
+    }
+
+    /// Pushes both apart if they overlap.
+    #[example(two_agents!(), "a[0].avoidOverlap(a[1], 1);", "a[0].acceleration => {-1, 0}")]
+    fn avoidOverlap(random: &mut Random, this: &SharedAgent, b: &SharedAgent, strength: f64) -> Result<()> {
+        push_apart(random, [this, b], strength, 0.0)
+    }
+
+    /// Pushes against its velocity.
+    #[example(two_agents!(), "a[0].push({2, 0}); a[0].move(); a[0].damp(0.5);", "a[0].acceleration => {-1, 0}")]
+    fn damp(this: &SharedAgent, rate: f64) -> Result<()> {
+        update(this, |agent| agent.push(agent.damp_force(rate)))
+    }
+
+    /// The force of `stayInside`, not added.
+    #[example(two_agents!(), r#"a[1].insideForce(shape { I("rect", {20, 40}) }, 2, 1) => {-2, 0}"#)]
+    fn insideForce(
+        context: &mut Context,
+        this: Agent,
+        site: &ShapeRef,
+        strength: f64,
+        #[default(0.0)] setback: f64,
+    ) -> Result<DVec2> {
+        let site = context.site(site)?;
+        Ok(this.inside_force(&site, strength, setback))
+    }
+
+    /// The force of `keepDistance` on this one, not added.
+    #[example(two_agents!(), "a[0].distanceForce(a[1], 0.6, 4) => {-0.6, 0}")]
+    fn distanceForce(random: &mut Random, this: &SharedAgent, b: &SharedAgent, strength: f64, gap: f64) -> DVec2 {
+        repulsion(random, [this, b], strength, gap)
+    }
+
+    /// The force of `avoidOverlap` on this one, not added.
+    #[example(two_agents!(), "a[1].overlapForce(a[0], 1) => {1, 0}")]
+    fn overlapForce(random: &mut Random, this: &SharedAgent, b: &SharedAgent, strength: f64) -> DVec2 {
+        repulsion(random, [this, b], strength, 0.0)
+    }
+
+    /// The force of `damp`, not added.
+    #[example(two_agents!(), "a[0].push({2, 0}); a[0].move();", "a[0].dampForce(0.5) => {-1, 0}")]
+    fn dampForce(this: Agent, rate: f64) -> Finite<DVec2> {
+        Finite(this.damp_force(rate))
+    }
+
+    /// One step: the acceleration is added to the velocity and cleared, and the velocity to the centre.
+    #[example(two_agents!(), "a[0].push({1, 0}); a[0].move(); a[0].move();", "a[0].centre => {2, 0}")]
+    fn r#move(this: &SharedAgent) -> Result<()> {
+        update(this, Agent::advance)
+    }
+
+    /// Turns it to the arm of the field within 45° of its present angle.
+    #[example(two_agents!(), "a[0].turn(20deg);", "a[0].angle / 1deg => 20")]
+    fn turn(this: &SharedAgent, field: Alignment) -> Result<()> {
+        update(this, |agent| agent.turn(field))
+    }
+);
+
+object!(SharedAgent, Agent, |agent| format!("agent at {}", agent.lock().rect.in_words()));
+
+psm_type!(Agent => SharedAgent::ACCEPTS);
+
+/// As it stands now.
+impl FromValue<'_> for Agent {
+    fn from_value(value: &Value) -> Result<Agent> {
+        Ok(*<&SharedAgent>::from_value(value)?.lock())
     }
 }
 
-fn agent(call: &Call, position: usize) -> Result<Agent> {
-    Ok(*call.object::<Mutex<Agent>>(position)?.lock())
-}
-
-fn change(call: &Call, position: usize, act: impl FnOnce(&mut Agent)) -> Result<Value> {
-    let mut changed = agent(call, position)?;
-    act(&mut changed);
-    if !(changed.acceleration.abs() + changed.rect.centre.abs()).cmplt(DVec2::splat(1e50)).all() {
+fn update(shared: &SharedAgent, change: impl FnOnce(&mut Agent)) -> Result<()> {
+    let mut agent = shared.lock();
+    change(&mut agent);
+    if !(agent.acceleration.abs() + agent.rect.centre.abs()).cmplt(DVec2::splat(1e50)).all() {
         return Err(Failure::new("this agent has flown off without bounds")
             .hint("use weaker forces, and `damp` at a rate below 1"));
     }
-    *call.object::<Mutex<Agent>>(position)?.lock() = changed;
-    Ok(Value::Unset)
+    Ok(())
 }
 
-fn push(call: &Call, position: usize, force: DVec2) -> Result<Value> {
-    change(call, position, |agent| agent.push(force))
-}
-
-fn inside_force(call: &mut Call) -> Result<DVec2> {
-    let site = site_of(call, 1)?;
-    Ok(agent(call, 0)?.inside_force(&site, call.number(2), call.number(3)))
-}
-
-fn pair_force(call: &mut Call, gap: f64) -> Result<DVec2> {
-    if call.at(0).equals(call.at(1)) {
-        return Ok(DVec2::ZERO);
+/// The force on the first.
+fn repulsion(random: &mut Random, pair: [&SharedAgent; 2], strength: f64, gap: f64) -> DVec2 {
+    if std::ptr::eq(pair[0], pair[1]) {
+        return DVec2::ZERO;
     }
-    let (own, other, strength) = (agent(call, 0)?, agent(call, 1)?, call.number(2));
-    Ok(own.distance_force(&other, strength, gap, || call.machine.random.fraction()))
+    let [own, other] = pair.map(|agent| *agent.lock());
+    own.distance_force(&other, strength, gap, || random.fraction())
 }
 
-fn push_apart(call: &mut Call, gap: f64) -> Result<Value> {
-    let force = pair_force(call, gap)?;
-    push(call, 0, force)?;
-    push(call, 1, -force)
+fn push_apart(random: &mut Random, pair: [&SharedAgent; 2], strength: f64, gap: f64) -> Result<()> {
+    let force = repulsion(random, pair, strength, gap);
+    update(pair[0], |agent| agent.push(force))?;
+    update(pair[1], |agent| agent.push(-force))
 }

@@ -1,11 +1,12 @@
 //! Reading the keys and values of `appearance`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use psm_geometry::Number;
-use psm_model::{Color, StyleId, Texture};
+use psm_model::{Appearance, Color, StyleId, Texture};
 
-use super::Call;
+use super::declare::{Array, Context, FromValue, Generic, Rest, psm_type};
 use crate::failure::{Failure, Result};
 use crate::value::{Value, choice, quoted};
 
@@ -26,52 +27,75 @@ const KEYS: [&str; 14] = [
     "bumpweight",
 ];
 
-/// The style with the keys and values that start at the argument `first`.
-pub fn restyled(call: &mut Call, first: usize, style: StyleId) -> Result<StyleId> {
-    let styles = &call.machine.model.styles;
-    let mut look = styles.appearance(styles.get(style).appearance).clone();
-    let listed = matches!(call.at(first), Value::Array(_)).then(|| call.at(first).with_members(spread));
-    let mut rest = listed.as_deref().unwrap_or(&call.arguments()[first..]);
-    while let [key, values @ ..] = rest {
-        let Value::Text(key) = key else {
-            return Err(Failure::new(format!("expected a key such as \"color\", found {}", key.described())));
-        };
-        let key = KEYS[choice(key, &KEYS)?];
-        if values.is_empty() {
-            return Err(Failure::new(format!("\"{key}\" needs a value after it")));
-        }
-        let numbers = values[1..].iter().take_while(|value| matches!(value, Value::Number(_))).count();
-        let (values, later) = values.split_at(1 + numbers);
-        match key {
-            "color" | "diffuse" => look.color = Some(color(values)?),
-            "ambient" => look.ambient = Some(color(values)?),
-            "emissive" => look.emissive = Some(color(values)?),
-            "specular" => look.specular = Some(color(values)?),
-            "material" => look.material = Some(name(key, values)?).filter(|name| !name.is_empty()),
-            "shininess" => look.shininess = Some(amount(key, values, 1e6)?),
-            "bumpweight" => look.bump_weight = Some(amount(key, values, 1e6)?),
-            "transparency" => look.transparency = Some(amount(key, values, 1.0)?),
-            "metallic" => look.metallic = Some(amount(key, values, 1.0)?),
-            "roughness" => look.roughness = Some(amount(key, values, 1.0)?),
-            "texture" => look.texture = texture(call, key, values)?,
-            _ => look.bump = texture(call, key, values)?,
-        }
-        rest = later;
-    }
-    Ok(call.machine.model.styles.with_appearance(style, look))
+/// Keys, each followed by its values.
+pub struct Look<'v> {
+    /// If it is not the first of `rest`.
+    first_key: Option<&'v str>,
+    rest: Cow<'v, [Value]>,
 }
 
+psm_type!(Look<'_> => String::ACCEPTS.array());
+
 /// An array holds only text, so its numbers are in quotes too. The name of a material stays a name.
-fn spread(texts: &[Value]) -> Vec<Value> {
-    let value = |(at, text): (usize, &Value)| {
-        let is_name = at > 0 && texts[at - 1].text().eq_ignore_ascii_case("material");
-        text.text()
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite() && !is_name)
-            .map_or_else(|| text.clone(), Value::from)
-    };
-    texts.iter().enumerate().map(value).collect()
+impl FromValue<'_> for Look<'_> {
+    fn from_value(value: &Value) -> Result<Self> {
+        let (mut rest, mut is_name) = (Array::<Generic>::from_value(value)?.to_vec()?, false);
+        for Generic(member) in &mut rest {
+            let text = <&str>::from_value(member)?;
+            let number = text.parse::<f64>().ok().filter(|number| number.is_finite() && !is_name);
+            is_name = text.eq_ignore_ascii_case("material");
+            if let Some(number) = number {
+                *member = number.into();
+            }
+        }
+        Ok(Look { first_key: None, rest: rest.into_iter().map(Value::from).collect() })
+    }
+}
+
+impl<'v> Look<'v> {
+    pub fn new(key: &'v str, values: Rest<'v, &Value>) -> Self {
+        Look { first_key: Some(key), rest: values.as_slice().into() }
+    }
+
+    pub fn restyle(&self, context: &mut Context, style: StyleId) -> Result<StyleId> {
+        let styles = context.styles();
+        let (mut appearance, mut rest) = (styles.appearance(styles.get(style).appearance).clone(), &*self.rest);
+        if let Some(key) = self.first_key {
+            rest = set(context, &mut appearance, key, rest)?;
+        }
+        while let [key, values @ ..] = rest {
+            let Value::Text(key) = key else {
+                return Err(Failure::new(format!("expected a key such as \"color\", found {}", key.described())));
+            };
+            rest = set(context, &mut appearance, key, values)?;
+        }
+        Ok(context.styles_mut().with_appearance(style, appearance))
+    }
+}
+
+/// Sets one key from the values that follow it, and gives those that are left.
+fn set<'v>(context: &Context, look: &mut Appearance, key: &str, values: &'v [Value]) -> Result<&'v [Value]> {
+    let key = KEYS[choice(key, &KEYS)?];
+    if values.is_empty() {
+        return Err(Failure::new(format!("\"{key}\" needs a value after it")));
+    }
+    let numbers = values[1..].iter().take_while(|value| matches!(value, Value::Number(_))).count();
+    let (values, later) = values.split_at(1 + numbers);
+    match key {
+        "color" | "diffuse" => look.color = Some(color(values)?),
+        "ambient" => look.ambient = Some(color(values)?),
+        "emissive" => look.emissive = Some(color(values)?),
+        "specular" => look.specular = Some(color(values)?),
+        "material" => look.material = Some(name(key, values)?).filter(|name| !name.is_empty()),
+        "shininess" => look.shininess = Some(amount(key, values, 1e6)?),
+        "bumpweight" => look.bump_weight = Some(amount(key, values, 1e6)?),
+        "transparency" => look.transparency = Some(amount(key, values, 1.0)?),
+        "metallic" => look.metallic = Some(amount(key, values, 1.0)?),
+        "roughness" => look.roughness = Some(amount(key, values, 1.0)?),
+        "texture" => look.texture = texture(context, key, values)?,
+        _ => look.bump = texture(context, key, values)?,
+    }
+    Ok(later)
 }
 
 fn color(values: &[Value]) -> Result<Color> {
@@ -117,13 +141,13 @@ fn amount(key: &str, values: &[Value], most: f64) -> Result<f32> {
 }
 
 /// An empty name takes the picture off.
-fn texture(call: &Call, key: &str, values: &[Value]) -> Result<Option<Arc<Texture>>> {
+fn texture(context: &Context, key: &str, values: &[Value]) -> Result<Option<Arc<Texture>>> {
     let (file, size) = match values {
         [Value::Text(file), ..] if file.is_empty() => return Ok(None),
         [Value::Text(file)] => (file, 1.0),
         [Value::Text(file), Value::Number(size)] if *size >= 1e-6 => (file, *size),
         _ => return Err(Failure::new(format!("\"{key}\" takes a file's name, and optionally a width above zero"))),
     };
-    let picture = call.read(file, |resources, name| resources.picture(name))?;
+    let picture = context.read_picture(file)?;
     Ok(Some(Arc::new(Texture { path: picture.path.clone(), bytes: picture.bytes.clone(), size })))
 }

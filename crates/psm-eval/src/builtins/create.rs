@@ -5,86 +5,141 @@ use psm_geometry::memory::{self, Need};
 use psm_geometry::planar::Polygon;
 use psm_geometry::{Direction, Number, Primitive, Shape};
 
-use super::{Action, Call, Entry, entry, reshape};
+use super::declare::{Angle, Array, Context, Rest, builtins, words};
 use crate::failure::{Failure, Result, listed};
-use crate::value::{LONGEST, Value, quoted};
+use crate::value::{LONGEST, quoted};
 
 /// Beyond this, lengths have no meaning, and their cubes would not be finite.
 const FARTHEST: f64 = 1e50;
 /// While an outline is checked for crossings.
 const BYTES_A_CORNER: usize = 220;
 
-pub const ENTRIES: &[Entry] = &[
-    entry(
-        "I(String type, double[] params)",
-        "A new shape at the predecessor's centre, with its axes but not its scale. The first `I` of a chain replaces \
-         the predecessor; each further one adds a shape. A run of `T`, `R` and `S` just before it places the new shape \
-         alone. The table of primitives gives each type's params.",
-        "shape { I(\"box\", {2, 3, 4}) }.volume() => 24",
-        Action::Create(|call| {
-            let params: Vec<_> = call.at(1).members(Value::number);
-            Ok(primitive_named(call.text(0))?.build(call.subject.frame, &params)?)
-        }),
-    ),
-    entry(
-        "I(\"polygon\" type, point[] outline, point[][] holes = {})",
-        "A sheet through plan points `{east, north}`, in either winding, with any holes.",
-        "shape { I(\"polygon\", {{0, 0}, {4, 0}, {0, 3}}) }.area() => 6",
-        Action::Create(polygon),
-    ),
-    entry(
-        "T(double x, double y, double z)",
-        "Moves along the shape's own axes, in metres.",
-        "shape { T(0, 2, 0) }.y => 2",
-        Action::Motion(translate),
-    ),
-    entry(
-        "R(angle x, angle y, angle z)",
-        "Turns about the centre: about x, then y, then z, as they were before this call.",
-        "shape { R(0, 90deg, 0) T(3, 0, 0) }.z => -3",
-        Action::Motion(|call| Ok(Shape { frame: call.subject.frame.rotated(call.vector()), ..call.subject.clone() })),
-    ),
-    entry(
-        "S(double x, double y, double z)",
-        "Scales about the centre. A negative factor mirrors.",
-        "shape { S(2, 3, 1) }.volume() => 6",
-        Action::Motion(|call| changed(call, |shape| Ok(shape.scale(call.vector())?))),
-    ),
-    reshape(
-        "size(double sx, double sy, double sz)",
-        "Scales to these sizes, about the centre. An axis with no extent keeps none.",
-        "shape { size(4, 1, 0.5) }.sx => 4",
-        |call| changed(call, |shape| Ok(shape.resize(call.vector())?)),
-    ),
-    reshape(
-        "align(\"left\"|\"right\"|\"bottom\"|\"top\"|\"back\"|\"front\" sides...)",
-        "Moves the shape until these sides meet the same sides of the shape that the chain began with.",
-        "shape { size(0.5, 0.5, 0.5) align(\"bottom\", \"left\") }.min => {-0.5, -0.5, -0.25}",
-        align,
-    ),
-    reshape(
-        "orient(angle angle = auto)",
-        "Turns the axes about y, and not the geometry: x to this plan angle, or else along the long side of the \
-         smallest enclosing rectangle.",
-        "shape { I(\"rect\", {2, 5}) orient() }.sx => 5",
-        |call| Ok(call.subject.oriented(call.optional_number(0), call.segments())?),
-    ),
-    reshape(
-        "bounds()",
-        "Replaces the shape by its bounding box. A sector's box is turned to it, with z outward.",
-        "shape { I(\"sphere\", {1}) bounds() }.volume() => 8",
-        |call| Ok(call.subject.bounding_box()),
-    ),
-    reshape(
-        "loadModel(String file, \"stretch\"|\"keep\" fit = \"stretch\")",
-        "An OBJ, STL or glTF model in place of the shape, stretched to fill its box or with its proportions kept.",
-        "shape { size(1, 2, 3) loadModel(\"wedge.obj\") }.volume() => 1",
-        |call| {
-            let model = call.read(call.text(0), |resources, name| resources.model(name))?;
-            Ok(call.subject.filled_with(&model, call.pick(1, [false, true]))?)
-        },
-    ),
-];
+builtins!(
+    /// A new shape at the predecessor's centre, with its axes but not its scale. The first `I` of a chain replaces the
+    /// predecessor; each further one adds a shape. A run of `T`, `R` and `S` just before it places the new shape alone.
+    /// The table of primitives gives each type's params.
+    #[example(r#"shape { I("box", {2, 3, 4}) }.volume() => 24"#)]
+    #[operation(Create)]
+    fn I(context: &Context, r#type: &str, params: Vec<f64>) -> Result<Shape> {
+        Ok(primitive_named(r#type)?.build(context.subject.frame, &params)?)
+    }
+
+    /// A sheet through plan points `{east, north}`, in either winding, with any holes.
+    #[example(r#"shape { I("polygon", {{0, 0}, {4, 0}, {0, 3}}) }.area() => 6"#)]
+    #[operation(Create)]
+    fn I(
+        context: &mut Context,
+        r#type: Outlined,
+        outline: Array<DVec2>,
+        #[default(Array::empty())] holes: Array<Vec<DVec2>>,
+    ) -> Result<Shape> {
+        let Outlined::Polygon = r#type;
+        context.spend(outline.len())?;
+        let corners = [outline.as_value(), holes.as_value()].map(|rings| rings.weight(LONGEST) / 3).iter().sum();
+        let _room = memory::reserve(corners, BYTES_A_CORNER, Need::Facets);
+        let holes = holes.to_vec()?;
+        Ok(Shape::polygon(context.subject.frame, &Polygon::new(outline.to_vec()?, holes)?))
+    }
+
+    /// Moves along the shape's own axes, in metres.
+    #[example("shape { T(0, 2, 0) }.y => 2")]
+    #[operation(Motion)]
+    fn T(context: &Context, x: f64, y: f64, z: f64) -> Result<Shape> {
+        let frame = context.subject.frame.moved_to(DVec3::new(x, y, z));
+        if !frame.origin.abs().cmplt(DVec3::splat(FARTHEST)).all() {
+            return Err(Failure::new(format!("this moves the shape more than {} m away", Number(FARTHEST))));
+        }
+        Ok(Shape { frame, ..context.subject.clone() })
+    }
+
+    /// Turns about the centre: about x, then y, then z, as they were before this call.
+    #[example("shape { R(0, 90deg, 0) T(3, 0, 0) }.z => -3")]
+    #[operation(Motion)]
+    fn R(context: &Context, x: Angle, y: Angle, z: Angle) -> Result<Shape> {
+        Ok(Shape { frame: context.subject.frame.rotated(DVec3::new(x.0, y.0, z.0)), ..context.subject.clone() })
+    }
+
+    /// Scales about the centre. A negative factor mirrors.
+    #[example("shape { S(2, 3, 1) }.volume() => 6")]
+    #[operation(Motion)]
+    fn S(context: &Context, x: f64, y: f64, z: f64) -> Result<Shape> {
+        let mut shape = context.subject.clone();
+        shape.scale(DVec3::new(x, y, z))?;
+        Ok(shape)
+    }
+
+    /// Scales to these sizes, about the centre. An axis with no extent keeps none.
+    #[example("shape { size(4, 1, 0.5) }.sx => 4")]
+    #[operation(Reshape)]
+    fn size(context: &Context, sx: f64, sy: f64, sz: f64) -> Result<Shape> {
+        let mut shape = context.subject.clone();
+        shape.resize(DVec3::new(sx, sy, sz))?;
+        Ok(shape)
+    }
+
+    /// Moves the shape until these sides meet the same sides of the shape that the chain began with.
+    #[example(r#"shape { size(0.5, 0.5, 0.5) align("bottom", "left") }.min => {-0.5, -0.5, -0.25}"#)]
+    #[operation(Reshape)]
+    fn align(context: &Context, sides: Rest<Direction>) -> Result<Shape> {
+        let sides = sides.iter().collect::<Result<Vec<_>>>()?;
+        if sides.iter().any(|one| sides.iter().any(|other| one.axis == other.axis && one.positive != other.positive)) {
+            return Err(
+                Failure::new("a shape cannot be aligned with two opposite sides").hint("`size` changes its size")
+            );
+        }
+        let mut shape = context.subject.clone();
+        shape.align(&sides, context.here.start);
+        Ok(shape)
+    }
+
+    /// Turns the axes about y, and not the geometry: x to this plan angle, or else along the long side of the smallest
+    /// enclosing rectangle.
+    #[example(r#"shape { I("rect", {2, 5}) orient() }.sx => 5"#)]
+    #[operation(Reshape)]
+    fn orient(context: &Context, angle: Option<Angle>) -> Result<Shape> {
+        Ok(context.subject.oriented(angle.map(|angle| angle.0), context.segments())?)
+    }
+
+    /// Replaces the shape by its bounding box. A sector's box is turned to it, with z outward.
+    #[example(r#"shape { I("sphere", {1}) bounds() }.volume() => 8"#)]
+    #[operation(Reshape)]
+    fn bounds(context: &Context) -> Result<Shape> {
+        Ok(context.subject.bounding_box())
+    }
+
+    /// An OBJ, STL or glTF model in place of the shape, stretched to fill its box or with its proportions kept.
+    #[example(r#"shape { size(1, 2, 3) loadModel("wedge.obj") }.volume() => 1"#)]
+    #[operation(Reshape)]
+    fn loadModel(context: &Context, file: &str, #[default(Fitting::Stretch)] fit: Fitting) -> Result<Shape> {
+        let model = context.read_model(file)?;
+        Ok(context.subject.filled_with(&model, fit == Fitting::KeepProportions)?)
+    }
+);
+
+/// The types of shape that are made from points.
+#[derive(Clone, Copy, PartialEq)]
+enum Outlined {
+    Polygon,
+}
+
+words!(Outlined { "polygon" => Outlined::Polygon });
+
+words!(Direction {
+    "left" => Direction::LEFT,
+    "right" => Direction::RIGHT,
+    "bottom" => Direction::BOTTOM,
+    "top" => Direction::TOP,
+    "back" => Direction::BACK,
+    "front" => Direction::FRONT,
+});
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fitting {
+    Stretch,
+    KeepProportions,
+}
+
+words!(Fitting { "stretch" => Fitting::Stretch, "keep" => Fitting::KeepProportions });
 
 pub fn primitive_named(name: &str) -> Result<Primitive> {
     Primitive::named(name).ok_or_else(|| {
@@ -97,42 +152,4 @@ pub fn primitive_named(name: &str) -> Result<Primitive> {
             .hint(format!("the types are {}", listed(names(), "and")))
             .suggesting(name, names())
     })
-}
-
-pub fn points(list: &Value) -> Result<Vec<DVec2>> {
-    list.members(Value::point)
-}
-
-fn polygon(call: &mut Call) -> Result<Shape> {
-    call.spend_on(1)?;
-    let corners = call.arguments()[1..].iter().map(|ring| ring.weight(LONGEST) / 3).sum();
-    let _room = memory::reserve(corners, BYTES_A_CORNER, Need::Facets);
-    let holes = call.given(2).map_or(Ok(Vec::new()), |holes| holes.members(points))?;
-    Ok(Shape::polygon(call.subject.frame, &Polygon::new(points(call.at(1))?, holes)?))
-}
-
-fn translate(call: &mut Call) -> Result<Shape> {
-    let frame = call.subject.frame.moved_to(call.vector());
-    if !frame.origin.abs().cmplt(DVec3::splat(FARTHEST)).all() {
-        return Err(Failure::new(format!("this moves the shape more than {} m away", Number(FARTHEST))));
-    }
-    Ok(Shape { frame, ..call.subject.clone() })
-}
-
-fn align(call: &mut Call) -> Result<Shape> {
-    use Direction as To;
-    let meanings = [To::LEFT, To::RIGHT, To::BOTTOM, To::TOP, To::BACK, To::FRONT];
-    let sides: Vec<_> = (0..call.arguments().len()).map(|at| call.pick(at, meanings)).collect();
-    if sides.iter().any(|one| sides.iter().any(|other| one.axis == other.axis && one.positive != other.positive)) {
-        return Err(Failure::new("a shape cannot be aligned with two opposite sides").hint("`size` changes its size"));
-    }
-    changed(call, |shape| {
-        shape.align(&sides, call.here.start);
-        Ok(())
-    })
-}
-
-pub fn changed(call: &Call, change: impl FnOnce(&mut Shape) -> Result<()>) -> Result<Shape> {
-    let mut shape = call.subject.clone();
-    change(&mut shape).map(|()| shape)
 }

@@ -1,57 +1,88 @@
 //! Operations that divide a shape. The machine runs them, since their pieces go on through the chain.
 
-use psm_geometry::Corners;
+use psm_geometry::{Axis, ComponentKind, Corners, DivisionAxis, Size};
 
-use super::{Action, Call, Entry, entry};
+use super::declare::{Array, builtins, words};
 use crate::failure::Result;
-use crate::ir::{Arms, ArmsKind, ArmsOptions};
+use crate::ir::ArmsOptions;
 
-pub const ENTRIES: &[Entry] = &[
-    entry(
-        "split(\"x\"|\"y\"|\"z\"|\"r\"|\"theta\"|\"phi\" axis, Size[] sizes)",
-        "Cuts from the low end. A size is a length or angle (`2`), a share (`25%`), or floating (`~1`); floating sizes \
-         share what the others leave. Sizes that overflow are cut short; a rest that nothing takes is dropped, with a \
-         warning. Give one successor for all pieces, or one for each size.",
-        "rules { bar :: I(\"box\", {10, 1, 1}) split(\"x\", {2, ~1, 25%}) { a., b., c. }; }\nterminals(\"b\")[0].sx => 5.5",
-        Action::Divide,
-    ),
-    entry(
-        "repeat(\"x\"|\"y\"|\"z\"|\"r\"|\"theta\"|\"phi\" axis, Size[] sizes, double offset = 0)",
-        "Repeats a pattern of sizes to the end. Without floating sizes the last piece is cut short, and `offset` starts \
-         the pattern that far before the low end. With them, the pattern is stretched to fit a whole number of times.",
-        "rules { bar :: I(\"box\", {10, 1, 1}) repeat(\"x\", {~2.4}) { bay. }; }\nterminals(\"bay\")[0].sx => 2.5",
-        Action::Divide,
-    ),
-    entry(
-        "inset(double d, \"mitred\"|\"start\"|\"end\" corners = \"mitred\")",
-        "With arms `{ selector: chain, … }`. Divides a flat sheet, a box or a prism into a `border` piece for each side \
-         and the `inside`. A border piece has x along its side and z outward. With `corners`, each corner goes whole \
-         to the side that starts or ends there.",
-        "rules { mass :: I(\"box\", {6, 1, 4}) inset(1) { border: wall., inside: void() room. }; }\nvoids(\"room\").volume() => 8",
-        Action::Arms(ArmsKind::Inset, |call| {
-            let corners = call.pick(1, [Corners::Mitred, Corners::Start, Corners::End]);
-            Ok(ArmsOptions { distance: call.number(0), corners, ..ArmsOptions::DEFAULT })
-        }),
-    ),
-    entry(
-        "setback(double d)",
-        "With arms. Takes from a sheet the strips within `d` of the edges that an arm selects; `inside` is the rest.",
-        "rules { lot :: I(\"rect\", {20, 30}) setback(5) { front: yard., inside: plot. }; }\nterminals(\"plot\").area() => 500",
-        Action::Arms(ArmsKind::Setback, |call| Ok(ArmsOptions { distance: call.number(0), ..ArmsOptions::DEFAULT })),
-    ),
-    entry(
-        "comp(\"f\"|\"e\"|\"fe\"|\"v\" kind, \"align\"|\"noAlign\" axes = \"align\")",
-        "With arms. Gives the faces, edges, edges of each face, or vertices to the first arm that selects them. With `=` \
-         for `:`, all that an arm matches form one shape. `\"noAlign\"` keeps the parent's axes.",
-        "rules { mass :: I(\"box\", {4, 3, 2}) comp(\"f\") { top: roof., side: facade. }; }\nterminals(\"facade\").area() => 36",
-        Action::Arms(ArmsKind::Comp, components),
-    ),
-];
+builtins!(
+    /// Cuts from the low end. A size is a length or angle (`2`), a share (`25%`), or floating (`~1`); floating sizes
+    /// share what the others leave. Sizes that overflow are cut short; a rest that nothing takes is dropped, with a
+    /// warning. Give one successor for all pieces, or one for each size.
+    #[example(
+        r#"rules { bar :: I("box", {10, 1, 1}) split("x", {2, ~1, 25%}) { a., b., c. }; }"#,
+        r#"terminals("b")[0].sx => 5.5"#
+    )]
+    #[operation(Divide)]
+    fn split(axis: DivisionAxis, sizes: Array<Size>) {}
 
-pub fn components(call: &mut Call) -> Result<ArmsOptions> {
-    Ok(ArmsOptions {
-        components: call.pick(0, Arms::KINDS),
-        aligns: call.pick(1, [true, false]),
-        ..ArmsOptions::DEFAULT
-    })
+    /// Repeats a pattern of sizes to the end. Without floating sizes the last piece is cut short, and `offset` starts
+    /// the pattern that far before the low end. With them, the pattern is stretched to fit a whole number of times.
+    #[example(
+        r#"rules { bar :: I("box", {10, 1, 1}) repeat("x", {~2.4}) { bay. }; }"#,
+        r#"terminals("bay")[0].sx => 2.5"#
+    )]
+    #[operation(Divide)]
+    fn repeat(axis: DivisionAxis, sizes: Array<Size>, #[default(0.0)] offset: f64) {}
+
+    /// With arms `{ selector: chain, … }`. Divides a flat sheet, a box or a prism into a `border` piece for each side
+    /// and the `inside`. A border piece has x along its side and z outward. With `corners`, each corner goes whole to
+    /// the side that starts or ends there.
+    #[example(
+        r#"rules { mass :: I("box", {6, 1, 4}) inset(1) { border: wall., inside: void() room. }; }"#,
+        r#"voids("room").volume() => 8"#
+    )]
+    #[operation(Arms, Inset)]
+    fn inset(d: f64, #[default(Corners::Mitred)] corners: Corners) -> Result<ArmsOptions> {
+        Ok(ArmsOptions { distance: d, corners, ..ArmsOptions::DEFAULT })
+    }
+
+    /// With arms. Takes from a sheet the strips within `d` of the edges that an arm selects; `inside` is the rest.
+    #[example(
+        r#"rules { lot :: I("rect", {20, 30}) setback(5) { front: yard., inside: plot. }; }"#,
+        r#"terminals("plot").area() => 500"#
+    )]
+    #[operation(Arms, Setback)]
+    fn setback(d: f64) -> Result<ArmsOptions> {
+        Ok(ArmsOptions { distance: d, ..ArmsOptions::DEFAULT })
+    }
+
+    /// With arms. Gives the faces, edges, edges of each face, or vertices to the first arm that selects them. With `=`
+    /// for `:`, all that an arm matches form one shape. `"noAlign"` keeps the parent's axes.
+    #[example(
+        r#"rules { mass :: I("box", {4, 3, 2}) comp("f") { top: roof., side: facade. }; }"#,
+        r#"terminals("facade").area() => 36"#
+    )]
+    #[operation(Arms, Comp)]
+    fn comp(kind: ComponentKind, #[default(Axes::Aligned)] axes: Axes) -> Result<ArmsOptions> {
+        Ok(ArmsOptions { components: kind, aligns: axes == Axes::Aligned, ..ArmsOptions::DEFAULT })
+    }
+);
+
+words!(DivisionAxis {
+    "x" => DivisionAxis::Straight(Axis::X),
+    "y" => DivisionAxis::Straight(Axis::Y),
+    "z" => DivisionAxis::Straight(Axis::Z),
+    "r" => DivisionAxis::R,
+    "theta" => DivisionAxis::Theta,
+    "phi" => DivisionAxis::Phi,
+});
+
+words!(Corners { "mitred" => Corners::Mitred, "start" => Corners::Start, "end" => Corners::End });
+
+words!(ComponentKind {
+    "f" => ComponentKind::Face,
+    "e" => ComponentKind::Edge,
+    "fe" => ComponentKind::FaceEdge,
+    "v" => ComponentKind::Vertex,
+});
+
+/// Those that a component gets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Axes {
+    Aligned,
+    Inherited,
 }
+
+words!(Axes { "align" => Axes::Aligned, "noAlign" => Axes::Inherited });

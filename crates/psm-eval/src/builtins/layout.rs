@@ -3,240 +3,298 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use parking_lot::Mutex;
-use psm_geometry::{BooleanOp, Frame, Number, Operands, Primitive, Shape, Tags};
-use psm_site::{Agent, Alignment, Cuts, Division, Field, Limits, Packing, PartKind, Rect, Site, Sizes};
+use psm_geometry::{Frame, Number, Primitive, Shape, Tags};
+use psm_site::{Alignment, Cuts, Division, Limits, Packing, PartKind, Rect, Site, Sizes};
 use psm_syntax::Diagnostic;
 
-use super::{Action, Call, Entry, entry, function};
+use super::agents::SharedAgent;
+use super::declare::{Accepts, Angle, Context, FromValue, InOrder, Literal, NewArray, Parts};
+use super::declare::{as_object, builtins, coordinates, object, psm_type};
+use super::uneven_blocks::oversized_block;
 use crate::failure::{Failure, Result};
-use crate::machine::site_shape;
-use crate::types::Base;
-use crate::value::{FreeShape, Object, Value};
+use crate::types::{Base, Type};
+use crate::value::{FreeShape, ShapeRef, Value};
 
-pub const ENTRIES: &[Entry] = &[
-    function(
-        "Shape[] load(String file, String|String[] layer = auto)",
-        "The polygons of a GeoJSON or DXF file as level sheets, with their attributes, in the projection of `--site`. With `layer`, every outline on those layers of a DXF file.",
-        "load(\"plots.geojson\")[0].area() => 600",
-        load,
-    ),
-    function(
-        "Rect rect(point centre, double width, double depth, angle angle = 0)",
-        "A rectangle in plan.",
-        "rect({0, 0}, 30, 14).area => 420",
-        |call| Ok(Value::of_object(Rect::new(call.point(0)?, call.number(1), call.number(2), call.number(3))?)),
-    ),
-    function("point Rect|Agent.centre", "Its middle.", "rect({1, 2}, 30, 14).centre => {1, 2}", |call| {
-        Ok(rect(call.at(0))?.centre.into())
-    }),
-    function("double Rect|Agent.width", "Its side along its angle.", "rect({1, 2}, 30, 14).width => 30", |call| {
-        Ok(rect(call.at(0))?.width.into())
-    }),
-    function("double Rect|Agent.depth", "Its other side.", "rect({1, 2}, 30, 14).depth => 14", |call| {
-        Ok(rect(call.at(0))?.depth.into())
-    }),
-    function(
-        "double Rect|Agent.angle",
-        "The plan angle of its width.",
-        "rect({0, 0}, 3, 1, 20deg).angle / 1deg => 20",
-        |call| Ok(rect(call.at(0))?.angle.into()),
-    ),
-    function("double Rect|Agent.area", "Width times depth.", "rect({0, 0}, 3, 2).area => 6", |call| {
-        Ok(rect(call.at(0))?.area().into())
-    }),
-    function(
-        "Shape Rect|Agent.sheet()",
-        "It as a shape at height 0.",
-        "rect({1, 2}, 30, 14).sheet().z => -2",
-        |call| Ok(sheet(&rect(call.at(0))?, 0.0)?.into()),
-    ),
-    function(
-        "Rect[] randomRects(Shape site, int count, double width, double depth)",
-        "Equal rectangles at random points of the site, and at random angles.",
-        "randomRects(shape { I(\"rect\", {90, 90}) }, 5, 30, 14).length => 5",
-        |call| random_rects(call, Sizes::Equal { width: call.number(2), depth: call.number(3) }),
-    ),
-    function(
-        "Rect[] randomRects(Shape site, int count, double area, double[] aspect = {0.5, 2})",
-        "The same with areas within 25% of `area`, and width over depth in the range `aspect`.",
-        "abs(randomRects(myShape, 1, area: 400)[0].area - 400) <= 100 => true",
-        |call| {
-            let aspect =
-                call.given(3).map_or(Ok([0.5, 2.0]), |range| range.coordinates("an aspect is {least, greatest}"))?;
-            random_rects(call, Sizes::Varied { area: call.number(2), aspect })
-        },
-    ),
-    function(
-        "Rect[] packRects(Shape site, Field|angle field, Rect[] rects, double gap = 4, double setback = 2, int iterations = 1000)",
-        "The rectangles laid out: inside the site by `setback`, apart by `gap`, and turned to the field or all to one \
-         angle. Those that find no place are left out, with a warning.",
-        "Shape site = shape { I(\"rect\", {100, 60}) };\npackRects(site, 0, randomRects(site, 4, 30, 14)).length => 4",
-        |call| {
-            let site = site_of(call, 0)?;
-            Ok(Value::array(packed(call, &site, 1)?.into_iter().map(Value::of_object)))
-        },
-    ),
-    entry(
-        "pack(Field|angle field, Rect[] rects, double gap = 4, double setback = 2, int iterations = 1000)",
-        "Packs the rectangles into the current sheet, as `packRects` does. The first successor gets each plot, with x \
-         along its width; an optional second gets the remaining ground.",
-        "rules { site :: I(\"rect\", {100, 60}) pack(0, randomRects(piece, 4, 30, 14)) { plot., garden. }; }\nterminals(\"garden\").area() => 4320",
-        Action::Parts(|call, wants_rest| {
-            let site = ground(call, "pack")?;
-            let rects = packed(call, &site, 0)?;
-            plots(call, &rects, wants_rest)
-        }),
-    ),
-    entry(
-        "place(Rect[] rects)",
-        "The same for rectangles that are already laid out.",
-        "rules { site :: I(\"rect\", {20, 10}) place({rect({0, 0}, 4, 5)}) { plot., garden. }; }\nterminals(\"garden\").area() => 180",
-        Action::Parts(|call, wants_rest| {
-            ground(call, "place")?;
-            plots(call, &rects(call.at(0))?, wants_rest)
-        }),
-    ),
-    entry(
-        "bsp(Field|angle field, int depth = 3, double minArea = 0, double minElongation = 0.28, double ratio = 0.5, double street = 0, String code = auto)",
-        "Cuts the current sheet in two along the field, again and again. The first successor gets each block, whose new \
-         edges are tagged `street`; an optional second gets the strips of width `street`. No cut leaves a block below \
-         `minArea`, or with short over long side below `minElongation`. `ratio` is the share on the first side. `code` \
-         gives the tree instead, in pre-order: 0 cuts along the field's first arm, 1 along the other, 2 is a block.",
-        "rules { site :: I(\"rect\", {210, 100}) bsp(0, depth: 1, street: 10) { block., street. }; }\nround(terminals(\"block\")[0].area()) => 10000",
-        Action::Parts(bsp),
-    ),
-];
-
-impl Object for Rect {
-    fn base(&self) -> Base {
-        Base::Rect
+builtins!(
+    /// The polygons of a GeoJSON or DXF file as level sheets, with their attributes, in the projection of `--site`.
+    /// With `layer`, every outline on those layers of a DXF file.
+    #[example(r#"load("plots.geojson")[0].area() => 600"#)]
+    fn load(context: &mut InOrder, file: &str, layer: Option<Layers>) -> Result<NewArray<FreeShape>> {
+        let sites = context.read_sites(file, layer.map(|layers| layers.0).unwrap_or_default())?;
+        let (mut shapes, mut faults) = (Vec::new(), sites.warnings.clone());
+        for site in &sites.sites {
+            match context.feature_sheet(site) {
+                Ok(shape) => shapes.push(shape),
+                Err(failure) => {
+                    faults.push(format!("feature {} is left out: {}", site.name, failure.0.diagnostic.message))
+                }
+            }
+        }
+        if !faults.is_empty() {
+            context.warn(|| Diagnostic::warning(None, format!("{file}: {}", faults[..faults.len().min(5)].join("; "))));
+        }
+        context.spend(shapes.len())?;
+        Ok(NewArray::of(shapes))
     }
 
-    fn in_words(&self) -> String {
-        let [east, north, width, depth, angle] =
-            [self.centre.x, self.centre.y, self.width, self.depth, self.angle.to_degrees()].map(Number);
-        format!("rect({{{east}, {north}}}, {width}, {depth}, {angle}deg)")
+    /// A rectangle in plan.
+    #[example("rect({0, 0}, 30, 14).area => 420")]
+    fn rect(centre: DVec2, width: f64, depth: f64, #[default(Angle(0.0))] angle: Angle) -> Result<Rect> {
+        Ok(Rect::new(centre, width, depth, angle.0)?)
+    }
+
+    /// Its middle.
+    #[example("rect({1, 2}, 30, 14).centre => {1, 2}")]
+    #[property]
+    fn centre(this: Footprint) -> DVec2 {
+        this.0.centre
+    }
+
+    /// Its side along its angle.
+    #[example("rect({1, 2}, 30, 14).width => 30")]
+    #[property]
+    fn width(this: Footprint) -> f64 {
+        this.0.width
+    }
+
+    /// Its other side.
+    #[example("rect({1, 2}, 30, 14).depth => 14")]
+    #[property]
+    fn depth(this: Footprint) -> f64 {
+        this.0.depth
+    }
+
+    /// The plan angle of its width.
+    #[example("rect({0, 0}, 3, 1, 20deg).angle / 1deg => 20")]
+    #[property]
+    fn angle(this: Footprint) -> f64 {
+        this.0.angle
+    }
+
+    /// Width times depth.
+    #[example("rect({0, 0}, 3, 2).area => 6")]
+    #[property]
+    fn area(this: Footprint) -> f64 {
+        this.0.area()
+    }
+
+    /// It as a shape at height 0.
+    #[example("rect({1, 2}, 30, 14).sheet().z => -2")]
+    fn sheet(this: Footprint) -> Result<Shape> {
+        sheet_at(&this.0, 0.0)
+    }
+
+    /// Equal rectangles at random points of the site, and at random angles.
+    #[example(r#"randomRects(shape { I("rect", {90, 90}) }, 5, 30, 14).length => 5"#)]
+    fn randomRects(
+        context: &mut Context,
+        site: &ShapeRef,
+        count: usize,
+        width: f64,
+        depth: f64,
+    ) -> Result<NewArray<Rect>> {
+        scatter(context, site, count, Sizes::Equal { width, depth })
+    }
+
+    /// The same with areas within 25% of `area`, and width over depth in the range `aspect`.
+    #[example("abs(randomRects(myShape, 1, area: 400)[0].area - 400) <= 100 => true")]
+    fn randomRects(
+        context: &mut Context,
+        site: &ShapeRef,
+        count: usize,
+        area: f64,
+        #[default(Aspect([0.5, 2.0]))] aspect: Aspect,
+    ) -> Result<NewArray<Rect>> {
+        scatter(context, site, count, Sizes::Varied { area, aspect: aspect.0 })
+    }
+
+    /// The rectangles laid out: inside the site by `setback`, apart by `gap`, and turned to the field or all to one
+    /// angle. Those that find no place are left out, with a warning.
+    #[example(
+        r#"Shape site = shape { I("rect", {100, 60}) };"#,
+        "packRects(site, 0, randomRects(site, 4, 30, 14)).length => 4"
+    )]
+    fn packRects(
+        context: &mut Context,
+        site: &ShapeRef,
+        field: Alignment,
+        rects: Vec<Rect>,
+        #[default(4.0)] gap: f64,
+        #[default(2.0)] setback: f64,
+        #[default(1000)] iterations: usize,
+    ) -> Result<NewArray<Rect>> {
+        let site = context.site(site)?;
+        packed(context, &site, field, &rects, [gap, setback], iterations).map(NewArray::of)
+    }
+
+    /// Packs the rectangles into the current sheet, as `packRects` does. The first successor gets each plot, with x
+    /// along its width; an optional second gets the remaining ground.
+    #[example(
+        r#"rules { site :: I("rect", {100, 60}) pack(0, randomRects(piece, 4, 30, 14)) { plot., garden. }; }"#,
+        r#"terminals("garden").area() => 4320"#
+    )]
+    #[operation(Parts)]
+    fn pack(
+        context: &mut Context,
+        field: Alignment,
+        rects: Vec<Rect>,
+        #[default(4.0)] gap: f64,
+        #[default(2.0)] setback: f64,
+        #[default(1000)] iterations: usize,
+    ) -> Result<Parts> {
+        let site = subject_as_site(context, "pack")?;
+        let placed = packed(context, &site, field, &rects, [gap, setback], iterations)?;
+        plots(context.subject, &placed)
+    }
+
+    /// The same for rectangles that are already laid out.
+    #[example(
+        r#"rules { site :: I("rect", {20, 10}) place({rect({0, 0}, 4, 5)}) { plot., garden. }; }"#,
+        r#"terminals("garden").area() => 180"#
+    )]
+    #[operation(Parts)]
+    fn place(context: &mut Context, rects: Vec<Rect>) -> Result<Parts> {
+        subject_as_site(context, "place")?;
+        plots(context.subject, &rects)
+    }
+
+    /// Cuts the current sheet in two along the field, again and again. The first successor gets each block, whose new
+    /// edges are tagged `street`; an optional second gets the strips of width `street`. No cut leaves a block below
+    /// `minArea`, or with short over long side below `minElongation`. `ratio` is the share on the first side. `code`
+    /// gives the tree instead, in pre-order: 0 cuts along the field's first arm, 1 along the other, 2 is a block.
+    #[example(
+        r#"rules { site :: I("rect", {210, 100}) bsp(0, depth: 1, street: 10) { block., street. }; }"#,
+        r#"round(terminals("block")[0].area()) => 10000"#
+    )]
+    #[operation(Parts)]
+    fn bsp(
+        context: &mut Context,
+        field: Alignment,
+        #[default(3)] depth: usize,
+        #[default(0.0)] minArea: f64,
+        #[default(0.28)] minElongation: f64,
+        #[default(0.5)] ratio: f64,
+        #[default(0.0)] street: f64,
+        code: Option<&str>,
+    ) -> Result<Parts> {
+        let site = subject_as_site(context, "bsp")?;
+        let limits = Limits { depth, min_area: minArea, min_elongation: minElongation };
+        let division = Division { cuts: code.map_or(Cuts::Adaptive(limits), Cuts::Code), ratio, street };
+        let parts = psm_site::divide(&site, field, &division)?;
+        if let Some(warning) = oversized_block(site.area(), &division, &parts) {
+            context.warn(|| warning);
+        }
+        context.spend(100 * parts.len())?;
+        Ok(blocks_and_streets(context, &site, parts))
+    }
+);
+
+object!(Rect, Rect, |rect| {
+    let [east, north, width, depth, angle] =
+        [rect.centre.x, rect.centre.y, rect.width, rect.depth, rect.angle.to_degrees()].map(Number);
+    format!("rect({{{east}, {north}}}, {width}, {depth}, {angle}deg)")
+});
+
+impl FromValue<'_> for Rect {
+    fn from_value(value: &Value) -> Result<Rect> {
+        <&Rect>::from_value(value).copied()
     }
 }
 
-/// That of a `Rect` or an `Agent`.
-pub fn rect(value: &Value) -> Result<Rect> {
-    value.object::<Mutex<Agent>>().map(|agent| agent.lock().rect).or_else(|_| Ok(*value.object::<Rect>()?))
-}
+/// A rectangle, or that of an agent.
+struct Footprint(Rect);
 
-pub fn rects(list: &Value) -> Result<Vec<Rect>> {
-    list.members(rect)
-}
+psm_type!(Footprint => Accepts::one_of(&[Type::of(Base::Rect), Type::of(Base::Agent)]));
 
-pub fn site_of(call: &mut Call, position: usize) -> Result<Arc<Site>> {
-    let shape = call.shape(position).into_owned();
-    indexed(call, shape)
-}
-
-/// An agent loop asks for the same site again and again.
-fn indexed(call: &mut Call, shape: Shape) -> Result<Arc<Site>> {
-    if let Some((_, site)) = call.machine.last_site.as_ref().filter(|(known, _)| *known == shape) {
-        return Ok(site.clone());
+impl FromValue<'_> for Footprint {
+    fn from_value(value: &Value) -> Result<Footprint> {
+        as_object::<SharedAgent>(value)
+            .map_or_else(|| Rect::from_value(value), |agent| Ok(agent.lock().rect))
+            .map(Footprint)
     }
-    let site = Arc::new(Site::new(shape.plan_polygons(call.segments()))?);
-    call.machine.last_site = Some((shape, site.clone()));
-    Ok(site)
 }
 
-fn ground(call: &mut Call, operation: &str) -> Result<Arc<Site>> {
-    if !call.subject.is_level_sheet() {
-        return Err(Failure::new(format!(
-            "`{operation}` needs a level sheet, but this is a {}",
-            call.subject.type_name()
-        ))
-        .hint("draw one with I(\"rect\", …) or I(\"polygon\", …), or give one with --site"));
+/// At least one.
+struct Layers(Vec<String>);
+
+psm_type!(Layers => Accepts::one_of(&[Type::TEXT, Type::TEXT.array()]));
+
+impl FromValue<'_> for Layers {
+    fn from_value(value: &Value) -> Result<Layers> {
+        let names: Vec<_> = value.members::<_, Result<_>>(|name| String::from_value(name))?;
+        if names.is_empty() { Err(Failure::new("`layer` names no layer")) } else { Ok(Layers(names)) }
     }
-    indexed(call, call.subject.clone())
 }
 
-pub fn aligned<T>(value: &Value, act: impl FnOnce(Alignment) -> T) -> Result<T> {
-    Ok(match value {
-        Value::Number(angle) => act(Alignment::Parallel(*angle)),
-        field => act(Alignment::Field(&*field.object::<Field>()?)),
-    })
+/// The least and the greatest width over depth.
+struct Aspect([f64; 2]);
+
+psm_type!(Aspect => f64::ACCEPTS.array());
+
+impl FromValue<'_> for Aspect {
+    fn from_value(value: &Value) -> Result<Aspect> {
+        coordinates(value, "an aspect is {least, greatest}").map(Aspect)
+    }
 }
 
-fn sheet(rect: &Rect, height: f64) -> Result<Shape> {
+impl Literal for Aspect {
+    fn literal(&self) -> String {
+        DVec2::from_array(self.0).literal()
+    }
+}
+
+fn subject_as_site(context: &mut Context, operation: &str) -> Result<Arc<Site>> {
+    let subject = context.subject;
+    if !subject.is_level_sheet() {
+        return Err(Failure::new(format!("`{operation}` needs a level sheet, but this is a {}", subject.type_name()))
+            .hint("draw one with I(\"rect\", …) or I(\"polygon\", …), or give one with --site"));
+    }
+    context.site_of(subject.clone())
+}
+
+fn sheet_at(rect: &Rect, height: f64) -> Result<Shape> {
     let frame = Frame::WORLD.moved_to(DVec3::new(rect.centre.x, height, -rect.centre.y)).rotated(DVec3::Y * rect.angle);
     Ok(Primitive::Rect.build(frame, &[rect.width, rect.depth])?)
 }
 
-fn load(call: &mut Call) -> Result<Value> {
-    call.machine.needs_order()?;
-    let (name, options) = (call.text(0).to_owned(), call.machine.job.options);
-    let layers: Option<Vec<_>> = call.given(1).map(|layers| layers.members(|layer| layer.text().to_owned()));
-    if layers.as_ref().is_some_and(Vec::is_empty) {
-        return Err(Failure::new("`layer` names no layer"));
-    }
-    let file = call.read(&name, |resources, name| resources.sites(name, layers.unwrap_or_default(), options))?;
-    let (mut shapes, mut faults) = (Vec::new(), file.warnings.clone());
-    for site in &file.sites {
-        match site_shape(site, &mut call.machine.model) {
-            Ok((shape, style)) => shapes.push(FreeShape { style, ..FreeShape::new(shape) }),
-            Err(failure) => faults.push(format!("feature {} is left out: {}", site.name, failure.0.diagnostic.message)),
-        }
-    }
-    if !faults.is_empty() {
-        call.warn(|| Diagnostic::warning(None, format!("{name}: {}", faults[..faults.len().min(5)].join("; "))));
-    }
-    call.spend(shapes.len())?;
-    Ok(Value::array(shapes))
+fn scatter(context: &mut Context, site: &ShapeRef, count: usize, sizes: Sizes) -> Result<NewArray<Rect>> {
+    let site = context.site(site)?;
+    let rects = psm_site::random_rects(&site, count, sizes, context.random().bits())?;
+    context.spend(count)?;
+    Ok(NewArray::of(rects))
 }
 
-fn random_rects(call: &mut Call, sizes: Sizes) -> Result<Value> {
-    let (site, count) = (site_of(call, 0)?, call.count(1, "count")?);
-    let rects = psm_site::random_rects(&site, count, sizes, call.machine.random.bits())?;
-    call.spend(count)?;
-    Ok(Value::array(rects.into_iter().map(Value::of_object)))
-}
-
-/// The field is the argument at `first`, and the others follow it.
-fn packed(call: &mut Call, site: &Site, first: usize) -> Result<Vec<Rect>> {
-    let (asked, seed, host) = (rects(call.at(first + 1))?, call.machine.random.bits(), call.machine.job.host);
-    let (gap, setback, iterations) =
-        (call.number(first + 2), call.number(first + 3), call.count(first + 4, "iterations")?);
-    let packing = Packing { gap, setback, iterations, seed, should_stop: &|| host.is_cancelled() };
-    let placed = aligned(call.at(first), |alignment| psm_site::pack(site, alignment, &asked, &packing))??;
-    call.machine.check_cancelled()?;
-    call.spend(100 * asked.len())?;
+fn packed(
+    context: &mut Context,
+    site: &Site,
+    alignment: Alignment,
+    asked: &[Rect],
+    [gap, setback]: [f64; 2],
+    iterations: usize,
+) -> Result<Vec<Rect>> {
+    let seed = context.random().bits();
+    let packing = Packing { gap, setback, iterations, seed, should_stop: &|| context.is_cancelled() };
+    let placed = psm_site::pack(site, alignment, asked, &packing)?;
+    context.check_cancelled()?;
+    context.spend(100 * asked.len())?;
     if placed.len() < asked.len() {
         let message =
             format!("{} of {} rectangles found no place, and are left out", asked.len() - placed.len(), asked.len());
-        call.warn(|| {
+        context.warn(|| {
             Diagnostic::warning(None, message).with_hint("ask for fewer or smaller ones, or less gap or setback")
         });
     }
     Ok(placed)
 }
 
-fn plots(call: &Call, rects: &[Rect], wants_rest: bool) -> Result<[Vec<Shape>; 2]> {
-    let plots = rects.iter().map(|rect| sheet(rect, call.subject.frame.origin.y)).collect::<Result<Vec<_>>>()?;
-    let mut rest = Vec::new();
-    if wants_rest {
-        let left = Operands::new(plots.clone(), call.segments()).apply(call.subject, BooleanOp::Subtract, None)?;
-        rest.extend(Some(left.unwrap_or_else(|| call.subject.clone())).filter(|left| !left.is_empty()));
-    }
-    Ok([plots, rest])
+fn plots(ground: &Shape, rects: &[Rect]) -> Result<Parts> {
+    rects.iter().map(|rect| sheet_at(rect, ground.frame.origin.y)).collect::<Result<_>>().map(Parts::AndRemainder)
 }
 
-fn bsp(call: &mut Call, _wants_streets: bool) -> Result<[Vec<Shape>; 2]> {
-    let site = ground(call, "bsp")?;
-    let limits = Limits { depth: call.count(1, "depth")?, min_area: call.number(2), min_elongation: call.number(3) };
-    let cuts = call.given(6).map_or(Cuts::Adaptive(limits), |code| Cuts::Code(code.text()));
-    let division = Division { cuts, ratio: call.number(4), street: call.number(5) };
-    let parts = aligned(call.at(0), |alignment| psm_site::divide(&site, alignment, &division))??;
-    if let Some(warning) = super::uneven_blocks::oversized_block(site.area(), &division, &parts) {
-        call.warn(|| warning);
-    }
-    call.spend(100 * parts.len())?;
-
-    let (old_tags, street) = (tagged_edges(call.subject, call.segments()), Tags::one("street"));
+/// An edge on the site's boundary keeps its tags, and any other is tagged `street`.
+fn blocks_and_streets(context: &Context, site: &Site, parts: Vec<psm_site::Part>) -> Parts {
+    let ground = context.subject;
+    let (old_tags, street) = (tagged_edges(ground, context.segments()), Tags::one("street"));
     let edge_tags = |edge: [DVec2; 2]| {
         if !site.is_on_boundary(edge) {
             return street.clone();
@@ -247,11 +305,11 @@ fn bsp(call: &mut Call, _wants_streets: bool) -> Result<[Vec<Shape>; 2]> {
     };
     let mut kinds = [Vec::new(), Vec::new()];
     for part in parts {
-        let mut shape = Shape::from_plan(&[part.polygon], call.subject.frame.origin.y, part.angle, edge_tags);
-        shape.tag(&call.subject.tags);
+        let mut shape = Shape::from_plan(&[part.polygon], ground.frame.origin.y, part.angle, edge_tags);
+        shape.tag(&ground.tags);
         kinds[usize::from(part.kind == PartKind::Street)].push(shape);
     }
-    Ok(kinds)
+    Parts::Both(kinds)
 }
 
 fn tagged_edges(sheet: &Shape, segments: u32) -> Vec<([DVec2; 2], Tags)> {

@@ -2,97 +2,91 @@
 
 use psm_geometry::memory::{self, Need};
 
-use super::{Action, Call, Entry, entry, function};
+use super::declare::{Array, Context, Generic, Members, NewArray, PerMember, builtins};
 use crate::failure::Result;
 use crate::value::{LONGEST, Value, room_for, too_long};
 
-pub const ENTRIES: &[Entry] = &[
-    function("int T[].length", "How many members it has.", "int[] a = {4, 5};\na.length => 2", |call| {
-        Ok(call.at(0).with_members(<[Value]>::len).into())
-    }),
-    function(
-        "void T[].append(T member)",
-        "Adds a member at the end.",
-        "int[] a = {1}; a.append(2);\na => {1, 2}",
-        append,
-    ),
-    function(
-        "T[] T[].concat(T[] more)",
-        "A new array: these members, then those.",
-        "int[] a = {1};\na.concat({2, 3}) => {1, 2, 3}",
-        concat,
-    ),
-    entry(
-        "T[] T[].where(boolean condition)",
-        "The members for which the condition holds. In it, `piece` is the member.",
-        "int[] a = {1, 5, 9};\na.where(piece > 2) => {5, 9}",
-        Action::Each(|mut members, holds| {
-            let mut holds = holds.iter();
-            members.retain(|_| holds.next().is_some_and(Value::truth));
-            Ok(members.into())
-        }),
-    ),
-    entry(
-        "T[] T[].sortBy(double number)",
-        "The members from the lowest number up; equal ones keep their order. In it, `piece` is the member.",
-        "int[] a = {1, 9, 5};\na.sortBy(-piece) => {9, 5, 1}",
-        Action::Each(|members, keys| {
-            let _room = memory::reserve(members.len(), 2 * size_of::<Value>(), Need::Values);
-            let mut keyed: Vec<_> = keys.iter().map(|key| key.number() + 0.0).zip(members).collect();
-            keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-            Ok(Value::array(keyed.into_iter().map(|(_, member)| member)))
-        }),
-    ),
-    function("int String.length", "How many characters it has.", "\"façade\".length => 6", length),
-    function("int String.length()", "The same, as Java writes it.", "\"wall\".length() => 4", length),
-    function("boolean String.equals(String other)", "The same as `==`.", "\"a\".equals(\"a\") => true", |call| {
-        compared(call, |own, other| own == other)
-    }),
-    function(
-        "boolean String.contains(String part)",
-        "Whether the part is in it.",
-        "\"doorway\".contains(\"way\") => true",
-        |call| compared(call, |own, part| own.contains(part)),
-    ),
-    function(
-        "boolean String.startsWith(String part)",
-        "Whether it starts so.",
-        "\"doorway\".startsWith(\"way\") => false",
-        |call| compared(call, |own, part| own.starts_with(part)),
-    ),
-];
+builtins!(
+    /// How many members it has.
+    #[example("int[] a = {4, 5};", "a.length => 2")]
+    #[property]
+    fn length(this: Array<Generic>) -> usize {
+        this.len()
+    }
 
-fn append(call: &mut Call) -> Result<Value> {
-    let (whole, member) = (call.at(0).clone(), call.at(1).clone());
-    call.machine.note_member(&whole, None, &member);
-    if let Value::Array(array) = whole {
-        let mut members = array.write();
-        if members.len() >= LONGEST {
+    /// Adds a member at the end.
+    #[example("int[] a = {1}; a.append(2);", "a => {1, 2}")]
+    fn append(context: &mut Context, this: Array<Generic>, member: Generic) -> Result<()> {
+        context.append(this, member)
+    }
+
+    /// A new array: these members, then those.
+    #[example("int[] a = {1};", "a.concat({2, 3}) => {1, 2, 3}")]
+    fn concat(context: &mut Context, this: Array<Generic>, more: Array<Generic>) -> Result<Members> {
+        let length = this.len() + more.len();
+        if length > LONGEST {
             return Err(too_long("array"));
         }
-        memory::grow(&mut members, 1, Need::Values);
-        members.push(member);
+        context.spend(length)?;
+        let mut all = room_for(length);
+        for array in [this, more] {
+            array.as_value().with_members(|members| all.extend_from_slice(members));
+        }
+        Ok(Members(all))
     }
-    Ok(Value::Unset)
-}
 
-fn concat(call: &mut Call) -> Result<Value> {
-    let length = call.arguments().iter().map(|array| array.with_members(<[Value]>::len)).sum();
-    if length > LONGEST {
-        return Err(too_long("array"));
+    /// The members for which the condition holds. In it, `piece` is the member.
+    #[example("int[] a = {1, 5, 9};", "a.where(piece > 2) => {5, 9}")]
+    #[each]
+    fn r#where(this: Members, condition: PerMember<bool>) -> Members {
+        let (mut members, mut holds) = (this.0, condition.0.into_iter());
+        members.retain(|_| holds.next() == Some(true));
+        Members(members)
     }
-    call.spend(length)?;
-    let mut all = room_for(length);
-    call.arguments().iter().for_each(|array| array.with_members(|members| all.extend_from_slice(members)));
-    Ok(all.into())
-}
 
-fn length(call: &mut Call) -> Result<Value> {
-    call.spend(call.text(0).len() / 64)?;
-    Ok(call.text(0).chars().count().into())
-}
+    /// The members from the lowest number up; equal ones keep their order. In it, `piece` is the member.
+    #[example("int[] a = {1, 9, 5};", "a.sortBy(-piece) => {9, 5, 1}")]
+    #[each]
+    fn sortBy(this: Members, number: PerMember<f64>) -> NewArray<Generic> {
+        let _room = memory::reserve(this.0.len(), 2 * size_of::<Value>(), Need::Values);
+        let mut keyed: Vec<_> = number.0.iter().map(|key| key + 0.0).zip(this.0).collect();
+        keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        NewArray::of(keyed.into_iter().map(|(_, member)| Generic(member)))
+    }
 
-fn compared(call: &mut Call, test: fn(&str, &str) -> bool) -> Result<Value> {
-    call.spend(call.text(0).len() / 64)?;
-    Ok(test(call.text(0), call.text(1)).into())
+    /// How many characters it has.
+    #[example(r#""façade".length => 6"#)]
+    #[property]
+    fn length(context: &mut Context, this: &str) -> Result<usize> {
+        Ok(scanned(context, this)?.chars().count())
+    }
+
+    /// The same, as Java writes it.
+    #[example(r#""wall".length() => 4"#)]
+    fn length(context: &mut Context, this: &str) -> Result<usize> {
+        Ok(scanned(context, this)?.chars().count())
+    }
+
+    /// The same as `==`.
+    #[example(r#""a".equals("a") => true"#)]
+    fn equals(context: &mut Context, this: &str, other: &str) -> Result<bool> {
+        Ok(scanned(context, this)? == other)
+    }
+
+    /// Whether the part is in it.
+    #[example(r#""doorway".contains("way") => true"#)]
+    fn contains(context: &mut Context, this: &str, part: &str) -> Result<bool> {
+        Ok(scanned(context, this)?.contains(part))
+    }
+
+    /// Whether it starts so.
+    #[example(r#""doorway".startsWith("way") => false"#)]
+    fn startsWith(context: &mut Context, this: &str, part: &str) -> Result<bool> {
+        Ok(scanned(context, this)?.starts_with(part))
+    }
+);
+
+/// Counts the steps of going through a string.
+fn scanned<'t>(context: &mut Context, text: &'t str) -> Result<&'t str> {
+    context.spend(text.len() / 64).map(|()| text)
 }

@@ -1,126 +1,183 @@
 //! Functions of numbers. Trigonometry comes from `libm`, so that every machine gives the same bits.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::{self, TAU};
 
 use glam::DVec2;
 use psm_geometry::Number;
 
-use super::{Call, Entry, function};
+use super::declare::{Angle, Context, Finite, NewArray, Rest, builtins};
 use crate::failure::{Failure, Result};
-use crate::value::{Value, forgiven};
+use crate::value::forgiven;
 
-pub const ENTRIES: &[Entry] = &[
-    function("double PI", "Half a turn, in radians.", "PI / 1deg => 180", |_| Ok(PI.into())),
-    function("double sqrt(double x)", "The square root.", "sqrt(6.25) => 2.5", |call| of(call, f64::sqrt)),
-    function("double sin(angle a)", "The sine.", "sin(30deg) => 0.5", |call| of(call, libm::sin)),
-    function("double cos(angle a)", "The cosine.", "cos(60deg) => 0.5", |call| of(call, libm::cos)),
-    function("double tan(angle a)", "The tangent.", "tan(45deg) => 1", |call| of(call, libm::tan)),
-    function("double asin(double x)", "The angle with this sine.", "asin(0.5) / 1deg => 30", |call| {
-        of(call, libm::asin)
-    }),
-    function("double acos(double x)", "The angle with this cosine.", "acos(0.5) / 1deg => 60", |call| {
-        of(call, libm::acos)
-    }),
-    function("double atan(double x)", "The angle with this tangent.", "atan(1) / 1deg => 45", |call| {
-        of(call, libm::atan)
-    }),
-    function(
-        "double atan2(double y, double x)",
-        "The direction of the point (x, y).",
-        "atan2(1, -1) / 1deg => 135",
-        |call| finite(call, libm::atan2(call.number(0), call.number(1))),
-    ),
-    function("double hypot(double x, double y)", "The distance to the point (x, y).", "hypot(3, 4) => 5", |call| {
-        finite(call, libm::hypot(call.number(0), call.number(1)))
-    }),
-    function(
-        "double toRadians(double degrees)",
-        "A number of degrees as an angle.",
-        "toRadians(180) / PI => 1",
-        |call| of(call, f64::to_radians),
-    ),
-    function("double toDegrees(angle a)", "An angle as a number of degrees.", "toDegrees(PI / 2) => 90", |call| {
-        of(call, f64::to_degrees)
-    }),
-    function("double abs(double x)", "The number without its sign.", "abs(-2) => 2", |call| of(call, f64::abs)),
-    function("double min(double first, double others...)", "The least.", "min(3, 1, 2) => 1", |call| {
-        Ok(call.arguments().iter().map(Value::number).fold(f64::INFINITY, f64::min).into())
-    }),
-    function("double max(double first, double others...)", "The greatest.", "max(3, 1, 2) => 3", |call| {
-        Ok(call.arguments().iter().map(Value::number).fold(f64::NEG_INFINITY, f64::max).into())
-    }),
-    function("double floor(double x)", "Rounds down, forgiving 1e-9.", "floor(0.3 / 0.1) => 3", |call| {
-        of(call, |x| forgiven(x).floor())
-    }),
-    function("double ceil(double x)", "Rounds up, forgiving 1e-9.", "ceil(5.4 / 0.18) => 30", |call| {
-        of(call, |x| forgiven(x).ceil())
-    }),
-    function("double round(double x)", "The nearest whole number; a half goes up.", "round(2.5) => 3", |call| {
-        of(call, |x| if x - x.floor() >= 0.5 { x.ceil() } else { x.floor() })
-    }),
-    function("double pow(double x, double y)", "The same as `x ** y`.", "pow(2, 10) => 1024", |call| {
-        finite(call, libm::pow(call.number(0), call.number(1)))
-    }),
-    function("double exp(double x)", "e to this power.", "exp(0) => 1", |call| of(call, libm::exp)),
-    function("double log(double x)", "The natural logarithm.", "log(exp(2)) => 2", |call| of(call, libm::log)),
-    function(
-        "double clamp(double x, double low, double high)",
-        "Keeps x within a range.",
-        "clamp(7, 0, 5) => 5",
-        |call| {
-            let (low, high) = super::random::range(call.number(1), call.number(2))?;
-            Ok(call.number(0).clamp(low, high).into())
-        },
-    ),
-    function(
-        "double lerp(double a, double b, double t)",
-        "The share t of the way from a to b.",
-        "lerp(10, 20, 0.25) => 12.5",
-        |call| finite(call, call.number(0) + (call.number(1) - call.number(0)) * call.number(2)),
-    ),
-    function(
-        "point[] arc(point centre, double radius, angle from, angle to)",
-        "Plan points along a circle, both ends included, at `--segments` to the full turn. It runs clockwise if `to` \
-         is less than `from`.",
-        "arc({0, 0}, 2, 0, 90deg)[16] => {0, 2}",
-        arc,
-    ),
-];
+builtins!(
+    /// Half a turn, in radians.
+    #[example("PI / 1deg => 180")]
+    #[property]
+    fn PI() -> f64 {
+        consts::PI
+    }
+
+    /// The square root.
+    #[example("sqrt(6.25) => 2.5")]
+    fn sqrt(x: f64) -> Finite {
+        Finite(x.sqrt())
+    }
+
+    /// The sine.
+    #[example("sin(30deg) => 0.5")]
+    fn sin(a: Angle) -> Finite {
+        Finite(libm::sin(a.0))
+    }
+
+    /// The cosine.
+    #[example("cos(60deg) => 0.5")]
+    fn cos(a: Angle) -> Finite {
+        Finite(libm::cos(a.0))
+    }
+
+    /// The tangent.
+    #[example("tan(45deg) => 1")]
+    fn tan(a: Angle) -> Finite {
+        Finite(libm::tan(a.0))
+    }
+
+    /// The angle with this sine.
+    #[example("asin(0.5) / 1deg => 30")]
+    fn asin(x: f64) -> Finite {
+        Finite(libm::asin(x))
+    }
+
+    /// The angle with this cosine.
+    #[example("acos(0.5) / 1deg => 60")]
+    fn acos(x: f64) -> Finite {
+        Finite(libm::acos(x))
+    }
+
+    /// The angle with this tangent.
+    #[example("atan(1) / 1deg => 45")]
+    fn atan(x: f64) -> Finite {
+        Finite(libm::atan(x))
+    }
+
+    /// The direction of the point (x, y).
+    #[example("atan2(1, -1) / 1deg => 135")]
+    fn atan2(y: f64, x: f64) -> Finite {
+        Finite(libm::atan2(y, x))
+    }
+
+    /// The distance to the point (x, y).
+    #[example("hypot(3, 4) => 5")]
+    fn hypot(x: f64, y: f64) -> Finite {
+        Finite(libm::hypot(x, y))
+    }
+
+    /// A number of degrees as an angle.
+    #[example("toRadians(180) / PI => 1")]
+    fn toRadians(degrees: f64) -> Finite {
+        Finite(degrees.to_radians())
+    }
+
+    /// An angle as a number of degrees.
+    #[example("toDegrees(PI / 2) => 90")]
+    fn toDegrees(a: Angle) -> Finite {
+        Finite(a.0.to_degrees())
+    }
+
+    /// The number without its sign.
+    #[example("abs(-2) => 2")]
+    fn abs(x: f64) -> Finite {
+        Finite(x.abs())
+    }
+
+    /// The least.
+    #[example("min(3, 1, 2) => 1")]
+    fn min(first: f64, others: Rest<f64>) -> Result<f64> {
+        others.iter().try_fold(first, |least, x| Ok(least.min(x?)))
+    }
+
+    /// The greatest.
+    #[example("max(3, 1, 2) => 3")]
+    fn max(first: f64, others: Rest<f64>) -> Result<f64> {
+        others.iter().try_fold(first, |greatest, x| Ok(greatest.max(x?)))
+    }
+
+    /// Rounds down, forgiving 1e-9.
+    #[example("floor(0.3 / 0.1) => 3")]
+    fn floor(x: f64) -> Finite {
+        Finite(forgiven(x).floor())
+    }
+
+    /// Rounds up, forgiving 1e-9.
+    #[example("ceil(5.4 / 0.18) => 30")]
+    fn ceil(x: f64) -> Finite {
+        Finite(forgiven(x).ceil())
+    }
+
+    /// The nearest whole number; a half goes up.
+    #[example("round(2.5) => 3")]
+    fn round(x: f64) -> Finite {
+        Finite(if x - x.floor() >= 0.5 { x.ceil() } else { x.floor() })
+    }
+
+    /// The same as `x ** y`.
+    #[example("pow(2, 10) => 1024")]
+    fn pow(x: f64, y: f64) -> Finite {
+        Finite(libm::pow(x, y))
+    }
+
+    /// e to this power.
+    #[example("exp(0) => 1")]
+    fn exp(x: f64) -> Finite {
+        Finite(libm::exp(x))
+    }
+
+    /// The natural logarithm.
+    #[example("log(exp(2)) => 2")]
+    fn log(x: f64) -> Finite {
+        Finite(libm::log(x))
+    }
+
+    /// Keeps x within a range.
+    #[example("clamp(7, 0, 5) => 5")]
+    fn clamp(x: f64, low: f64, high: f64) -> Result<f64> {
+        check_range(low, high)?;
+        Ok(x.clamp(low, high))
+    }
+
+    /// The share t of the way from a to b.
+    #[example("lerp(10, 20, 0.25) => 12.5")]
+    fn lerp(a: f64, b: f64, t: f64) -> Finite {
+        Finite(a + (b - a) * t)
+    }
+
+    /// Plan points along a circle, both ends included, at `--segments` to the full turn. It runs clockwise if `to` is
+    /// less than `from`.
+    #[example("arc({0, 0}, 2, 0, 90deg)[16] => {0, 2}")]
+    fn arc(context: &Context, centre: DVec2, radius: f64, from: Angle, to: Angle) -> Result<NewArray<DVec2>> {
+        if radius <= 0.0 || radius + centre.abs().max_element() > 1e100 {
+            return Err(Failure::new(format!("an arc cannot have the radius {}", Number(radius))));
+        }
+        let sweep = to.0 - from.0;
+        if sweep.abs() > TAU + 1e-9 {
+            return Err(Failure::new("an arc cannot span more than a full turn")
+                .hint("angles are radians; write degrees as 90deg"));
+        }
+        let steps = forgiven(sweep.abs() / TAU * f64::from(context.segments())).ceil().max(1.0);
+        let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };
+        Ok(NewArray::of((0..=steps as u32).map(|step| {
+            let angle = from.0 + sweep * f64::from(step) / steps;
+            centre + DVec2::new(exact(libm::cos(angle)), exact(libm::sin(angle))) * radius
+        })))
+    }
+);
 
 #[inline]
-fn of(call: &Call, compute: impl Fn(f64) -> f64) -> Result<Value> {
-    finite(call, compute(call.number(0)))
-}
-
-#[inline]
-fn finite(call: &Call, result: f64) -> Result<Value> {
-    if result.is_finite() { Ok((result + 0.0).into()) } else { Err(not_finite(call, result)) }
+pub fn check_range(low: f64, high: f64) -> Result<()> {
+    if low > high || !(high - low).is_finite() { Err(bad_range(low, high)) } else { Ok(()) }
 }
 
 #[cold]
-fn not_finite(call: &Call, result: f64) -> Failure {
-    let numbers: Vec<_> = call.arguments().iter().map(|one| Number(one.number()).to_string()).collect();
-    let written = call.machine.job.program.sources.text(call.span);
-    let name = written.split('(').next().unwrap_or_default().trim();
-    let kind = if result.is_nan() { "real" } else { "finite" };
-    let negative = if name.ends_with("sqrt") { ": a negative number has no square root" } else { "" };
-    Failure::new(format!("{name}({}) is not a {kind} number{negative}", numbers.join(", ")))
-}
-
-fn arc(call: &mut Call) -> Result<Value> {
-    let (centre, radius, from, to) = (call.point(0)?, call.number(1), call.number(2), call.number(3));
-    if radius <= 0.0 || radius + centre.abs().max_element() > 1e100 {
-        return Err(Failure::new(format!("an arc cannot have the radius {}", Number(radius))));
-    }
-    if (to - from).abs() > TAU + 1e-9 {
-        return Err(
-            Failure::new("an arc cannot span more than a full turn").hint("angles are radians; write degrees as 90deg")
-        );
-    }
-    let steps = forgiven((to - from).abs() / TAU * f64::from(call.segments())).ceil().max(1.0);
-    let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };
-    Ok(Value::array((0..=steps as u32).map(|step| {
-        let angle = from + (to - from) * f64::from(step) / steps;
-        centre + DVec2::new(exact(libm::cos(angle)), exact(libm::sin(angle))) * radius
-    })))
+fn bad_range(low: f64, high: f64) -> Failure {
+    let fault = if low > high { "has its ends the wrong way round" } else { "is too wide" };
+    Failure::new(format!("the range from {} to {} {fault}", Number(low), Number(high)))
 }

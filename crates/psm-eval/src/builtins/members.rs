@@ -2,271 +2,298 @@
 
 use std::borrow::Cow;
 
-use psm_geometry::{Deferred, RoundMeasures, Shape};
+use glam::{DVec2, DVec3};
+use psm_geometry::{RoundMeasures, Shape};
 use psm_model::{Appearance, Sum};
 
-use super::{Call, Entry, function};
+use super::declare::{Context, Finite, NewArray, Shapes, Text, builtins};
 use crate::failure::{Failure, Result};
-use crate::machine::{Facts, deferred};
-use crate::value::{ShapeRef, Value};
+use crate::value::{FreeShape, ShapeRef};
 
-pub const ENTRIES: &[Entry] = &[
-    function("double Shape.sx", "Its size along its own x.", "shape { size(2, 3, 4) }.sx => 2", |call| {
-        Ok(boxed_alike(call).size().x.into())
-    }),
-    function("double Shape.sy", "Its size along its own y.", "shape { size(2, 3, 4) }.sy => 3", |call| {
-        Ok(boxed_alike(call).size().y.into())
-    }),
-    function("double Shape.sz", "Its size along its own z.", "shape { size(2, 3, 4) }.sz => 4", |call| {
-        Ok(boxed_alike(call).size().z.into())
-    }),
-    function("double Shape.x", "The x of its centre, in the world.", "shape { T(1, 2, 3) }.x => 1", |call| {
-        Ok(boxed_alike(call).frame.origin.x.into())
-    }),
-    function("double Shape.y", "The y of its centre, in the world.", "shape { T(1, 2, 3) }.y => 2", |call| {
-        Ok(boxed_alike(call).frame.origin.y.into())
-    }),
-    function("double Shape.z", "The z of its centre, in the world.", "shape { T(1, 2, 3) }.z => 3", |call| {
-        Ok(boxed_alike(call).frame.origin.z.into())
-    }),
-    function(
-        "double[] Shape.min",
-        "The low corner of its bounding box in the world.",
-        "myShape.min => {-0.5, -0.5, -0.5}",
-        |call| Ok(present(&boxed_alike(call))?.world_bounds().min.into()),
-    ),
-    function(
-        "double[] Shape.max",
-        "The high corner of its bounding box in the world.",
-        "myShape.max => {0.5, 0.5, 0.5}",
-        |call| Ok(present(&boxed_alike(call))?.world_bounds().max.into()),
-    ),
-    function(
-        "double[][] Shape.axes",
-        "Its three unit axes, in the world.",
-        "shape { R(0, 90deg, 0) }.axes[0] => {0, 0, -1}",
-        |call| {
-            let axes = boxed_alike(call).frame.axes;
-            Ok(Value::array([axes.x_axis, axes.y_axis, axes.z_axis]))
-        },
-    ),
-    function(
-        "double Shape.angle",
-        "The plan angle of its x, anticlockwise from east.",
-        "shape { R(0, 30deg, 0) }.angle / 1deg => 30",
-        |call| Ok(boxed_alike(call).frame.plan_angle().into()),
-    ),
-    function(
-        "double[] Shape.toLocal(double[] p)",
-        "A point of the world in its own axes.",
-        "shape { T(1, 0, 0) }.toLocal({3, 0, 0}) => {2, 0, 0}",
-        |call| Value::finite(boxed_alike(call).frame.to_local(call.at(1).point_in_space()?).to_array()),
-    ),
-    function(
-        "double[] Shape.toWorld(double[] p)",
-        "A point of its own axes in the world.",
-        "shape { T(1, 0, 0) }.toWorld({3, 0, 0}) => {4, 0, 0}",
-        |call| Value::finite(boxed_alike(call).frame.to_world(call.at(1).point_in_space()?).to_array()),
-    ),
-    function(
-        "double Shape.r",
-        "A round shape's outer radius, at its wider end.",
-        "shape { I(\"ring\", {1, 2, 3}) }.r => 2",
-        |call| round(call, "r", |round| Some(round.radius)),
-    ),
-    function(
-        "double Shape.innerR",
-        "A round shape's inner radius, at its wider end.",
-        "shape { I(\"ring\", {1, 2, 3}) }.innerR => 1",
-        |call| round(call, "innerR", |round| Some(round.inner_radius)),
-    ),
-    function("double Shape.h", "A round shape's height.", "shape { I(\"ring\", {1, 2, 3}) }.h => 3", |call| {
-        round(call, "h", |round| Some(round.height))
-    }),
-    function(
-        "double Shape.theta",
-        "The angle that a round shape spans about its y.",
-        "shape { I(\"cone\", {1, 2}) }.theta / 1deg => 360",
-        |call| round(call, "theta", |round| Some(round.theta)),
-    ),
-    function(
-        "double Shape.phi",
-        "The angle that a spherical shape spans from top to bottom.",
-        "shape { I(\"sphere\", {1}) }.phi / 1deg => 180",
-        |call| round(call, "phi", |round| round.phi),
-    ),
-    function(
-        "double[] Shape.params",
-        "The params that `I` would need to make this primitive.",
-        "shape { I(\"cone\", {1, 2}) S(2, 2, 2) }.params => {2, 4}",
-        |call| {
-            let shape = call.shape(0);
-            let lacks =
-                || Failure::new(format!("this {} has no params: `I` cannot make it from numbers", shape.type_name()));
-            shape.params().map(Value::array).ok_or_else(lacks)
-        },
-    ),
-    function(
-        "String Shape.type",
-        "A primitive's name, or `polygon`, `prism`, `mesh`, `edge`, `vertex` or `empty`.",
-        "myShape.type => box",
-        |call| Ok(call.shape(0).type_name().into()),
-    ),
-    function(
-        "String Shape.label",
-        "The name of its node.",
-        "rules { wall :: { brick. }; }\nterminals(\"wall\")[0].label => brick",
-        |call| Ok(facts(call).node.map_or("", |node| call.machine.model.name(node)).into()),
-    ),
-    function(
-        "String Shape.path",
-        "The names from the root to its node.",
-        "rules { wall :: { brick. }; }\nterminals(\"wall\")[0].path => main/wall/brick",
-        |call| Ok(facts(call).node.map(|node| call.machine.model.path(node)).unwrap_or_default().into()),
-    ),
-    function(
-        "int Shape.index",
-        "Its place among the pieces of the division that made it, from 0.",
-        "rules { bar :: repeat(\"x\", {25%}) { bay. }; }\nterminals(\"bay\")[3].index => 3",
-        |call| Ok(facts(call).place.index.into()),
-    ),
-    function(
-        "int Shape.count",
-        "How many pieces that division made.",
-        "rules { bar :: repeat(\"x\", {25%}) { bay. }; }\nterminals(\"bay\")[0].count => 4",
-        |call| Ok(facts(call).place.count.into()),
-    ),
-    function(
-        "int Shape.cycle",
-        "Which repetition of a `repeat` pattern it is in, from 0.",
-        "rules { bar :: repeat(\"x\", {0.4, 0.1}) { bay., post. }; }\nterminals(\"post\")[1].cycle => 1",
-        |call| Ok(facts(call).place.cycle.into()),
-    ),
-    function("boolean Shape.isVoid", "Whether it is empty space.", "myShape.isVoid => false", |call| {
-        Ok(call.machine.model.styles.get(facts(call).style).is_void.into())
-    }),
-    function(
-        "boolean Shape.isEmpty",
-        "Whether nothing is left of it.",
-        "myShape.subtract(shape { S(2, 2, 2) }).isEmpty => true",
-        |call| Ok((waiting(call).is_none() && call.shape(0).is_empty()).into()),
-    ),
-    function(
-        "Shape Shape.parent",
-        "What the node above its own received. Above the root is an empty shape.",
-        "rules { wall :: { brick. }; }\nterminals(\"brick\")[0].parent.label => wall",
-        |call| {
-            call.machine.let_escape();
-            let parent = facts(call).node.and_then(|node| call.machine.model.parent(node));
-            Ok(parent.map_or_else(|| Shape::EMPTY.into(), |node| ShapeRef::Node(node).into()))
-        },
-    ),
-    function(
-        "String Shape.material",
-        "The name of its material, or an empty string.",
-        "rules { top :: appearance(\"material\", \"oak\") { terminal }; }\nsolids(\"top\")[0].material => oak",
-        |call| Ok(look(call).material.as_deref().unwrap_or_default().into()),
-    ),
-    function(
-        "String Shape.color",
-        "Its colour as `#rrggbb`, or an empty string.",
-        "rules { top :: appearance(\"color\", 1, 0, 0) { terminal }; }\nsolids(\"top\")[0].color => #ff0000",
-        |call| Ok(look(call).color.map(|color| color.hex()).unwrap_or_default().into()),
-    ),
-    function(
-        "boolean Shape.isTagged(String name)",
-        "Whether any of its faces has this tag.",
-        "myShape.isTagged(\"x\") => false",
-        |call| Ok(call.shape(0).is_tagged(call.text(1)).into()),
-    ),
-    function(
-        "double Shapes.volume()",
-        "Its exact volume, or the sum for an array.",
-        "shape { I(\"cone\", {1, 3}) }.volume() / PI => 1",
-        |call| sum(call, Shape::volume),
-    ),
-    function(
-        "double Shapes.area()",
-        "A solid's whole surface or a sheet's one side, or the sum for an array.",
-        "myShape.area() => 6",
-        |call| sum(call, Shape::area),
-    ),
-    function(
-        "double Shapes.planArea()",
-        "The area that it covers seen from above, or the sum for an array.",
-        "shape { size(2, 3, 4) }.planArea() => 8",
-        |call| {
-            let segments = call.segments();
-            sum(call, |shape| shape.plan_area(segments))
-        },
-    ),
-    function(
-        "double[] Shape.centroid()",
-        "Its centre of mass, in the world.",
-        "shape { I(\"cone\", {1, 4}) }.centroid() => {0, -1, 0}",
-        |call| Ok(present(&call.shape(0))?.centroid().into()),
-    ),
-    function(
-        "Shape Shape.plan()",
-        "What it covers seen from above, as a level sheet at its lowest point.",
-        "myShape.plan().y => -0.5",
-        |call| {
-            let plan = call.shape(0).plan(call.segments());
-            call.machine.let_escape();
-            Ok(call.machine.free_shape(plan, &call.at(0).shape(), call.here).into())
-        },
-    ),
-    function(
-        "point[] Shape.outline()",
-        "The outer ring of its plan, anticlockwise, in the world.",
-        "myShape.outline().length => 4",
-        |call| {
-            let largest = call.shape(0).plan_polygons(call.segments()).into_iter().next();
-            Ok(Value::array(largest.map(|polygon| polygon.outer).unwrap_or_default()))
-        },
-    ),
-];
+builtins!(
+    /// Its size along its own x.
+    #[example("shape { size(2, 3, 4) }.sx => 2")]
+    #[property]
+    fn sx(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).size().x
+    }
 
+    /// Its size along its own y.
+    #[example("shape { size(2, 3, 4) }.sy => 3")]
+    #[property]
+    fn sy(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).size().y
+    }
+
+    /// Its size along its own z.
+    #[example("shape { size(2, 3, 4) }.sz => 4")]
+    #[property]
+    fn sz(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).size().z
+    }
+
+    /// The x of its centre, in the world.
+    #[example("shape { T(1, 2, 3) }.x => 1")]
+    #[property]
+    fn x(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).frame.origin.x
+    }
+
+    /// The y of its centre, in the world.
+    #[example("shape { T(1, 2, 3) }.y => 2")]
+    #[property]
+    fn y(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).frame.origin.y
+    }
+
+    /// The z of its centre, in the world.
+    #[example("shape { T(1, 2, 3) }.z => 3")]
+    #[property]
+    fn z(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).frame.origin.z
+    }
+
+    /// The low corner of its bounding box in the world.
+    #[example("myShape.min => {-0.5, -0.5, -0.5}")]
+    #[property]
+    fn min(context: &Context, this: &ShapeRef) -> Result<DVec3> {
+        Ok(non_empty(&extent(context, this))?.world_bounds().min)
+    }
+
+    /// The high corner of its bounding box in the world.
+    #[example("myShape.max => {0.5, 0.5, 0.5}")]
+    #[property]
+    fn max(context: &Context, this: &ShapeRef) -> Result<DVec3> {
+        Ok(non_empty(&extent(context, this))?.world_bounds().max)
+    }
+
+    /// Its three unit axes, in the world.
+    #[example("shape { R(0, 90deg, 0) }.axes[0] => {0, 0, -1}")]
+    #[property]
+    fn axes(context: &Context, this: &ShapeRef) -> NewArray<DVec3> {
+        let axes = extent(context, this).frame.axes;
+        NewArray::of([axes.x_axis, axes.y_axis, axes.z_axis])
+    }
+
+    /// The plan angle of its x, anticlockwise from east.
+    #[example("shape { R(0, 30deg, 0) }.angle / 1deg => 30")]
+    #[property]
+    fn angle(context: &Context, this: &ShapeRef) -> f64 {
+        extent(context, this).frame.plan_angle()
+    }
+
+    /// A point of the world in its own axes.
+    #[example("shape { T(1, 0, 0) }.toLocal({3, 0, 0}) => {2, 0, 0}")]
+    fn toLocal(context: &Context, this: &ShapeRef, p: DVec3) -> Finite<DVec3> {
+        Finite(extent(context, this).frame.to_local(p))
+    }
+
+    /// A point of its own axes in the world.
+    #[example("shape { T(1, 0, 0) }.toWorld({3, 0, 0}) => {4, 0, 0}")]
+    fn toWorld(context: &Context, this: &ShapeRef, p: DVec3) -> Finite<DVec3> {
+        Finite(extent(context, this).frame.to_world(p))
+    }
+
+    /// A round shape's outer radius, at its wider end.
+    #[example(r#"shape { I("ring", {1, 2, 3}) }.r => 2"#)]
+    #[property]
+    fn r(context: &Context, this: &ShapeRef) -> Result<f64> {
+        round_measure(&context.geometry(this), "r", |round| Some(round.radius))
+    }
+
+    /// A round shape's inner radius, at its wider end.
+    #[example(r#"shape { I("ring", {1, 2, 3}) }.innerR => 1"#)]
+    #[property]
+    fn innerR(context: &Context, this: &ShapeRef) -> Result<f64> {
+        round_measure(&context.geometry(this), "innerR", |round| Some(round.inner_radius))
+    }
+
+    /// A round shape's height.
+    #[example(r#"shape { I("ring", {1, 2, 3}) }.h => 3"#)]
+    #[property]
+    fn h(context: &Context, this: &ShapeRef) -> Result<f64> {
+        round_measure(&context.geometry(this), "h", |round| Some(round.height))
+    }
+
+    /// The angle that a round shape spans about its y.
+    #[example(r#"shape { I("cone", {1, 2}) }.theta / 1deg => 360"#)]
+    #[property]
+    fn theta(context: &Context, this: &ShapeRef) -> Result<f64> {
+        round_measure(&context.geometry(this), "theta", |round| Some(round.theta))
+    }
+
+    /// The angle that a spherical shape spans from top to bottom.
+    #[example(r#"shape { I("sphere", {1}) }.phi / 1deg => 180"#)]
+    #[property]
+    fn phi(context: &Context, this: &ShapeRef) -> Result<f64> {
+        round_measure(&context.geometry(this), "phi", |round| round.phi)
+    }
+
+    /// The params that `I` would need to make this primitive.
+    #[example(r#"shape { I("cone", {1, 2}) S(2, 2, 2) }.params => {2, 4}"#)]
+    #[property]
+    fn params(context: &Context, this: &ShapeRef) -> Result<NewArray<f64>> {
+        let shape = context.geometry(this);
+        shape.params().map(NewArray::of).ok_or_else(|| {
+            Failure::new(format!("this {} has no params: `I` cannot make it from numbers", shape.type_name()))
+        })
+    }
+
+    /// A primitive's name, or `polygon`, `prism`, `mesh`, `edge`, `vertex` or `empty`.
+    #[example("myShape.type => box")]
+    #[property]
+    fn r#type(context: &Context, this: &ShapeRef) -> Text {
+        context.geometry(this).type_name().into()
+    }
+
+    /// The name of its node.
+    #[example("rules { wall :: { brick. }; }", r#"terminals("wall")[0].label => brick"#)]
+    #[property]
+    fn label(context: &Context, this: &ShapeRef) -> Text {
+        context.facts(this).node.map_or("", |node| context.label(node)).into()
+    }
+
+    /// The names from the root to its node.
+    #[example("rules { wall :: { brick. }; }", r#"terminals("wall")[0].path => main/wall/brick"#)]
+    #[property]
+    fn path(context: &Context, this: &ShapeRef) -> String {
+        context.facts(this).node.map(|node| context.path(node)).unwrap_or_default()
+    }
+
+    /// Its place among the pieces of the division that made it, from 0.
+    #[example(r#"rules { bar :: repeat("x", {25%}) { bay. }; }"#, r#"terminals("bay")[3].index => 3"#)]
+    #[property]
+    fn index(context: &Context, this: &ShapeRef) -> u32 {
+        context.facts(this).place.index
+    }
+
+    /// How many pieces that division made.
+    #[example(r#"rules { bar :: repeat("x", {25%}) { bay. }; }"#, r#"terminals("bay")[0].count => 4"#)]
+    #[property]
+    fn count(context: &Context, this: &ShapeRef) -> u32 {
+        context.facts(this).place.count
+    }
+
+    /// Which repetition of a `repeat` pattern it is in, from 0.
+    #[example(r#"rules { bar :: repeat("x", {0.4, 0.1}) { bay., post. }; }"#, r#"terminals("post")[1].cycle => 1"#)]
+    #[property]
+    fn cycle(context: &Context, this: &ShapeRef) -> u32 {
+        context.facts(this).place.cycle
+    }
+
+    /// Whether it is empty space.
+    #[example("myShape.isVoid => false")]
+    #[property]
+    fn isVoid(context: &Context, this: &ShapeRef) -> bool {
+        context.styles().get(context.facts(this).style).is_void
+    }
+
+    /// Whether nothing is left of it.
+    #[example("myShape.subtract(shape { S(2, 2, 2) }).isEmpty => true")]
+    #[property]
+    fn isEmpty(context: &Context, this: &ShapeRef) -> bool {
+        context.shapes().is_empty(this)
+    }
+
+    /// What the node above its own received. Above the root is an empty shape.
+    #[example("rules { wall :: { brick. }; }", r#"terminals("brick")[0].parent.label => wall"#)]
+    #[property]
+    fn parent(context: &Context, this: &ShapeRef) -> ShapeRef {
+        context
+            .facts(this)
+            .node
+            .and_then(|node| context.parent(node))
+            .map_or_else(|| ShapeRef::Free(FreeShape::new(Shape::EMPTY).into()), ShapeRef::Node)
+    }
+
+    /// The name of its material, or an empty string.
+    #[example(r#"rules { top :: appearance("material", "oak") { terminal }; }"#, r#"solids("top")[0].material => oak"#)]
+    #[property]
+    fn material(context: &Context, this: &ShapeRef) -> Text {
+        appearance(context, this).material.as_deref().unwrap_or_default().into()
+    }
+
+    /// Its colour as `#rrggbb`, or an empty string.
+    #[example(r#"rules { top :: appearance("color", 1, 0, 0) { terminal }; }"#, r#"solids("top")[0].color => #ff0000"#)]
+    #[property]
+    fn color(context: &Context, this: &ShapeRef) -> String {
+        appearance(context, this).color.map(|color| color.hex()).unwrap_or_default()
+    }
+
+    /// Whether any of its faces has this tag.
+    #[example(r#"myShape.isTagged("x") => false"#)]
+    fn isTagged(context: &Context, this: &ShapeRef, name: &str) -> bool {
+        context.geometry(this).is_tagged(name)
+    }
+
+    /// Its exact volume, or the sum for an array.
+    #[example(r#"shape { I("cone", {1, 3}) }.volume() / PI => 1"#)]
+    fn volume(context: &mut Context, this: Shapes) -> Result<f64> {
+        sum(context, this, Shape::volume)
+    }
+
+    /// A solid's whole surface or a sheet's one side, or the sum for an array.
+    #[example("myShape.area() => 6")]
+    fn area(context: &mut Context, this: Shapes) -> Result<f64> {
+        sum(context, this, Shape::area)
+    }
+
+    /// The area that it covers seen from above, or the sum for an array.
+    #[example("shape { size(2, 3, 4) }.planArea() => 8")]
+    fn planArea(context: &mut Context, this: Shapes) -> Result<f64> {
+        let segments = context.segments();
+        sum(context, this, |shape| shape.plan_area(segments))
+    }
+
+    /// Its centre of mass, in the world.
+    #[example(r#"shape { I("cone", {1, 4}) }.centroid() => {0, -1, 0}"#)]
+    fn centroid(context: &Context, this: &ShapeRef) -> Result<DVec3> {
+        Ok(non_empty(&context.geometry(this))?.centroid())
+    }
+
+    /// What it covers seen from above, as a level sheet at its lowest point.
+    #[example("myShape.plan().y => -0.5")]
+    fn plan(context: &Context, this: &ShapeRef) -> FreeShape {
+        context.free_shape(context.geometry(this).plan(context.segments()), this)
+    }
+
+    /// The outer ring of its plan, anticlockwise, in the world.
+    #[example("myShape.outline().length => 4")]
+    fn outline(context: &Context, this: &ShapeRef) -> NewArray<DVec2> {
+        let largest = context.geometry(this).plan_polygons(context.segments()).into_iter().next();
+        NewArray::of(largest.map(|polygon| polygon.outer).unwrap_or_default())
+    }
+);
+
+/// A shape with the same axes and bounds, which spares a deferred one its booleans where it can.
 #[inline]
-fn waiting<'c>(call: &'c Call) -> Option<&'c Deferred> {
-    let Value::Shape(shape) = call.at(0) else { return None };
-    deferred(&call.machine.model, shape).map(|waiting| &**waiting)
+fn extent<'s>(context: &'s Context, shape: &'s ShapeRef) -> Cow<'s, Shape> {
+    let reader = context.shapes();
+    reader.deferred(shape).map_or_else(|| reader.geometry(shape), |deferred| Cow::Borrowed(deferred.boxed_alike()))
 }
 
-/// A shape with the receiver's axes and bounds, which spares a deferred one its booleans where it can.
-#[inline]
-fn boxed_alike<'c>(call: &'c Call) -> Cow<'c, Shape> {
-    waiting(call).map_or_else(|| call.shape(0), |waiting| Cow::Borrowed(waiting.boxed_alike()))
-}
-
-fn present(shape: &Shape) -> Result<&Shape> {
+fn non_empty(shape: &Shape) -> Result<&Shape> {
     if shape.is_empty() {
         return Err(Failure::new("this shape is empty, so it is nowhere").hint("test its .isEmpty first"));
     }
     Ok(shape)
 }
 
-#[inline]
-fn facts(call: &Call) -> Facts {
-    call.machine.facts(&call.at(0).shape(), call.here)
+fn appearance<'c>(context: &'c Context, shape: &ShapeRef) -> &'c Appearance {
+    let styles = context.styles();
+    styles.appearance(styles.get(context.facts(shape).style).appearance)
 }
 
-fn look<'c>(call: &'c Call) -> &'c Appearance {
-    let styles = &call.machine.model.styles;
-    styles.appearance(styles.get(facts(call).style).appearance)
-}
-
-fn round(call: &Call, name: &str, read: fn(RoundMeasures) -> Option<f64>) -> Result<Value> {
-    let shape = call.shape(0);
-    shape.round_measures().and_then(read).map(Value::from).ok_or_else(|| {
+fn round_measure(shape: &Shape, name: &str, read: fn(RoundMeasures) -> Option<f64>) -> Result<f64> {
+    shape.round_measures().and_then(read).ok_or_else(|| {
         let family = if name == "phi" { "spherical" } else { "round" };
         Failure::new(format!("`{name}` is for {family} shapes, but this is a {}", shape.type_name()))
             .hint("every shape has sx, sy and sz; `instanceof Cylindrical` and `instanceof Spherical` tell them apart")
     })
 }
 
-fn sum(call: &mut Call, measure: impl Fn(&Shape) -> f64) -> Result<Value> {
-    call.spend_on(0)?;
-    call.settle(0);
-    Ok(call.at(0).with_members(|members| Sum::of(members.iter().map(|member| measure(&call.geometry(member))))).into())
+fn sum(context: &mut Context, shapes: Shapes, measure: impl Fn(&Shape) -> f64) -> Result<f64> {
+    context.spend(shapes.len())?;
+    context.settle(shapes);
+    Ok(shapes.with_iter(|shapes| Sum::of(shapes.map(|shape| measure(&context.geometry(shape))))))
 }

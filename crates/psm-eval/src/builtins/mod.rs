@@ -1,10 +1,13 @@
 //! The one table of built-ins. Checking, running, `psm doc`, the reference and the editor all read it.
+//!
+//! Each topic is a file of plain functions; [`declare`] says how they are written.
 
 mod agents;
 mod appearance;
 mod booleans;
 mod call;
 mod create;
+mod declare;
 mod divide;
 mod edit;
 mod field;
@@ -18,63 +21,21 @@ mod messages;
 mod queries;
 mod random;
 mod relations;
-mod signature;
 mod uneven_blocks;
 mod wrong_kind;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use psm_model::StyleId;
 use rustc_hash::FxHashMap;
 
-use crate::failure::Result;
-use crate::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
-use crate::value::Value;
+use crate::binding::{self, Callee};
+use crate::types::{Fit, Type};
+pub use booleans::is_union;
 pub use call::Call;
 pub use create::primitive_named;
+use declare::Entry;
+pub use declare::{Accepts, Action, Role};
 pub use messages::all_digits;
-pub use signature::{Accepts, Signature};
-
-pub type Compute = fn(&mut Call) -> Result<Value>;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Action {
-    /// One with no result can also be a step of a chain.
-    Function(Compute),
-    /// Its argument is evaluated for each member of a list.
-    Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>),
-    Mark(fn(&mut Call) -> Result<StyleId>),
-    Reshape(Reshape),
-    /// `T`, `R` and `S`, which also set up the frame of an `I`.
-    Motion(Reshape),
-    Create(Reshape),
-    Divide,
-    Parts(MakeParts),
-    Arms(ArmsKind, fn(&mut Call) -> Result<ArmsOptions>),
-    Inline(fn(&mut Call) -> Result<Inlining>),
-}
-
-#[derive(Debug)]
-pub struct Entry {
-    /// See [`Signature::parse`].
-    pub signature: &'static str,
-    pub doc: &'static str,
-    /// Statements, then a last line `expression => what it prints`.
-    pub example: &'static str,
-    pub action: Action,
-}
-
-const fn entry(signature: &'static str, doc: &'static str, example: &'static str, action: Action) -> Entry {
-    Entry { signature, doc, example, action }
-}
-
-const fn function(signature: &'static str, doc: &'static str, example: &'static str, compute: Compute) -> Entry {
-    entry(signature, doc, example, Action::Function(compute))
-}
-
-const fn reshape(signature: &'static str, doc: &'static str, example: &'static str, act: Reshape) -> Entry {
-    entry(signature, doc, example, Action::Reshape(act))
-}
 
 const TOPICS: [(&str, &[Entry]); 16] = [
     ("Create and place", create::ENTRIES),
@@ -98,13 +59,22 @@ const TOPICS: [(&str, &[Entry]); 16] = [
 #[derive(Debug)]
 pub struct Builtin {
     pub(crate) entry: &'static Entry,
-    pub(crate) signature: Signature,
     pub topic: &'static str,
+    /// What its arguments are bound to.
+    formals: Vec<binding::Parameter>,
+    text: OnceLock<SignatureText>,
+}
+
+/// Made only for those who ask, and then kept for good, as the table is.
+#[derive(Debug)]
+struct SignatureText {
+    whole: &'static str,
+    parameters: Vec<&'static str>,
 }
 
 pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     let of_topic = |(topic, entries): (&'static str, &'static [Entry])| {
-        entries.iter().map(move |entry| Builtin { entry, signature: Signature::parse(entry.signature), topic })
+        entries.iter().map(move |entry| Builtin::new(entry, topic))
     };
     TOPICS.into_iter().flat_map(of_topic).collect()
 });
@@ -113,29 +83,70 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
 pub fn named(name: &str) -> impl Iterator<Item = &'static Builtin> + Clone + use<> {
     static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Builtin>>> = LazyLock::new(|| {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        ALL.iter().for_each(|builtin| by_name.entry(builtin.signature.name).or_default().push(builtin));
+        ALL.iter().for_each(|builtin| by_name.entry(builtin.name()).or_default().push(builtin));
         by_name
     });
     BY_NAME.get(name).into_iter().flatten().copied()
 }
 
 impl Builtin {
+    fn new(entry: &'static Entry, topic: &'static str) -> Builtin {
+        let formals = entry.signature.parameters.iter().map(|parameter| binding::Parameter {
+            name: parameter.name.into(),
+            ty: parameter.accepts.first_type(),
+            is_optional: parameter.is_optional(),
+        });
+        Builtin { entry, topic, formals: formals.collect(), text: OnceLock::new() }
+    }
+
     pub fn name(&self) -> &'static str {
-        self.signature.name
+        self.entry.signature.name
+    }
+
+    /// As the reference shows it.
+    pub fn signature(&self) -> &'static str {
+        self.text().whole
+    }
+
+    /// Each as it is written in the signature.
+    pub fn parameters(&self) -> &[&'static str] {
+        &self.text().parameters
     }
 
     /// Whether it is written after a dot.
     pub fn is_member(&self) -> bool {
-        self.signature.owner.is_some()
+        self.entry.signature.receiver.is_some()
+    }
+
+    /// Whether it is written with no parentheses.
+    pub fn is_property(&self) -> bool {
+        self.entry.signature.is_property
     }
 
     /// Whether it can be a step of a chain.
     pub fn is_operation(&self) -> bool {
-        !self.is_member() && self.signature.result.types[0] == crate::types::Type::VOID
+        !self.is_member() && !self.entry.signature.has_result()
     }
 
     /// Whether it can stand in an expression or a statement, with nothing before it.
     pub fn is_function(&self) -> bool {
         !self.is_member() && matches!(self.entry.action, Action::Function(_))
+    }
+
+    /// Whether it can follow a value of this type and a dot.
+    pub(crate) fn is_member_of(&self, ty: Type) -> bool {
+        self.entry.signature.receiver.is_some_and(|receiver| receiver.types().any(|own| ty.fit(own) != Fit::Never))
+    }
+
+    pub(crate) fn callee(&self) -> Callee<'_> {
+        Callee { is_variadic: self.entry.signature.is_variadic(), ..Callee::new(self.name(), &self.formals) }
+    }
+
+    fn text(&self) -> &SignatureText {
+        let signature = &self.entry.signature;
+        self.text.get_or_init(|| SignatureText {
+            whole: signature.to_string().leak(),
+            parameters: signature.parameters.iter().map(|parameter| &*parameter.to_string().leak()).collect(),
+        })
     }
 }

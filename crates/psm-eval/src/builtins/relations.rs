@@ -4,67 +4,104 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::{Call, Entry, function};
+use super::declare::{Array, Context, NewArray, Shapes, builtins};
 use crate::failure::{Failure, Result};
-use crate::machine::{deferred, geometry};
-use crate::value::{ShapeRef, Value};
+use crate::value::ShapeRef;
 
-pub const ENTRIES: &[Entry] = &[
-    function(
-        "boolean Shapes.intersects(Shapes b)",
-        "Whether they share volume; for sheets, area. With arrays, whether any do.",
-        "myShape.intersects(shape { T(0.9, 0, 0) }) => true",
-        |call| Ok((!those_that(call, Relation::Intersects)?.is_empty()).into()),
-    ),
-    function(
-        "boolean Shapes.touches(Shapes b)",
-        "Whether they share surface but no volume; for sheets, a length of edge.",
-        "myShape.touches(shape { T(1, 0, 0) }) => true",
-        |call| Ok((!those_that(call, Relation::Touches)?.is_empty()).into()),
-    ),
-    function(
-        "boolean Shapes.contains(Shapes b)",
-        "Whether it encloses `b`, or any of them.",
-        "myShape.contains(shape { S(0.5, 1, 1) }) => true",
-        |call| Ok((!those_that(call, Relation::Contains)?.is_empty()).into()),
-    ),
-    function(
-        "double Shapes.distance(Shapes b)",
-        "The least gap to `b`, or to the nearest of them.",
-        "myShape.distance(shape { T(4, 5, 0) }) => 5",
-        distance,
-    ),
-    function(
-        "Shape[] Shape[].intersecting(Shapes b)",
-        "The members that intersect `b`.",
-        "rules { wall :: repeat(\"x\", {25%}) { brick. }; }\nsolids(\"brick\").intersecting(shape { T(0.5, 0, 0) }).length => 2",
-        |call| Ok(Value::array(those_that(call, Relation::Intersects)?)),
-    ),
-    function(
-        "Shape[] Shape[].touching(Shapes b)",
-        "The members that touch `b`.",
-        "rules { wall :: repeat(\"x\", {25%}) { brick. }; }\nsolids(\"brick\").touching(solids(\"brick\")[1]).length => 2",
-        |call| Ok(Value::array(those_that(call, Relation::Touches)?)),
-    ),
-    function(
-        "Shape[][] clashes(Shape[] list)",
-        "The pairs of members that share volume.",
-        "clashes({myShape, shape { T(0.5, 0, 0) }, shape { T(1.5, 0, 0) }}).length => 1",
-        |call| {
-            call.spend_on(0)?;
-            let list = call.machine.prepare(&call.at(0).clone(), call.here);
-            let pairs = list.operands.set().clashes()?.into_iter();
-            Ok(Value::array(pairs.map(|(a, b)| Value::array([a, b].map(|at| list.members[at].clone())))))
-        },
-    ),
-    function(
-        "Shape[] route(Shape from, Shape to, Shape[] through)",
-        "The shortest chain of shapes from one to the other, both included, each touching or intersecting the next. \
-         Empty if there is none.",
-        "rules { flat :: repeat(\"x\", {25%}) { void() room. }; }\nShape[] rooms = voids(\"room\");\nroute(rooms[0], rooms[2], rooms).length => 3",
-        route,
-    ),
-];
+builtins!(
+    /// Whether they share volume; for sheets, area. With arrays, whether any do.
+    #[example("myShape.intersects(shape { T(0.9, 0, 0) }) => true")]
+    fn intersects(context: &mut Context, this: Shapes, b: Shapes) -> Result<bool> {
+        Ok(!related(context, this, Relation::Intersects, b)?.is_empty())
+    }
+
+    /// Whether they share surface but no volume; for sheets, a length of edge.
+    #[example("myShape.touches(shape { T(1, 0, 0) }) => true")]
+    fn touches(context: &mut Context, this: Shapes, b: Shapes) -> Result<bool> {
+        Ok(!related(context, this, Relation::Touches, b)?.is_empty())
+    }
+
+    /// Whether it encloses `b`, or any of them.
+    #[example("myShape.contains(shape { S(0.5, 1, 1) }) => true")]
+    fn contains(context: &mut Context, this: Shapes, b: Shapes) -> Result<bool> {
+        Ok(!related(context, this, Relation::Contains, b)?.is_empty())
+    }
+
+    /// The least gap to `b`, or to the nearest of them.
+    #[example("myShape.distance(shape { T(4, 5, 0) }) => 5")]
+    fn distance(context: &mut Context, this: Shapes, b: Shapes) -> Result<f64> {
+        if let Some(gap) = distance_to_deferred(context, this, b)? {
+            return Ok(gap);
+        }
+        let (mut scanned, mut indexed) = (this, context.prepare(b));
+        if this.dwarfs(indexed.members.len()) && context.prepare_if_often_scanned(this).is_some() {
+            (scanned, indexed) = (b, context.prepare(this));
+        }
+        let mut least = f64::INFINITY;
+        for shape in scanned.to_vec() {
+            context.spend(1)?;
+            let skip = indexed.position(&shape).filter(|_| b.is_array());
+            let gap = indexed.operands.set().distance(&context.geometry(&shape), skip)?;
+            least = least.min(gap.unwrap_or(least));
+        }
+        least.is_finite().then_some(least).ok_or_else(|| {
+            Failure::new("there is no distance to measure: one side is empty")
+                .hint("test its .length or .isEmpty first")
+        })
+    }
+
+    /// The members that intersect `b`.
+    #[example(
+        r#"rules { wall :: repeat("x", {25%}) { brick. }; }"#,
+        r#"solids("brick").intersecting(shape { T(0.5, 0, 0) }).length => 2"#
+    )]
+    fn intersecting(context: &mut Context, this: Array<ShapeRef>, b: Shapes) -> Result<NewArray<ShapeRef>> {
+        related(context, this.into(), Relation::Intersects, b).map(NewArray::of)
+    }
+
+    /// The members that touch `b`.
+    #[example(
+        r#"rules { wall :: repeat("x", {25%}) { brick. }; }"#,
+        r#"solids("brick").touching(solids("brick")[1]).length => 2"#
+    )]
+    fn touching(context: &mut Context, this: Array<ShapeRef>, b: Shapes) -> Result<NewArray<ShapeRef>> {
+        related(context, this.into(), Relation::Touches, b).map(NewArray::of)
+    }
+
+    /// The pairs of members that share volume.
+    #[example("clashes({myShape, shape { T(0.5, 0, 0) }, shape { T(1.5, 0, 0) }}).length => 1")]
+    fn clashes(context: &mut Context, list: Array<ShapeRef>) -> Result<NewArray<NewArray<ShapeRef>>> {
+        context.spend(list.len())?;
+        let list = context.prepare(list.into());
+        let pairs = list.operands.set().clashes()?.into_iter();
+        Ok(NewArray::of(pairs.map(|(a, b)| NewArray::of([a, b].map(|at| list.members[at].clone())))))
+    }
+
+    /// The shortest chain of shapes from one to the other, both included, each touching or intersecting the next. Empty
+    /// if there is none.
+    #[example(
+        r#"rules { flat :: repeat("x", {25%}) { void() room. }; }"#,
+        r#"Shape[] rooms = voids("room");"#,
+        "route(rooms[0], rooms[2], rooms).length => 3"
+    )]
+    fn route(
+        context: &mut Context,
+        from: ShapeRef,
+        to: ShapeRef,
+        through: Array<ShapeRef>,
+    ) -> Result<NewArray<ShapeRef>> {
+        if from.identity() == to.identity() {
+            return Ok(NewArray::of([from]));
+        }
+        context.spend(through.len())?;
+        let through = context.prepare(through.into());
+        let Some(between) = through.operands.set().route(&context.geometry(&from), &context.geometry(&to))? else {
+            return Ok(NewArray::of([]));
+        };
+        let between = between.iter().map(|&at| through.members[at].clone());
+        Ok(NewArray::of([from].into_iter().chain(between).chain([to])))
+    }
+);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
@@ -73,30 +110,25 @@ enum Relation {
     Contains,
 }
 
-fn only_shape(shapes: &Value) -> Option<ShapeRef> {
-    shapes.with_members(|members| if let [only] = members { Some(only.shape()) } else { None })
-}
-
-/// The shapes before the dot that stand in this relation to `b`.
-fn those_that(call: &mut Call, relation: Relation) -> Result<Vec<ShapeRef>> {
-    let (own, second) = (call.at(0).clone(), call.at(1).clone());
+/// Those of `shapes` that stand in this relation to any of `others`.
+fn related(context: &mut Context, shapes: Shapes, relation: Relation, others: Shapes) -> Result<Vec<ShapeRef>> {
+    let has_array = shapes.is_array() || others.is_array();
     // What waits need be worked out only around the other side, unless the whole of it is to be enclosed.
-    let others = match only_shape(&own) {
-        Some(only) if relation != Relation::Contains => call.machine.prepare_around(&second, &only, call.here)?,
-        _ => call.machine.prepare(&second, call.here),
+    let others = match shapes.only() {
+        Some(only) if relation != Relation::Contains => context.prepare_around(others, &only)?,
+        _ => context.prepare(others),
     };
-    let candidates = if call.is_long_beside(&others) {
-        call.machine.prepare_roughly(&own, call.here).members_near(&others)
+    let candidates = if shapes.dwarfs(others.members.len()) {
+        context.prepare_roughly(shapes).members_near(&others)
     } else {
-        own.shapes()
+        shapes.to_vec()
     };
-    call.spend(candidates.len())?;
-    let (model, piece, set, has_array) =
-        (&call.machine.model, call.here.shape, others.operands.set(), call.has_array());
+    context.spend(candidates.len())?;
+    let (reader, set) = (context.shapes(), others.operands.set());
     let passes = |candidate| {
-        let shape = match deferred(model, candidate) {
-            Some(waiting) if others.members.len() == 1 => Cow::Owned(waiting.around(set.shape(0))?),
-            _ => geometry(model, candidate, piece),
+        let shape = match reader.deferred(candidate) {
+            Some(deferred) if others.members.len() == 1 => Cow::Owned(deferred.around(set.shape(0))?),
+            _ => reader.geometry(candidate),
         };
         let skip = others.skipped(candidate, has_array);
         match relation {
@@ -110,44 +142,15 @@ fn those_that(call: &mut Call, relation: Relation) -> Result<Vec<ShapeRef>> {
     passed.filter_map(Result::transpose).collect()
 }
 
-fn distance(call: &mut Call) -> Result<Value> {
-    let (model, piece) = (&call.machine.model, call.here.shape);
-    if let [Some(a), Some(b)] = [0, 1].map(|side| only_shape(call.at(side)))
+/// Between two single shapes, if the booleans of one wait and it can tell without doing them all.
+fn distance_to_deferred(context: &Context, a: Shapes, b: Shapes) -> Result<Option<f64>> {
+    let reader = context.shapes();
+    if let (Some(a), Some(b)) = (a.only(), b.only())
         && a.identity() != b.identity()
-        && let Some((waiting, other)) =
-            [(&a, &b), (&b, &a)].into_iter().find_map(|(a, b)| Some((deferred(model, a)?, b)))
-        && let Some(gap) = waiting.distance(&geometry(model, other, piece))?
+        && let Some((deferred, other)) =
+            [(&a, &b), (&b, &a)].into_iter().find_map(|(a, b)| Some((reader.deferred(a)?, b)))
     {
-        return Ok(gap.into());
+        return Ok(deferred.distance(&reader.geometry(other))?);
     }
-    let skips_itself = matches!(call.at(1), Value::Array(_));
-    let mut others = call.machine.prepare(&call.at(1).clone(), call.here);
-    let mut shapes = call.at(0).clone();
-    if call.is_long_beside(&others) && call.machine.prepare_if_often_scanned(&shapes, call.here).is_some() {
-        (others, shapes) = (call.machine.prepare(&shapes, call.here), call.at(1).clone());
-    }
-    let mut least = f64::INFINITY;
-    for shape in shapes.shapes() {
-        call.spend(1)?;
-        let skip = others.position(&shape).filter(|_| skips_itself);
-        let gap = others.operands.set().distance(&geometry(&call.machine.model, &shape, call.here.shape), skip)?;
-        least = least.min(gap.unwrap_or(least));
-    }
-    let nothing = || {
-        Failure::new("there is no distance to measure: one side is empty").hint("test its .length or .isEmpty first")
-    };
-    least.is_finite().then_some(least.into()).ok_or_else(nothing)
-}
-
-fn route(call: &mut Call) -> Result<Value> {
-    let (from, to) = (call.at(0).shape(), call.at(1).shape());
-    if from.identity() == to.identity() {
-        return Ok(Value::array([from]));
-    }
-    call.spend_on(2)?;
-    let through = call.machine.prepare(&call.at(2).clone(), call.here);
-    let between = through.operands.set().route(&call.shape(0), &call.shape(1))?;
-    let whole =
-        between.map(|between| [vec![from], between.iter().map(|&at| through.members[at].clone()).collect(), vec![to]]);
-    Ok(Value::array(whole.unwrap_or_default().concat()))
+    Ok(None)
 }

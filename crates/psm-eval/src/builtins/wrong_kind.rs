@@ -6,7 +6,7 @@ use psm_model::{Kind, Query, Symbol};
 use psm_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
-use super::Call;
+use super::declare::Context;
 use crate::Program;
 use crate::failure::{Result, listed};
 use crate::ir::{Chain, Ending, Operation, Step};
@@ -14,42 +14,42 @@ use crate::machine::Wanted;
 use crate::value::ShapeRef;
 
 /// To be called after each `solids` and `voids`. One that finds something at any time in the run is never warned of.
-pub fn doubt_kind(call: &mut Call, query: &Arc<Query>, wanted: Kind, has_found: bool) -> Result<()> {
-    let (span, program) = (call.span, call.machine.job.program);
-    if call.machine.is_dispelled(span) {
+pub fn warn_of_other_kinds(context: &mut Context, query: &Arc<Query>, wanted: Kind, has_found: bool) -> Result<()> {
+    let program = context.program();
+    if context.is_dispelled() {
         return Ok(());
     }
     // `voids()` and patterns ask for whatever there may be.
     let names: Vec<_> = query.target_names().filter_map(|name| program.names.find(name)).collect();
-    if has_found || names.is_empty() || program.is_standard(span) {
-        call.machine.dispel(span);
-    } else if !call.machine.is_suspected(span) {
-        let others = call.machine.search(query, Wanted::Terminals(None), span)?;
-        suspect_kind(call, &names, wanted, &others.shapes());
+    if has_found || names.is_empty() || program.is_standard(context.span) {
+        context.dispel();
+    } else if !context.is_suspected() {
+        let others = context.search(query, Wanted::Terminals(None))?.as_array().to_vec()?;
+        suspect_kind(context, &names, wanted, &others);
     }
     Ok(())
 }
 
-fn suspect_kind(call: &mut Call, names: &[Symbol], wanted: Kind, others: &[ShapeRef]) {
-    let (span, program, model) = (call.span, call.machine.job.program, &call.machine.model);
-    let has = |kind| others.iter().filter_map(ShapeRef::terminal).any(|id| model.terminal(id).kind() == kind);
+fn suspect_kind(context: &mut Context, names: &[Symbol], wanted: Kind, others: &[ShapeRef]) {
+    let program = context.program();
+    let has = |kind| others.iter().filter_map(ShapeRef::terminal).any(|id| context.kind(id) == kind);
     let kinds: Vec<_> = [Kind::Solid, Kind::Void, Kind::Sheet].into_iter().filter(|&kind| has(kind)).collect();
-    let is_chance = |mark| Marks { program, mark, names }.may_reach_a_name();
+    let could_be_marked = |mark| MarkSearch { program, mark, names }.may_reach_a_name();
     let hint = match (wanted, &kinds[..]) {
         (_, []) => return,
         (_, [Kind::Sheet]) => "a sheet has no volume: extrude it, or ask with terminals(…)",
-        (Kind::Void, _) if !is_chance("void") => "put void() before it in its chain, or ask with solids(…)",
-        (Kind::Solid, _) if !is_chance("solid") => "ask with voids(…), or take the void() out of its chain",
-        _ => return call.machine.dispel(span),
+        (Kind::Void, _) if !could_be_marked("void") => "put void() before it in its chain, or ask with solids(…)",
+        (Kind::Solid, _) if !could_be_marked("solid") => "ask with voids(…), or take the void() out of its chain",
+        _ => return context.dispel(),
     };
     let named = listed(names.iter().map(|&name| format!("`{}`", program.names.text(name))), "and");
     let kinds = listed(kinds.iter().map(|&kind| if kind == Kind::Sheet { "a sheet" } else { kind.name() }), "or");
     let message = format!("`{}s` finds nothing here, since every {named} is {kinds}", wanted.name());
-    call.machine.suspect(span, call.here.node, || Diagnostic::warning(None, message).with_hint(hint));
+    context.suspect(|| Diagnostic::warning(None, message).with_hint(hint));
 }
 
 /// Looks through the rules for a `void()` or `solid()` that other params or another seed could have led to.
-struct Marks<'a> {
+struct MarkSearch<'a> {
     program: &'a Program,
     mark: &'a str,
     names: &'a [Symbol],
@@ -57,21 +57,21 @@ struct Marks<'a> {
 
 /// What holds for a shape on its way through the rules.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Way {
+struct Trace {
     is_named: bool,
     is_marked: bool,
 }
 
-impl Marks<'_> {
+impl MarkSearch<'_> {
     fn may_reach_a_name(&self) -> bool {
         let groups = &self.program.rule_groups;
         let is_mark_anywhere = || groups.iter().flat_map(|group| &group.rules).any(|rule| self.holds_mark(&rule.chain));
-        let mut pending: Vec<_> = (0..groups.len()).map(|group| (group, Way::default())).collect();
+        let mut pending: Vec<_> = (0..groups.len()).map(|group| (group, Trace::default())).collect();
         let (mut seen, mut enters_method) = (FxHashSet::default(), false);
-        while let Some((group, way)) = pending.pop() {
-            let way = Way { is_named: way.is_named || self.names.contains(&groups[group].name), ..way };
-            let mut follow = |chain| self.follow(chain, way, &mut pending, &mut enters_method);
-            if seen.insert((group, way)) && groups[group].rules.iter().any(|rule| follow(&rule.chain)) {
+        while let Some((group, trace)) = pending.pop() {
+            let trace = Trace { is_named: trace.is_named || self.names.contains(&groups[group].name), ..trace };
+            let mut follow = |chain| self.follow(chain, trace, &mut pending, &mut enters_method);
+            if seen.insert((group, trace)) && groups[group].rules.iter().any(|rule| follow(&rule.chain)) {
                 return true;
             }
         }
@@ -81,16 +81,16 @@ impl Marks<'_> {
     }
 
     /// Whether the chain finishes a shape that is both named and marked. Adds the rules that it leads to.
-    fn follow(&self, chain: &Chain, way: Way, rules: &mut Vec<(usize, Way)>, enters_method: &mut bool) -> bool {
-        let way = Way { is_marked: way.is_marked || self.has_mark(chain), ..way };
+    fn follow(&self, chain: &Chain, trace: Trace, rules: &mut Vec<(usize, Trace)>, enters_method: &mut bool) -> bool {
+        let trace = Trace { is_marked: trace.is_marked || self.has_mark(chain), ..trace };
         match &chain.ending {
-            Ending::Terminal => return way.is_marked && way.is_named,
-            Ending::Leaf { name, .. } => return way.is_marked && (way.is_named || self.names.contains(name)),
-            Ending::Rule(call) => rules.push((call.group, way)),
-            Ending::Method(_) | Ending::Dynamic(_) => *enters_method |= way.is_named,
+            Ending::Terminal => return trace.is_marked && trace.is_named,
+            Ending::Leaf { name, .. } => return trace.is_marked && (trace.is_named || self.names.contains(name)),
+            Ending::Rule(call) => rules.push((call.group, trace)),
+            Ending::Method(_) | Ending::Dynamic(_) => *enters_method |= trace.is_named,
             _ => {}
         }
-        successors(chain).into_iter().any(|next| self.follow(next, way, rules, enters_method))
+        successors(chain).into_iter().any(|next| self.follow(next, trace, rules, enters_method))
     }
 
     fn holds_mark(&self, chain: &Chain) -> bool {

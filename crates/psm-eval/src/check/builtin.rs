@@ -8,7 +8,7 @@ use super::coerce::mismatch;
 use super::integers::{KEEPS_INTS, Wholeness};
 use super::scope::Within;
 use super::{Checker, Typed};
-use crate::builtins::{self, Accepts, Action, Builtin};
+use crate::builtins::{self, Accepts, Action, Builtin, Role};
 use crate::index::{Referent, members_of};
 use crate::ir::{BuiltinCall, Expr};
 use crate::types::{Base, Fit, Type};
@@ -25,12 +25,12 @@ pub struct Bound<'m> {
 
 impl<'m> Checker<'m> {
     pub(super) fn builtin_constant(&mut self, name: &ast::Name) -> Option<Typed> {
-        let builtin = builtins::named(&name.text).find(|one| one.is_function() && one.signature.is_property)?;
+        let builtin = builtins::named(&name.text).find(|one| one.is_function() && one.is_property())?;
         let bound = self.bind_builtin(&[builtin], name, None, Vec::new(), name.span)?;
         Some(if name.text == "PI" {
             Typed::new(Expr::Number(std::f64::consts::PI), Type::DOUBLE)
         } else {
-            computed(bound)
+            function_call(bound)
         })
     }
 
@@ -52,7 +52,7 @@ impl<'m> Checker<'m> {
             return self.arithmetic(ast::BinaryOperator::Power, span, (base, span), (exponent, span));
         }
         let keeps_ints = has_ints && KEEPS_INTS.contains(&name.text.as_str());
-        let result = self.bind_builtin(&candidates, name, None, given, span).map_or(Typed::UNKNOWN, computed);
+        let result = self.bind_builtin(&candidates, name, None, given, span).map_or(Typed::UNKNOWN, function_call);
         if keeps_ints && result.ty.is_number() { Typed { wholeness: Wholeness::Int, ..result } } else { result }
     }
 
@@ -65,12 +65,8 @@ impl<'m> Checker<'m> {
         span: Span,
     ) -> Typed {
         let mut receiver = self.value(target);
-        let owns = |one: &&Builtin| {
-            one.signature.owner.as_ref().is_some_and(|owner| best_fit(owner, receiver.ty, None).0 != Fit::Never)
-        };
-        let named: Vec<_> = builtins::named(&name.text).filter(owns).collect();
-        let candidates: Vec<_> =
-            named.iter().copied().filter(|one| one.signature.is_property == arguments.is_none()).collect();
+        let named: Vec<_> = builtins::named(&name.text).filter(|one| one.is_member_of(receiver.ty)).collect();
+        let candidates: Vec<_> = named.iter().copied().filter(|one| one.is_property() == arguments.is_none()).collect();
         match (candidates.first().map(|first| first.entry.action), arguments) {
             _ if receiver.ty == Type::UNKNOWN => return Typed::UNKNOWN,
             (None, Some([])) if name.text == "showShapes" => return Typed::new(receiver.expr, Type::VOID),
@@ -78,6 +74,8 @@ impl<'m> Checker<'m> {
             (Some(Action::Each(_)), Some(arguments)) => {
                 return self.for_each_member(candidates[0], receiver, name, arguments, span);
             }
+            // A shape that it gives may refer to the receiver's node, which must then be kept.
+            (_, None | Some([])) if candidates[0].entry.signature.result.first_type().base == Base::Shape => {}
             (_, None | Some([])) => receiver.expr = receiver.expr.only_read(),
             _ if name.text == "append" && receiver.ty.base == Base::Any => {
                 let error =
@@ -93,18 +91,18 @@ impl<'m> Checker<'m> {
         };
         // Uniting an array gives one shape.
         if name.text == "geometricBoolean" && bound.result.is_array() {
-            bound.result = match bound.call.argument(2) {
-                Some(Expr::Number(0.0)) => Type::SHAPE,
-                Some(Expr::Number(_)) => bound.result,
-                _ => Type::ANY,
+            bound.result = match bound.call.argument(2).and_then(Expr::as_constant) {
+                Some(op) if builtins::is_union(&op) => Type::SHAPE,
+                Some(_) => bound.result,
+                None => Type::ANY,
             };
         }
-        computed(bound)
+        function_call(bound)
     }
 
     fn no_such_member(&self, ty: Type, name: &ast::Name, other_form: Option<&Builtin>) -> Diagnostic {
         let text = &name.text;
-        match other_form.map(|other| other.signature.is_property) {
+        match other_form.map(|other| other.is_property()) {
             Some(true) => Diagnostic::error(name.span, format!("`{text}` takes no parentheses"))
                 .with_hint(format!("write `.{text}`")),
             Some(false) => Diagnostic::error(name.span, format!("`{text}` needs parentheses"))
@@ -159,74 +157,76 @@ impl<'m> Checker<'m> {
     ) -> Option<Bound<'m>> {
         let source = receiver.as_ref().map(|(receiver, _)| receiver).or(given.first().map(|first| &first.value));
         let generic = source.and_then(|source| source.ty.member()).filter(|member| member.base != Base::Unknown);
-        let callees: Vec<_> = candidates.iter().map(|one| one.signature.callee()).collect();
+        let callees: Vec<_> = candidates.iter().map(|one| one.callee()).collect();
         let fit = |candidate: usize, position, ty| {
-            best_fit(candidates[candidate].signature.accepts_at(position), ty, generic).0
+            best_fit(candidates[candidate].entry.signature.accepts_at(position), ty, generic).0
         };
         let choice = choose(&callees, &given, Some(span), fit);
         let builtin = candidates[choice.as_ref().map_or(0, |choice| choice.candidate)];
         self.index.uses.push((name.span, Referent::Builtin(builtin)));
         let Choice { positions, .. } = choice.map_err(|error| self.report(error)).ok()?;
 
-        let (signature, first) = (&builtin.signature, usize::from(receiver.is_some()));
+        let (signature, first) = (&builtin.entry.signature, usize::from(receiver.is_some()));
         let slot_count = first + signature.parameters.len().max(positions.len());
         let mut bound = Bound {
             builtin,
             call: BuiltinCall { arguments: Vec::new(), slot_count, span },
             written: positions.iter().zip(&given).map(|(at, one)| (first + at, &one.written.value)).collect(),
-            result: instantiated(&signature.result, signature.result.types[0], generic),
+            result: instantiated(signature.result, signature.result.first_type(), generic),
         };
-        if let (Some((receiver, span)), Some(owner)) = (receiver, &signature.owner) {
-            bound.call.arguments.push((0, self.accepted(receiver, owner, generic, span)));
+        if let (Some((receiver, span)), Some(accepts)) = (receiver, signature.receiver) {
+            bound.call.arguments.push((0, self.coerce_argument(receiver, accepts, generic, span)));
         }
         let has_ints = given.iter().all(|one| one.value.wholeness == Wholeness::Int);
         let keeps_digits = has_ints && (KEEPS_INTS.contains(&signature.name) || signature.name == "format");
         for (&position, Given { written, mut value }) in positions.iter().zip(given) {
             let accepts = signature.accepts_at(position);
             if !keeps_digits {
-                self.allow_rounding(&written.value, instantiated(accepts, accepts.types[0], generic));
+                self.allow_rounding(&written.value, instantiated(accepts, accepts.first_type(), generic));
             }
-            if matches!(signature.name, "print" | "warn" | "error" | "assert") && accepts.types == [Type::ANY] {
+            if accepts.role == Role::Printed {
                 value = value.with_all_digits(written.value.span);
             }
-            if accepts.is_angle {
+            if accepts.role == Role::Angle {
                 self.check_angle(&written.value);
             }
-            let value = self.accepted(value, accepts, generic, written.value.span);
-            if let (true, Expr::Constant(Value::Text(text))) = (accepts.is_query, &value) {
+            let value = self.coerce_argument(value, accepts, generic, written.value.span);
+            if let (Role::Query, Expr::Constant(Value::Text(text))) = (accepts.role, &value) {
                 self.note_query(text, signature.name == "instances", written.value.span, span);
             }
             bound.call.arguments.push((first + position, value));
         }
-        let left_out = signature.accepts.iter().enumerate().filter(|(position, _)| !positions.contains(position));
-        bound.call.arguments.extend(
-            left_out.filter_map(|(position, accepts)| Some((first + position, Expr::Number(accepts.default?)))),
-        );
+        // Any other built-in fills in its defaults when it is called.
+        if let Action::Divide = builtin.entry.action {
+            let left_out = signature.parameters.iter().enumerate().filter(|(at, _)| !positions.contains(at));
+            let defaults = left_out.filter_map(|(at, one)| Some((at, Expr::Number(one.default?().parse().ok()?))));
+            bound.call.arguments.extend(defaults);
+        }
         Some(bound)
     }
 
-    fn accepted(&mut self, value: Typed, accepts: &Accepts, generic: Option<Type>, span: Span) -> Expr {
+    fn coerce_argument(&mut self, value: Typed, accepts: Accepts, generic: Option<Type>, span: Span) -> Expr {
         let value = match best_fit(accepts, value.ty, generic) {
             // A built-in may look into any array, but stores one only under its own type.
             (Fit::Always, ty)
-                if ty.base == Base::Any && (!accepts.is_generic || generic.is_none() && ty.is_array()) =>
+                if ty.base == Base::Any && (accepts.role != Role::Generic || generic.is_none() && ty.is_array()) =>
             {
                 value.expr
             }
             (Fit::Never, ty) => return self.refuse(mismatch(value.ty, ty, span)).expr,
             (_, ty) => self.coerce(value, ty, span),
         };
-        self.worded(value, accepts, span)
+        self.word_position(value, accepts, span)
     }
 
-    fn worded(&mut self, value: Expr, accepts: &Accepts, span: Span) -> Expr {
+    fn word_position(&mut self, value: Expr, accepts: Accepts, span: Span) -> Expr {
         match value {
             _ if accepts.words.is_empty() => value,
-            Expr::Constant(word) => match choice(word.text(), &accepts.words) {
+            Expr::Constant(word) => match choice(word.text(), accepts.words) {
                 Ok(position) => Expr::Number(position as f64),
                 Err(failure) => self.refuse(failure.at(span).0.diagnostic).expr,
             },
-            _ => Expr::Choice(value.into(), accepts.words.clone().into(), span),
+            _ => Expr::Choice(value.into(), accepts.words.into(), span),
         }
     }
 
@@ -239,7 +239,7 @@ impl<'m> Checker<'m> {
     }
 }
 
-fn computed(Bound { builtin, call, result, .. }: Bound) -> Typed {
+fn function_call(Bound { builtin, call, result, .. }: Bound) -> Typed {
     let Action::Function(compute) = builtin.entry.action else { return Typed::UNKNOWN };
     Typed::new(Expr::Builtin(compute, call.into()), result)
 }
@@ -250,12 +250,12 @@ fn nothing() -> Typed {
 }
 
 /// The accepted type that a value fits best.
-fn best_fit(accepts: &Accepts, ty: Type, generic: Option<Type>) -> (Fit, Type) {
-    let fits = accepts.types.iter().map(|&one| instantiated(accepts, one, generic)).map(|one| (ty.fit(one), one));
+fn best_fit(accepts: Accepts, ty: Type, generic: Option<Type>) -> (Fit, Type) {
+    let fits = accepts.types().map(|one| instantiated(accepts, one, generic)).map(|one| (ty.fit(one), one));
     fits.min_by_key(|(fit, _)| *fit as u8).unwrap_or((Fit::Never, Type::UNKNOWN))
 }
 
-fn instantiated(accepts: &Accepts, ty: Type, generic: Option<Type>) -> Type {
-    let member = generic.filter(|_| accepts.is_generic);
+fn instantiated(accepts: Accepts, ty: Type, generic: Option<Type>) -> Type {
+    let member = generic.filter(|_| accepts.role == Role::Generic);
     member.map_or(ty, |member| Type { dimensions: member.dimensions + ty.dimensions, ..member })
 }

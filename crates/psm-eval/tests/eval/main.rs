@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "the tests read their programs from the repository")]
 
+mod builtins;
 mod generated;
 mod integers;
 mod library;
