@@ -160,27 +160,6 @@ impl Value {
     pub fn shape(&self) -> ShapeRef {
         if let Value::Shape(shape) = self { shape.clone() } else { ShapeRef::Free(FreeShape::new(Shape::EMPTY).into()) }
     }
-
-    pub fn object<T: Object>(&self) -> Result<Arc<T>> {
-        let object =
-            if let Value::Object(object) = self { Some(object.clone() as Arc<dyn Any + Send + Sync>) } else { None };
-        object.and_then(|object| object.downcast().ok()).ok_or_else(|| Failure::new("this has been given no value yet"))
-    }
-
-    pub fn point(&self) -> Result<DVec2> {
-        self.coordinates("a plan point is {east, north}").map(DVec2::from_array)
-    }
-
-    pub fn point_in_space(&self) -> Result<DVec3> {
-        self.coordinates("a point in space is {x, y, z}").map(DVec3::from_array)
-    }
-
-    pub fn coordinates<const N: usize>(&self, meaning: &str) -> Result<[f64; N]> {
-        self.with_members(|members| match <&[Value; N]>::try_from(members) {
-            Ok(members) => Ok(members.each_ref().map(Value::number)),
-            Err(_) => Err(Failure::new(format!("{meaning}, {N} numbers, but this one has {}", members.len()))),
-        })
-    }
 }
 
 impl Value {
