@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock};
 
-use super::convert::{FromValue, Generic, Literal, PsmType, wrong_kind};
+use super::convert::{FromValue, Generic, Literal, PsmType, type_mismatch};
 use super::signature::Accepts;
 use crate::failure::Result;
 use crate::types::Type;
@@ -55,7 +55,7 @@ impl<T: PsmType> PsmType for Array<'_, T> {
 impl<'v, T: PsmType> FromValue<'v> for Array<'v, T> {
     #[inline]
     fn from_value(value: &'v Value) -> Result<Self> {
-        if let Value::Array(_) = value { Ok(Array(value, PhantomData)) } else { Err(wrong_kind::<Self>(value)) }
+        if let Value::Array(_) = value { Ok(Array(value, PhantomData)) } else { Err(type_mismatch::<Self>(value)) }
     }
 }
 
@@ -204,7 +204,7 @@ impl<'v> FromValue<'v> for Shapes<'v> {
         match value {
             Value::Shape(shape) => Ok(Shapes::One(shape)),
             Value::Array(_) => Ok(Shapes::Array(value)),
-            _ => Err(wrong_kind::<Self>(value)),
+            _ => Err(type_mismatch::<Self>(value)),
         }
     }
 }

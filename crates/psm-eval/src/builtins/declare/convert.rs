@@ -180,7 +180,7 @@ macro_rules! from_value {
         impl<$life> FromValue<$life> for $ty {
             #[inline]
             fn from_value(value: &$life Value) -> Result<Self> {
-                if let $pattern = value { Ok($converted) } else { Err(wrong_kind::<Self>(value)) }
+                if let $pattern = value { Ok($converted) } else { Err(type_mismatch::<Self>(value)) }
             }
         }
     )*};
@@ -233,7 +233,7 @@ impl FromValue<'_> for DVec3 {
 
 /// An array of exactly `N` numbers. `meaning` says what they are.
 pub fn coordinates<const N: usize>(value: &Value, meaning: &str) -> Result<[f64; N]> {
-    let Value::Array(array) = value else { return Err(wrong_kind::<DVec3>(value)) };
+    let Value::Array(array) = value else { return Err(type_mismatch::<DVec3>(value)) };
     let (members, mut numbers) = (array.read(), [0.0; N]);
     if members.len() != N {
         return Err(Failure::new(format!("{meaning}, {N} numbers, but this one has {}", members.len())));
@@ -246,7 +246,7 @@ pub fn coordinates<const N: usize>(value: &Value, meaning: &str) -> Result<[f64;
 
 /// For a value that is not a `T`. The checker lets none through but an unset member of an array.
 #[inline]
-pub fn wrong_kind<T: PsmType>(found: &Value) -> Failure {
+pub fn type_mismatch<T: PsmType>(found: &Value) -> Failure {
     #[cold]
     fn failure(expected: &Accepts, found: &Value) -> Failure {
         Failure::new(match found {
@@ -300,7 +300,7 @@ literal! {
 macro_rules! words {
     ($ty:ty { $($word:literal => $meaning:expr),+ $(,)? }) => {
         const _: () = {
-            use $crate::builtins::declare::{Accepts, FromValue, Literal, PsmType, psm_type, wrong_kind};
+            use $crate::builtins::declare::{Accepts, FromValue, Literal, PsmType, psm_type, type_mismatch};
             use $crate::value::{Value, quoted};
 
             const MEANINGS: &[$ty] = &[$($meaning),+];
@@ -309,7 +309,7 @@ macro_rules! words {
             impl FromValue<'_> for $ty {
                 fn from_value(value: &Value) -> $crate::failure::Result<Self> {
                     let position = f64::from_value(value)?;
-                    MEANINGS.get(position as usize).copied().ok_or_else(|| wrong_kind::<Self>(value))
+                    MEANINGS.get(position as usize).copied().ok_or_else(|| type_mismatch::<Self>(value))
                 }
             }
 
@@ -327,7 +327,7 @@ macro_rules! words {
 macro_rules! object {
     ($ty:ty, $base:ident, |$object:ident| $in_words:expr) => {
         const _: () = {
-            use $crate::builtins::declare::{Accepts, FromValue, as_object, psm_type, wrong_kind};
+            use $crate::builtins::declare::{Accepts, FromValue, as_object, psm_type, type_mismatch};
             use $crate::types::{Base, Type};
             use $crate::value::{Object, Value};
 
@@ -346,7 +346,7 @@ macro_rules! object {
 
             impl<'v> FromValue<'v> for &'v $ty {
                 fn from_value(value: &'v Value) -> $crate::failure::Result<Self> {
-                    as_object(value).ok_or_else(|| wrong_kind::<Self>(value))
+                    as_object(value).ok_or_else(|| type_mismatch::<Self>(value))
                 }
             }
 

@@ -18,7 +18,7 @@ use crate::value::Value;
 pub use arrays::{Array, Members, NewArray, PerMember, Shapes};
 pub use context::{Context, InOrder, ShapeReader, without_context};
 pub use convert::{Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text};
-pub use convert::{as_object, coordinates, wrong_kind};
+pub use convert::{as_object, coordinates, type_mismatch};
 pub(super) use convert::{object, psm_type, words};
 pub use results::{Finite, IfUsed, Output, Parts};
 pub use signature::{Accepts, Parameter, Role, Signature};
