@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
-use psm_formats::Sites;
+use psm_import::Sites;
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{Deferred, Mesh, Shape};
 use psm_model::{Drawing, DrawingKind, Kind, Model, NodeId, Query, StyleId, Styles, Symbol, TerminalId};
@@ -370,7 +370,7 @@ impl Context<'_, '_> {
     }
 
     /// A feature of a site file as a sheet with its attributes.
-    pub fn feature_sheet(&mut self, feature: &psm_formats::Site) -> Result<FreeShape> {
+    pub fn feature_sheet(&mut self, feature: &psm_import::Site) -> Result<FreeShape> {
         let (shape, style) = machine::site_shape(feature, &mut self.machine.model)?;
         Ok(FreeShape { style, ..FreeShape::new(shape) })
     }
