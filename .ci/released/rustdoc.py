@@ -62,12 +62,16 @@ class Api:
         for item in map(owner.item, module["inner"]["module"]["items"]):
             crate, path = owner, f"{prefix}::{item['name']}"
             if use := item["inner"].get("use"):
-                crate, item = self.definitions[owner.origin(use["id"])]
+                crate, item = self.definition(owner, use["id"])
                 path = prefix if use["is_glob"] else f"{prefix}::{use['name']}"
             if "module" in item["inner"]:
                 yield from self.exports_below(path, crate, item)
             else:
                 yield path, crate, item
+
+    def definition(self, user: Crate, number: int) -> tuple[Crate, Json]:
+        is_own = str(number) in user.doc["index"]
+        return (user, user.item(number)) if is_own else self.definitions[user.origin(number)]
 
     def public_path(self, origin: tuple[str, ...]) -> str:
         """Of other people's crates only the private path is known. A wrong guess here does not compile."""
