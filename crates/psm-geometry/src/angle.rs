@@ -33,17 +33,6 @@ impl Interval {
     pub fn is_pole_to_pole(self) -> bool {
         self.length() >= PI - ANGLE_SLACK
     }
-
-    /// The value this fraction of the way along, exact at both ends.
-    #[inline]
-    pub(crate) fn at(self, fraction: f64) -> f64 {
-        if fraction == 1.0 { self.to } else { self.from + self.length() * fraction }
-    }
-
-    #[inline]
-    pub(crate) fn scaled(self, factor: f64) -> Interval {
-        Interval::new(self.from * factor, self.to * factor)
-    }
 }
 
 /// Part of the unit circle.

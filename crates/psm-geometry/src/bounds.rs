@@ -57,4 +57,9 @@ impl Bounds {
             Bounds::around(frame.to_world(self.centre()), frame.axes.abs() * self.size())
         }
     }
+
+    /// The least distance between the two; zero if they overlap.
+    pub(crate) fn distance(self, other: Bounds) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
+    }
 }

@@ -1,6 +1,8 @@
 //! A shape's place and axes in the world.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, dvec3};
+
+use crate::angle::unit_at;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
@@ -80,4 +82,39 @@ impl Frame {
     pub fn is_mirrored(&self) -> bool {
         self.axes.determinant() < 0.0
     }
+
+    /// Turned about its own x, then y, then z, as they were before. Quarter turns are exact.
+    pub fn rotated(&self, angles: DVec3) -> Frame {
+        let [x, y, z] = angles.to_array().map(unit_at);
+        let about_x = DMat3::from_cols(DVec3::X, dvec3(0.0, x.x, x.y), dvec3(0.0, -x.y, x.x));
+        let about_y = DMat3::from_cols(dvec3(y.x, 0.0, -y.y), DVec3::Y, dvec3(y.y, 0.0, y.x));
+        let about_z = DMat3::from_cols(dvec3(z.x, z.y, 0.0), dvec3(-z.y, z.x, 0.0), DVec3::Z);
+        Frame { origin: self.origin, axes: self.axes * (about_z * about_y * about_x) }
+    }
+
+    /// The angles that turn the world's axes into these; mirrored axes are read with x flipped back.
+    pub fn angles(&self) -> DVec3 {
+        let DMat3 { x_axis, y_axis: y, z_axis: z } = self.axes;
+        let x = if self.is_mirrored() { -x_axis } else { x_axis };
+        let level = libm::hypot(x.x, x.y);
+        let about_y = angle_of(level, -x.z);
+        if level < 1e-9 {
+            return dvec3(angle_of(y.y, -z.y), about_y, 0.0);
+        }
+        // Two sets of angles give these axes. Take the one that reads a turn in plan as a turn about y alone.
+        let first = dvec3(angle_of(z.z, y.z), about_y, angle_of(x.x, x.y));
+        let second = dvec3(angle_of(-z.z, -y.z), angle_of(-level, -x.z), angle_of(-x.x, -x.y));
+        if second.abs().element_sum() + 1e-9 < first.abs().element_sum() { second } else { first }
+    }
+
+    /// The plan angle of its x.
+    pub fn plan_angle(&self) -> f64 {
+        angle_of(self.axes.x_axis.x, -self.axes.x_axis.z)
+    }
+}
+
+/// In (−π, π], and not swayed by rounding noise about zero.
+fn angle_of(cos: f64, sin: f64) -> f64 {
+    let denoised = |value: f64| if value.abs() < 1e-14 { 0.0 } else { value };
+    libm::atan2(denoised(sin), denoised(cos))
 }

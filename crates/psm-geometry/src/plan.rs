@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::{DVec2, DVec3};
 
 use crate::angle::{ANGLE_SLACK, unit_at};
-use crate::flat::{EdgeTags, Flat, at_height, in_plan, sheet_of};
-use crate::planar::{Cells, Polygon, overlay, smallest_rectangle};
+use crate::flat::{EdgeTags, at_height, in_plan, sheet_of};
+use crate::planar::{Polygon, overlay, smallest_rectangle};
 use crate::{BooleanOp, Error, Form, Frame, Interval, Mesh, MeshKind, Prism, Result, Shape, Tags};
 
 impl Shape {
@@ -157,35 +157,5 @@ impl Shape {
         }
         let way = way * agreement.signum();
         Ok(libm::atan2(way.y, way.x))
-    }
-
-    /// A boolean between sheets; `None` if it leaves this one as it is.
-    /// Level sheets combine in plan, and others if they lie in one plane.
-    pub(crate) fn combine_sheets(&self, others: &[&Shape], op: BooleanOp) -> Result<Option<Shape>> {
-        let mut flat = Flat::of_sheet(self, "a boolean between sheets")?;
-        let plane = Frame { origin: self.frame.to_world(flat.plane.origin), axes: self.frame.axes * flat.plane.axes };
-        let mut tagged: Vec<_> = flat.edge_tags.edges().collect();
-        let mut second = Vec::new();
-        for other in others.iter().filter(|other| !other.is_empty()) {
-            flat.tolerance = flat.tolerance.max(other.tolerance());
-            let mut mesh = other.sheet_mesh("a boolean between sheets")?.out_of(&other.frame.relative_to(&plane));
-            let is_in_plane = mesh.points.iter().all(|point| point.y.abs() <= flat.tolerance);
-            if !(is_in_plane || self.is_level_sheet() && other.is_level_sheet()) {
-                return Err(Error::new("sheets combine only if both are level, or if they lie in one plane")
-                    .with_hint("extrude them first, or take their plans with plan()"));
-            }
-            mesh.turn_faces_towards(DVec3::Y);
-            let points: Vec<DVec2> = mesh.points.iter().map(|&point| in_plan(point)).collect();
-            second.extend(mesh.faces.iter().map(|face| face.polygon(&points)));
-            tagged.extend(mesh.tagged_edges(&points));
-        }
-        let cells = Cells::of_operands([&flat.outline()[..], &second], flat.tolerance);
-        if cells.find(|winding| op.keeps(winding) != (winding.of(0) > 0)).is_none() {
-            return Ok(None);
-        }
-        flat.edge_tags = EdgeTags::new(tagged, flat.tolerance);
-        let mut result = cells.area(|winding| op.keeps(winding));
-        flat.straighten(&mut result);
-        Ok(Some(flat.part(&result)))
     }
 }

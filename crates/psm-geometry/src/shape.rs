@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use crate::{Direction, Frame, Mesh, MeshKind, Tags, tolerance};
+use crate::number::SMALLEST_LENGTH;
+use crate::{Direction, Frame, Interval, Mesh, MeshKind, Tags, tolerance};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
@@ -45,25 +46,14 @@ pub enum Form {
     Mesh(Arc<Mesh>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Interval {
-    pub from: f64,
-    pub to: f64,
-}
-
-impl Interval {
-    pub const fn new(from: f64, to: f64) -> Interval {
-        Interval { from, to }
-    }
-
-    #[inline]
-    pub fn length(self) -> f64 {
-        self.to - self.from
-    }
-
-    #[inline]
-    pub fn middle(self) -> f64 {
-        (self.from + self.to) / 2.0
+impl Form {
+    /// A ramp, or a box if its top is flat all the way.
+    pub(crate) fn ramp(size: DVec3, flat: f64) -> Form {
+        if size.z - flat < SMALLEST_LENGTH {
+            Form::Box { size, grain: Direction::TOP }
+        } else {
+            Form::Ramp { size, flat: if flat < SMALLEST_LENGTH { 0.0 } else { flat } }
+        }
     }
 }
 
@@ -156,9 +146,15 @@ impl Shape {
         }
     }
 
-    /// Lengths within this of each other are equal on this shape.
-    #[inline]
-    pub fn tolerance(&self) -> f64 {
-        tolerance(self.frame.origin.abs().max_element() + self.size().max_element() / 2.0)
+    /// A mesh in the coordinates of `frame` as a shape with these tags, and those that all its faces have.
+    pub(crate) fn tagged_mesh(frame: Frame, mut mesh: Mesh, tags: &Tags) -> Shape {
+        let tags = tags.union(&mesh.take_common_tags());
+        // Rounding must not give a flat thing a thickness.
+        let bounds = mesh.bounds();
+        let is_flat = bounds.size().cmple(DVec3::splat(tolerance(bounds.max.abs().max_element())));
+        if mesh.kind != MeshKind::Solid && is_flat.any() {
+            mesh.points.iter_mut().for_each(|point| *point = DVec3::select(is_flat, bounds.centre(), *point));
+        }
+        Shape { tags, ..Shape::from_mesh(frame, mesh) }
     }
 }

@@ -34,6 +34,21 @@ impl Shape {
         let simpler = self.clone().simplest();
         if counts(&simpler) == counts(&self) { simpler } else { self }
     }
+
+    /// A box or prism as its base and the way that is carried.
+    pub(crate) fn as_prism(&self) -> Option<Prism> {
+        match &self.form {
+            Form::Prism(prism) => Some(Prism::clone(prism)),
+            &Form::Box { size, grain } => {
+                let extrusion = size * grain.unit();
+                let mut base =
+                    Shape::new(self.frame, Form::Rect { size: size - extrusion.abs(), normal: grain }).to_mesh(0);
+                base.points.iter_mut().for_each(|point| *point -= extrusion / 2.0);
+                Some(Prism { base, extrusion })
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The direction in which `vector` points, if it strays from that by no more than `slack`.

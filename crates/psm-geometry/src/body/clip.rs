@@ -3,14 +3,15 @@
 //! Points are shared by index and every cut is capped by the edges it leaves open, so results are always closed.
 //! A point within the tolerance of a plane is on it, so flush faces leave nothing behind at any slant.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::cmp::Ordering;
+use std::cmp::Ordering::{Equal, Greater, Less};
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Edges, Patch, Patchwork, Plane};
-use crate::mesh::unmatched_edges;
-use crate::slice::bridges;
+use super::patchwork::{Edges, Patch, Patchwork};
+use crate::mesh::{bridges, unmatched_edges};
+use crate::plane::Plane;
 use crate::{Mesh, Tags};
 
 /// Heights within this factor of the tolerance are too close to call.

@@ -1,8 +1,10 @@
 //! How two bodies lie to each other.
 
 use super::Place::{Against, Flush, Inside, Outside};
-use super::{Patchwork, Place, Placed, Plane, Tile};
-use crate::{Face, MeshKind, Tags, mesh::unmatched_edges};
+use super::{Place, Placed, Tile};
+use crate::mesh::unmatched_edges;
+use crate::plane::Plane;
+use crate::{Face, MeshKind, Tags};
 
 /// Clipping by planes takes planes × faces steps. Past this many, an index is quicker.
 const MOST_CLIPPING_STEPS: usize = 40_000;
@@ -29,7 +31,7 @@ impl Placed<'_> {
         let mesh = &self.body.mesh;
         let mut corners = mesh.faces.iter().flat_map(Face::corners).map(|at| self.frame.to_world(mesh.point(at)));
         corners.any(|corner| planes.iter().all(|(plane, _)| plane.height(corner) < -DEEP * tolerance))
-            || Patchwork::of(self).clip(planes, tolerance).is_some()
+            || self.patches().clip(planes, tolerance).is_some()
     }
 
     /// Solids share volume; a sheet shares area with a sheet, or with the inside of a solid.

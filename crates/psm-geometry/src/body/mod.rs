@@ -2,55 +2,26 @@
 
 mod clip;
 mod compare;
-mod extent;
 mod fragments;
-mod index;
 mod patchwork;
-mod subject;
-mod tiles;
+mod tile;
+mod tiling;
 
 use std::sync::OnceLock;
 
 use glam::DVec3;
 
-use crate::boolean::united_shells;
-use crate::{Bounds, Frame, Mesh, MeshKind, Shape, Tags, tolerance};
+use crate::plane::Plane;
+use crate::{Bounds, Frame, Mesh, MeshKind, Tags, tolerance};
 pub(crate) use fragments::Place;
-pub(crate) use index::BoxIndex;
 pub(crate) use patchwork::{Edges, Patch, Patchwork};
-pub(crate) use subject::{BodySlot, Settled, Subject};
-pub(crate) use tiles::{Tile, Tiling};
+pub(crate) use tile::Tile;
+use tiling::Tiling;
 
 /// Finding the supporting planes takes faces × points steps, so larger bodies go without.
 const MOST_FACES_FOR_SUPPORTS: usize = 600;
 /// A body with more points is quicker asked through its index.
 const MOST_POINTS_TO_KEEP_OUT: usize = 5000;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plane {
-    pub normal: DVec3,
-    pub offset: f64,
-}
-
-impl Plane {
-    pub fn through(point: DVec3, normal: DVec3) -> Plane {
-        Plane { normal, offset: normal.dot(point) }
-    }
-
-    #[inline]
-    pub fn height(&self, point: DVec3) -> f64 {
-        self.normal.dot(point) - self.offset
-    }
-
-    pub fn reversed(&self) -> Plane {
-        Plane { normal: -self.normal, offset: -self.offset }
-    }
-
-    pub fn out_of(&self, frame: &Frame) -> Plane {
-        let normal = frame.axes * self.normal;
-        Plane { normal, offset: self.offset + normal.dot(frame.origin) }
-    }
-}
 
 pub(crate) struct Body {
     pub mesh: Mesh,
@@ -82,15 +53,6 @@ impl Body {
             }));
         }
         Body { mesh, bounds, normals, supports, has_united_shells: false, tiling: OnceLock::new() }
-    }
-
-    pub fn of(shape: &Shape, segments: u32) -> Body {
-        let mesh = shape.bare_mesh(segments);
-        let may_have_shells = shape.stored_point_count() > 0;
-        match may_have_shells.then(|| united_shells(&mesh, tolerance(mesh.bounds().size().max_element()))).flatten() {
-            Some(united) => Body { has_united_shells: true, ..Body::new(united) },
-            None => Body::new(mesh.into_owned()),
-        }
     }
 
     /// Whether it is known to be the space behind all its faces.
@@ -129,6 +91,16 @@ impl<'a> Placed<'a> {
 
     pub fn tags_of_face(&self, face: usize) -> Tags {
         self.body.mesh.faces[face].tags.union(self.tags)
+    }
+
+    pub fn patches(&self) -> Patchwork {
+        let is_mirrored = self.frame.is_mirrored();
+        let patches = self.body.mesh.faces.iter().enumerate().map(|(at, face)| Patch {
+            normal: self.frame.axes * self.body.normals[at],
+            tags: self.tags_of_face(at),
+            edges: face.edges().map(|[from, to]| if is_mirrored { [to, from] } else { [from, to] }).collect(),
+        });
+        Patchwork { points: self.points().collect(), patches: patches.collect() }
     }
 
     /// Whether `other` is known to lie wholly in front of one of its supporting planes.

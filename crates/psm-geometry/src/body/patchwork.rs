@@ -3,7 +3,7 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{Placed, Tile};
+use super::tile::Tile;
 use crate::mesh::unmatched_edges;
 use crate::{Mesh, MeshKind, Tags};
 
@@ -35,16 +35,6 @@ pub(crate) struct Patchwork {
 }
 
 impl Patchwork {
-    pub fn of(placed: &Placed) -> Patchwork {
-        let is_mirrored = placed.frame.is_mirrored();
-        let patches = placed.body.mesh.faces.iter().enumerate().map(|(at, face)| Patch {
-            normal: placed.frame.axes * placed.body.normals[at],
-            tags: placed.tags_of_face(at),
-            edges: face.edges().map(|[from, to]| if is_mirrored { [to, from] } else { [from, to] }).collect(),
-        });
-        Patchwork { points: placed.points().collect(), patches: patches.collect() }
-    }
-
     pub fn of_mesh(mesh: &Mesh) -> Patchwork {
         let patches = mesh.faces.iter().map(|face| Patch {
             normal: mesh.area_vector(face).normalize_or_zero(),

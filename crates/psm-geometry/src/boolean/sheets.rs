@@ -2,10 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use super::stitch::stitch;
-use super::{BooleanOp, emptied, finished, mixed_kinds};
-use crate::body::{BoxIndex, Patchwork, Place, Placed, Subject, Tile};
-use crate::{Bounds, MeshKind, Result, Shape};
+use glam::{DVec2, DVec3};
+
+use super::result::{emptied, finished, mixed_kinds};
+use crate::body::{Patchwork, Place, Placed, Tile};
+use crate::csg::stitch;
+use crate::flat::{EdgeTags, Flat, in_plan};
+use crate::planar::Cells;
+use crate::prepared::Subject;
+use crate::spatial::BoxIndex;
+use crate::{BooleanOp, Bounds, Error, Frame, MeshKind, Result, Shape};
 
 /// The part of the world in which operands matter. Level sheets combine in plan, at any height.
 pub(super) fn reach(first: &Subject) -> Bounds {
@@ -74,4 +80,36 @@ fn with_solids<'a>(first: &Subject, solids: impl Iterator<Item = &'a Subject<'a>
         kept.iter().for_each(|tile| surface.add_tile(tile, own.tags_of_face(tile.face)));
         finished(first, stitch(surface, MeshKind::Sheet, tolerance), &shape.tags, tolerance)
     })
+}
+
+impl Shape {
+    /// A boolean between sheets; `None` if it leaves this one as it is.
+    /// Level sheets combine in plan, and others if they lie in one plane.
+    fn combine_sheets(&self, others: &[&Shape], op: BooleanOp) -> Result<Option<Shape>> {
+        let mut flat = Flat::of_sheet(self, "a boolean between sheets")?;
+        let plane = Frame { origin: self.frame.to_world(flat.plane.origin), axes: self.frame.axes * flat.plane.axes };
+        let mut tagged: Vec<_> = flat.edge_tags.edges().collect();
+        let mut second = Vec::new();
+        for other in others.iter().filter(|other| !other.is_empty()) {
+            flat.tolerance = flat.tolerance.max(other.tolerance());
+            let mut mesh = other.sheet_mesh("a boolean between sheets")?.out_of(&other.frame.relative_to(&plane));
+            let is_in_plane = mesh.points.iter().all(|point| point.y.abs() <= flat.tolerance);
+            if !(is_in_plane || self.is_level_sheet() && other.is_level_sheet()) {
+                return Err(Error::new("sheets combine only if both are level, or if they lie in one plane")
+                    .with_hint("extrude them first, or take their plans with plan()"));
+            }
+            mesh.turn_faces_towards(DVec3::Y);
+            let points: Vec<DVec2> = mesh.points.iter().map(|&point| in_plan(point)).collect();
+            second.extend(mesh.faces.iter().map(|face| face.polygon(&points)));
+            tagged.extend(mesh.tagged_edges(&points));
+        }
+        let cells = Cells::of_operands([&flat.outline()[..], &second], flat.tolerance);
+        if cells.find(|winding| op.keeps(winding) != (winding.of(0) > 0)).is_none() {
+            return Ok(None);
+        }
+        flat.edge_tags = EdgeTags::new(tagged, flat.tolerance);
+        let mut result = cells.area(|winding| op.keeps(winding));
+        flat.straighten(&mut result);
+        Ok(Some(flat.part(&result)))
+    }
 }

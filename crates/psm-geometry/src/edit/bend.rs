@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::join::Joined;
-use crate::mesh::PlaneView;
+use crate::plane::PlaneView;
 use crate::{Face, Frame, Mesh, MeshKind, Result};
 
 /// A direction that no face is likely to be symmetrical about.
@@ -51,14 +51,6 @@ impl Joined {
             MeshKind::Solid => self.check_solid(is_folded, frame),
             _ => self.check_sheet(is_folded),
         }
-    }
-
-    pub fn rest(&self, point: u32) -> DVec3 {
-        self.rests[point as usize]
-    }
-
-    pub fn has_moved(&self, face: &Face) -> bool {
-        face.corners().any(|point| self.mesh.point(point) != self.rest(point))
     }
 
     /// Whether a flat face covers some ground twice.

@@ -1,6 +1,7 @@
 //! `cleanupGeometry`.
 
-use crate::mesh::{PointGrid, PointTree, unmatched_edges};
+use crate::mesh::unmatched_edges;
+use crate::spatial::{PointGrid, PointTree};
 use crate::{Error, Face, Form, Mesh, MeshKind, Number, Prism, Result, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

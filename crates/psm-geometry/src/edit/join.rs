@@ -3,7 +3,7 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use crate::mesh::{PointGrid, PointTree};
+use crate::spatial::{PointGrid, PointTree};
 use crate::{Face, Mesh, MeshKind};
 
 /// Parts made one mesh, with the innermost edit closed. It may still have bent faces and unused points.
@@ -57,6 +57,14 @@ impl Joined {
     pub fn mirror(&mut self) {
         self.mesh.faces.iter_mut().for_each(Face::reverse);
         self.rests.iter_mut().for_each(|rest| rest.x = -rest.x);
+    }
+
+    pub fn rest(&self, point: u32) -> DVec3 {
+        self.rests[point as usize]
+    }
+
+    pub fn has_moved(&self, face: &Face) -> bool {
+        face.corners().any(|point| self.mesh.point(point) != self.rest(point))
     }
 }
 

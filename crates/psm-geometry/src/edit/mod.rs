@@ -3,22 +3,16 @@
 mod bend;
 mod cleanup;
 mod combine;
-mod components;
-mod crossing;
-mod edges;
 mod inherit;
 mod join;
 mod overlap;
 mod soundness;
 mod touching;
-mod vertices;
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
 use crate::mesh::Origin;
-use crate::{Component, ComponentKind, Error, Form, Frame, Mesh, MeshKind, Result, Shape, Tags};
+use crate::{Component, ComponentKind, Error, Form, Mesh, MeshKind, Result, Shape};
 pub use cleanup::Cleanup;
 use join::Joined;
 
@@ -200,26 +194,4 @@ fn unbalanced_arm(growth: f64) -> Error {
     let deed = if growth > 0.0 { "copies" } else { "discards" };
     Error::new(format!("an arm of modify {deed} some of its component, so the shape cannot be put back together"))
         .with_hint("give each piece exactly one successor, and let the sizes of a split cover the whole")
-}
-
-impl Shape {
-    /// A mesh in the coordinates of `frame` as a shape with these tags, and those that all its faces have.
-    fn tagged_mesh(frame: Frame, mut mesh: Mesh, tags: &Tags) -> Shape {
-        let tags = tags.union(&mesh.take_common_tags());
-        // Rounding must not give a flat thing a thickness.
-        let bounds = mesh.bounds();
-        let is_flat = bounds.size().cmple(DVec3::splat(crate::tolerance(bounds.max.abs().max_element())));
-        if mesh.kind != MeshKind::Solid && is_flat.any() {
-            mesh.points.iter_mut().for_each(|point| *point = DVec3::select(is_flat, bounds.centre(), *point));
-        }
-        Shape { tags, ..Shape::from_mesh(frame, mesh) }
-    }
-}
-
-impl Mesh {
-    /// [`Mesh::out_of`], but with every face left the way round it is.
-    fn moved_out_of(mut self, frame: &Frame) -> Mesh {
-        self.points.iter_mut().for_each(|point| *point = frame.to_world(*point));
-        self
-    }
 }

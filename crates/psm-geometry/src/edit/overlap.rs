@@ -4,8 +4,9 @@ use glam::DVec3;
 
 use super::join::Joined;
 use super::soundness::MOVE_LESS;
-use crate::mesh::{PlaneView, unmatched_edges};
+use crate::mesh::unmatched_edges;
 use crate::planar::Cells;
+use crate::plane::PlaneView;
 use crate::{Error, Face, Result};
 
 impl Joined {

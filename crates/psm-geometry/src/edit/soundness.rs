@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::crossing::Crossing;
 use super::join::Joined;
+use crate::self_intersection::Crossing;
 use crate::{Error, Face, Frame, Mesh, MeshKind, Number, Result};
 
 pub(super) const MOVE_LESS: &str = "something has moved as far as the opposite side or past it; move it less";

@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 
-use crate::mesh::PlaneView;
 use crate::planar::{Polygon, overlay};
+use crate::plane::PlaneView;
 use crate::{BooleanOp, Bounds, Face, Mesh};
 
 impl Mesh {

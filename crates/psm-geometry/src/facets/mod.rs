@@ -3,18 +3,17 @@
 mod revolve;
 mod straight;
 
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use crate::memory::Need;
+use crate::mesh::BYTES_A_FACET;
+use crate::{Face, Form, Interval, Mesh, Shape, memory};
 pub(crate) use straight::{ramp_corners, tetrahedron_corners};
 
-use crate::memory::{self, Need};
-use crate::{Face, Form, Interval, Mesh, Shape};
-
-/// A face, a point and the number of a surface.
-const BYTES_A_FACET: usize = size_of::<Face>() + size_of::<DVec3>() + 4;
 /// Its corners and the number of its surface.
 const BYTES_A_TRIANGLE: usize = 16;
 /// In the table that finds smooth surfaces.
@@ -56,22 +55,18 @@ impl Shape {
         let mut triangles =
             Triangles { points: Vec::new(), corners: Vec::with_capacity(count), surfaces: Vec::with_capacity(count) };
         for (face, surface) in mesh.faces.iter().zip(surfaces) {
-            add_triangles(&mesh, face, &mut triangles.corners);
+            mesh.add_triangles(face, &mut triangles.corners);
             triangles.surfaces.resize(triangles.corners.len(), surface);
         }
         Triangles { points: mesh.points, ..triangles }
     }
-}
 
-impl Mesh {
-    /// What the time and the memory of any work on it grow with: its faces, or its points if those are more.
-    pub(crate) fn facet_count(&self) -> usize {
-        self.faces.len().max(self.points.len())
-    }
-
-    /// Counts a finished mesh, so that many small ones add up. A large one has had its room reserved.
-    pub(crate) fn claim_as_kept(&self) {
-        memory::claim(self.facet_count().min(1 << 16) * 2 * BYTES_A_FACET, Need::Facets);
+    /// Its mesh, without the tags that the shape as a whole has.
+    pub(crate) fn bare_mesh(&self, segments: u32) -> Cow<'_, Mesh> {
+        match &self.form {
+            Form::Mesh(mesh) => Cow::Borrowed(mesh),
+            form => Cow::Owned(form.facets(segments).0),
+        }
     }
 }
 
@@ -106,18 +101,6 @@ impl Form {
         };
         (mesh, Vec::new())
     }
-}
-
-/// [`Mesh::triangulate`], but without its cost for the usual convex quadrilateral.
-pub(crate) fn add_triangles(mesh: &Mesh, face: &Face, triangles: &mut Vec<[u32; 3]>) {
-    if let (&[a, b, c, d], true) = (&face.outer[..], face.holes.is_empty()) {
-        let [along, diagonal, across] = [b, c, d].map(|index| mesh.point(index) - mesh.point(a));
-        let (first, second) = (along.cross(diagonal), diagonal.cross(across));
-        if first.dot(second) > 1e-6 * (first + second).length_squared() {
-            return triangles.extend([[a, b, c], [a, c, d]]);
-        }
-    }
-    triangles.extend(mesh.triangulate(face));
 }
 
 /// Numbers the faces, alike where they meet no more sharply than the facets of a round shape do.

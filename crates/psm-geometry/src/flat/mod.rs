@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use glam::{DMat3, DVec2, DVec3, dvec2, dvec3};
 
 use crate::planar::{Cells, Polygon, is_convex, straighten};
-use crate::{Error, Face, Form, Frame, Mesh, MeshKind, Prism, Result, Shape, Tags};
+use crate::{Error, Frame, Mesh, MeshKind, Prism, Result, Shape, Tags};
 pub(crate) use build::sheet_of;
 pub(crate) use edge_tags::EdgeTags;
 use sources::Sources;
@@ -134,48 +134,5 @@ impl Shape {
                 .with_hint("take its faces one by one, with comp(\"f\") { all: … }")
         })?;
         Ok((mesh, normal))
-    }
-
-    /// A box or prism as its base and the way that is carried.
-    pub(crate) fn as_prism(&self) -> Option<Prism> {
-        match &self.form {
-            Form::Prism(prism) => Some(Prism::clone(prism)),
-            &Form::Box { size, grain } => {
-                let extrusion = size * grain.unit();
-                let mut base =
-                    Shape::new(self.frame, Form::Rect { size: size - extrusion.abs(), normal: grain }).to_mesh(0);
-                base.points.iter_mut().for_each(|point| *point -= extrusion / 2.0);
-                Some(Prism { base, extrusion })
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Face {
-    /// Over these places of the mesh's points.
-    pub(crate) fn polygon(&self, points: &[DVec2]) -> Polygon {
-        let ring = |ring: &[u32]| ring.iter().map(|&point| points[point as usize]).collect();
-        Polygon { outer: ring(&self.outer), holes: self.holes.iter().map(|hole| ring(hole)).collect() }
-    }
-}
-
-impl Mesh {
-    /// The way a sheet faces, if it lies in one plane and has an area. Exact if that is along an axis.
-    pub(crate) fn flat_normal(&self, tolerance: f64) -> Option<DVec3> {
-        let facing: DVec3 = self.faces.iter().map(|face| self.area_vector(face)).sum();
-        let normal = facing.try_normalize()?;
-        let nearest_axis = DVec3::AXES[normal.abs().max_position()] * normal.signum() + 0.0;
-        [nearest_axis, normal]
-            .into_iter()
-            .find(|normal| self.points.iter().all(|&point| (point - self.points[0]).dot(*normal).abs() <= tolerance))
-    }
-
-    pub(crate) fn turn_faces_towards(&mut self, way: DVec3) {
-        for at in 0..self.faces.len() {
-            if self.area_vector(&self.faces[at]).dot(way) < 0.0 {
-                self.faces[at].reverse();
-            }
-        }
     }
 }

@@ -2,22 +2,14 @@
 
 use glam::{DMat3, DVec3, dvec3};
 
-use super::bond::bonded;
-use super::{Side, check_inward_distance, inside};
+use super::check_inward_distance;
+use super::corners::{Corners, bonded};
+use super::side::{Side, inside};
 use crate::flat::{Flat, axes_about};
 use crate::planar::{Polygon, Skeleton, straighten};
 use crate::{
     Component, Direction, Error, Face, Form, Frame, Mesh, MeshKind, Prism, Result, Selector, Selectors, Shape, Tags,
 };
-
-/// How two sides share the corner between them. Sides run anticlockwise about the normal, and round holes clockwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Corners {
-    Mitred,
-    /// All of it goes to the side that starts there.
-    Start,
-    End,
-}
 
 impl Shape {
     /// The border pieces in the order of their sides, then the parts of the inside.

@@ -1,81 +1,21 @@
 //! From sheets to walls, roofs and other solids.
 
-mod bond;
+mod corners;
 mod extrude;
 mod inset;
 mod offset;
+mod path;
 mod roof;
 mod setback;
+mod side;
 mod sweep;
 mod thicken;
 mod tube;
 
-use glam::DVec2;
-
-use crate::flat::Flat;
 use crate::number::LARGEST_LENGTH;
-use crate::planar::{Polygon, corners};
-use crate::{BooleanOp, Component, Error, Frame, Number, Operands, Result, Selector, Selectors, Shape};
-pub use inset::Corners;
+use crate::{BooleanOp, Error, Frame, Number, Operands, Result, Shape};
+pub use corners::Corners;
 pub use setback::Setback;
-
-/// An edge of an outline, with the area on its left, and the positions of its neighbours among all the sides.
-#[derive(Clone, Copy)]
-struct Side {
-    ends: [DVec2; 2],
-    along: DVec2,
-    previous: usize,
-    next: usize,
-}
-
-impl Side {
-    /// In the order of [`Polygon::edges`].
-    fn all(parts: &[Polygon]) -> Vec<Side> {
-        let mut sides = Vec::new();
-        for ring in parts.iter().flat_map(Polygon::rings) {
-            let first = sides.len();
-            sides.extend(corners(ring).enumerate().map(|(at, [_, from, to])| Side {
-                ends: [from, to],
-                along: (to - from).normalize_or(DVec2::X),
-                previous: first + (at + ring.len() - 1) % ring.len(),
-                next: first + (at + 1) % ring.len(),
-            }));
-        }
-        sides
-    }
-
-    fn length(&self) -> f64 {
-        self.ends[0].distance(self.ends[1])
-    }
-
-    fn inward(&self) -> DVec2 {
-        self.along.perp()
-    }
-
-    /// How far inside its line a point lies.
-    fn depth_of(&self, point: DVec2) -> f64 {
-        self.inward().dot(point - self.ends[0])
-    }
-}
-
-impl Flat {
-    /// What matches the things that lie along a side.
-    fn selectors_along(&self, side: &Side) -> Selectors {
-        Selectors::facing(self.axes_along(side.ends).z_axis).with(Selector::Border)
-    }
-}
-
-fn inside(shape: Shape) -> Component {
-    Component { shape, selectors: Selectors::ALL.with(Selector::Inside) }
-}
-
-/// The edges of a ring that may run either way round, with its area on their left.
-fn edges_round<const COUNT: usize>(mut ring: [DVec2; COUNT]) -> [[DVec2; 2]; COUNT] {
-    if crate::planar::signed_area(&ring) < 0.0 {
-        ring.reverse();
-    }
-    std::array::from_fn(|at| [ring[at], ring[(at + 1) % COUNT]])
-}
 
 fn combined(first: Shape, others: Vec<Shape>, op: BooleanOp) -> Result<Shape> {
     Ok(Operands::new(others, 0).apply(&first, op, None)?.unwrap_or(first))

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Side, check_length};
+use super::check_length;
+use super::side::Side;
 use crate::flat::{EdgeTags, Flat};
 use crate::planar::{Polygon, Skeleton};
 use crate::{Form, Result, Shape};

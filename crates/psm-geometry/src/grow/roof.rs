@@ -5,7 +5,8 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::{Side, check_length};
+use super::check_length;
+use super::side::Side;
 use crate::angle::{ANGLE_SLACK, unit_at};
 use crate::flat::{Flat, in_plan, sheet_of};
 use crate::planar::{Node, Polygon, Ring, Skeleton, close_cracks, corners, is_convex, straighten};

@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Side, check_inward_distance, edges_round, inside};
+use super::check_inward_distance;
+use super::side::{Side, edges_round, inside};
 use crate::flat::Flat;
 use crate::planar::{Cells, Polygon};
 use crate::{Component, Frame, Mesh, MeshKind, Result, Shape};

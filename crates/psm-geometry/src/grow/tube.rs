@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3, dvec2};
 
-use super::sweep::{Path, is_reversal, place, turned};
+use super::path::{Path, is_reversal, place, turned};
 use super::{combined, united};
 use crate::planar::Polygon;
 use crate::{BooleanOp, Error, Face, Frame, Mesh, MeshKind, Prism, Result, Shape};

@@ -6,7 +6,7 @@ mod round;
 use glam::{DMat3, DVec3, dvec3};
 
 use crate::facets::{ramp_corners, tetrahedron_corners};
-use crate::{Bounds, Form, Frame, MeshKind, Shape};
+use crate::{Bounds, Form, Frame, MeshKind, Shape, tolerance};
 
 /// What a bill of quantities needs of a shape. The bounds are in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +61,12 @@ impl Shape {
             }
             form => form.bounds_turned(&DMat3::IDENTITY),
         }
+    }
+
+    /// Lengths within this of each other are equal on this shape.
+    #[inline]
+    pub fn tolerance(&self) -> f64 {
+        tolerance(self.frame.origin.abs().max_element() + self.size().max_element() / 2.0)
     }
 
     /// Tight, in the coordinates of `frame`.

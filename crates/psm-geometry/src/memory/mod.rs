@@ -11,17 +11,16 @@ mod work;
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::{Error, Number, Result};
-use probe::Layout;
 pub use probe::set_gauge;
+use probe::{Layout, STRIDE};
 pub use work::Work;
 
 /// A thread adds up its small claims to this many bytes before it tells the others.
 const BATCH: usize = 1 << 20;
-/// The system is asked once for this many bytes of small claims, and for each claim as large.
-const STRIDE: usize = 16 << 20;
 
 static GUARDS: AtomicUsize = AtomicUsize::new(0);
 static UNCHECKED: AtomicUsize = AtomicUsize::new(0);

@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 use std::hint::black_box;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::STRIDE;
-
+/// The system is asked once for this many bytes of small claims, and for each claim as large.
+pub(super) const STRIDE: usize = 16 << 20;
 /// Kept free for all that is allocated between two probes, or without a claim, and for telling of a refusal.
 const MARGIN: usize = 96 << 20;
 /// The thread that is waited for may itself be waiting for this one's part of a parallel loop.

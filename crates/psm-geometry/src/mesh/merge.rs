@@ -5,13 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Face, Mesh, unmatched_edges};
-
-/// How far along a segment its nearest point to `point` lies, as a share, and how far away that is.
-pub(crate) fn nearest_on_segment(point: DVec3, [from, to]: [DVec3; 2]) -> (f64, f64) {
-    let run = to - from;
-    let share = if run == DVec3::ZERO { 0.0 } else { ((point - from).dot(run) / run.length_squared()).clamp(0.0, 1.0) };
-    (share, (point - from - run * share).length())
-}
+use crate::segment::nearest_on_segment;
 
 impl Mesh {
     /// Makes one face of neighbours that lie in one plane, among the `chosen`. Unused points stay.
@@ -131,5 +125,12 @@ impl Mesh {
             .map(|&[from, to]| [last_kept(to, from), last_kept(from, to)])
             .filter(|&line| seen.insert(Mesh::edge_key(line)))
             .collect();
+    }
+
+    /// Without the coplanar edges, collinear vertices and unused points that cutting leaves over.
+    pub(crate) fn simplified(mut self, tolerance: f64) -> Mesh {
+        self.merge_coplanar_faces(tolerance, |_, _| true);
+        self.drop_collinear_vertices(tolerance, |_| true);
+        self.compacted()
     }
 }

@@ -1,5 +1,6 @@
 //! Shapes as points and flat polygonal faces.
 
+mod face;
 mod merge;
 mod origin;
 mod parts;
@@ -11,14 +12,16 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use crate::{Bounds, Frame, Tags};
-pub(crate) use merge::nearest_on_segment;
+use crate::memory::Need;
+use crate::{Bounds, Frame, Tags, memory};
+pub use face::Face;
 pub(crate) use origin::Origin;
 pub use origin::Origins;
-pub(crate) use rings::{PlaneView, unmatched_edges};
-pub(crate) use weld::{PointGrid, PointTree};
+pub(crate) use rings::{bridges, unmatched_edges};
+
+/// A face, a point and the number of a surface.
+pub(crate) const BYTES_A_FACET: usize = size_of::<Face>() + size_of::<DVec3>() + 4;
 
 /// Ordered from the most dimensions to the fewest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,66 +48,6 @@ pub struct Mesh {
     pub vertex_tags: BTreeMap<u32, Tags>,
     /// Empty outside an edit. Whoever adds or renumbers points keeps these in step, or starts without them.
     pub origins: Origins,
-}
-
-/// A flat polygon: the outer ring anticlockwise about its normal, the holes clockwise.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Face {
-    pub outer: SmallVec<[u32; 4]>,
-    pub holes: Vec<Vec<u32>>,
-    pub tags: Tags,
-}
-
-impl Face {
-    pub fn new(outer: impl IntoIterator<Item = u32>) -> Face {
-        Face { outer: outer.into_iter().collect(), ..Face::default() }
-    }
-
-    pub fn rings(&self) -> impl Iterator<Item = &[u32]> {
-        std::iter::once(&self.outer[..]).chain(self.holes.iter().map(Vec::as_slice))
-    }
-
-    /// Every edge as its start and end, with the face on the left.
-    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.rings().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
-    }
-
-    /// Puts points into its edges.
-    pub(crate) fn subdivide<Points: IntoIterator<Item = u32>>(&mut self, mut between: impl FnMut([u32; 2]) -> Points) {
-        let mut finer = |ring: &[u32]| {
-            let mut points = SmallVec::<[u32; 4]>::new();
-            for (at, &from) in ring.iter().enumerate() {
-                points.push(from);
-                points.extend(between([from, ring[(at + 1) % ring.len()]]));
-            }
-            points
-        };
-        self.outer = finer(&self.outer);
-        self.holes.iter_mut().for_each(|hole| *hole = finer(hole).into_vec());
-    }
-
-    /// Its normal, as long as its area, if its points are at these places.
-    pub(crate) fn area_vector(&self, place: impl Fn(u32) -> DVec3) -> DVec3 {
-        let Some(start) = self.outer.first().map(|&index| place(index)) else { return DVec3::ZERO };
-        self.edges().map(|[a, b]| (place(a) - start).cross(place(b) - start)).sum::<DVec3>() / 2.0
-    }
-
-    /// Triangles that cover it and use each of its points, if those are at these places.
-    pub(crate) fn triangulate(&self, place: impl Fn(u32) -> DVec3) -> Vec<[u32; 3]> {
-        if self.outer.len() == 3 && self.holes.is_empty() {
-            return vec![[self.outer[0], self.outer[1], self.outer[2]]];
-        }
-        let view = PlaneView::new(place(self.outer[0]), self.area_vector(&place));
-        let flat = |&index: &u32| view.flatten(place(index));
-        let rings: Vec<Vec<_>> = self.rings().map(|ring| ring.iter().map(flat).collect()).collect();
-        let indices: Vec<u32> = self.corners().collect();
-        crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()
-    }
-
-    pub fn reverse(&mut self) {
-        self.outer.reverse();
-        self.holes.iter_mut().for_each(|hole| hole.reverse());
-    }
 }
 
 impl Mesh {
@@ -165,5 +108,58 @@ impl Mesh {
     /// Triangles that cover a face and use each of its points, so that a closed mesh stays closed.
     pub fn triangulate(&self, face: &Face) -> Vec<[u32; 3]> {
         face.triangulate(|index| self.point(index))
+    }
+
+    /// The way a sheet faces, if it lies in one plane and has an area. Exact if that is along an axis.
+    pub(crate) fn flat_normal(&self, tolerance: f64) -> Option<DVec3> {
+        let facing: DVec3 = self.faces.iter().map(|face| self.area_vector(face)).sum();
+        let normal = facing.try_normalize()?;
+        let nearest_axis = DVec3::AXES[normal.abs().max_position()] * normal.signum() + 0.0;
+        [nearest_axis, normal]
+            .into_iter()
+            .find(|normal| self.points.iter().all(|&point| (point - self.points[0]).dot(*normal).abs() <= tolerance))
+    }
+
+    pub(crate) fn turn_faces_towards(&mut self, way: DVec3) {
+        for at in 0..self.faces.len() {
+            if self.area_vector(&self.faces[at]).dot(way) < 0.0 {
+                self.faces[at].reverse();
+            }
+        }
+    }
+
+    /// [`Mesh::out_of`], but with every face left the way round it is.
+    pub(crate) fn moved_out_of(mut self, frame: &Frame) -> Mesh {
+        self.points.iter_mut().for_each(|point| *point = frame.to_world(*point));
+        self
+    }
+
+    /// What the time and the memory of any work on it grow with: its faces, or its points if those are more.
+    pub(crate) fn facet_count(&self) -> usize {
+        self.faces.len().max(self.points.len())
+    }
+
+    /// Counts a finished mesh, so that many small ones add up. A large one has had its room reserved.
+    pub(crate) fn claim_as_kept(&self) {
+        memory::claim(self.facet_count().min(1 << 16) * 2 * BYTES_A_FACET, Need::Facets);
+    }
+
+    /// [`Mesh::triangulate`], but without its cost for the usual convex quadrilateral.
+    pub(crate) fn add_triangles(&self, face: &Face, triangles: &mut Vec<[u32; 3]>) {
+        if let (&[a, b, c, d], true) = (&face.outer[..], face.holes.is_empty()) {
+            let [along, diagonal, across] = [b, c, d].map(|index| self.point(index) - self.point(a));
+            let (first, second) = (along.cross(diagonal), diagonal.cross(across));
+            if first.dot(second) > 1e-6 * (first + second).length_squared() {
+                return triangles.extend([[a, b, c], [a, c, d]]);
+            }
+        }
+        triangles.extend(self.triangulate(face));
+    }
+
+    /// Adds a point by barycentric interpolation, with its origins. `start` has the weight that the others leave.
+    pub(crate) fn add_blend(&mut self, start: u32, weights: &[(u32, f64)]) -> u32 {
+        self.points.push(origin::blend(start, weights, |point| self.point(point)));
+        self.origins.add_blend(start, weights);
+        self.points.len() as u32 - 1
     }
 }

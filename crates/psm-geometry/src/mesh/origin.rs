@@ -2,8 +2,6 @@
 
 use glam::DVec3;
 
-use super::Mesh;
-
 /// A point's place in the shape that an edit opened.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
@@ -69,19 +67,17 @@ impl Origins {
         self.truncate(more.depth);
         self.entries.extend(more.entries.chunks(more.depth.max(1)).flat_map(|point| &point[..self.depth]));
     }
+
+    /// Adds the origins of a point that is interpolated as in `Mesh::add_blend`.
+    pub(super) fn add_blend(&mut self, start: u32, weights: &[(u32, f64)]) {
+        for level in 0..self.depth {
+            let rest = blend(start, weights, |point| self.of(point)[level].rest);
+            self.entries.push(Origin { rest, vertex: None, island: self.of(start)[level].island });
+        }
+    }
 }
 
-impl Mesh {
-    /// Adds the point that is reached from `start` by going a share of the way towards each of some others.
-    pub(crate) fn add_blend(&mut self, start: u32, shares: &[(u32, f64)]) -> u32 {
-        let blend = |place: &dyn Fn(u32) -> DVec3| {
-            place(start) + shares.iter().map(|&(other, share)| (place(other) - place(start)) * share).sum::<DVec3>()
-        };
-        self.points.push(blend(&|point| self.point(point)));
-        for level in 0..self.origins.depth {
-            let rest = blend(&|point| self.origins.of(point)[level].rest);
-            self.origins.entries.push(Origin { rest, vertex: None, island: self.origins.of(start)[level].island });
-        }
-        self.points.len() as u32 - 1
-    }
+/// From `start`, the given fraction of the way towards each of some other points.
+pub(super) fn blend(start: u32, weights: &[(u32, f64)], position: impl Fn(u32) -> DVec3) -> DVec3 {
+    position(start) + weights.iter().map(|&(other, weight)| (position(other) - position(start)) * weight).sum::<DVec3>()
 }

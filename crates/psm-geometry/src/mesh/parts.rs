@@ -6,16 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Face, Mesh, MeshKind};
 use crate::Tags;
-
-impl Face {
-    pub(crate) fn renumber(&mut self, mut number: impl FnMut(u32) -> u32) {
-        self.outer.iter_mut().chain(self.holes.iter_mut().flatten()).for_each(|point| *point = number(*point));
-    }
-
-    pub(crate) fn corners(&self) -> impl Iterator<Item = u32> {
-        self.rings().flatten().copied()
-    }
-}
+use crate::union_find::connected_components;
 
 impl Mesh {
     /// The edges of every face, then the lines.
@@ -121,7 +112,7 @@ impl Mesh {
     /// For each point, the lowest point that faces and lines connect it with.
     pub(crate) fn islands(&self) -> Vec<u32> {
         let ties = self.faces.iter().flat_map(|face| face.corners().map(|corner| [face.outer[0], corner]));
-        Mesh::lowest_connected(self.points.len(), ties.chain(self.lines.iter().copied()))
+        connected_components(self.points.len(), ties.chain(self.lines.iter().copied()))
     }
 
     /// Its faces, in groups that are connected.
@@ -131,22 +122,5 @@ impl Mesh {
             groups.entry(islands[face.outer[0] as usize]).or_default().push(face.clone());
         }
         groups.into_values()
-    }
-
-    /// For each number below `count`, the lowest that the ties connect it with.
-    pub(crate) fn lowest_connected(count: usize, ties: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
-        let mut leaders: Vec<u32> = (0..count as u32).collect();
-        let leader_of = |leaders: &mut [u32], mut point: u32| {
-            while leaders[point as usize] != point {
-                leaders[point as usize] = leaders[leaders[point as usize] as usize];
-                point = leaders[point as usize];
-            }
-            point
-        };
-        for tie in ties {
-            let [low, high] = Mesh::edge_key(tie.map(|end| leader_of(&mut leaders, end)));
-            leaders[high as usize] = low;
-        }
-        (0..leaders.len() as u32).map(|point| leader_of(&mut leaders, point)).collect()
     }
 }

@@ -1,11 +1,13 @@
 //! From loose edges in a plane to faces with holes.
 
-use glam::{DVec2, DVec3, dvec2};
+use glam::{DVec2, DVec3};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
+use rustc_hash::FxHashMap;
 
 use super::{Face, Mesh};
 use crate::Tags;
+use crate::plane::PlaneView;
 
 /// What is left of some directed edges when each is cancelled against one that runs the other way.
 pub(crate) fn unmatched_edges(edges: impl Iterator<Item = [u32; 2]>) -> Vec<[u32; 2]> {
@@ -19,29 +21,6 @@ pub(crate) fn unmatched_edges(edges: impl Iterator<Item = [u32; 2]>) -> Vec<[u32
         unmatched.extend(std::iter::repeat_n(edge, balance.unsigned_abs() as usize));
     }
     unmatched
-}
-
-/// Coordinates in a plane, anticlockwise about its normal.
-#[derive(Clone, Copy)]
-pub(crate) struct PlaneView {
-    start: DVec3,
-    across: DVec3,
-    up: DVec3,
-}
-
-impl PlaneView {
-    pub fn new(start: DVec3, normal: DVec3) -> PlaneView {
-        let (across, up) = normal.normalize_or(DVec3::Y).any_orthonormal_pair();
-        PlaneView { start, across, up }
-    }
-
-    pub fn flatten(&self, point: DVec3) -> DVec2 {
-        dvec2((point - self.start).dot(self.across), (point - self.start).dot(self.up))
-    }
-
-    pub fn lift(&self, point: DVec2) -> DVec3 {
-        self.start + self.across * point.x + self.up * point.y
-    }
 }
 
 impl Mesh {
@@ -129,4 +108,22 @@ fn share_out_holes(faces: &mut Vec<Face>, holes: Vec<Vec<u32>>, flat: impl Fn(u3
             None => faces.push(Face::new(hole)),
         }
     }
+}
+
+/// The edges along the cut that close one half of a face. `stops` are the face's points on the cut, in order.
+///
+/// The stretches to close do not overlap, so the nth place where the outline arrives at the cut pairs with the
+/// nth where it leaves, even where it only touches.
+pub(crate) fn bridges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
+    let position: FxHashMap<u32, usize> = stops.iter().copied().zip(0..).collect();
+    let [departures, arrivals] = [0, 1].map(|end| {
+        let mut places: Vec<usize> = edges.iter().filter_map(|edge| position.get(&edge[end]).copied()).collect();
+        places.sort_unstable();
+        places
+    });
+    let stretch = |(from, to): (usize, usize)| {
+        let steps = stops[from.min(to)..=from.max(to)].windows(2);
+        steps.map(move |step| if from < to { [step[0], step[1]] } else { [step[1], step[0]] })
+    };
+    arrivals.into_iter().zip(departures).flat_map(stretch).collect()
 }

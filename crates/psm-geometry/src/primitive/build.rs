@@ -172,14 +172,3 @@ impl Params<'_> {
 
 /// Forgives π typed as 3.1416.
 const ROUNDED_TURN: f64 = 1e-4;
-
-impl Form {
-    /// A ramp, or a box if its top is flat all the way.
-    pub(crate) fn ramp(size: DVec3, flat: f64) -> Form {
-        if size.z - flat < SMALLEST_LENGTH {
-            Form::Box { size, grain: Direction::TOP }
-        } else {
-            Form::Ramp { size, flat: if flat < SMALLEST_LENGTH { 0.0 } else { flat } }
-        }
-    }
-}

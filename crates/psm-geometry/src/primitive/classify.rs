@@ -2,31 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Primitive;
+use super::{Class, Primitive};
 use crate::{Cylindrical, Form, Mesh, MeshKind, Shape, Spherical};
-
-/// What `instanceof` can ask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Primitive(Primitive),
-    Polygon,
-    Prism,
-    Mesh,
-    Sheet,
-    Cartesian,
-    Cylindrical,
-    Spherical,
-}
-
-impl Class {
-    /// Each with its capitalised name.
-    pub fn all() -> Vec<(String, Class)> {
-        use Class::*;
-        let primitives = super::Primitive::ALL.map(|primitive| (format!("{primitive:?}"), Primitive(primitive)));
-        let groups = [Polygon, Prism, Mesh, Sheet, Cartesian, Cylindrical, Spherical];
-        primitives.into_iter().chain(groups.map(|class| (format!("{class:?}"), class))).collect()
-    }
-}
 
 impl Shape {
     /// The simplest type that has these numbers: a ring with no hole is a cylinder.

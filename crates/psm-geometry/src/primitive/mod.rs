@@ -3,8 +3,6 @@
 mod build;
 mod classify;
 
-pub use classify::Class;
-
 use crate::{Error, Result};
 
 /// A type that `I` makes from numbers: the 19 solids and `rect`.
@@ -149,5 +147,28 @@ impl Primitive {
             all => format!("{required} or {all} params"),
         };
         Err(Error::new(format!("a {} needs {needed} ({}), but got {count}", self.name(), names.join(", "))))
+    }
+}
+
+/// What `instanceof` can ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Primitive(Primitive),
+    Polygon,
+    Prism,
+    Mesh,
+    Sheet,
+    Cartesian,
+    Cylindrical,
+    Spherical,
+}
+
+impl Class {
+    /// Each with its capitalised name.
+    pub fn all() -> Vec<(String, Class)> {
+        use Class::*;
+        let primitives = self::Primitive::ALL.map(|primitive| (format!("{primitive:?}"), Primitive(primitive)));
+        let groups = [Polygon, Prism, Mesh, Sheet, Cartesian, Cylindrical, Spherical];
+        primitives.into_iter().chain(groups.map(|class| (format!("{class:?}"), class))).collect()
     }
 }

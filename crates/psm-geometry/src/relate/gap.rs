@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::body::{Placed, Tile};
-use crate::mesh::nearest_on_segment;
+use crate::segment::nearest_on_segment;
 
 /// At most `limit`.
 pub(super) fn between_surfaces(a: &Placed, b: &Placed, limit: f64) -> f64 {

@@ -8,9 +8,10 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::body::{BodySlot, BoxIndex, Subject};
-use crate::memory::{self, Need};
-use crate::{Bounds, MeshKind, Result, Shape};
+use crate::memory::Need;
+use crate::prepared::{BodySlot, Subject};
+use crate::spatial::BoxIndex;
+use crate::{Bounds, MeshKind, Result, Shape, memory};
 
 /// A list of shapes with a spatial index. `skip` leaves out the member at that position.
 ///

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::gap;
 use crate::MeshKind;
-use crate::body::{Settled, Subject};
+use crate::prepared::{Settled, Subject};
 
 impl Subject<'_> {
     fn tolerance_with(&self, other: &Subject) -> f64 {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use crate::mesh::unmatched_edges;
+use crate::mesh::{bridges, unmatched_edges};
 use crate::{Axis, Face, Mesh, MeshKind, Tags};
 
 const HALVES: [Ordering; 2] = [Ordering::Less, Ordering::Greater];
@@ -129,22 +129,4 @@ impl Cut {
         half.drop_collinear_vertices(tolerance, in_plane);
         half.compacted()
     }
-}
-
-/// The edges along the cut that close one half of a face. `stops` are the face's points on the cut, in order.
-///
-/// The stretches to close do not overlap, so the nth place where the outline arrives at the cut pairs with the
-/// nth where it leaves, even where it only touches.
-pub(crate) fn bridges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
-    let position: FxHashMap<u32, usize> = stops.iter().copied().zip(0..).collect();
-    let [departures, arrivals] = [0, 1].map(|end| {
-        let mut places: Vec<usize> = edges.iter().filter_map(|edge| position.get(&edge[end]).copied()).collect();
-        places.sort_unstable();
-        places
-    });
-    let stretch = |(from, to): (usize, usize)| {
-        let steps = stops[from.min(to)..=from.max(to)].windows(2);
-        steps.map(move |step| if from < to { [step[0], step[1]] } else { [step[1], step[0]] })
-    };
-    arrivals.into_iter().zip(departures).flat_map(stretch).collect()
 }

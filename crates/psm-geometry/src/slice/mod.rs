@@ -2,10 +2,7 @@
 
 mod halve;
 
-use std::borrow::Cow;
-
 use crate::{Axis, Error, Form, Interval, Mesh, Prism, Result, Shape};
-pub(crate) use halve::bridges;
 use halve::halve;
 
 impl Shape {
@@ -30,14 +27,6 @@ impl Shape {
             }
         };
         Ok(pieces.into_iter().map(|piece| Shape { tags: self.tags.clone(), ..piece }.simplest()).collect())
-    }
-
-    /// Its mesh, without the tags that the shape as a whole has.
-    pub(crate) fn bare_mesh(&self, segments: u32) -> Cow<'_, Mesh> {
-        match &self.form {
-            Form::Mesh(mesh) => Cow::Borrowed(mesh),
-            form => Cow::Owned(Shape::new(self.frame, form.clone()).to_mesh(segments)),
-        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
 
-use crate::body::{BoxIndex, Subject};
+use crate::prepared::Subject;
+use crate::spatial::BoxIndex;
 use crate::{BooleanOp, Bounds, MeshKind, Operands, Result, Shape};
 
 /// What the steps of one loop share. It only grows, and each step knows how many of the operands are its own.

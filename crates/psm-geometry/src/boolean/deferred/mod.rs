@@ -10,9 +10,9 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::{BooleanOp, Operands};
-use crate::body::{BodySlot, Subject};
-use crate::{Bounds, Error, Frame, MeshKind, Result, Shape, ShapeSet};
+use super::Operands;
+use crate::prepared::{BodySlot, Subject};
+use crate::{BooleanOp, Bounds, Error, Frame, MeshKind, Result, Shape, ShapeSet};
 use batch::Batch;
 
 /// A shape with no more points than this is cut at once.

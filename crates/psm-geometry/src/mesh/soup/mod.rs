@@ -4,9 +4,7 @@ mod cavities;
 mod sealing;
 mod shells;
 
-use glam::DVec3;
-
-use super::{Face, Mesh, MeshKind};
+use super::{Mesh, MeshKind};
 use crate::tolerance;
 
 impl Mesh {
@@ -44,14 +42,5 @@ impl Mesh {
         }
         whole.merge_coplanar_faces(flatness, |_, _| true);
         whole.compacted()
-    }
-
-    fn triangulated(self) -> Mesh {
-        let has_area = |face: &&Face| match face.outer[..] {
-            [a, b, c] => a != b && b != c && c != a,
-            _ => self.area_vector(face) != DVec3::ZERO,
-        };
-        let faces = self.faces.iter().filter(has_area).flat_map(|face| self.triangulate(face)).map(Face::new).collect();
-        Mesh::new(MeshKind::Solid, self.points, faces)
     }
 }

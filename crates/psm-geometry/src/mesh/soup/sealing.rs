@@ -3,7 +3,8 @@
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::mesh::{Face, Mesh, PointGrid, PointTree};
+use crate::mesh::{Face, Mesh, MeshKind};
+use crate::spatial::{PointGrid, PointTree};
 
 /// How far rounding may have parted two copies of a corner, as shares of the largest coordinate: in double precision,
 /// in single precision, and in text with seven digits or six.
@@ -114,6 +115,15 @@ impl Mesh {
         };
         let faces: Vec<_> = self.faces.iter().filter(is_new).cloned().collect();
         (faces.len() < self.faces.len()).then(|| self.part_with_faces(self.kind, faces))
+    }
+
+    pub(super) fn triangulated(self) -> Mesh {
+        let has_area = |face: &&Face| match face.outer[..] {
+            [a, b, c] => a != b && b != c && c != a,
+            _ => self.area_vector(face) != DVec3::ZERO,
+        };
+        let faces = self.faces.iter().filter(has_area).flat_map(|face| self.triangulate(face)).map(Face::new).collect();
+        Mesh::new(MeshKind::Solid, self.points, faces)
     }
 }
 

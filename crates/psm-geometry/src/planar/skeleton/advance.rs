@@ -9,8 +9,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec2;
 
-use super::Few;
-use super::front::{Corner, Front, Line, Node};
+use super::front::{Corner, Few, Front, Line, Node};
 use super::junction::rejoined;
 
 /// What the corners leave behind them.

@@ -1,11 +1,14 @@
 //! The outline as it moves: sides that advance at unit speed, and the corners between them.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use crate::planar::cracks::CRACK_SINE;
 
 /// A mitre may reach this many times as far as its sides have moved. That takes in corners down to 23°.
 const MITRE_LIMIT: f64 = 5.0;
+
+pub(super) type Few<T> = SmallVec<[T; 8]>;
 
 /// Whether the corner between two headings is one whose mitre would run too far ahead of sides that move left.
 pub(crate) fn needs_cap(arriving: DVec2, leaving: DVec2) -> bool {

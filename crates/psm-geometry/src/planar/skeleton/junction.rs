@@ -2,8 +2,7 @@
 
 use glam::DVec2;
 
-use super::Few;
-use super::front::Front;
+use super::front::{Few, Front};
 use crate::planar::corners;
 
 /// The stretch on which the front comes to a place, and the one on which it goes.

@@ -2,16 +2,17 @@
 
 mod advance;
 mod front;
+mod graph;
 mod junction;
 mod verify;
 
 use glam::DVec2;
-use smallvec::SmallVec;
 
-use self::advance::{Tracks, advance};
-pub(crate) use self::front::{Node, needs_cap};
-use super::{Polygon, straighten, tolerance_among, trace};
+use super::{Polygon, straighten, tolerance_among};
 use crate::{Error, Result};
+use advance::advance;
+pub(crate) use front::{Node, needs_cap};
+pub(crate) use graph::{Ring, Skeleton};
 
 /// Each event looks at every side, so time grows with the square of their number.
 const MOST_SIDES: usize = 20_000;
@@ -19,17 +20,6 @@ const MOST_SIDES: usize = 20_000;
 /// Events that lie just about one tolerance apart can contradict each other. A result is therefore checked, and
 /// worked out again with the next of these multiples of the tolerance, at which they are clearly one or several.
 const TOLERANCE_FACTORS: [f64; 6] = [1.0, 0.03, 30.0, 0.001, 1e3, 3e4];
-
-type Few<T> = SmallVec<[T; 8]>;
-pub(crate) type Ring = SmallVec<[u32; 6]>;
-
-pub(crate) struct Skeleton {
-    pub nodes: Vec<Node>,
-    /// For each side in turn, the ground that it swept: anticlockwise, from the start and the end of that side.
-    pub faces: Vec<Ring>,
-    /// The outline where it stopped, each edge with the side that it came from.
-    pub front: Vec<(usize, [u32; 2])>,
-}
 
 /// Grows the outline, mitred; shrinks it if `distance` is negative.
 /// A mitre that would reach more than five times as far is cut off square, at that distance from its corner.
@@ -65,25 +55,6 @@ impl Skeleton {
         Ok(skeleton)
     }
 
-    pub fn point(&self, node: u32) -> DVec2 {
-        self.nodes[node as usize].point
-    }
-
-    pub fn swept_by(&self, side: usize) -> Polygon {
-        Polygon::of_ring(self.faces[side].iter().map(|&node| self.point(node)))
-    }
-
-    /// Where the corner at the start of a side stopped or first met something.
-    pub fn first_turn_from(&self, side: usize) -> DVec2 {
-        self.point(self.faces[side][self.faces[side].len() - 1])
-    }
-
-    /// The area on the left of the front.
-    pub fn enclosed(&self) -> Vec<Polygon> {
-        let points: Vec<DVec2> = self.nodes.iter().map(|node| node.point).collect();
-        trace::polygons(&points, &self.front.iter().map(|&(_, ends)| ends).collect::<Vec<_>>())
-    }
-
     fn of_rings(rings: &[&[DVec2]], distance: f64, tolerance: f64) -> Result<Skeleton> {
         let count: usize = rings.iter().map(|ring| ring.len()).sum();
         if count > MOST_SIDES {
@@ -102,42 +73,5 @@ impl Skeleton {
             Error::new("the sides of this outline cannot be moved, as it has details too fine to tell apart")
                 .with_hint("weld its nearest points first, with cleanupGeometry(\"vertices\", 1mm)")
         })
-    }
-
-    fn of_tracks(mut tracks: Tracks, rings: &[&[DVec2]]) -> Option<Skeleton> {
-        for node in 0..tracks.nodes.len() {
-            tracks.same_as[node] = tracks.first_at(node);
-        }
-        let merged = |ends: [usize; 2]| ends.map(|node| tracks.same_as[node] as u32);
-        tracks.edges.sort_by_key(|&(side, _)| side);
-        let mut swept = tracks.edges.chunk_by(|a, b| a.0 == b.0);
-        let mut faces = Vec::new();
-        for ring in rings {
-            let first = faces.len();
-            for at in 0..ring.len() {
-                let side = merged([first + at, first + (at + 1) % ring.len()]);
-                faces.push(Skeleton::ring(side, swept.next()?.iter().map(|&(_, ends)| merged(ends)))?);
-            }
-        }
-        let front =
-            tracks.front.iter().map(|&(side, ends)| (side, merged(ends))).filter(|(_, ends)| ends[0] != ends[1]);
-        Some(Skeleton { front: front.collect(), nodes: tracks.nodes, faces })
-    }
-
-    /// The one ring that `first` and the other edges make, if they do. An edge and its reverse cancel.
-    pub fn ring(first: [u32; 2], others: impl Iterator<Item = [u32; 2]>) -> Option<Ring> {
-        let mut edges: SmallVec<[[u32; 2]; 8]> = others.collect();
-        edges.sort_unstable();
-        let is_lone = |&[from, to]: &[u32; 2]| edges.binary_search(&[to, from]).is_err();
-        let edges: SmallVec<[[u32; 2]; 8]> = edges.iter().copied().filter(is_lone).collect();
-        let mut ring = Ring::from_slice(&first);
-        for _ in 0..edges.len() {
-            let from = ring[ring.len() - 1];
-            if from == first[0] && ring.len() > 2 {
-                return None;
-            }
-            ring.push(edges[edges.binary_search_by_key(&from, |edge| edge[0]).ok()?][1]);
-        }
-        (ring.pop() == Some(first[0])).then_some(ring)
     }
 }

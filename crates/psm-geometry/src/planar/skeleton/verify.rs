@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::Skeleton;
 use super::front::{Line, Node};
+use super::graph::Skeleton;
 use crate::planar::{Cells, corners, signed_area};
 
 /// How many tolerances the events of a sound skeleton may add up to.

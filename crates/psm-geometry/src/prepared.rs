@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec3};
 
-use super::index::gap_between;
-use super::{Body, Placed};
+use crate::body::{Body, Placed};
+use crate::csg::united_shells;
 use crate::{Bounds, Cylindrical, Form, Frame, Interval, Shape, tolerance};
 
 /// Where a shape's body is kept once it is made.
@@ -78,7 +78,7 @@ impl<'a> Subject<'a> {
 
     /// The gap between their bounding boxes in the axes of `other`, which the true gap cannot undercut.
     pub fn gap_of_boxes(&self, other: &Subject) -> f64 {
-        gap_between(self.bounds.out_of(&self.frame_in(&other.shape.frame)), other.bounds)
+        self.bounds.out_of(&self.frame_in(&other.shape.frame)).distance(other.bounds)
     }
 
     /// How this solid lies to another, judged by its bounding box.
@@ -149,10 +149,21 @@ fn body_of(shape: &Shape, segments: u32) -> Arc<Body> {
     LATEST.with_borrow_mut(|latest| {
         let entry = match latest.iter().position(|(form, facets, _)| *facets == segments && is_same(form)) {
             Some(at) => latest.remove(at),
-            None => (shape.form.clone(), segments, Arc::new(Body::of(shape, segments))),
+            None => (shape.form.clone(), segments, Arc::new(new_body(shape, segments))),
         };
         latest.truncate(KEPT - 1);
         latest.insert(0, entry);
         latest[0].2.clone()
     })
+}
+
+/// Shells that overlap or touch become one, since booleans and relations need the solid on one side of a face only.
+fn new_body(shape: &Shape, segments: u32) -> Body {
+    let mesh = shape.bare_mesh(segments);
+    let may_have_shells = shape.stored_point_count() > 0;
+    let united = may_have_shells.then(|| united_shells(&mesh, tolerance(mesh.bounds().size().max_element()))).flatten();
+    let has_united_shells = united.is_some();
+    let mut body = Body::new(united.unwrap_or_else(|| mesh.into_owned()));
+    body.has_united_shells = has_united_shells;
+    body
 }

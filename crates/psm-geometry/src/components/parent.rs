@@ -1,32 +1,11 @@
-//! A shape's faces, edges and vertices as shapes of their own.
+//! A shape that is being taken apart, and its faces.
 
 use glam::{DMat3, DVec3};
 
-use crate::{Component, ComponentKind, Error, Face, Frame, Mesh, MeshKind, Result, Selectors, Shape, Tags};
+use crate::{Component, Face, Frame, Mesh, MeshKind, Selectors, Shape, Tags};
 
 /// Unit vectors whose components differ by no more than this point the same way.
 pub(super) const PARALLEL: f64 = 1e-9;
-
-impl Shape {
-    /// For `comp`. Edges come in the order in which the faces first use them.
-    pub fn components(&self, kind: ComponentKind, align: bool, segments: u32) -> Result<Vec<Component>> {
-        let mesh = self.bare_mesh(segments);
-        let normals = mesh.faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
-        let parent = Parent { shape: self, mesh: &mesh, normals, align };
-        match (kind, mesh.kind) {
-            (ComponentKind::Face | ComponentKind::FaceEdge, MeshKind::Edges) => {
-                Err(Error::new("an edge has no faces").with_hint("its components are \"e\" and \"v\""))
-            }
-            (ComponentKind::Vertex, _) => Ok(parent.vertices()),
-            (_, MeshKind::Vertices) => {
-                Err(Error::new("a vertex has no faces or edges").with_hint("its only component is \"v\""))
-            }
-            (ComponentKind::Face, _) => Ok(parent.faces()),
-            (ComponentKind::Edge, _) => Ok(parent.edges()),
-            (ComponentKind::FaceEdge, _) => Ok(parent.face_edges()),
-        }
-    }
-}
 
 /// A shape that is being taken apart. All directions are in its own axes.
 pub(super) struct Parent<'a> {
@@ -34,11 +13,11 @@ pub(super) struct Parent<'a> {
     pub mesh: &'a Mesh,
     /// Of each face; zero if it has no area.
     pub normals: Vec<DVec3>,
-    align: bool,
+    pub align: bool,
 }
 
 impl Parent<'_> {
-    fn faces(&self) -> Vec<Component> {
+    pub fn faces(&self) -> Vec<Component> {
         let component = |(face, &normal): (&Face, &DVec3)| {
             let level = DVec3::Y.cross(normal);
             let axes = (level.length() > PARALLEL).then(|| level.normalize());

@@ -35,7 +35,7 @@ pub enum Routes {
 }
 
 impl Routes {
-    pub(super) fn allow(self, route: Route) -> bool {
+    pub(crate) fn allow(self, route: Route) -> bool {
         self.choose(route, || true)
     }
 

@@ -11,11 +11,10 @@ use manifold_rust::types::{BooleanEngine, Error as Status, MeshGLP, OpType};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::BooleanOp;
 use super::stitch::{levels, stitch};
-use crate::body::{Edges, Patch, Patchwork, Placed, Plane};
-use crate::facets::add_triangles;
-use crate::{Error, Mesh, MeshKind, Result, Tags};
+use crate::body::{Edges, Patch, Patchwork, Placed};
+use crate::plane::Plane;
+use crate::{BooleanOp, Error, Mesh, MeshKind, Result, Tags};
 
 type Exchange = MeshGLP<f64, u32>;
 
@@ -94,7 +93,7 @@ fn import(solid: &Placed, points: &[DVec3], sources: &mut Vec<Source>) -> Result
     for (at, face) in mesh.faces.iter().enumerate() {
         let plane = Plane::through(points[face.outer[0] as usize], solid.frame.axes * solid.body.normals[at]);
         let warp = face.corners().map(|corner| plane.height(points[corner as usize]).abs()).fold(0.0, f64::max);
-        add_triangles(mesh, face, &mut triangles);
+        mesh.add_triangles(face, &mut triangles);
         faces.resize(triangles.len(), sources.len());
         sources.push(Source { plane, warp, tags: solid.tags_of_face(at) });
     }

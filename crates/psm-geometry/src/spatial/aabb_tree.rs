@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use glam::DVec3;
 use rstar::{AABB, RTree, RTreeNode, RTreeObject, SelectionFunction};
 
-use super::extent::Extent;
+use super::envelope::Extent;
 use crate::Bounds;
 
 #[derive(PartialEq)]
@@ -77,7 +77,7 @@ impl BoxIndex {
         loop {
             for node in std::mem::take(&mut children) {
                 // The bits of numbers that are not negative sort as the numbers do.
-                queue.push(Reverse((gap_between(bounds, bounds_of(&node.envelope())).to_bits(), nodes.len())));
+                queue.push(Reverse((bounds.distance(bounds_of(&node.envelope())).to_bits(), nodes.len())));
                 nodes.push(node);
             }
             let Some(Reverse((_, at))) = queue.pop().filter(|next| f64::from_bits(next.0.0) < least) else {
@@ -89,10 +89,6 @@ impl BoxIndex {
             }
         }
     }
-}
-
-pub(super) fn gap_between(a: Bounds, b: Bounds) -> f64 {
-    (a.min - b.max).max(b.min - a.max).max(DVec3::ZERO).length()
 }
 
 fn envelope(bounds: Bounds) -> Extent {

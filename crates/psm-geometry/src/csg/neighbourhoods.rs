@@ -6,10 +6,13 @@
 
 use glam::DVec3;
 
+use super::pair::Solver;
+use super::routes::Route;
 use super::stitch::summed;
-use super::{BooleanOp, Route, Solver};
-use crate::body::{Body, BoxIndex, Patchwork, Placed, Plane};
-use crate::{Bounds, Mesh, MeshKind, Tags};
+use crate::body::{Body, Patchwork, Placed};
+use crate::plane::Plane;
+use crate::spatial::BoxIndex;
+use crate::{BooleanOp, Bounds, Mesh, MeshKind, Tags};
 
 /// Up to this many groups, or faces of the solid, it is quicker to work on the whole.
 const FEW_GROUPS: usize = 4;
@@ -56,7 +59,7 @@ impl Solver {
         }
         let facets = operands.iter().chain([first]).map(|solid| solid.body.mesh.facet_count());
         drop(crate::memory::Work::Stitching.reserve(facets.sum()));
-        let mut surface = Patchwork::of(first);
+        let mut surface = first.patches();
         let change = self.change_of(&surface, &mut groups, op)?;
         if change.surface.patches.is_empty() {
             return Some(None);

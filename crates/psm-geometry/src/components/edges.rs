@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::components::{PARALLEL, Parent};
+use super::parent::{PARALLEL, Parent};
 use crate::{Component, Mesh, MeshKind, Selector, Selectors, Tags};
 
 #[derive(Clone, Copy)]

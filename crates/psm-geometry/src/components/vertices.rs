@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::components::Parent;
+use super::parent::Parent;
 use crate::planar::corners;
 use crate::{Component, MeshKind, Selector, Selectors, Tags};
 

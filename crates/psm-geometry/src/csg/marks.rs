@@ -1,11 +1,11 @@
 //! Keeping the tags of edges and vertices through a boolean.
 
-use crate::body::BoxIndex;
-use crate::mesh::nearest_on_segment;
+use crate::segment::nearest_on_segment;
+use crate::spatial::BoxIndex;
 use crate::{Bounds, Mesh};
 
 /// Tags what is left of the tagged edges and vertices of `source`, which are found by position.
-pub(super) fn carry_over(source: &Mesh, result: &mut Mesh, tolerance: f64) {
+pub(crate) fn carry_over(source: &Mesh, result: &mut Mesh, tolerance: f64) {
     if source.edge_tags.is_empty() && source.vertex_tags.is_empty() {
         return;
     }

@@ -1,23 +1,18 @@
 //! Joining loose patches by position into one surface, without the faces that lie against each other.
 
-use glam::{DVec3, dvec3};
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cancel;
-use crate::body::{BoxIndex, Edges, Patch, Patchwork, Plane};
-use crate::mesh::nearest_on_segment;
+use super::coplanar::{Stack, stacked};
+use crate::body::{Edges, Patchwork};
+use crate::segment::nearest_on_segment;
+use crate::spatial::BoxIndex;
 use crate::{Bounds, Mesh, MeshKind};
 
-/// All the patches in one plane, summed into one for each set of tags.
-pub(super) struct Stack {
-    pub layers: SmallVec<[Patch; 1]>,
-    /// As those do that face each other, and cancel.
-    pub may_overlap: bool,
-}
-
 /// Unused points stay.
-pub(super) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> Mesh {
+pub(crate) fn stitch(mut surface: Patchwork, kind: MeshKind, tolerance: f64) -> Mesh {
     let stacks = stacked(&mut surface, f64::abs, tolerance);
     resolved(surface.points, stacks, kind, tolerance)
 }
@@ -70,48 +65,6 @@ fn welded(points: &[DVec3], tolerance: f64) -> Vec<u32> {
     let [x, y, z] = [0, 1, 2].map(|axis| levels(points, axis, tolerance));
     let mut earliest = FxHashMap::default();
     (0..points.len()).map(|at| *earliest.entry([x[at], y[at], z[at]]).or_insert(at as u32)).collect()
-}
-
-/// Takes the patches out of the surface. `likeness` is given the cosine between two normals.
-fn stacked(surface: &mut Patchwork, likeness: fn(f64) -> f64, tolerance: f64) -> Vec<Stack> {
-    // A plane is looked up by one number that mixes its normal and its offset, and is the same for both its sides.
-    const MIX: DVec3 = dvec3(0.574_139_2, 0.309_861_7, 0.757_870_4);
-    let bounds = Bounds::of_points(surface.points.iter().copied());
-    let extent = bounds.size().length().max(tolerance);
-    let window = 1e-6 + 4.0 * tolerance / extent;
-    let mut patches = std::mem::take(&mut surface.patches);
-    patches.retain(|patch| !patch.edges.is_empty());
-    let plane_of = |patch: &Patch| Plane::through(surface.point(patch.edges[0][0]), patch.normal);
-    let key = |plane: Plane| (plane.normal.dot(MIX) + plane.height(bounds.centre()) / extent).abs();
-    let mut sorted: Vec<(f64, usize)> = patches.iter().map(|patch| key(plane_of(patch))).zip(0..).collect();
-    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-    let mut stacks = Vec::new();
-    for near in sorted.chunk_by(|a, b| b.0 - a.0 <= window) {
-        let mut left: Vec<usize> = near.iter().map(|&(_, at)| at).collect();
-        left.sort_unstable();
-        while let Some(&seed) = left.first() {
-            let (plane, mut stack) = (plane_of(&patches[seed]), Stack { layers: SmallVec::new(), may_overlap: false });
-            left.retain(|&at| {
-                let patch = &mut patches[at];
-                let is_on = |edge: &[u32; 2]| plane.height(surface.point(edge[0])).abs() <= tolerance;
-                let facing = patch.normal.dot(plane.normal);
-                let belongs = at == seed || likeness(facing) > 0.999 && patch.edges.iter().all(is_on);
-                if belongs {
-                    let edges = std::mem::take(&mut patch.edges);
-                    stack.may_overlap |= facing < 0.0;
-                    match stack.layers.iter_mut().find(|layer| layer.tags == patch.tags) {
-                        Some(layer) => layer.edges.extend(edges),
-                        None => stack.layers.push(Patch { normal: plane.normal, tags: patch.tags.clone(), edges }),
-                    }
-                }
-                !belongs
-            });
-            stacks.push((seed, stack));
-        }
-    }
-    stacks.sort_unstable_by_key(|&(seed, _)| seed);
-    stacks.into_iter().map(|(_, stack)| stack).collect()
 }
 
 /// Makes edges that run along each other share their points, and cancels those within a layer.

@@ -4,7 +4,6 @@ use glam::DVec3;
 
 use super::obb_tree::ObbTree;
 use super::predicates::passage;
-use crate::facets::add_triangles;
 use crate::{Bounds, Mesh};
 
 pub(super) struct Surface<'a> {
@@ -21,7 +20,7 @@ impl Surface<'_> {
     pub fn new(mesh: &Mesh, tolerance: f64) -> Surface<'_> {
         let (mut triangles, mut faces) = (Vec::new(), Vec::new());
         for (at, face) in (0..).zip(&mesh.faces) {
-            add_triangles(mesh, face, &mut triangles);
+            mesh.add_triangles(face, &mut triangles);
             faces.resize(triangles.len(), at);
         }
         let bounds = mesh.bounds();

@@ -15,7 +15,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::Mesh;
-use crate::mesh::PlaneView;
+use crate::plane::PlaneView;
 use contacts::Contacts;
 use surface::Surface;
 

@@ -2,8 +2,17 @@
 
 use glam::DVec2;
 
-use super::{Corners, Side, edges_round};
+use super::side::{Side, edges_round};
 use crate::planar::{Cells, Polygon, Skeleton, needs_cap};
+
+/// How two sides share the corner between them. Sides run anticlockwise about the normal, and round holes clockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Corners {
+    Mitred,
+    /// All of it goes to the side that starts there.
+    Start,
+    End,
+}
 
 /// The ground of each side. A corner is the kite between the square ends of its two sides: a square, at a right angle.
 pub(super) fn bonded(skeleton: &Skeleton, sides: &[Side], corners: Corners, tolerance: f64) -> Vec<Vec<Polygon>> {

@@ -4,10 +4,13 @@
 //! `inline("append")` and loaded models make such meshes. Booleans and relations need a surface with the solid on one
 //! side only.
 
+use super::marks;
+use super::pair::Solver;
+use super::routes::Routes;
 use super::stitch::covered_once;
-use super::{Routes, Solver, marks, tidied};
-use crate::body::{Body, BoxIndex, Patchwork, Placed};
-use crate::{Face, Mesh, MeshKind};
+use crate::body::{Body, Patchwork, Placed};
+use crate::spatial::BoxIndex;
+use crate::{BooleanOp, Face, Mesh, MeshKind};
 
 /// `None` if its shells are apart already, or make no solid.
 pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
@@ -17,7 +20,7 @@ pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
         _ => united_sheets(mesh, &shells, tolerance)?,
     };
     marks::carry_over(mesh, &mut united, tolerance);
-    Some(tidied(united, tolerance))
+    Some(united.simplified(tolerance))
 }
 
 fn united_sheets(mesh: &Mesh, parts: &[Mesh], tolerance: f64) -> Option<Mesh> {
@@ -74,7 +77,7 @@ fn hollowed(outers: &[Mesh], mut cavities: Vec<Mesh>, index: &BoxIndex, solver: 
         hollows[owner].push(cavity);
     }
     let without = |(outer, hollows): (Body, Vec<Placed>)| {
-        let rest = solver.solve(&Placed::as_it_is(&outer), &hollows, super::BooleanOp::Subtract).ok()?;
+        let rest = solver.solve(&Placed::as_it_is(&outer), &hollows, BooleanOp::Subtract).ok()?;
         Some(rest.map_or(outer, |rest| Body::new(rest.compacted())))
     };
     outers.into_iter().zip(hollows).map(without).collect()

@@ -4,10 +4,13 @@
 
 use rayon::prelude::*;
 
+use super::manifold;
+use super::pair::Solver;
+use super::routes::Route;
 use super::stitch::stitch;
-use super::{BooleanOp, Route, Solver, manifold};
-use crate::body::{BoxIndex, Patchwork, Placed};
-use crate::{Mesh, MeshKind, Result};
+use crate::body::{Patchwork, Placed};
+use crate::spatial::BoxIndex;
+use crate::{BooleanOp, Mesh, MeshKind, Result};
 
 /// Where more solids than this overlap, or two with more faces than this, Manifold is quicker.
 const MOST_OVERLAPS: usize = 12;
@@ -26,9 +29,9 @@ impl Solver {
         let overlaps = self.routes.allow(Route::Stitching).then(|| self.earlier_overlaps(parts));
         let Some(overlaps) = overlaps.flatten() else { return Ok(None) };
         let share_of = |at: usize| -> Result<Patchwork> {
-            Ok(match self.subtract(&parts[at], &overlaps[at])? {
+            Ok(match self.subtract_in_turn(&parts[at], &overlaps[at])? {
                 Some(rest) => Patchwork::of_mesh(&rest.compacted()),
-                None => Patchwork::of(&parts[at]),
+                None => parts[at].patches(),
             })
         };
         let mut surface = Patchwork::default();

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::predicates::misses;
 use super::surface::Surface;
 use crate::Mesh;
+use crate::union_find::connected_components;
 
 /// Neighbours whose normals are more nearly opposite than this may lie on each other.
 const FOLDED_COSINE: f64 = -1.0 + 1e-9;
@@ -46,7 +47,7 @@ impl Contacts {
             }
             _ => None,
         });
-        Contacts { patches: Mesh::lowest_connected(meets_another.len(), ties), meets_another, cutters }
+        Contacts { patches: connected_components(meets_another.len(), ties), meets_another, cutters }
     }
 
     pub fn cutters_of(&self, triangle: u32) -> impl Iterator<Item = u32> {

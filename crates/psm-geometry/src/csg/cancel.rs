@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3, dvec2};
 use smallvec::{SmallVec, smallvec};
 
-use super::stitch::Stack;
-use crate::body::{BoxIndex, Edges, Patch};
-use crate::mesh::PlaneView;
+use super::coplanar::Stack;
+use crate::body::{Edges, Patch};
+use crate::plane::PlaneView;
+use crate::spatial::BoxIndex;
 use crate::{Bounds, Mesh, tolerance};
 
 /// For each layer, a count with a sign: of runs along an edge, or of turns round a point.
