@@ -3,6 +3,7 @@
 //! Everything is in the world's plan: x is east, y is north, and angles are anticlockwise from east.
 
 mod agent;
+mod alignment;
 mod bsp;
 mod check;
 mod field;
@@ -13,8 +14,9 @@ mod rect;
 mod site;
 
 pub use agent::Agent;
+pub use alignment::Alignment;
 pub use bsp::{Cuts, Division, Limits, Part, PartKind, divide};
 pub use field::{Field, FieldAxis, FieldGuides, MAX_NODES, Radial};
-pub use pack::{Alignment, Packing, pack};
+pub use pack::{Packing, pack};
 pub use rect::{MAX_RECTS, Rect, Sizes, random_rects};
 pub use site::Site;

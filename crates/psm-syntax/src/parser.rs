@@ -10,12 +10,10 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use crate::build::Builder;
 use crate::grammar::{Grammar, Node, Parts, Rule};
-use crate::mistakes::{self, Failure};
-use crate::{Diagnostic, FileId, Span, ast, tokens};
+use crate::limits::{MAX_ERRORS, limit_passed, too_deep};
+use crate::mistakes::Failure;
+use crate::{Diagnostic, FileId, Span, ast, mistakes, tokens};
 
-pub const MAX_SOURCE_BYTES: usize = 16 << 20;
-pub const MAX_NESTING: usize = 200;
-pub(crate) const MAX_ERRORS: usize = 25;
 /// How much text is read again, in all, to find further mistakes.
 const RETRY_BYTES: usize = 2 << 20;
 
@@ -84,7 +82,7 @@ fn read<T>(
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         // pest's only other error is that it has run out of stack.
         let ErrorVariant::ParsingError { positives: expected, .. } = error.variant else {
-            diagnostics.push(too_deep(span(file, text, at..at)));
+            diagnostics.push(too_deep(Span::clamped(file, text, at..at)));
             break;
         };
         let mistake = mistakes::diagnose(&Failure::new(file, text, &draft.text, entry, at, expected));
@@ -119,32 +117,4 @@ impl Draft {
         let padded = replacement.to_owned() + &" ".repeat(range.len().saturating_sub(replacement.len()));
         self.text.replace_range(range, &padded);
     }
-}
-
-fn limit_passed(file: FileId, text: &str) -> Option<Diagnostic> {
-    if text.len() > MAX_SOURCE_BYTES {
-        let message =
-            format!("this file is larger than {} MiB, the size limit of a source file", MAX_SOURCE_BYTES >> 20);
-        return Some(
-            Diagnostic::error(span(file, text, 0..0), message).with_hint("split it into files that import each other"),
-        );
-    }
-    let mut depth = 0usize;
-    for (token, range) in tokens(text) {
-        depth = (depth + usize::from(token.is_opening())).saturating_sub(usize::from(token.is_closing()));
-        if depth > MAX_NESTING {
-            return Some(too_deep(span(file, text, range)));
-        }
-    }
-    None
-}
-
-pub(crate) fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("this is nested too deeply: the nesting limit is {MAX_NESTING} levels"))
-        .with_hint("move the inner parts into variables, functions or rules of their own")
-}
-
-/// A range of the draft as a span of `text`, to whose end the draft may have added.
-pub(crate) fn span(file: FileId, text: &str, range: Range<usize>) -> Span {
-    Span { file, start: text.floor_char_boundary(range.start) as u32, end: text.floor_char_boundary(range.end) as u32 }
 }

@@ -21,6 +21,15 @@ impl Span {
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    /// A range of bytes, clamped to `text`. Error recovery may have added to the end of the copy that was parsed.
+    pub(crate) fn clamped(file: FileId, text: &str, range: std::ops::Range<usize>) -> Span {
+        Span {
+            file,
+            start: text.floor_char_boundary(range.start) as u32,
+            end: text.floor_char_boundary(range.end) as u32,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,6 @@ use glam::DVec2;
 use psm_geometry::BooleanOp;
 use psm_geometry::planar::{Polygon, overlay};
 
-use super::Division;
 use super::course::{Course, Ground};
 use crate::Alignment;
 use crate::plane::direction;
@@ -36,17 +35,18 @@ pub(super) fn centroid(parts: &[Polygon]) -> DVec2 {
     parts.iter().map(|part| part.centroid() * part.area()).sum::<DVec2>() / area(parts)
 }
 
-pub(super) fn cut(parts: &[Polygon], alignment: Alignment, arm: Arm, division: &Division) -> Cut {
+/// `ratio` is the share of the area on the first side, and `street` the width of the strip between the sides.
+pub(super) fn cut(parts: &[Polygon], alignment: Alignment, arm: Arm, ratio: f64, street: f64) -> Cut {
     let origin = centroid(parts);
     let first_arm = direction(alignment.angle(origin));
     // The first side is right of the first arm and left of the second, so right of the second reversed.
     let along = if arm == Arm::First { first_arm } else { -first_arm.perp() };
-    let ground = Ground::new(parts, alignment, origin, along, division.street);
+    let ground = Ground::new(parts, alignment, origin, along, street);
     let within = |region: Polygon| overlay(parts, &[region], BooleanOp::Intersect);
     let whole = area(parts);
-    let course = find_course(&ground, |course| area(&within(ground.right_of(course))) / whole - division.ratio);
-    let [right, left] = [-0.5, 0.5].map(|side| course.kerb(side * division.street));
-    let streets = if division.street > 0.0 { within(ground.between(&right, &left)) } else { Vec::new() };
+    let course = find_course(&ground, |course| area(&within(ground.right_of(course))) / whole - ratio);
+    let [right, left] = [-0.5, 0.5].map(|side| course.kerb(side * street));
+    let streets = if street > 0.0 { within(ground.between(&right, &left)) } else { Vec::new() };
     Cut { sides: [within(ground.right_of(&right)), within(ground.left_of(&left))], streets }
 }
 

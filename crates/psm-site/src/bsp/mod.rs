@@ -124,7 +124,7 @@ impl Divider<'_> {
             let is_remedy = own < limits.min_elongation * FORGIVEN && arm == arms[0];
             let least = if is_remedy { 0.0 } else { limits.min_elongation.min(own) * FORGIVEN };
             let allowed = |part: &Polygon| part.area() >= limits.min_area * FORGIVEN && elongation(part) >= least;
-            let cut = cut(std::slice::from_ref(block), self.alignment, arm, self.division);
+            let cut = cut(std::slice::from_ref(block), self.alignment, arm, self.division.ratio, self.division.street);
             cut.sides.iter().all(|side| !side.is_empty() && side.iter().all(allowed)).then_some(cut)
         })
     }
@@ -137,7 +137,8 @@ impl Divider<'_> {
                 self.blocks.extend(parts);
                 continue;
             };
-            let Cut { sides: [first, second], streets } = cut(&parts, self.alignment, arm, self.division);
+            let Cut { sides: [first, second], streets } =
+                cut(&parts, self.alignment, arm, self.division.ratio, self.division.street);
             if first.is_empty() || second.is_empty() {
                 let (position, area) = (at + 1, Number(area(&parts)));
                 let message =

@@ -5,7 +5,8 @@ use std::f64::consts::FRAC_PI_2;
 use glam::DVec2;
 use psm_geometry::{Error, Number, Result};
 
-use super::{Field, MAX_NODES, NEGLIGIBLE, within_quarter};
+use super::nodes::{NEGLIGIBLE, within_quarter};
+use super::{Field, MAX_NODES};
 use crate::check;
 use crate::plane::{direction, nearest_arm};
 

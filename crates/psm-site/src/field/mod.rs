@@ -1,5 +1,6 @@
 //! The angle field: a square grid of pairs of axes.
 
+mod guides;
 mod lines;
 mod multigrid;
 mod nodes;
@@ -7,11 +8,13 @@ mod pins;
 mod smooth;
 
 use glam::DVec2;
-use psm_geometry::{Error, Number, Result, tolerance};
+use psm_geometry::{Error, Result, tolerance};
 
-use crate::{Site, check};
+use crate::check;
+pub use guides::{FieldAxis, FieldGuides};
 pub(crate) use nodes::within_quarter;
 use nodes::{NEGLIGIBLE, Node, Nodes, angle_of_mixture};
+pub use pins::Radial;
 
 /// The most nodes in a field: enough for 2,000 × 2,000 cells.
 pub const MAX_NODES: usize = 4_000_000;
@@ -25,30 +28,6 @@ pub struct Field {
     origin: DVec2,
     /// Row by row from the south.
     nodes: Nodes,
-}
-
-/// What shapes the field of a site, beside its outline.
-#[derive(Clone, Debug, Default)]
-pub struct FieldGuides {
-    /// A twentieth of the site's longer side unless given.
-    pub cell: Option<f64>,
-    /// Two cells unless given.
-    pub buffer: Option<f64>,
-    pub axes: Vec<FieldAxis>,
-    pub radials: Vec<Radial>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct FieldAxis {
-    pub ends: [DVec2; 2],
-    /// The outline's unless given.
-    pub buffer: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Radial {
-    pub centre: DVec2,
-    pub radius: f64,
 }
 
 impl Field {
@@ -69,25 +48,6 @@ impl Field {
             return Err(Error::new("a field needs at least 2 × 2 angles, one for each corner of a cell"));
         }
         Field::from_fn(angles.len() - 1, length - 1, cell, origin, |i, j| Node::new(angles[i][j], false))
-    }
-
-    /// A smooth field over the site's box that follows its outline, then the axes, then the radials.
-    pub fn of_site(site: &Site, guides: &FieldGuides) -> Result<Field> {
-        let [low, high] = site.extent();
-        let cell = guides.cell.unwrap_or((high - low).max_element() / 20.0);
-        check::positive("the cell size", cell)?;
-        let cells = ((high - low) / cell - NEGLIGIBLE).ceil().max(DVec2::ONE);
-        let buffer = guides.buffer.unwrap_or(2.0 * cell);
-        let mut field = Field::grid(cells.x as usize, cells.y as usize, cell, low)?.pin_outline(site, buffer)?;
-        for axis in &guides.axes {
-            field = field.pin_segment(axis.ends, axis.buffer.unwrap_or(buffer))?;
-        }
-        for &radial in &guides.radials {
-            field = field.pin_radial(radial)?;
-        }
-        field.smooth().map_err(|error| {
-            error.with_hint(format!("no node is near enough to the outline: try a buffer of {}", Number(2.0 * cell)))
-        })
     }
 
     fn from_fn(nx: usize, ny: usize, cell: f64, origin: DVec2, node: impl Fn(usize, usize) -> Node) -> Result<Field> {

@@ -7,10 +7,17 @@ use psm_geometry::planar::Polygon;
 use psm_geometry::{Error, Number, Result};
 use rustc_hash::FxHashMap;
 
-use super::{Field, Node, Radial};
+use super::Field;
+use super::nodes::Node;
 use crate::oriented_box::OrientedBox;
 use crate::plane::{angle_of, in_axes};
 use crate::{Site, check};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Radial {
+    pub centre: DVec2,
+    pub radius: f64,
+}
 
 impl Field {
     pub fn pin(&self, i: i64, j: i64, angle: f64) -> Result<Field> {

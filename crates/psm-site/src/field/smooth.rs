@@ -1,11 +1,12 @@
 //! Filling the free nodes of a field: each becomes the mean of its neighbours.
 
 use glam::DVec2;
-use psm_geometry::memory::{self, Need};
-use psm_geometry::{Error, Result};
+use psm_geometry::memory::Need;
+use psm_geometry::{Error, Result, memory};
 
+use super::Field;
 use super::multigrid::{Stencil, solve};
-use super::{Field, Node, Nodes, angle_of_mixture};
+use super::nodes::{Node, Nodes, angle_of_mixture};
 
 /// For the equations at every level of the solver.
 const BYTES_A_NODE: usize = 180;

@@ -3,7 +3,8 @@
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Alignment, Task};
+use super::task::Task;
+use crate::Alignment;
 use crate::oriented_box::{OrientedBox, Shortfall};
 use crate::plane::nearest_arm;
 

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::layout::Layout;
 use super::sweep::Sweep;
-use super::{Packing, Task};
+use super::task::{Packing, Task};
 
 /// Beyond this many rectangles, the effort is shared out instead of growing with them.
 const FULL_EFFORT_RECTS: f64 = 10_000.0;

@@ -7,7 +7,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::Layout;
-use super::{Alignment, Task};
+use super::task::Task;
+use crate::Alignment;
 use crate::oriented_box::OrientedBox;
 use crate::plane::{direction, extent, in_axes, nearest_arm};
 

@@ -5,13 +5,25 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 use psm_geometry::planar::Polygon;
 
-use super::{Alignment, Packing};
 use crate::oriented_box::{OrientedBox, Shortfall};
 use crate::plane::direction;
-use crate::{Rect, Site};
+use crate::{Alignment, Rect, Site};
 
 /// Rectangles whose sides differ by less than this factor are much alike to place.
 const CLASS_RATIO: f64 = 1.3;
+
+#[derive(Clone, Copy)]
+pub struct Packing<'a> {
+    /// The least distance between two rectangles.
+    pub gap: f64,
+    /// The least distance to the outline and to holes.
+    pub setback: f64,
+    /// How long to search when the rectangles do not fit at once; 1000 is the usual effort.
+    pub iterations: usize,
+    pub seed: u64,
+    /// Asked between steps; once it is true, the best layout so far is returned.
+    pub should_stop: &'a dyn Fn() -> bool,
+}
 
 pub(super) struct Task<'a> {
     pub site: &'a Site,

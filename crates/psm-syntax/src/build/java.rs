@@ -1,41 +1,10 @@
 //! PSML's Java spelling: what maps onto psm, and what is refused.
 
-use super::Builder;
+use super::{Builder, SPECIAL_NAMES};
+use crate::Span;
 use crate::ast::{Argument, Expression, ExpressionKind, FunctionKind, Name, Parameter, Step, Type};
 use crate::grammar::{Node, Parts};
-use crate::{Diagnostic, Span};
-
-/// These keep their Java meaning unless the file declares a variable of that name.
-pub(super) const SPECIAL_NAMES: [&str; 6] = ["split_index", "split_total", "System", "Math", "null", "super"];
-
-const REUSE_HINT: &str = "import the other grammar and use it as a successor";
-
-pub(crate) fn not_part_of_psm(span: Span, what: &str, hint: &str) -> Diagnostic {
-    Diagnostic::error(span, format!("{what} is Java that is not part of psm")).with_hint(hint)
-}
-
-pub(crate) fn class_library(import: Span) -> Diagnostic {
-    not_part_of_psm(import, "the class library", "remove this import: maths, strings and arrays are built in")
-}
-
-/// The error for a Java keyword that psm lacks, or for `<` as the start of a generic type.
-pub(crate) fn unsupported_java(word: &str, span: Span) -> Option<Diagnostic> {
-    let (feature, hint) = match word {
-        "try" | "catch" | "finally" | "throw" | "throws" => {
-            ("exceptions", "stop with `error(message)` or `assert(condition, message)`")
-        }
-        "extends" | "implements" | "interface" | "abstract" | "super" | "Override" => ("inheritance", REUSE_HINT),
-        "enum" => {
-            ("enumerations", "use strings, as in `param String bond = \"running\" options(\"running\", \"stack\");`")
-        }
-        "synchronized" | "volatile" => ("threads", "leave it out: results are the same on any number of threads"),
-        "null" => ("missing values", "use an empty array, or test a shape with `isEmpty`"),
-        "<" => ("generics", "use an array, such as `Shape[] list = {};`, and `list.append(x)`"),
-        "->" => ("lambdas", "write the condition with `piece`, as in `list.where(piece.sx > 1)`"),
-        _ => return None,
-    };
-    Some(not_part_of_psm(span, &format!("`{word}` ({feature})"), hint))
-}
+use crate::unsupported::{REUSE_HINT, class_library, not_part_of_psm, unsupported_java};
 
 fn is_name(expression: &Expression, text: &str) -> bool {
     matches!(&expression.kind, ExpressionKind::Name(name) if name.text == text)

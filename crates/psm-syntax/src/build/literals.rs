@@ -5,19 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::Builder;
 use crate::ast::{Number, Quantity};
 use crate::grammar::Node;
+use crate::units::{LENGTH_UNITS, unit_names};
 use crate::{Diagnostic, nearest_name};
-
-/// Each unit in metres, as a whole number and a power of ten.
-const LENGTH_UNITS: [(&str, u128, i64); 6] =
-    [("mm", 1, -3), ("cm", 1, -2), ("m", 1, 0), ("km", 1, 3), ("in", 254, -4), ("ft", 3048, -4)];
-
-fn unit_names() -> impl Iterator<Item = &'static str> {
-    LENGTH_UNITS.into_iter().map(|(name, ..)| name).chain(["deg", "rad"])
-}
-
-pub(crate) fn is_unit(word: &str) -> bool {
-    unit_names().any(|unit| unit == word)
-}
 
 impl Builder<'_> {
     /// Also reads a share, as the number before its `%`.

@@ -3,7 +3,7 @@
 use super::{Builder, java};
 use crate::ast::{Allowed, File, Function, FunctionKind, Import, Member, Name, Param, Parameter, StatementKind, Type};
 use crate::grammar::{Node, Parts, Rule};
-use crate::parser::{MAX_NESTING, too_deep};
+use crate::limits::{MAX_NESTING, too_deep};
 
 /// A node's parts after its modifiers, which mean nothing.
 pub(super) fn without_modifiers(node: Node) -> Parts {

@@ -12,14 +12,14 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use java::{class_library, not_part_of_psm, unsupported_java};
-pub(crate) use literals::is_unit;
-
 use crate::ast::Name;
 use crate::grammar::{Node, Rule};
 use crate::lexer::is_space;
-use crate::parser::{self, MAX_ERRORS, MAX_NESTING};
+use crate::limits::{MAX_ERRORS, MAX_NESTING, too_deep};
 use crate::{Diagnostic, FileId, Span, Token, tokens};
+
+/// These keep their Java meaning unless the file declares a variable of that name.
+const SPECIAL_NAMES: [&str; 6] = ["split_index", "split_total", "System", "Math", "null", "super"];
 
 pub(crate) struct Builder<'s> {
     pub diagnostics: Vec<Diagnostic>,
@@ -50,7 +50,7 @@ impl<'s> Builder<'s> {
             file,
             source,
             docs: doc_comments(source),
-            own_names: java::SPECIAL_NAMES.into_iter().filter(|name| declares(name)).collect(),
+            own_names: SPECIAL_NAMES.into_iter().filter(|name| declares(name)).collect(),
             in_class: false,
             depth: 0,
             found_too_deep: false,
@@ -60,7 +60,7 @@ impl<'s> Builder<'s> {
     pub fn span(&self, node: &Node) -> Span {
         let start = node.as_span().start();
         // A node that ends in something optional includes the space after it.
-        parser::span(self.file, self.source, start..start + node.as_str().trim_end_matches(is_space).len())
+        Span::clamped(self.file, self.source, start..start + node.as_str().trim_end_matches(is_space).len())
     }
 
     pub fn name(&self, node: &Node) -> Name {
@@ -85,7 +85,7 @@ impl<'s> Builder<'s> {
     fn nested<T>(&mut self, levels: usize, span: Span, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth + levels > MAX_NESTING {
             if !std::mem::replace(&mut self.found_too_deep, true) {
-                self.report(parser::too_deep(span));
+                self.report(too_deep(span));
             }
             return None;
         }

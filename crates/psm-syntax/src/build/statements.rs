@@ -1,10 +1,11 @@
 //! Sequential code.
 
+use super::Builder;
 use super::members::without_modifiers;
-use super::{Builder, unsupported_java};
 use crate::Span;
 use crate::ast::{BinaryOperator, Block, Case, Expression, ExpressionKind, Statement, StatementKind, Variables};
 use crate::grammar::{Node, Parts, Rule};
+use crate::unsupported::unsupported_java;
 
 fn nothing(span: Span) -> Statement {
     Statement { kind: StatementKind::Block(Block { statements: Vec::new(), span }), span }

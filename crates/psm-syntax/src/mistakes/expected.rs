@@ -1,7 +1,7 @@
 //! Says what the grammar expected, in a designer's words.
 
+use super::failure::{Failure, Mistake};
 use super::outline::Content;
-use super::{Failure, Mistake};
 use crate::grammar::Rule;
 use crate::{Diagnostic, Span, Token};
 

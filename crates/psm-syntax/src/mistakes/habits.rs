@@ -1,9 +1,10 @@
 //! Mistakes with a known cause: habits from other languages and from word processors.
 
-use super::Failure;
+use super::failure::Failure;
 use super::outline::{Content, Lexeme};
-use crate::build::{class_library, is_unit, not_part_of_psm, unsupported_java};
 use crate::grammar::Rule;
+use crate::units::is_unit;
+use crate::unsupported::{class_library, not_part_of_psm, unsupported_java};
 use crate::{Diagnostic, Token};
 
 pub(super) fn stray_character(failure: &Failure) -> Option<Diagnostic> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Token;
 use crate::grammar::Rule;
-use crate::parser::MAX_NESTING;
+use crate::limits::MAX_NESTING;
 
 /// How many lexemes before or after a `{` are read to tell what it opens.
 const LOOK_AROUND: usize = 100;

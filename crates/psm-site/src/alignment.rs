@@ -1,0 +1,32 @@
+//! What rectangles and streets are turned to: a field, or one angle.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::DVec2;
+
+use crate::Field;
+use crate::field::within_quarter;
+
+/// What rectangles and streets are turned to.
+#[derive(Clone, Copy, Debug)]
+pub enum Alignment<'a> {
+    Field(&'a Field),
+    /// The same angle everywhere. Packed rectangles all have their widths along it, or else all across it.
+    Parallel(f64),
+}
+
+impl Alignment<'_> {
+    /// In [0°, 90°).
+    pub(crate) fn angle(self, point: DVec2) -> f64 {
+        match self {
+            Alignment::Field(field) => field.angle(point),
+            Alignment::Parallel(angle) => within_quarter(angle),
+        }
+    }
+
+    /// The angle of the arm within 45° of `present`.
+    pub(crate) fn angle_near(self, point: DVec2, present: f64) -> f64 {
+        let angle = self.angle(point);
+        angle + ((present - angle) / FRAC_PI_2).round() * FRAC_PI_2
+    }
+}
