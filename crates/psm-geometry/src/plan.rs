@@ -6,6 +6,8 @@ use glam::{DVec2, DVec3};
 
 use crate::angle::{ANGLE_SLACK, unit_at};
 use crate::flat::{EdgeTags, at_height, in_plan, sheet_of};
+use crate::measure::side_areas;
+use crate::memory::Algorithm;
 use crate::planar::{Polygon, overlay, smallest_rectangle};
 use crate::{BooleanOp, Error, Form, Frame, Interval, Mesh, MeshKind, Prism, Result, Shape, Tags};
 
@@ -40,12 +42,9 @@ impl Shape {
         let is_upright = upward.x.max(upward.z) <= ANGLE_SLACK;
         let sector = |inner: f64, outer: f64, theta: Interval| (outer * outer - inner * inner) * theta.length() / 2.0;
         match &self.form {
-            Form::Box { size, .. } | Form::Rect { size, .. } => {
-                upward.dot(DVec3::new(size.y * size.z, size.z * size.x, size.x * size.y))
-            }
+            Form::Box { size, .. } | Form::Rect { size, .. } => upward.dot(side_areas(*size)),
             Form::Cylindrical(round) if is_upright => {
-                let (inner, outer) = (round.bottom.from.min(round.top.from), round.bottom.to.max(round.top.to));
-                sector(inner, outer, round.theta) * round.stretch.element_product()
+                sector(round.radii().from, round.radii().to, round.theta) * round.stretch.element_product()
             }
             Form::Spherical(round) if is_upright => {
                 let sine = |phi: f64| unit_at(phi).y;
@@ -82,10 +81,10 @@ impl Shape {
     /// Measured from the centre, so that a distant shape loses no digits.
     fn plan_about_centre(&self, segments: u32) -> Vec<Polygon> {
         let (mesh, points) = self.seen_from_above(segments);
-        let _room = crate::memory::Work::Plan.reserve(mesh.facet_count());
+        let _room = Algorithm::Plan.reserve(mesh.facet_count());
         let mut faces = Vec::new();
         for face in &mesh.faces {
-            let mut polygon = face.polygon(&points);
+            let mut polygon = face.polygon(|at| points[at as usize]);
             if polygon.area() < 0.0 && (mesh.kind == MeshKind::Sheet || self.frame.is_mirrored()) {
                 polygon.rings_mut().for_each(|ring| ring[1..].reverse());
                 faces.push(polygon);

@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3};
 
 use crate::body::{Body, Placed};
 use crate::csg::united_shells;
-use crate::{Bounds, Cylindrical, Form, Frame, Interval, Shape, tolerance};
+use crate::{Bounds, Form, Frame, Interval, Shape, tolerance};
 
 /// Where a shape's body is kept once it is made.
 pub(crate) type BodySlot = OnceLock<Arc<Body>>;
@@ -122,10 +122,7 @@ fn are_apart_about_one_axis(a: &Form, b: &Form, frame: &Frame, tolerance: f64) -
     };
     match (a, b) {
         (Form::Cylindrical(a), Form::Cylindrical(b)) if a.stretch == b.stretch && is_coaxial(frame.origin.y) => {
-            let radii = |round: &Cylindrical| {
-                Interval::new(round.bottom.from.min(round.top.from), round.bottom.to.max(round.top.to))
-            };
-            are_apart(radii(a), radii(b), tolerance) || are_turned_apart(a.theta, b.theta, tolerance / radii(a).to)
+            are_apart(a.radii(), b.radii(), tolerance) || are_turned_apart(a.theta, b.theta, tolerance / a.radii().to)
         }
         (Form::Spherical(a), Form::Spherical(b)) if a.stretch == b.stretch && is_coaxial(0.0) => {
             let slack = tolerance / a.radius.to;

@@ -11,8 +11,9 @@ use std::sync::OnceLock;
 
 use glam::DVec3;
 
+use crate::memory::Need;
 use crate::plane::Plane;
-use crate::{Bounds, Frame, Mesh, MeshKind, Tags, tolerance};
+use crate::{Bounds, Frame, Mesh, MeshKind, Tags, memory, tolerance};
 pub(crate) use fragments::Place;
 pub(crate) use patchwork::{Edges, Patch, Patchwork};
 pub(crate) use tile::Tile;
@@ -37,9 +38,9 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn new(mesh: Mesh) -> Body {
-        crate::memory::claim(mesh.faces.len() * size_of::<DVec3>(), crate::memory::Need::Facets);
+        memory::claim(mesh.faces.len() * size_of::<DVec3>(), Need::Facets);
         let bounds = mesh.bounds();
-        let normals: Vec<_> = mesh.faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
+        let normals: Vec<_> = mesh.faces.iter().map(|face| mesh.normal(face)).collect();
         let mut supports = Vec::new();
         if mesh.kind == MeshKind::Solid && normals.len() <= MOST_FACES_FOR_SUPPORTS {
             let slack = tolerance(bounds.size().max_element()) / 2.0;

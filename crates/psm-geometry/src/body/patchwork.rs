@@ -37,7 +37,7 @@ pub(crate) struct Patchwork {
 impl Patchwork {
     pub fn of_mesh(mesh: &Mesh) -> Patchwork {
         let patches = mesh.faces.iter().map(|face| Patch {
-            normal: mesh.area_vector(face).normalize_or_zero(),
+            normal: mesh.normal(face),
             tags: face.tags.clone(),
             edges: face.edges().collect(),
         });

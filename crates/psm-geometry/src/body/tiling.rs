@@ -4,6 +4,7 @@ use glam::{DVec3, dvec3};
 
 use super::patchwork::Patchwork;
 use super::tile::Tile;
+use crate::memory::Algorithm;
 use crate::plane::Plane;
 use crate::spatial::BoxIndex;
 use crate::{Bounds, Face, Mesh, MeshKind, tolerance};
@@ -18,7 +19,7 @@ pub(crate) struct Tiling {
 
 impl Tiling {
     pub fn new(mesh: &Mesh, normals: &[DVec3]) -> Tiling {
-        let _room = crate::memory::Work::Tiling.reserve(mesh.facet_count());
+        let _room = Algorithm::Tiling.reserve(mesh.facet_count());
         let mut tiles = Vec::with_capacity(mesh.faces.len());
         let tolerance = tolerance(mesh.bounds().size().max_element());
         for (at, (face, &normal)) in mesh.faces.iter().zip(normals).enumerate() {

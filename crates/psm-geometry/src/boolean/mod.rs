@@ -8,6 +8,7 @@ mod result;
 mod sheets;
 mod solids;
 
+use crate::memory::Algorithm;
 use crate::prepared::BodySlot;
 use crate::{BooleanOp, Error, MeshKind, Result, Routes, Shape, ShapeSet};
 pub use deferred::{Deferral, Deferred};
@@ -52,7 +53,7 @@ impl Operands {
             BooleanOp::Union => self.set.all(skip).collect(),
             _ => self.set.near(sheets::reach(&first), skip),
         };
-        drop(crate::memory::Work::Operands.reserve(positions.len()));
+        drop(Algorithm::Operands.reserve(positions.len()));
         let operands = positions.into_iter().map(|at| self.set.member(at));
         match shape.kind() {
             MeshKind::Solid => solids::combine(&first, operands, op, self.routes),

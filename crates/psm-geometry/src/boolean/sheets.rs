@@ -100,7 +100,7 @@ impl Shape {
             }
             mesh.turn_faces_towards(DVec3::Y);
             let points: Vec<DVec2> = mesh.points.iter().map(|&point| in_plan(point)).collect();
-            second.extend(mesh.faces.iter().map(|face| face.polygon(&points)));
+            second.extend(mesh.faces.iter().map(|face| face.polygon(|at| points[at as usize])));
             tagged.extend(mesh.tagged_edges(&points));
         }
         let cells = Cells::of_operands([&flat.outline()[..], &second], flat.tolerance);

@@ -11,7 +11,7 @@ impl Shape {
     /// For `comp`. Edges come in the order in which the faces first use them.
     pub fn components(&self, kind: ComponentKind, align: bool, segments: u32) -> Result<Vec<Component>> {
         let mesh = self.bare_mesh(segments);
-        let normals = mesh.faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
+        let normals = mesh.faces.iter().map(|face| mesh.normal(face)).collect();
         let parent = Parent { shape: self, mesh: &mesh, normals, align };
         match (kind, mesh.kind) {
             (ComponentKind::Face | ComponentKind::FaceEdge, MeshKind::Edges) => {

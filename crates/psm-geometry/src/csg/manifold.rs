@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::stitch::{levels, stitch};
 use crate::body::{Edges, Patch, Patchwork, Placed};
+use crate::memory::Algorithm;
 use crate::plane::Plane;
 use crate::{BooleanOp, Error, Mesh, MeshKind, Result, Tags};
 
@@ -29,7 +30,7 @@ struct Source {
 /// The first solid with the others.
 pub(super) fn combine(solids: &[Placed], op: BooleanOp, tolerance: f64) -> Result<Mesh> {
     let mut sources = Vec::new();
-    let _room = crate::memory::Work::Manifold.reserve(solids.iter().map(|solid| solid.body.mesh.facet_count()).sum());
+    let _room = Algorithm::Manifold.reserve(solids.iter().map(|solid| solid.body.mesh.facet_count()).sum());
     let points = snapped(solids.iter().flat_map(Placed::points).collect(), tolerance);
     let (mut operands, mut rest) = (Vec::new(), &points[..]);
     for solid in solids {

@@ -10,6 +10,7 @@ use super::pair::Solver;
 use super::routes::Route;
 use super::stitch::summed;
 use crate::body::{Body, Patchwork, Placed};
+use crate::memory::Algorithm;
 use crate::plane::Plane;
 use crate::spatial::BoxIndex;
 use crate::{BooleanOp, Bounds, Mesh, MeshKind, Tags};
@@ -58,7 +59,7 @@ impl Solver {
             return None;
         }
         let facets = operands.iter().chain([first]).map(|solid| solid.body.mesh.facet_count());
-        drop(crate::memory::Work::Stitching.reserve(facets.sum()));
+        drop(Algorithm::Stitching.reserve(facets.sum()));
         let mut surface = first.patches();
         let change = self.change_of(&surface, &mut groups, op)?;
         if change.surface.patches.is_empty() {
@@ -67,7 +68,7 @@ impl Solver {
         surface.add(change.surface);
         let mesh = summed(surface, self.tolerance).into_mesh(MeshKind::Solid);
         // A change that missed its face would be left as a skin, which adds its area instead of taking it away.
-        let slack = self.tolerance * mesh.faces.iter().map(|face| mesh.perimeter(face)).sum::<f64>();
+        let slack = mesh.area_tolerance(self.tolerance);
         let adds_up = (first.body.mesh.area() + change.area - mesh.area()).abs() <= slack;
         (adds_up && mesh.is_closed()).then_some(Some(mesh))
     }

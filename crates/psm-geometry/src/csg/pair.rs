@@ -6,6 +6,7 @@ use super::manifold;
 use super::routes::{Route, Routes};
 use super::stitch::stitch;
 use crate::body::{Body, Patchwork, Place, Placed, Tile};
+use crate::memory::Algorithm;
 use crate::{BooleanOp, Mesh, MeshKind, Result};
 
 /// Where more tiles than this meet, Manifold is quicker than breaking them into fragments.
@@ -79,7 +80,7 @@ impl Solver {
 
 /// `None` if the fragments do not close.
 fn by_fragments(first: &Placed, second: &Placed, subtracts: bool, tolerance: f64) -> Option<Mesh> {
-    let _room = crate::memory::Work::Fragments.reserve(first.body.mesh.facet_count());
+    let _room = Algorithm::Fragments.reserve(first.body.mesh.facet_count());
     let kept = if subtracts { [Place::Outside, Place::Against] } else { [Place::Inside, Place::Flush] };
     let mut surface = Patchwork::default();
     let mut add = |owner: &Placed, other: &Placed, tile: Tile, places: &[Place], reverses: bool| {

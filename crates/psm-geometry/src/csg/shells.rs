@@ -26,7 +26,7 @@ pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
 fn united_sheets(mesh: &Mesh, parts: &[Mesh], tolerance: f64) -> Option<Mesh> {
     let index = BoxIndex::new(parts.iter().map(|part| part.bounds().grown(tolerance)));
     parts.iter().find(|part| index.overlapping(part.bounds()).nth(1).is_some())?;
-    let slack = tolerance * mesh.faces.iter().map(|face| mesh.perimeter(face)).sum::<f64>();
+    let slack = mesh.area_tolerance(tolerance);
     Some(covered_once(Patchwork::of_mesh(mesh), tolerance)).filter(|once| once.area() < mesh.area() - slack)
 }
 

@@ -9,6 +9,7 @@ use super::pair::Solver;
 use super::routes::Route;
 use super::stitch::stitch;
 use crate::body::{Patchwork, Placed};
+use crate::memory::Algorithm;
 use crate::spatial::BoxIndex;
 use crate::{BooleanOp, Mesh, MeshKind, Result};
 
@@ -18,7 +19,7 @@ const MOST_FACES: usize = 128;
 
 impl Solver {
     pub(super) fn unite(&self, parts: &[Placed]) -> Result<Mesh> {
-        drop(crate::memory::Work::Stitching.reserve(parts.iter().map(|part| part.body.mesh.facet_count()).sum()));
+        drop(Algorithm::Stitching.reserve(parts.iter().map(|part| part.body.mesh.facet_count()).sum()));
         match self.by_stitching(parts)? {
             Some(mesh) => Ok(mesh),
             None => manifold::combine(parts, BooleanOp::Union, self.tolerance),

@@ -1,8 +1,9 @@
 //! One shape from several.
 
 use super::join::Joined;
+use crate::memory::Need;
 use crate::mesh::Origin;
-use crate::{Error, Form, Frame, Mesh, MeshKind, Result, Shape, Tags};
+use crate::{Error, Form, Frame, Mesh, MeshKind, Result, Shape, Tags, memory};
 
 impl Shape {
     /// One shape from components or inset pieces of this one, for an arm with `=`.
@@ -24,12 +25,10 @@ impl Shape {
             None => Origin { rest, vertex: None, island: 0 },
         });
         all.origins = all.origins.deepened(origins);
-        let mut mesh = Joined::of_pieces(all, self.tolerance()).mesh;
-        if mesh.kind == MeshKind::Solid && mesh.origins.is_empty() {
-            mesh.merge_coplanar_faces(self.tolerance(), |_, _| true);
-            mesh.drop_collinear_vertices(self.tolerance(), |_| true);
-        }
-        Ok(Shape::tagged_mesh(frame, mesh.compacted(), &lent).simplest_with_all_parts())
+        let mesh = Joined::of_pieces(all, self.tolerance()).mesh;
+        let may_simplify = mesh.kind == MeshKind::Solid && mesh.origins.is_empty();
+        let mesh = if may_simplify { mesh.simplified(self.tolerance()) } else { mesh.compacted() };
+        Ok(Shape::tagged_mesh(frame, mesh, &lent).simplest_with_all_parts())
     }
 
     /// For `inline("append")`: the parts as one shape, unjoined, with this one's axes.
@@ -59,8 +58,8 @@ fn side_by_side<'a>(frame: &Frame, parts: impl Iterator<Item = &'a Shape>, segme
                 .with_hint("discard one kind with nil, or extrude the sheets"));
         }
         all.kind = mesh.kind;
-        crate::memory::grow(&mut all.points, mesh.points.len(), crate::memory::Need::Facets);
-        crate::memory::grow(&mut all.faces, mesh.faces.len(), crate::memory::Need::Facets);
+        memory::grow(&mut all.points, mesh.points.len(), Need::Facets);
+        memory::grow(&mut all.faces, mesh.faces.len(), Need::Facets);
         if mesh.faces.is_empty() {
             lent = lent.union(&part.tags);
         }

@@ -31,12 +31,13 @@ impl Mesh {
             let nearby = tree.locate_in_envelope_intersecting(extent(face).envelope()).map(|entry| entry.data);
             let view = PlaneView::new(start.rest, normal);
             let flat = |point: u32| view.flatten(rest(point));
-            let covers: Vec<Polygon> = nearby.filter(lies_against).map(|at| polygon(&faces[at], flat, true)).collect();
+            let mut covers: Vec<Polygon> = nearby.filter(lies_against).map(|at| faces[at].polygon(flat)).collect();
+            covers.iter_mut().flat_map(Polygon::rings_mut).for_each(|ring| ring.reverse());
             if covers.is_empty() {
                 self.faces.push(face.clone());
                 continue;
             }
-            let remains = overlay(&[polygon(face, flat, false)], &covers, BooleanOp::Subtract);
+            let remains = overlay(&[face.polygon(flat)], &covers, BooleanOp::Subtract);
             let triangles = if remains.is_empty() { Vec::new() } else { face.triangulate(rest) };
             for remainder in remains {
                 let mut ring = |ring: &[DVec2]| -> Vec<u32> {
@@ -44,19 +45,10 @@ impl Mesh {
                 };
                 let holes = remainder.holes.iter().map(|hole| ring(hole)).collect();
                 let part = Face { outer: ring(&remainder.outer).into(), holes, tags: face.tags.clone() };
-                let length: f64 = remainder.edges().map(|[from, to]| from.distance(to)).sum();
-                if remainder.area() > tolerance * length {
+                if remainder.area() > tolerance * remainder.perimeter() {
                     self.faces.push(part);
                 }
             }
         }
     }
-}
-
-fn polygon(face: &Face, flat: impl Fn(u32) -> DVec2, is_reversed: bool) -> Polygon {
-    let ring = |ring: &[u32]| {
-        let points = ring.iter().map(|&point| flat(point));
-        if is_reversed { points.rev().collect() } else { points.collect() }
-    };
-    Polygon { outer: ring(&face.outer), holes: face.holes.iter().map(|hole| ring(hole)).collect() }
 }

@@ -107,7 +107,7 @@ impl Form {
 fn smooth_surfaces(mesh: &Mesh, segments: u32) -> Vec<u32> {
     const SHARPEST: f64 = 31.0 * TAU / 360.0;
     let least_cosine = libm::cos((1.5 * TAU / f64::from(segments)).min(SHARPEST));
-    let normals: Vec<_> = mesh.faces.iter().map(|face| mesh.area_vector(face).normalize_or_zero()).collect();
+    let normals: Vec<_> = mesh.faces.iter().map(|face| mesh.normal(face)).collect();
     let face_of_edge: FxHashMap<[u32; 2], usize> =
         mesh.faces.iter().enumerate().flat_map(|(index, face)| face.edges().map(move |edge| (edge, index))).collect();
     let mut surfaces = vec![None; mesh.faces.len()];

@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec3};
 use rustc_hash::FxHashSet;
 
-use crate::{Direction, Face, Mesh, MeshKind, Prism, Tags};
+use crate::{Direction, Face, Mesh, MeshKind, Prism};
 
 /// Front, right, back, left, top and bottom, over the corners of [`ramp_corners`].
 const SIX_SIDES: [[u32; 4]; 6] = [[4, 5, 7, 6], [5, 1, 3, 7], [1, 0, 2, 3], [0, 4, 6, 2], [6, 7, 3, 2], [0, 1, 5, 4]];
@@ -62,11 +62,11 @@ impl Prism {
         let (base, count) = (&self.base, self.base.points.len() as u32);
         let far_points = base.points.iter().map(|&point| point + self.extrusion);
         let sides = self.rim().map(|(face, [from, to])| Face {
-            tags: face.tags.union(base.edge_tags.get(&Mesh::edge_key([from, to])).unwrap_or(&Tags::NONE)),
+            tags: face.tags.union(&base.tags_of_edge([from, to])),
             ..Face::new([from, to, to + count, from + count])
         });
         let far_faces = base.faces.iter().cloned().map(|mut face| {
-            face.outer.iter_mut().chain(face.holes.iter_mut().flatten()).for_each(|index| *index += count);
+            face.renumber(|index| index + count);
             face
         });
         let near_faces = base.faces.iter().cloned().map(|mut face| {

@@ -65,7 +65,7 @@ impl Flat {
         mesh.turn_faces_towards(normal);
         let plane = Frame { origin: normal * normal.dot(mesh.points[0]), axes: axes_about(normal) };
         let points: Vec<DVec2> = mesh.points.iter().map(|&point| in_plan(plane.to_local(point))).collect();
-        let faces: Vec<Polygon> = mesh.faces.iter().map(|face| face.polygon(&points)).collect();
+        let faces: Vec<Polygon> = mesh.faces.iter().map(|face| face.polygon(|at| points[at as usize])).collect();
         let mut tagged_faces = BTreeMap::<Tags, Vec<Polygon>>::new();
         for (face, polygon) in mesh.faces.iter().zip(&faces).filter(|(face, _)| !face.tags.is_empty()) {
             tagged_faces.entry(face.tags.clone()).or_default().push(polygon.clone());

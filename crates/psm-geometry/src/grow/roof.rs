@@ -9,7 +9,7 @@ use super::check_length;
 use super::side::Side;
 use crate::angle::{ANGLE_SLACK, unit_at};
 use crate::flat::{Flat, in_plan, sheet_of};
-use crate::planar::{Node, Polygon, Ring, Skeleton, close_cracks, corners, is_convex, straighten};
+use crate::planar::{Node, Polygon, Ring, Skeleton, close_cracks, is_convex, ring_edges, straighten};
 use crate::{Axis, Error, Face, Form, Mesh, MeshKind, Number, Result, Shape};
 
 /// Directions and proportions that differ by less than this are tied.
@@ -143,7 +143,7 @@ impl Eaves {
         cover.faces.iter().flatten().for_each(|&node| joined[node as usize] += 1);
         // Where the outline touches itself, the slopes beside a side need not rise from the next ones in its ring.
         let slope_left_of: FxHashMap<[u32; 2], usize> = (cover.faces.iter().enumerate())
-            .flat_map(|(side, face)| corners(face).map(move |[_, from, to]| ([from, to], side)))
+            .flat_map(|(side, face)| ring_edges(face).map(move |[from, to]| ([from, to], side)))
             .collect();
         // The ends of a triangle share their apex: it goes to the shortest, or to the one that faces most along x.
         let mut ends: Vec<usize> = (0..self.sides.len()).filter(|&side| cover.faces[side].len() == 3).collect();

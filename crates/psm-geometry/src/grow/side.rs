@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::flat::Flat;
-use crate::planar::{Polygon, corners};
+use crate::planar::{Polygon, ring_edges};
 use crate::{Component, Selector, Selectors, Shape};
 
 /// An edge of an outline, with the area on its left, and the positions of its neighbours among all the sides.
@@ -21,7 +21,7 @@ impl Side {
         let mut sides = Vec::new();
         for ring in parts.iter().flat_map(Polygon::rings) {
             let first = sides.len();
-            sides.extend(corners(ring).enumerate().map(|(at, [_, from, to])| Side {
+            sides.extend(ring_edges(ring).enumerate().map(|(at, [from, to])| Side {
                 ends: [from, to],
                 along: (to - from).normalize_or(DVec2::X),
                 previous: first + (at + ring.len() - 1) % ring.len(),

@@ -63,7 +63,7 @@ fn slab_faces(sheet: &Mesh, face: &Face) -> impl Iterator<Item = Face> {
 fn flat_faces(solid: &Mesh, faces: impl Iterator<Item = Face>, tolerance: f64) -> Vec<Face> {
     let mut flat = Vec::new();
     for face in faces {
-        let normal = solid.area_vector(&face).normalize_or_zero();
+        let normal = solid.normal(&face);
         if face.corners().all(|at| (solid.point(at) - solid.point(face.outer[0])).dot(normal).abs() <= tolerance) {
             flat.push(face);
         } else {
@@ -80,7 +80,7 @@ fn mitred_steps(sheet: &Mesh) -> Vec<DVec3> {
     const STIFFNESS: f64 = 1e-3;
     let mut sums = vec![(DMat3::ZERO, DVec3::ZERO); sheet.points.len()];
     for face in &sheet.faces {
-        let normal = sheet.area_vector(face).normalize_or_zero();
+        let normal = sheet.normal(face);
         for corner in face.corners() {
             let (spread, total) = &mut sums[corner as usize];
             *spread += DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);

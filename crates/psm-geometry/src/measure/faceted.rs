@@ -22,7 +22,7 @@ pub(super) fn centroid(mesh: &Mesh) -> DVec3 {
         total += weight;
     };
     for face in &mesh.faces {
-        let (start, normal) = (mesh.point(face.outer[0]), mesh.area_vector(face).normalize_or_zero());
+        let (start, normal) = (mesh.point(face.outer[0]), mesh.normal(face));
         for [from, to] in face.edges().map(|edge| edge.map(|index| mesh.point(index))) {
             let (sum, across) = (start + from + to, (from - start).cross(to - start));
             match mesh.kind {

@@ -141,7 +141,7 @@ impl Shape {
 
 /// The areas of a box's sides across x, y and z.
 #[inline]
-fn side_areas(size: DVec3) -> DVec3 {
+pub(crate) fn side_areas(size: DVec3) -> DVec3 {
     dvec3(size.y * size.z, size.z * size.x, size.x * size.y)
 }
 

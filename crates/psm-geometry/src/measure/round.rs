@@ -14,6 +14,11 @@ impl Cylindrical {
         if (self.top.to, self.top.length()) > (self.bottom.to, self.bottom.length()) { self.top } else { self.bottom }
     }
 
+    /// The least inner radius and the greatest outer one.
+    pub(crate) fn radii(&self) -> Interval {
+        Interval::new(self.bottom.from.min(self.top.from), self.bottom.to.max(self.top.to))
+    }
+
     /// The radii this fraction of the way up.
     #[inline]
     pub(crate) fn radii_at(&self, fraction: f64) -> Interval {

@@ -17,6 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::{Error, Number, Result};
 pub use probe::set_gauge;
 use probe::{Layout, STRIDE};
+pub(crate) use work::Algorithm;
 pub use work::Work;
 
 /// A thread adds up its small claims to this many bytes before it tells the others.

@@ -1,31 +1,25 @@
-//! The working memory of the algorithms that need much. Each figure is estimated from the peak on a large sphere or a
-//! wall of boxes. Too low a figure lets the process die; too high a one refuses work
-//! that would have fitted.
+//! The working memory of the algorithms that need much.
+//!
+//! Each figure is estimated from the peak on a large sphere or a wall of boxes. Too low a figure lets the process die;
+//! too high a one refuses work that would have fitted.
 
 use super::{Need, Reservation, reserve};
 
+/// A step in writing a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Work {
-    /// For each facet.
-    Tiling,
-    Fragments,
-    Manifold,
-    Stitching,
-    Halving,
-    Plan,
+    /// Finding what a drawing shows of a mesh; counted in faces.
     DrawnSurfaces,
-    /// For each box.
-    Index,
-    /// For each shape on the second side of a boolean.
-    Operands,
-    /// For each triangle.
+    /// Preparing a mesh that instances share; counted in triangles.
     SharedMesh,
-    /// For each triangle and each instance.
+    /// Counted in triangles and instances.
     RayTracing,
-    /// For each terminal.
+    /// Counted in terminals.
     Svg,
+    /// Counted in terminals.
     Dxf,
+    /// Counted in terminals.
     Ifc,
 }
 
@@ -33,22 +27,47 @@ impl Work {
     /// Keep the result until the work is done, or drop it at once if the work waits for other threads.
     #[inline]
     pub fn reserve(self, count: usize) -> Reservation {
-        let (bytes_each, need) = match self {
-            Work::Tiling => (150, Need::Facets),
-            Work::Fragments => (1800, Need::Facets),
-            Work::Manifold => (1600, Need::Facets),
-            Work::Stitching => (400, Need::Facets),
-            Work::Halving => (140, Need::Facets),
-            Work::Plan => (450, Need::Facets),
-            Work::DrawnSurfaces => (400, Need::Output),
-            Work::Index => (200, Need::Facets),
-            Work::Operands => (300, Need::Facets),
-            Work::SharedMesh => (280, Need::Output),
-            Work::RayTracing => (250, Need::Output),
-            Work::Svg => (800, Need::Output),
-            Work::Dxf => (450, Need::Output),
-            Work::Ifc => (250, Need::Output),
+        let bytes_each = match self {
+            Work::DrawnSurfaces => 400,
+            Work::SharedMesh => 280,
+            Work::RayTracing => 250,
+            Work::Svg => 800,
+            Work::Dxf => 450,
+            Work::Ifc => 250,
         };
-        reserve(count, bytes_each, need)
+        reserve(count, bytes_each, Need::Output)
+    }
+}
+
+/// An algorithm of this crate. It is counted in facets, unless it says otherwise.
+#[derive(Clone, Copy)]
+pub(crate) enum Algorithm {
+    Tiling,
+    Fragments,
+    Manifold,
+    Stitching,
+    Halving,
+    Plan,
+    /// Counted in boxes.
+    Index,
+    /// Counted in the shapes on the second side of a boolean.
+    Operands,
+}
+
+impl Algorithm {
+    /// As [`Work::reserve`].
+    #[inline]
+    pub fn reserve(self, count: usize) -> Reservation {
+        let bytes_each = match self {
+            Algorithm::Tiling => 150,
+            Algorithm::Fragments => 1800,
+            Algorithm::Manifold => 1600,
+            Algorithm::Stitching => 400,
+            Algorithm::Halving => 140,
+            Algorithm::Plan => 450,
+            Algorithm::Index => 200,
+            Algorithm::Operands => 300,
+        };
+        reserve(count, bytes_each, Need::Facets)
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
 use crate::Tags;
-use crate::planar::Polygon;
+use crate::planar::{Polygon, ring_edges};
 use crate::plane::PlaneView;
 
 /// A flat polygon: the outer ring anticlockwise about its normal, the holes clockwise.
@@ -26,16 +26,16 @@ impl Face {
 
     /// Every edge as its start and end, with the face on the left.
     pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.rings().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
+        self.rings().flat_map(ring_edges)
     }
 
     /// Puts points into its edges.
     pub(crate) fn subdivide<Points: IntoIterator<Item = u32>>(&mut self, mut between: impl FnMut([u32; 2]) -> Points) {
         let mut finer = |ring: &[u32]| {
             let mut points = SmallVec::<[u32; 4]>::new();
-            for (at, &from) in ring.iter().enumerate() {
-                points.push(from);
-                points.extend(between([from, ring[(at + 1) % ring.len()]]));
+            for edge in ring_edges(ring) {
+                points.push(edge[0]);
+                points.extend(between(edge));
             }
             points
         };
@@ -74,9 +74,9 @@ impl Face {
         self.rings().flatten().copied()
     }
 
-    /// Over these places of the mesh's points.
-    pub(crate) fn polygon(&self, points: &[DVec2]) -> Polygon {
-        let ring = |ring: &[u32]| ring.iter().map(|&point| points[point as usize]).collect();
+    /// As a polygon in the plane, given the position of each point there.
+    pub(crate) fn polygon(&self, position: impl Fn(u32) -> DVec2) -> Polygon {
+        let ring = |ring: &[u32]| ring.iter().map(|&point| position(point)).collect();
         Polygon { outer: ring(&self.outer), holes: self.holes.iter().map(|hole| ring(hole)).collect() }
     }
 }

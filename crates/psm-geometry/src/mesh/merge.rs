@@ -64,15 +64,6 @@ impl Mesh {
             .then(|| self.faces_within(outline, normal, &self.faces[region[0]].tags))
     }
 
-    /// Whether a face is on average no wider than `tolerance`.
-    pub(crate) fn is_sliver(&self, face: &Face, tolerance: f64) -> bool {
-        2.0 * self.area_vector(face).length() <= tolerance * self.perimeter(face)
-    }
-
-    pub(crate) fn perimeter(&self, face: &Face) -> f64 {
-        face.edges().map(|[from, to]| self.point(from).distance(self.point(to))).sum()
-    }
-
     /// Takes out the `chosen` vertices that only join two edges in line. Unused points stay.
     pub(crate) fn drop_collinear_vertices(&mut self, tolerance: f64, chosen: impl Fn(DVec3) -> bool) {
         // Three neighbours are enough to tell that a vertex stays.

@@ -74,6 +74,11 @@ impl Mesh {
         face.area_vector(|index| self.point(index))
     }
 
+    /// Zero if the face has no area.
+    pub(crate) fn normal(&self, face: &Face) -> DVec3 {
+        self.area_vector(face).normalize_or_zero()
+    }
+
     pub fn area(&self) -> f64 {
         self.faces.iter().map(|face| self.area_vector(face).length()).sum()
     }
@@ -161,5 +166,19 @@ impl Mesh {
         self.points.push(origin::blend(start, weights, |point| self.point(point)));
         self.origins.add_blend(start, weights);
         self.points.len() as u32 - 1
+    }
+
+    pub(crate) fn perimeter(&self, face: &Face) -> f64 {
+        face.edges().map(|[from, to]| self.point(from).distance(self.point(to))).sum()
+    }
+
+    /// Whether a face is on average no wider than `tolerance`.
+    pub(crate) fn is_sliver(&self, face: &Face, tolerance: f64) -> bool {
+        2.0 * self.area_vector(face).length() <= tolerance * self.perimeter(face)
+    }
+
+    /// By how much its area can change if every edge moves by `tolerance`.
+    pub(crate) fn area_tolerance(&self, tolerance: f64) -> f64 {
+        tolerance * self.faces.iter().map(|face| self.perimeter(face)).sum::<f64>()
     }
 }

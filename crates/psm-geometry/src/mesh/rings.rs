@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Face, Mesh};
 use crate::Tags;
+use crate::planar::ring_edges;
 use crate::plane::PlaneView;
 
 /// What is left of some directed edges when each is cancelled against one that runs the other way.
@@ -71,7 +72,7 @@ fn trace_rings(mut edges: Vec<[u32; 2]>, flat: impl Fn(u32) -> DVec2) -> Vec<Vec
 }
 
 fn sides(ring: &[u32], flat: impl Fn(u32) -> DVec2) -> impl Iterator<Item = (DVec2, DVec2)> {
-    (0..ring.len()).map(move |at| (flat(ring[at]), flat(ring[(at + 1) % ring.len()])))
+    ring_edges(ring).map(move |[from, to]| (flat(from), flat(to)))
 }
 
 fn signed_area(ring: &[u32], flat: impl Fn(u32) -> DVec2) -> f64 {

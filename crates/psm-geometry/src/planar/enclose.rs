@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::DVec2;
 
 use super::segments::{eastward, side_of};
-use super::{Polygon, corners, straighten, tolerance_among};
+use super::{Polygon, ring_edges, straighten, tolerance_among};
 
 /// Areas, lengths and angles that differ by less than this share are tied.
 const TIE: f64 = 1e-9;
@@ -35,7 +35,7 @@ fn rectangles_on_sides(hull: &[DVec2]) -> Vec<Rectangle> {
     let point = |at: usize| hull[at % hull.len()];
     let mut furthest = [0; 3];
     let mut rectangles = Vec::new();
-    for (side, [_, from, to]) in corners(hull).enumerate() {
+    for (side, [from, to]) in ring_edges(hull).enumerate() {
         let along = (to - from).normalize_or(DVec2::X);
         let mut passed = side;
         let mut reach = [0.0; 3];

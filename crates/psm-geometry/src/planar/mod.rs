@@ -49,11 +49,15 @@ impl Polygon {
 
     /// Every edge as its start and end, with the area on the left.
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.rings().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
+        self.rings().flat_map(ring_edges)
     }
 
     pub fn area(&self) -> f64 {
         self.rings().map(signed_area).sum()
+    }
+
+    pub(crate) fn perimeter(&self) -> f64 {
+        self.edges().map(|[from, to]| from.distance(to)).sum()
     }
 
     pub fn centroid(&self) -> DVec2 {
@@ -99,4 +103,9 @@ pub(crate) fn corners<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 3]> {
 
 fn tolerance_among<'a>(points: impl IntoIterator<Item = &'a DVec2>) -> f64 {
     crate::tolerance(points.into_iter().map(|point| point.abs().max_element()).fold(0.0, f64::max))
+}
+
+/// Each point of a ring with the one after it.
+pub(crate) fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+    (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]])
 }

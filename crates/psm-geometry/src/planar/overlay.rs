@@ -113,8 +113,7 @@ impl Cells {
 
     /// Whether the cells that pass the test are anywhere more than a film of this thickness.
     pub fn has_more_than_film(&self, thickness: f64, test: impl Fn(&Winding) -> bool) -> bool {
-        let perimeter = |part: &Polygon| part.edges().map(|[from, to]| from.distance(to)).sum::<f64>();
-        self.area(test).iter().any(|part| 2.0 * part.area() > thickness * perimeter(part))
+        self.area(test).iter().any(|part| 2.0 * part.area() > thickness * part.perimeter())
     }
 
     /// The cells of each label, joined.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Polygon, corners, distance_to_segment};
+use super::{Polygon, corners, distance_to_segment, ring_edges};
 
 /// Drops repeated points, also the first one given again at the end.
 pub(crate) fn drop_repeats(ring: &mut Vec<DVec2>, tolerance: f64) {
@@ -40,7 +40,7 @@ fn straighten_ring(ring: &mut Vec<DVec2>, tolerance: f64, keep: impl Fn([DVec2; 
     let kept: Vec<usize> =
         corners(ring).enumerate().filter(|(_, corner)| is_corner(*corner)).map(|(at, _)| at).collect();
     let mut stays = vec![true; ring.len()];
-    for [_, from, to] in corners(&kept) {
+    for [from, to] in ring_edges(&kept) {
         let between = (from + 1..if to > from { to } else { to + ring.len() }).map(|at| at % ring.len());
         // Many bends too slight to count can still add up to a curve.
         if between.clone().all(|at| distance_to_segment([ring[from], ring[to]], ring[at]) <= 4.0 * tolerance) {

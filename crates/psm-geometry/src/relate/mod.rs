@@ -25,7 +25,7 @@ pub struct ShapeSet {
 
 impl ShapeSet {
     pub fn new(shapes: Vec<Shape>, segments: u32) -> ShapeSet {
-        crate::memory::claim(shapes.len() * size_of::<BodySlot>(), crate::memory::Need::Shapes);
+        memory::claim(shapes.len() * size_of::<BodySlot>(), Need::Shapes);
         ShapeSet { bodies: vec![BodySlot::new(); shapes.len()], shapes, index: OnceLock::new(), segments }
     }
 

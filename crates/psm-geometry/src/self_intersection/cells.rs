@@ -2,20 +2,20 @@
 
 use glam::DVec2;
 
-use crate::planar::{corners, signed_area};
+use crate::planar::{ring_edges, signed_area};
 
 type Segment = [DVec2; 2];
 
 /// The middle of each cell of an anticlockwise triangle, but for those no wider than the tolerance.
 pub(super) fn middles(triangle: [DVec2; 3], mut cuts: Vec<Segment>, tolerance: f64) -> impl Iterator<Item = DVec2> {
-    for [_, from, to] in corners(&triangle) {
+    for [from, to] in ring_edges(&triangle) {
         cuts = cuts_left_of([from, to], &cuts, tolerance);
     }
     let mut pending = vec![(triangle.to_vec(), cuts)];
     std::iter::from_fn(move || {
         loop {
             let (cell, mut cuts) = pending.pop()?;
-            let perimeter: f64 = corners(&cell).map(|[_, from, to]| from.distance(to)).sum();
+            let perimeter: f64 = ring_edges(&cell).map(|[from, to]| from.distance(to)).sum();
             if 2.0 * signed_area(&cell) <= tolerance * perimeter {
                 continue;
             }
@@ -54,7 +54,7 @@ fn cuts_left_of(line: Segment, cuts: &[Segment], tolerance: f64) -> Vec<Segment>
 fn cell_left_of(line: Segment, cell: &[DVec2]) -> Vec<DVec2> {
     let height = height_above(line);
     let mut ring: Vec<_> =
-        corners(cell).filter_map(|[_, from, to]| part_above([from, to], &height)).flatten().collect();
+        ring_edges(cell).filter_map(|[from, to]| part_above([from, to], &height)).flatten().collect();
     ring.dedup();
     ring
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, dvec2};
 
 use crate::Bounds;
-use crate::planar::{corners, side_of};
+use crate::planar::{ring_edges, side_of};
 
 /// Whether a segment is proved to have no point in common with a triangle. Only one with no area may get no proof.
 pub(super) fn misses(segment: [DVec3; 2], triangle: [DVec3; 3]) -> bool {
@@ -28,7 +28,7 @@ fn misses_in_plane(segment: [DVec2; 2], triangle: [DVec2; 3]) -> bool {
     let is_beyond =
         |turn: f64, edge: [DVec2; 2]| have_one_sign([-turn, side_of(edge, segment[0]), side_of(edge, segment[1])]);
     let turn = side_of([a, b], c);
-    corners(&triangle).any(|[_, from, to]| is_beyond(turn, [from, to]))
+    ring_edges(&triangle).any(|[from, to]| is_beyond(turn, [from, to]))
         || have_one_sign(triangle.map(|corner| side_of(segment, corner)))
 }
 

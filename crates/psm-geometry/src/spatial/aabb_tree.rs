@@ -9,6 +9,7 @@ use rstar::{AABB, RTree, RTreeNode, RTreeObject, SelectionFunction};
 
 use super::envelope::Extent;
 use crate::Bounds;
+use crate::memory::Algorithm;
 
 #[derive(PartialEq)]
 struct Entry {
@@ -29,7 +30,7 @@ pub(crate) struct BoxIndex(RTree<Entry>);
 
 impl BoxIndex {
     pub fn new(all: impl Iterator<Item = Bounds>) -> BoxIndex {
-        let _room = crate::memory::Work::Index.reserve(all.size_hint().0);
+        let _room = Algorithm::Index.reserve(all.size_hint().0);
         let entries = all.zip(0..).filter(|(bounds, _)| !bounds.is_empty());
         BoxIndex(RTree::bulk_load(entries.map(|(bounds, at)| Entry { extent: envelope(bounds), at }).collect()))
     }

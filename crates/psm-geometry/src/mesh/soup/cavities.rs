@@ -9,6 +9,7 @@ use rstar::{AABB, RTree};
 use super::shells::Shell;
 use crate::Bounds;
 use crate::mesh::Mesh;
+use crate::planar::side_of;
 
 /// A closed shell of triangles, as the file wound it.
 struct Enclosure<'a> {
@@ -89,9 +90,8 @@ impl<'a> Enclosure<'a> {
 
 /// 1 if a ray along z leaves through a triangle, -1 if it enters, else 0. A ray through an edge meets one of its faces.
 fn crossing([a, b, c]: [DVec3; 3], start: DVec3) -> i32 {
-    let flat = |point: DVec3| robust::Coord { x: point.x, y: point.y };
     let winding = |[from, to]: [DVec3; 2]| {
-        let side = robust::orient2d(flat(from), flat(to), flat(start));
+        let side = side_of([from.xy(), to.xy()], start.xy());
         match (from.y > start.y, to.y > start.y) {
             (false, true) => i32::from(side > 0.0),
             (true, false) => -i32::from(side < 0.0),

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::mesh::{Face, Mesh, unmatched_edges};
+use crate::union_find::connected_components;
 
 /// Faces that hang together by their edges.
 #[derive(Default)]
@@ -119,10 +120,11 @@ impl Mesh {
                 patch.faces.iter().for_each(|&at| open_patch_of[at] = Some(number));
             }
         }
-        // A graph with a point for each patch, and a face for each seam.
-        let ties = seams.map(|seam| Face::new(seam.iter().filter_map(|&(_, at, _)| open_patch_of[at])));
-        let graph = Mesh::new(self.kind, vec![Default::default(); patches.len()], ties.collect());
-        for (number, leader) in graph.islands().into_iter().enumerate() {
+        let ties = seams.flat_map(|seam| {
+            let open = seam.iter().filter_map(|&(_, at, _)| open_patch_of[at]);
+            open.clone().zip(open.skip(1)).map(<[u32; 2]>::from)
+        });
+        for (number, leader) in connected_components(patches.len(), ties).into_iter().enumerate() {
             let Shell { mut faces, is_unclear } = std::mem::take(&mut patches[number]);
             patches[leader as usize].faces.append(&mut faces);
             patches[leader as usize].is_unclear |= is_unclear;

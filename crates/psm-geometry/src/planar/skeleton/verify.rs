@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::front::{Line, Node};
 use super::graph::Skeleton;
-use crate::planar::{Cells, corners, signed_area};
+use crate::planar::{Cells, ring_edges, signed_area};
 
 /// How many tolerances the events of a sound skeleton may add up to.
 const SLACK: f64 = 16.0;
@@ -22,8 +22,8 @@ impl Skeleton {
                 let slack = SLACK * tolerance + 1e-13 * point.abs().max_element();
                 time >= 0.0 && own.clone().any(|line| line.gap(point, time).abs() <= slack)
             };
-            let twice_area: f64 = corners(face)
-                .map(|[_, from, to]| (self.point(from) - line.start).perp_dot(self.point(to) - line.start))
+            let twice_area: f64 = ring_edges(face)
+                .map(|[from, to]| (self.point(from) - line.start).perp_dot(self.point(to) - line.start))
                 .sum();
             let reach = nodes.clone().map(|node| node.point.distance(line.start)).fold(0.0, f64::max);
             nodes.into_iter().all(is_true) && twice_area >= -SLACK * tolerance * reach
