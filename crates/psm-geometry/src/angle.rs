@@ -7,7 +7,7 @@ use glam::{DVec2, dvec2};
 use crate::Interval;
 
 /// Angles within this of each other are equal.
-pub(crate) const ANGLE_SLACK: f64 = 1e-11;
+pub(crate) const ANGLE_EPSILON: f64 = 1e-11;
 
 /// The cosine and sine, exact at quarter turns.
 pub(crate) fn unit_at(angle: f64) -> DVec2 {
@@ -26,12 +26,12 @@ impl Interval {
 
     #[inline]
     pub fn is_full_turn(self) -> bool {
-        self.length() >= TAU - ANGLE_SLACK
+        self.length() >= TAU - ANGLE_EPSILON
     }
 
     #[inline]
     pub fn is_pole_to_pole(self) -> bool {
-        self.length() >= PI - ANGLE_SLACK
+        self.length() >= PI - ANGLE_EPSILON
     }
 }
 
@@ -51,11 +51,11 @@ impl UnitArc {
         UnitArc { start: unit_at(angles.from), end: unit_at(angles.to), span: angles.length() }
     }
 
-    /// The largest dot product of `way` with a point of the arc.
-    pub fn reach(&self, way: DVec2) -> f64 {
-        let (after_start, before_end) = (self.start.perp_dot(way) >= 0.0, way.perp_dot(self.end) >= 0.0);
+    /// The support function: the largest dot product of `direction` with a point of the arc.
+    pub fn support(&self, direction: DVec2) -> f64 {
+        let (after_start, before_end) = (self.start.perp_dot(direction) >= 0.0, direction.perp_dot(self.end) >= 0.0);
         let on_arc = if self.span > PI { after_start || before_end } else { after_start && before_end };
-        if on_arc { way.length() } else { way.dot(self.start).max(way.dot(self.end)) }
+        if on_arc { direction.length() } else { direction.dot(self.start).max(direction.dot(self.end)) }
     }
 
     /// The integral of the cosine and of the sine over the arc.

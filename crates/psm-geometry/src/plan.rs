@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec2, DVec3};
 
-use crate::angle::{ANGLE_SLACK, unit_at};
+use crate::angle::{ANGLE_EPSILON, unit_at};
 use crate::flat::{EdgeTags, at_height, in_plan, sheet_of};
 use crate::measure::side_areas;
 use crate::memory::Algorithm;
@@ -39,7 +39,7 @@ impl Shape {
     /// Exact for upright round shapes.
     pub fn plan_area(&self, segments: u32) -> f64 {
         let upward = self.frame.axes.row(1).abs();
-        let is_upright = upward.x.max(upward.z) <= ANGLE_SLACK;
+        let is_upright = upward.x.max(upward.z) <= ANGLE_EPSILON;
         let sector = |inner: f64, outer: f64, theta: Interval| (outer * outer - inner * inner) * theta.length() / 2.0;
         match &self.form {
             Form::Box { size, .. } | Form::Rect { size, .. } => upward.dot(side_areas(*size)),
@@ -118,7 +118,7 @@ impl Shape {
                 smallest_rectangle(&points).angle
             }
         };
-        if turn.abs() <= ANGLE_SLACK {
+        if turn.abs() <= ANGLE_EPSILON {
             return Ok(self.clone());
         }
         let frame = self.frame.rotated(DVec3::Y * turn);
@@ -147,14 +147,14 @@ impl Shape {
     /// The turn about its own y that brings its x to a plan angle.
     fn turn_to(&self, angle: f64) -> Result<f64> {
         let wanted = unit_at(angle);
-        let own = |way: DVec2| in_plan(self.frame.axes.transpose() * at_height(way, 0.0));
-        let way = own(wanted.perp()).perp();
-        let agreement = way.dot(own(wanted));
+        let own = |direction: DVec2| in_plan(self.frame.axes.transpose() * at_height(direction, 0.0));
+        let direction = own(wanted.perp()).perp();
+        let agreement = direction.dot(own(wanted));
         if agreement.is_nan() || agreement.abs() < 1e-9 {
             return Err(Error::new("orient cannot turn this shape's x to a plan angle, because its y lies level")
                 .with_hint("orient turns about the shape's own y; use it before the shape is tipped over"));
         }
-        let way = way * agreement.signum();
-        Ok(libm::atan2(way.y, way.x))
+        let direction = direction * agreement.signum();
+        Ok(libm::atan2(direction.y, direction.x))
     }
 }

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, dvec2};
 
 use crate::Frame;
 
+/// The points whose dot product with the unit `normal` is `offset`. The half-space behind it counts as inside.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane {
     pub normal: DVec3,
@@ -16,7 +17,7 @@ impl Plane {
     }
 
     #[inline]
-    pub fn height(&self, point: DVec3) -> f64 {
+    pub fn signed_distance(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
@@ -24,31 +25,32 @@ impl Plane {
         Plane { normal: -self.normal, offset: -self.offset }
     }
 
+    /// From the local coordinates of `frame` to those that `frame` is given in.
     pub fn out_of(&self, frame: &Frame) -> Plane {
         let normal = frame.axes * self.normal;
         Plane { normal, offset: self.offset + normal.dot(frame.origin) }
     }
 }
 
-/// Coordinates in a plane, anticlockwise about its normal.
+/// An orthonormal basis in a plane, right-handed about its normal.
 #[derive(Clone, Copy)]
-pub(crate) struct PlaneView {
-    start: DVec3,
-    across: DVec3,
-    up: DVec3,
+pub(crate) struct PlaneBasis {
+    origin: DVec3,
+    u: DVec3,
+    v: DVec3,
 }
 
-impl PlaneView {
-    pub fn new(start: DVec3, normal: DVec3) -> PlaneView {
-        let (across, up) = normal.normalize_or(DVec3::Y).any_orthonormal_pair();
-        PlaneView { start, across, up }
+impl PlaneBasis {
+    pub fn new(origin: DVec3, normal: DVec3) -> PlaneBasis {
+        let (u, v) = normal.normalize_or(DVec3::Y).any_orthonormal_pair();
+        PlaneBasis { origin, u, v }
     }
 
-    pub fn flatten(&self, point: DVec3) -> DVec2 {
-        dvec2((point - self.start).dot(self.across), (point - self.start).dot(self.up))
+    pub fn project(&self, point: DVec3) -> DVec2 {
+        dvec2((point - self.origin).dot(self.u), (point - self.origin).dot(self.v))
     }
 
-    pub fn lift(&self, point: DVec2) -> DVec3 {
-        self.start + self.across * point.x + self.up * point.y
+    pub fn unproject(&self, point: DVec2) -> DVec3 {
+        self.origin + self.u * point.x + self.v * point.y
     }
 }

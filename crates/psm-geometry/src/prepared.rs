@@ -1,18 +1,18 @@
-//! A shape whose facets are made only if a question needs them.
+//! A shape prepared for booleans and relations. Its body is made only if bounding boxes cannot answer.
 
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec3};
 
-use crate::body::{Body, Placed};
+use crate::body::{Body, PlacedBody};
 use crate::csg::united_shells;
 use crate::{Bounds, Form, Frame, Interval, Shape, tolerance};
 
 /// Where a shape's body is kept once it is made.
 pub(crate) type BodySlot = OnceLock<Arc<Body>>;
 
-pub(crate) struct Subject<'a> {
+pub(crate) struct PreparedShape<'a> {
     pub shape: &'a Shape,
     /// In its own coordinates.
     pub bounds: Bounds,
@@ -21,26 +21,26 @@ pub(crate) struct Subject<'a> {
     segments: u32,
 }
 
-/// What can be told about one solid and another without cutting anything.
+/// What bounds and supporting planes show about one solid and another, without cutting anything.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Settled {
-    Apart,
+pub(crate) enum Containment {
+    Disjoint,
     Within,
     Unknown,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> PreparedShape<'a> {
     #[inline]
-    pub fn new(shape: &'a Shape, slot: &'a BodySlot, segments: u32) -> Subject<'a> {
-        const MOST_POINTS_TO_SCAN: usize = 64;
-        let bounds = if shape.stored_point_count() > MOST_POINTS_TO_SCAN {
+    pub fn new(shape: &'a Shape, slot: &'a BodySlot, segments: u32) -> PreparedShape<'a> {
+        const MAX_POINTS_TO_SCAN: usize = 64;
+        let bounds = if shape.stored_point_count() > MAX_POINTS_TO_SCAN {
             slot.get_or_init(|| body_of(shape, segments)).bounds
         } else {
             shape.local_bounds()
         };
         let reach = bounds.centre().abs() + bounds.size() / 2.0;
         let tolerance = tolerance(shape.frame.origin.abs().max_element() + reach.max_element());
-        Subject { shape, bounds, tolerance, slot, segments }
+        PreparedShape { shape, bounds, tolerance, slot, segments }
     }
 
     pub fn body(&self) -> &'a Body {
@@ -51,8 +51,8 @@ impl<'a> Subject<'a> {
         self.bounds.out_of(&self.shape.frame)
     }
 
-    pub fn placed_in(&self, frame: &Frame) -> Placed<'a> {
-        Placed { body: self.body(), frame: self.frame_in(frame), tags: &self.shape.tags }
+    pub fn placed_in(&self, frame: &Frame) -> PlacedBody<'a> {
+        PlacedBody { body: self.body(), frame: self.frame_in(frame), tags: &self.shape.tags }
     }
 
     /// Its frame as seen from another. Axes that agree but for rounding agree exactly.
@@ -71,18 +71,18 @@ impl<'a> Subject<'a> {
     }
 
     /// Its box in the coordinates of `other`, if both are boxes and their sides are parallel.
-    pub fn as_box_beside(&self, other: &Subject) -> Option<Bounds> {
+    pub fn as_aabb_in(&self, other: &PreparedShape) -> Option<Bounds> {
         let frame = (self.is_box() && other.is_box()).then(|| self.frame_in(&other.shape.frame))?;
         (frame.axes.abs() * DVec3::ONE == DVec3::ONE).then(|| self.bounds.out_of(&frame))
     }
 
     /// The gap between their bounding boxes in the axes of `other`, which the true gap cannot undercut.
-    pub fn gap_of_boxes(&self, other: &Subject) -> f64 {
+    pub fn aabb_distance(&self, other: &PreparedShape) -> f64 {
         self.bounds.out_of(&self.frame_in(&other.shape.frame)).distance(other.bounds)
     }
 
     /// How this solid lies to another, judged by its bounding box.
-    pub fn settle(&self, other: &Subject) -> Settled {
+    pub fn classify(&self, other: &PreparedShape) -> Containment {
         let tolerance = self.tolerance.max(other.tolerance);
         let is_apart = |a: Bounds, b: Bounds| (a.max - b.min).min(b.max - a.min).min_element() <= tolerance;
         let frame = self.shape.frame.relative_to(&other.shape.frame);
@@ -91,22 +91,22 @@ impl<'a> Subject<'a> {
             || is_apart(other.bounds.out_of(&other.shape.frame.relative_to(&self.shape.frame)), self.bounds)
             || are_apart_about_one_axis(&self.shape.form, &other.shape.form, &frame, tolerance)
         {
-            return Settled::Apart;
+            return Containment::Disjoint;
         }
         let mut is_within = (other.bounds.min - seen.min).max(seen.max - other.bounds.max).max_element() <= tolerance;
         if !other.is_box() {
             let (centre, half) = (seen.centre(), self.bounds.size() / 2.0);
             is_within = other.body().is_convex();
-            for (plane, _) in &other.body().supports {
+            for (plane, _) in &other.body().supporting_planes {
                 let (height, reach) =
-                    (plane.height(centre), frame.axes.transpose_mul_vec3(plane.normal).abs().dot(half));
+                    (plane.signed_distance(centre), frame.axes.transpose_mul_vec3(plane.normal).abs().dot(half));
                 if height - reach >= -tolerance {
-                    return Settled::Apart;
+                    return Containment::Disjoint;
                 }
                 is_within &= height + reach <= tolerance;
             }
         }
-        if is_within { Settled::Within } else { Settled::Unknown }
+        if is_within { Containment::Within } else { Containment::Unknown }
     }
 }
 
@@ -134,7 +134,7 @@ fn are_apart_about_one_axis(a: &Form, b: &Form, frame: &Frame, tolerance: f64) -
     }
 }
 
-/// A loop that cuts one shape at a time meets the same few cutters again and again, so the latest bodies are kept.
+/// A least-recently-used cache, since a loop that cuts one shape at a time meets the same few cutters again and again.
 fn body_of(shape: &Shape, segments: u32) -> Arc<Body> {
     const KEPT: usize = 16;
     thread_local!(static LATEST: RefCell<Vec<(Form, u32, Arc<Body>)>> = const { RefCell::new(Vec::new()) });

@@ -1,4 +1,4 @@
-//! The parts of a shape that selectors choose among.
+//! Components of a shape, and the selectors that choose among them.
 
 use glam::DVec3;
 
@@ -7,7 +7,7 @@ use crate::Shape;
 const SIN_11_25: f64 = 0.195_090_322_016_128_25;
 const COS_11_25: f64 = 0.980_785_280_403_230_4;
 /// A tie between directions must not depend on rounding.
-const SLACK: f64 = 1e-9;
+const TIE_EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComponentKind {
@@ -78,9 +78,9 @@ impl Selectors {
     /// What matches a face with this unit `normal`, given in the parent's axes.
     pub fn facing(normal: DVec3) -> Selectors {
         let nearest = Selectors::nearest(normal);
-        if normal.y.abs() + SLACK >= COS_11_25 {
+        if normal.y.abs() + TIE_EPSILON >= COS_11_25 {
             nearest.with(Selector::Horizontal)
-        } else if normal.y.abs() - SLACK <= SIN_11_25 {
+        } else if normal.y.abs() - TIE_EPSILON <= SIN_11_25 {
             nearest.with(Selector::Vertical).with(Selector::Side)
         } else {
             nearest.with(Selector::Aslant).with(Selector::Side)
@@ -89,9 +89,9 @@ impl Selectors {
 
     /// How an edge with this unit direction lies.
     pub(crate) fn running(along: DVec3) -> Selectors {
-        if along.y.abs() - SLACK <= SIN_11_25 {
+        if along.y.abs() - TIE_EPSILON <= SIN_11_25 {
             Selectors::ALL.with(Selector::Horizontal)
-        } else if along.y.abs() + SLACK >= COS_11_25 {
+        } else if along.y.abs() + TIE_EPSILON >= COS_11_25 {
             Selectors::ALL.with(Selector::Vertical).with(Selector::Side)
         } else {
             Selectors::ALL.with(Selector::Aslant).with(Selector::Side)
@@ -122,11 +122,14 @@ impl Selectors {
 }
 
 fn nearest_directions(normal: DVec3) -> impl Iterator<Item = Selector> {
-    let least = (normal.abs().max_element() - SLACK).max(SLACK);
-    let ways = [
+    let least = (normal.abs().max_element() - TIE_EPSILON).max(TIE_EPSILON);
+    let directions = [
         (normal.y, [Selector::Top, Selector::Bottom]),
         (normal.z, [Selector::Front, Selector::Back]),
         (normal.x, [Selector::Right, Selector::Left]),
     ];
-    ways.into_iter().filter(move |(along, _)| along.abs() >= least).map(|(along, ways)| ways[usize::from(along < 0.0)])
+    directions
+        .into_iter()
+        .filter(move |(along, _)| along.abs() >= least)
+        .map(|(along, directions)| directions[usize::from(along < 0.0)])
 }

@@ -62,7 +62,8 @@ fn direction_of(vector: DVec3, slack: f64) -> Option<Direction> {
 impl Prism {
     /// The way it is extruded, if that is along one of its axes and square to its base.
     pub(crate) fn direction(&self, tolerance: f64) -> Option<Direction> {
-        direction_of(self.extrusion, tolerance).filter(|way| self.base.bounds().size()[way.axis.index()] <= tolerance)
+        direction_of(self.extrusion, tolerance)
+            .filter(|direction| self.base.bounds().size()[direction.axis.index()] <= tolerance)
     }
 
     fn as_box(&self, tolerance: f64) -> Option<(Form, Tags)> {

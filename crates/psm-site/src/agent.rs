@@ -25,7 +25,7 @@ impl Agent {
     pub fn inside_force(&self, site: &Site, strength: f64, setback: f64) -> DVec2 {
         let centre = self.rect.centre;
         let inside = site.contains(centre);
-        if inside && site.shortfall(&self.rect.oriented_box(), setback).is_none() {
+        if inside && site.penetration(&self.rect.oriented_box(), setback).is_none() {
             return DVec2::ZERO;
         }
         let from_boundary = centre - site.nearest_boundary_point(centre);
@@ -39,7 +39,7 @@ impl Agent {
     /// Where the centres coincide, `random` is asked for a number in [0, 1) to pick the direction.
     pub fn distance_force(&self, other: &Agent, strength: f64, gap: f64, random: impl FnOnce() -> f64) -> DVec2 {
         let tolerance = tolerance(self.rect.centre.abs().max_element());
-        if self.rect.oriented_box().shortfall(&other.rect.oriented_box(), gap, tolerance).is_none() {
+        if self.rect.oriented_box().penetration(&other.rect.oriented_box(), gap, tolerance).is_none() {
             return DVec2::ZERO;
         }
         let between = self.rect.centre - other.rect.centre;

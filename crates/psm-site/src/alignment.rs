@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::DVec2;
 
 use crate::Field;
-use crate::field::within_quarter;
+use crate::field::mod_quarter_turn;
 
 /// What rectangles and streets are turned to.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ impl Alignment<'_> {
     pub(crate) fn angle(self, point: DVec2) -> f64 {
         match self {
             Alignment::Field(field) => field.angle(point),
-            Alignment::Parallel(angle) => within_quarter(angle),
+            Alignment::Parallel(angle) => mod_quarter_turn(angle),
         }
     }
 

@@ -13,11 +13,11 @@ pub(crate) struct OrientedBox {
     pub half: DVec2,
 }
 
-/// How far a box has to move, and which way, to keep its distance.
+/// The minimum translation that gives a box its clearance from another.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shortfall {
-    pub length: f64,
-    pub away: DVec2,
+pub(crate) struct Penetration {
+    pub depth: f64,
+    pub normal: DVec2,
 }
 
 impl OrientedBox {
@@ -34,44 +34,45 @@ impl OrientedBox {
         [back - across, front - across, front + across, back + across]
     }
 
-    /// The corners of the unturned box that reaches `margin` beyond this one.
+    /// The low and the high corner of its axis-aligned bounding box, grown by `margin`.
     #[inline]
-    pub fn extent(&self, margin: f64) -> [DVec2; 2] {
+    pub fn aabb(&self, margin: f64) -> [DVec2; 2] {
         let reach = self.axis.abs() * self.half.x + self.axis.perp().abs() * self.half.y + margin;
         [self.centre - reach, self.centre + reach]
     }
 
-    /// `None` if the two are at least `distance` apart, give or take `tolerance`.
+    /// By separating axes. `None` if the two are at least `distance` apart, give or take `tolerance`.
     #[inline]
-    pub fn shortfall(&self, other: &OrientedBox, distance: f64, tolerance: f64) -> Option<Shortfall> {
+    pub fn penetration(&self, other: &OrientedBox, distance: f64, tolerance: f64) -> Option<Penetration> {
         let enough = distance - tolerance;
         let between = self.centre - other.centre;
         let turn = in_axes(self.axis, other.axis).abs();
-        let shadow = |half: DVec2| DVec2::new(turn.dot(half), turn.y * half.x + turn.x * half.y);
-        let own = in_axes(self.axis, between).abs() - self.half - shadow(other.half);
+        let projected = |half: DVec2| DVec2::new(turn.dot(half), turn.y * half.x + turn.x * half.y);
+        let own = in_axes(self.axis, between).abs() - self.half - projected(other.half);
         if own.x >= enough || own.y >= enough {
             return None;
         }
-        let others = in_axes(other.axis, between).abs() - other.half - shadow(self.half);
+        let others = in_axes(other.axis, between).abs() - other.half - projected(self.half);
         let mut widest = (others.y, other.axis.perp());
         for candidate in [(others.x, other.axis), (own.x, self.axis), (own.y, self.axis.perp())] {
             if candidate.0 > widest.0 {
                 widest = candidate;
             }
         }
-        let (mut apart, mut away) = (widest.0, widest.1 * widest.1.dot(between).signum());
+        let (mut apart, mut normal) = (widest.0, widest.1 * widest.1.dot(between).signum());
         if apart > tolerance && apart < enough {
             // Corner to corner, they are further apart than along any of their axes.
-            let (to_own, to_others) = (other.way_to_nearest_corner_of(self), self.way_to_nearest_corner_of(other));
+            let (to_own, to_others) =
+                (other.offset_to_nearest_corner_of(self), self.offset_to_nearest_corner_of(other));
             let shortest = if to_own.length_squared() < to_others.length_squared() { to_own } else { -to_others };
-            (away, apart) = shortest.normalize_and_length();
+            (normal, apart) = shortest.normalize_and_length();
         }
-        (apart < enough).then_some(Shortfall { length: distance - apart, away })
+        (apart < enough).then_some(Penetration { depth: distance - apart, normal })
     }
 
     /// The shortest vector from this box to a corner of the other.
     #[inline]
-    fn way_to_nearest_corner_of(&self, other: &OrientedBox) -> DVec2 {
+    fn offset_to_nearest_corner_of(&self, other: &OrientedBox) -> DVec2 {
         let mut shortest = DVec2::INFINITY;
         for corner in other.corners() {
             let local = in_axes(self.axis, corner - self.centre);

@@ -1,4 +1,4 @@
-//! Directions and extents in the plan.
+//! Directions and bounding boxes in the plan.
 
 use glam::DVec2;
 
@@ -25,7 +25,7 @@ pub(crate) fn in_axes(axis: DVec2, vector: DVec2) -> DVec2 {
 }
 
 /// The lowest and the highest corner of the box round the points.
-pub(crate) fn extent(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
+pub(crate) fn aabb(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
     points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
 }
 

@@ -9,15 +9,15 @@ use psm_geometry::{Error, Result, tolerance};
 use rand::{Rng, RngExt};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
-use crate::oriented_box::{OrientedBox, Shortfall};
-use crate::plane::{extent, nearest_on_segment};
+use crate::oriented_box::{OrientedBox, Penetration};
+use crate::plane::{aabb, nearest_on_segment};
 
 /// Ground to lay out: one or more parts, which may have holes.
 #[derive(Debug)]
 pub struct Site {
     parts: Vec<Polygon>,
     area: f64,
-    extent: [DVec2; 2],
+    aabb: [DVec2; 2],
     edges: RTree<Edge>,
     /// Each with the area up to and including it.
     triangles: OnceLock<Vec<(f64, [DVec2; 3])>>,
@@ -56,8 +56,8 @@ impl Site {
         }
         let edges = parts.iter().flat_map(Polygon::edges);
         let edges = RTree::bulk_load(edges.map(|ends| Edge { ends, as_box: OrientedBox::of_segment(ends) }).collect());
-        let extent = extent(parts.iter().flat_map(|part| part.outer.iter().copied()));
-        Ok(Site { parts, area, extent, edges, triangles: OnceLock::new() })
+        let aabb = aabb(parts.iter().flat_map(|part| part.outer.iter().copied()));
+        Ok(Site { parts, area, aabb, edges, triangles: OnceLock::new() })
     }
 
     pub fn parts(&self) -> &[Polygon] {
@@ -74,17 +74,17 @@ impl Site {
         near(from) && near(to) && near(from.midpoint(to))
     }
 
-    pub(crate) fn extent(&self) -> [DVec2; 2] {
-        self.extent
+    pub(crate) fn aabb(&self) -> [DVec2; 2] {
+        self.aabb
     }
 
     pub(crate) fn tolerance(&self) -> f64 {
-        tolerance(self.extent[0].abs().max(self.extent[1].abs()).max_element())
+        tolerance(self.aabb[0].abs().max(self.aabb[1].abs()).max_element())
     }
 
     pub(crate) fn contains(&self, point: DVec2) -> bool {
         let mut inside = false;
-        let eastward = envelope([point, DVec2::new(self.extent[1].x.max(point.x), point.y)]);
+        let eastward = envelope([point, DVec2::new(self.aabb[1].x.max(point.x), point.y)]);
         let _ = self.edges.locate_in_envelope_intersecting_int(eastward, |&Edge { ends: [from, to], .. }| {
             let straddles = (from.y > point.y) != (to.y > point.y);
             inside ^= straddles && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y);
@@ -102,12 +102,12 @@ impl Site {
         self.edges.nearest_neighbor(point.into()).map_or(DVec2::ZERO, |edge| edge.as_box.axis.perp())
     }
 
-    /// The worst shortfall against an edge within `setback` of the plot, which may be on either side of it.
-    pub(crate) fn shortfall(&self, plot: &OrientedBox, setback: f64) -> Option<Shortfall> {
-        let (mut worst, tolerance) = (None::<Shortfall>, self.tolerance() / 2.0);
-        let _ = self.edges.locate_in_envelope_intersecting_int(envelope(plot.extent(setback)), |edge| {
-            if let Some(found) = plot.shortfall(&edge.as_box, setback, tolerance)
-                && worst.is_none_or(|worst| found.length > worst.length)
+    /// The deepest penetration of an edge's `setback` by the plot, which may be on either side of the edge.
+    pub(crate) fn penetration(&self, plot: &OrientedBox, setback: f64) -> Option<Penetration> {
+        let (mut worst, tolerance) = (None::<Penetration>, self.tolerance() / 2.0);
+        let _ = self.edges.locate_in_envelope_intersecting_int(envelope(plot.aabb(setback)), |edge| {
+            if let Some(found) = plot.penetration(&edge.as_box, setback, tolerance)
+                && worst.is_none_or(|worst| found.depth > worst.depth)
             {
                 worst = Some(found);
             }

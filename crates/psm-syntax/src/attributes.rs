@@ -2,7 +2,7 @@
 
 use crate::ast::Name;
 use crate::build::Builder;
-use crate::grammar::{Node, Parts, Rule};
+use crate::grammar::{Children, Node, Rule};
 use crate::parser::read_strictly;
 use crate::{Diagnostic, FileId};
 
@@ -32,21 +32,21 @@ pub fn parse_attributes(file: FileId, text: &str) -> Result<Vec<AttributeBlock>,
     };
     let text = &text.split_inclusive(['\n', '\r']).map(blanked).collect::<String>();
     read_strictly(file, text, Rule::attribute_file, |builder, root| {
-        Parts::of(root).map(|node| block(builder, node)).collect()
+        Children::of(root).map(|node| block(builder, node)).collect()
     })
 }
 
 fn block(builder: &mut Builder, node: Node) -> AttributeBlock {
-    let mut parts = Parts::of(node);
-    let name = match parts.optional(Rule::text) {
+    let mut children = Children::of(node);
+    let name = match children.optional(Rule::text) {
         Some(quoted) => Name { text: builder.text(&quoted), span: builder.span(&quoted) },
-        None => builder.name(&parts.required()),
+        None => builder.name(&children.required()),
     };
-    let entries = parts.map(|entry| {
-        let mut parts = Parts::of(entry);
-        let name = builder.name(&parts.required());
-        parts.optional(Rule::equals);
-        (name, value(builder, parts.required()))
+    let entries = children.map(|entry| {
+        let mut children = Children::of(entry);
+        let name = builder.name(&children.required());
+        children.optional(Rule::equals);
+        (name, value(builder, children.required()))
     });
     AttributeBlock { name, entries: entries.collect() }
 }
@@ -54,13 +54,15 @@ fn block(builder: &mut Builder, node: Node) -> AttributeBlock {
 fn value(builder: &mut Builder, node: Node) -> AttributeValue {
     match (node.as_rule(), node.as_str()) {
         (Rule::signed_number, written) => {
-            let mut parts = Parts::of(node);
-            parts.optional(Rule::sign);
-            let size = builder.number(&parts.required()).value;
+            let mut children = Children::of(node);
+            children.optional(Rule::sign);
+            let size = builder.number(&children.required()).value;
             AttributeValue::Number(if written.starts_with('-') { -size } else { size })
         }
         (Rule::text, _) => AttributeValue::Text(builder.text(&node)),
-        (Rule::attribute_list, _) => AttributeValue::List(Parts::of(node).map(|item| value(builder, item)).collect()),
+        (Rule::attribute_list, _) => {
+            AttributeValue::List(Children::of(node).map(|item| value(builder, item)).collect())
+        }
         (_, word) if word.eq_ignore_ascii_case("true") => AttributeValue::Boolean(true),
         (_, word) if word.eq_ignore_ascii_case("false") => AttributeValue::Boolean(false),
         _ => AttributeValue::Text(builder.name(&node).text),

@@ -8,16 +8,16 @@ pub(crate) type Node<'t> = pest::iterators::Pair<'t, Rule>;
 
 /// A node's children, without the punctuation and keywords that say nothing once it has matched.
 #[derive(Clone)]
-pub(crate) struct Parts<'t> {
+pub(crate) struct Children<'t> {
     next: Option<Node<'t>>,
     rest: pest::iterators::Pairs<'t, Rule>,
 }
 
-impl<'t> Parts<'t> {
+impl<'t> Children<'t> {
     pub fn of(node: Node<'t>) -> Self {
-        let mut parts = Parts { next: None, rest: node.into_inner() };
-        parts.next();
-        parts
+        let mut children = Children { next: None, rest: node.into_inner() };
+        children.next();
+        children
     }
 
     pub fn peek(&self) -> Option<&Node<'t>> {
@@ -38,7 +38,7 @@ impl<'t> Parts<'t> {
     }
 }
 
-impl<'t> Iterator for Parts<'t> {
+impl<'t> Iterator for Children<'t> {
     type Item = Node<'t>;
 
     fn next(&mut self) -> Option<Node<'t>> {

@@ -8,7 +8,7 @@ pub const MAX_NESTING: usize = 200;
 
 pub(crate) const MAX_ERRORS: usize = 25;
 
-pub(crate) fn limit_passed(file: FileId, text: &str) -> Option<Diagnostic> {
+pub(crate) fn exceeded_limit(file: FileId, text: &str) -> Option<Diagnostic> {
     if text.len() > MAX_SOURCE_BYTES {
         let message =
             format!("this file is larger than {} MiB, the size limit of a source file", MAX_SOURCE_BYTES >> 20);

@@ -9,8 +9,8 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use crate::build::Builder;
-use crate::grammar::{Grammar, Node, Parts, Rule};
-use crate::limits::{MAX_ERRORS, limit_passed, too_deep};
+use crate::grammar::{Children, Grammar, Node, Rule};
+use crate::limits::{MAX_ERRORS, exceeded_limit, too_deep};
 use crate::mistakes::Failure;
 use crate::{Diagnostic, FileId, Span, ast, mistakes, tokens};
 
@@ -31,17 +31,18 @@ pub fn parse(file: FileId, text: &str) -> Parsed {
 
 /// One expression and nothing else.
 pub fn parse_expression(file: FileId, text: &str) -> Result<ast::Expression, Diagnostic> {
-    read_strictly(file, text, Rule::lone_expression, |builder, root| builder.expression(Parts::of(root).required()))
+    read_strictly(file, text, Rule::lone_expression, |builder, root| builder.expression(Children::of(root).required()))
         .map_err(|mut diagnostics| diagnostics.swap_remove(0))
 }
 
 /// Rules with no `rules { }` around them.
 pub fn parse_rules(file: FileId, text: &str) -> Result<Vec<ast::Rule>, Vec<Diagnostic>> {
     read_strictly(file, text, Rule::bare_rules, |builder, root| {
-        Parts::of(root).map(|rule| builder.rule(rule)).collect()
+        Children::of(root).map(|rule| builder.rule(rule)).collect()
     })
 }
 
+/// Parses from the rule `entry`, and gives a tree only if there is no diagnostic.
 pub(crate) fn read_strictly<T>(
     file: FileId,
     text: &str,
@@ -61,7 +62,7 @@ fn read<T>(
     entry: Rule,
     build: impl FnOnce(&mut Builder, Node) -> T,
 ) -> (Option<T>, Vec<Diagnostic>) {
-    if let Some(refusal) = limit_passed(file, text) {
+    if let Some(refusal) = exceeded_limit(file, text) {
         return (None, vec![refusal]);
     }
     let mut draft = Draft::without_comments(text);
@@ -98,7 +99,7 @@ fn read<T>(
     (tree, diagnostics)
 }
 
-/// The text that the grammar reads.
+/// The copy of the source that the grammar reads: without comments, and with the repairs made so far.
 struct Draft {
     text: String,
 }

@@ -61,9 +61,9 @@ impl Diagnostic {
     pub fn render_short(&self, sources: &Sources) -> String {
         let place = self.span.map(|span| format!("{}: ", place(sources, span))).unwrap_or_default();
         let kind = if self.is_error() { "error" } else { "warning" };
-        let parts: Vec<_> =
+        let children: Vec<_> =
             [Some(self.counted_message()), self.hint.clone(), self.trail_text()].into_iter().flatten().collect();
-        one_line(&format!("{place}{kind}: {}", parts.join("; ")))
+        one_line(&format!("{place}{kind}: {}", children.join("; ")))
     }
 
     fn counted_message(&self) -> String {

@@ -9,48 +9,48 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::patchwork::{Edges, Patch, Patchwork};
-use crate::mesh::{bridges, unmatched_edges};
+use super::patches::{Edges, Patch, PatchSet};
+use crate::mesh::{boundary_edges, closing_edges};
 use crate::plane::Plane;
 use crate::{Mesh, Tags};
 
-/// Heights within this factor of the tolerance are too close to call.
-const DOUBT: f64 = 32.0;
+/// Distances within this factor of the tolerance are neither clearly on a plane nor clearly off it.
+const AMBIGUITY_FACTOR: f64 = 32.0;
 
 /// The part of a solid that lies behind some planes.
 pub(crate) struct Clip {
     points: Vec<DVec3>,
-    /// Each with the position of the whole's patch that it is part of, unless it is a cap.
+    /// Each with the index of the whole's patch that it is part of, unless it is a cap.
     patches: Vec<(Option<usize>, Patch)>,
     /// The point made on each edge that a plane crossed.
     crossings: FxHashMap<[u32; 2], u32>,
-    /// The points in use, and their heights and sides for the latest plane.
-    live: Vec<u32>,
+    /// The points in use, and their signed distances and sides for the latest plane.
+    used_points: Vec<u32>,
     sides: Vec<(f64, Ordering)>,
     pub is_whole: bool,
-    /// Whether a point was neither plainly on a plane that cut nor plainly off it. The volume is right even so, but a
+    /// Whether a point was neither clearly on a plane that cut nor clearly off it. The volume is right even so, but a
     /// face may have a flap that lies back to front.
-    pub is_doubtful: bool,
+    pub is_ambiguous: bool,
 }
 
-impl Patchwork {
+impl PatchSet {
     /// `None` if nothing lies behind all the planes.
     pub fn clip(&self, planes: &[(Plane, Tags)], tolerance: f64) -> Option<Clip> {
         let mut clip = Clip::of(self);
         for (plane, tags) in planes {
-            match clip.measure(plane, tolerance) {
+            match clip.classify_points(plane, tolerance) {
                 [false, _] => return None,
                 [true, true] => clip.cut(plane, tags, tolerance),
                 [true, false] => {}
             }
         }
-        (clip.is_whole || !clip.is_film(tolerance)).then_some(clip)
+        (clip.is_whole || !clip.is_sliver(tolerance)).then_some(clip)
     }
 
     /// What lies behind a plane, of patches that are no solid and that are not parallel to it.
-    pub fn behind(&self, plane: &Plane, tolerance: f64) -> Patchwork {
+    pub fn behind(&self, plane: &Plane, tolerance: f64) -> PatchSet {
         let mut clip = Clip::of(self);
-        clip.measure(plane, tolerance);
+        clip.classify_points(plane, tolerance);
         clip.cut(plane, &Tags::NONE, tolerance);
         clip.patches.retain(|(source, _)| source.is_some());
         clip.inside().compacted()
@@ -58,38 +58,38 @@ impl Patchwork {
 }
 
 impl Clip {
-    fn of(whole: &Patchwork) -> Clip {
+    fn of(whole: &PatchSet) -> Clip {
         Clip {
             points: whole.points.clone(),
             patches: (0..).map(Some).zip(whole.patches.iter().cloned()).collect(),
             crossings: FxHashMap::default(),
-            live: (0..whole.points.len() as u32).collect(),
+            used_points: (0..whole.points.len() as u32).collect(),
             sides: vec![(0.0, Equal); whole.points.len()],
             is_whole: true,
-            is_doubtful: false,
+            is_ambiguous: false,
         }
     }
 
-    /// Where a hollow of the solid fits the planes exactly, faces with nothing between them can be left.
-    fn is_film(&self, tolerance: f64) -> bool {
-        let Some(&apex) = self.live.first() else { return true };
+    /// Whether it has next to no volume, as where a cavity of the solid fits the planes exactly.
+    fn is_sliver(&self, tolerance: f64) -> bool {
+        let Some(&apex) = self.used_points.first() else { return true };
         let place = |point: u32| self.points[point as usize] - self.points[apex as usize];
         let (mut volume, mut area) = (0.0, 0.0);
         for (_, Patch { edges, .. }) in self.patches.iter().filter(|(_, patch)| !patch.edges.is_empty()) {
             let facing = edges.iter().map(|&[from, to]| place(from).cross(place(to))).sum::<DVec3>() / 2.0;
             (volume, area) = (volume + facing.dot(place(edges[0][0])) / 3.0, area + facing.length());
         }
-        // Specks far apart have next to no area, and a volume that is all rounding.
-        let reach = self.live.iter().map(|&point| place(point).length_squared()).fold(0.0, f64::max);
+        // Tiny parts far apart have next to no area, and a volume that is all rounding.
+        let reach = self.used_points.iter().map(|&point| place(point).length_squared()).fold(0.0, f64::max);
         volume <= (area + reach / 1e3) * tolerance / 8.0
     }
 
-    pub fn inside(self) -> Patchwork {
-        Patchwork { points: self.points, patches: self.patches.into_iter().map(|(_, patch)| patch).collect() }
+    pub fn inside(self) -> PatchSet {
+        PatchSet { points: self.points, patches: self.patches.into_iter().map(|(_, patch)| patch).collect() }
     }
 
     /// The rest of the solid that this was clipped from.
-    pub fn outside(self, mut whole: Patchwork) -> Patchwork {
+    pub fn outside(self, mut whole: PatchSet) -> PatchSet {
         for patch in &mut whole.patches {
             patch.edges = self.subdivided(&patch.edges);
         }
@@ -103,14 +103,14 @@ impl Clip {
                 None => whole.patches.push(patch),
             }
         }
-        Patchwork { points: self.points, ..whole }
+        PatchSet { points: self.points, ..whole }
     }
 
     /// Whether any point is behind the plane, and whether any is in front.
-    fn measure(&mut self, plane: &Plane, tolerance: f64) -> [bool; 2] {
+    fn classify_points(&mut self, plane: &Plane, tolerance: f64) -> [bool; 2] {
         let mut found = [false; 2];
-        for &point in &self.live {
-            let height = plane.height(self.points[point as usize]);
+        for &point in &self.used_points {
+            let height = plane.signed_distance(self.points[point as usize]);
             let side = if height.abs() <= tolerance { Equal } else { height.total_cmp(&0.0) };
             self.sides[point as usize] = (height, side);
             found = [found[0] || side == Less, found[1] || side == Greater];
@@ -123,8 +123,9 @@ impl Clip {
     }
 
     fn cut(&mut self, plane: &Plane, tags: &Tags, tolerance: f64) {
-        let doubtful = tolerance / DOUBT..tolerance * DOUBT;
-        self.is_doubtful |= self.live.iter().any(|&point| doubtful.contains(&self.sides[point as usize].0.abs()));
+        let ambiguous = tolerance / AMBIGUITY_FACTOR..tolerance * AMBIGUITY_FACTOR;
+        self.is_ambiguous |=
+            self.used_points.iter().any(|&point| ambiguous.contains(&self.sides[point as usize].0.abs()));
         let mut patches = std::mem::take(&mut self.patches);
         patches.retain_mut(|(_, patch)| {
             match [Less, Greater].map(|side| patch.edges.iter().any(|edge| self.side(edge[0]) == side)) {
@@ -139,13 +140,13 @@ impl Clip {
         });
         let edges = patches.iter().flat_map(|(_, patch)| &patch.edges);
         let rim = edges.filter(|edge| edge.iter().all(|&end| self.side(end) == Equal)).map(|&[from, to]| [to, from]);
-        let cap = Patch { normal: plane.normal, tags: tags.clone(), edges: unmatched_edges(rim).into() };
+        let cap = Patch { normal: plane.normal, tags: tags.clone(), edges: boundary_edges(rim).into() };
         patches.extend((!cap.edges.is_empty()).then_some((None, cap)));
         let mut is_used = vec![false; self.points.len()];
-        self.live.clear();
+        self.used_points.clear();
         for &[point, _] in patches.iter().flat_map(|(_, patch)| &patch.edges) {
             if !std::mem::replace(&mut is_used[point as usize], true) {
-                self.live.push(point);
+                self.used_points.push(point);
             }
         }
         (self.patches, self.is_whole) = (patches, false);
@@ -172,7 +173,7 @@ impl Clip {
         let along = |point: u32| self.points[point as usize].dot(patch.normal.cross(plane.normal));
         stops.sort_by(|&a, &b| along(a).total_cmp(&along(b)).then(a.cmp(&b)));
         stops.dedup();
-        patch.edges.extend(bridges(&patch.edges, &stops));
+        patch.edges.extend(closing_edges(&patch.edges, &stops));
     }
 
     fn crossing(&mut self, edge: [u32; 2]) -> u32 {

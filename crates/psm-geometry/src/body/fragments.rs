@@ -1,55 +1,64 @@
-//! Breaking one surface where it meets another, into fragments that each lie in one place.
+//! Breaking one surface where it meets another, into fragments that each have one [`Location`].
 
 use std::ops::ControlFlow;
 
 use glam::DVec3;
 
-use super::{Body, Placed, Tile};
+use super::{Body, ConvexPolygon, PlacedBody};
 use crate::MeshKind;
 
+/// Where a piece of surface lies, relative to a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Outside,
     Inside,
-    /// On the surface, and facing the same way.
-    Flush,
-    /// On the surface, and facing it.
-    Against,
+    /// On the surface, with the same normal.
+    CoplanarSame,
+    /// On the surface, with the opposite normal.
+    CoplanarOpposite,
 }
 
-impl Placed<'_> {
-    /// Its tiles that may come near `other`, in the coordinates of that body.
-    pub fn tiles_near(&self, other: &Placed, tolerance: f64) -> impl Iterator<Item = Tile> {
-        let (tiling, frame) = (self.body.tiling(), self.frame.relative_to(&other.frame));
+impl PlacedBody<'_> {
+    /// Its polygons that may come near `other`, in the coordinates of that body.
+    pub fn polygons_near(&self, other: &PlacedBody, tolerance: f64) -> impl Iterator<Item = ConvexPolygon> {
+        let (decomposition, frame) = (self.body.decomposition(), self.frame.relative_to(&other.frame));
         let reach = other.body.bounds.out_of(&other.frame.relative_to(&self.frame)).grown(tolerance);
-        tiling.index.overlapping(reach).map(move |at| tiling.tiles[at].out_of(&frame))
+        decomposition.index.overlapping(reach).map(move |at| decomposition.polygons[at].out_of(&frame))
     }
 
-    /// All its tiles, in the coordinates of the other body.
-    pub fn tiles_beside(&self, other: &Placed) -> impl Iterator<Item = Tile> {
+    /// All its polygons, in the coordinates of the other body.
+    pub fn polygons_in_frame_of(&self, other: &PlacedBody) -> impl Iterator<Item = ConvexPolygon> {
         let frame = self.frame.relative_to(&other.frame);
-        self.body.tiling().tiles.iter().map(move |tile| tile.out_of(&frame))
+        self.body.decomposition().polygons.iter().map(move |polygon| polygon.out_of(&frame))
     }
 }
 
 impl Body {
-    /// Whether any part of these tiles lies in one of these places.
-    pub fn has_in(&self, places: &[Place], mut tiles: impl Iterator<Item = Tile>, tolerance: f64) -> bool {
-        tiles.any(|tile| self.fragments(tile, places, tolerance, |_| ControlFlow::Break(())).is_break())
+    /// Whether any part of these polygons lies in one of these locations.
+    pub fn has_part_in(
+        &self,
+        locations: &[Location],
+        mut polygons: impl Iterator<Item = ConvexPolygon>,
+        tolerance: f64,
+    ) -> bool {
+        polygons.any(|polygon| self.fragments(polygon, locations, tolerance, |_| ControlFlow::Break(())).is_break())
     }
 
-    /// Visits the parts of a tile that lie in one of these places.
+    /// Visits the parts of a polygon that lie in one of these locations.
     pub fn fragments(
         &self,
-        tile: Tile,
-        places: &[Place],
+        polygon: ConvexPolygon,
+        locations: &[Location],
         tolerance: f64,
-        mut visit: impl FnMut(Tile) -> ControlFlow<()>,
+        mut visit: impl FnMut(ConvexPolygon) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let tiling = self.tiling();
-        let near: Vec<&Tile> =
-            tiling.index.overlapping(tile.bounds().grown(tolerance)).map(|at| &tiling.tiles[at]).collect();
-        let mut pending = vec![(tile, near)];
+        let decomposition = self.decomposition();
+        let near: Vec<&ConvexPolygon> = decomposition
+            .index
+            .overlapping(polygon.bounds().grown(tolerance))
+            .map(|at| &decomposition.polygons[at])
+            .collect();
+        let mut pending = vec![(polygon, near)];
         while let Some((fragment, mut near)) = pending.pop() {
             if fragment.is_sliver(tolerance) {
                 continue;
@@ -59,11 +68,11 @@ impl Body {
             // Starting in the middle keeps the work near n log n.
             let start = near.len() / 2;
             let divides = |at: &usize| {
-                let (low, high) = fragment.heights(&near[*at].plane());
+                let (low, high) = fragment.distance_range(&near[*at].plane());
                 low < -tolerance && high > tolerance || lies_on(&fragment, near[*at], tolerance)
             };
             let Some(other) = (start..near.len()).chain(0..start).find(divides).map(|at| near.remove(at)) else {
-                if self.is_in(places, fragment.centre(), tolerance) {
+                if self.is_in(locations, fragment.centre(), tolerance) {
                     visit(fragment)?;
                 }
                 continue;
@@ -73,13 +82,18 @@ impl Body {
                 pending.extend(halves.into_iter().flatten().map(|half| (half, near.clone())));
                 continue;
             }
-            let place = if fragment.normal.dot(other.normal) < 0.0 { Place::Against } else { Place::Flush };
-            let shared = other.fences().try_fold(fragment, |rest, fence| {
-                let [within, beyond] = rest.split(&fence, tolerance);
+            let location = if fragment.normal.dot(other.normal) < 0.0 {
+                Location::CoplanarOpposite
+            } else {
+                Location::CoplanarSame
+            };
+            let shared = other.edge_planes().try_fold(fragment, |rest, edge_plane| {
+                let [within, beyond] = rest.split(&edge_plane, tolerance);
                 pending.extend(beyond.map(|part| (part, near.clone())));
                 within
             });
-            if let Some(shared) = shared.filter(|shared| places.contains(&place) && !shared.is_sliver(tolerance)) {
+            if let Some(shared) = shared.filter(|shared| locations.contains(&location) && !shared.is_sliver(tolerance))
+            {
                 visit(shared)?;
             }
         }
@@ -87,20 +101,20 @@ impl Body {
     }
 
     /// For a point that is off the surface.
-    fn is_in(&self, places: &[Place], point: DVec3, tolerance: f64) -> bool {
-        let [inside, outside] = [Place::Inside, Place::Outside].map(|place| places.contains(&place));
+    fn is_in(&self, locations: &[Location], point: DVec3, tolerance: f64) -> bool {
+        let [inside, outside] = [Location::Inside, Location::Outside].map(|location| locations.contains(&location));
         let is_inside = || {
             self.mesh.kind == MeshKind::Solid
                 && self.bounds.grown(tolerance).overlaps(&crate::Bounds { min: point, max: point })
-                && self.tiling().surrounds(point)
+                && self.decomposition().contains_point(point)
         };
         if inside == outside || is_inside() { inside } else { outside }
     }
 }
 
-fn lies_on(fragment: &Tile, other: &Tile, tolerance: f64) -> bool {
-    let is_in_plane_of = |a: &Tile, b: &Tile| {
-        let (low, high) = a.heights(&b.plane());
+fn lies_on(fragment: &ConvexPolygon, other: &ConvexPolygon, tolerance: f64) -> bool {
+    let is_in_plane_of = |a: &ConvexPolygon, b: &ConvexPolygon| {
+        let (low, high) = a.distance_range(&b.plane());
         low >= -tolerance && high <= tolerance
     };
     let is_parallel = fragment.normal.dot(other.normal).abs() > 0.999;
@@ -108,9 +122,9 @@ fn lies_on(fragment: &Tile, other: &Tile, tolerance: f64) -> bool {
         || is_parallel && is_in_plane_of(other, fragment)
 }
 
-fn may_meet(fragment: &Tile, other: &Tile, tolerance: f64) -> bool {
-    let reaches = |a: &Tile, b: &Tile| {
-        let (low, high) = a.heights(&b.plane());
+fn may_meet(fragment: &ConvexPolygon, other: &ConvexPolygon, tolerance: f64) -> bool {
+    let reaches = |a: &ConvexPolygon, b: &ConvexPolygon| {
+        let (low, high) = a.distance_range(&b.plane());
         low <= tolerance && high >= -tolerance
     };
     if other.is_wire() || !reaches(fragment, other) || !reaches(other, fragment) {
@@ -118,5 +132,5 @@ fn may_meet(fragment: &Tile, other: &Tile, tolerance: f64) -> bool {
     }
     // Two polygons in a plane need to share area, not just an edge.
     let margin = if !fragment.is_wire() && lies_on(fragment, other, tolerance) { -tolerance } else { tolerance };
-    !other.fences_off(fragment, margin) && !fragment.fences_off(other, margin)
+    !other.has_separating_edge(fragment, margin) && !fragment.has_separating_edge(other, margin)
 }

@@ -1,11 +1,11 @@
-//! Shapes prepared for booleans and relations: as facets, with planes and an index.
+//! A mesh with what booleans and relations ask of it: normals, supporting planes and indexed convex polygons.
 
 mod clip;
 mod compare;
+mod decomposition;
 mod fragments;
-mod patchwork;
-mod tile;
-mod tiling;
+mod patches;
+mod polygon;
 
 use std::sync::OnceLock;
 
@@ -14,26 +14,27 @@ use glam::DVec3;
 use crate::memory::Need;
 use crate::plane::Plane;
 use crate::{Bounds, Frame, Mesh, MeshKind, Tags, memory, tolerance};
-pub(crate) use fragments::Place;
-pub(crate) use patchwork::{Edges, Patch, Patchwork};
-pub(crate) use tile::Tile;
-use tiling::Tiling;
+use decomposition::Decomposition;
+pub(crate) use fragments::Location;
+pub(crate) use patches::{Edges, Patch, PatchSet};
+pub(crate) use polygon::ConvexPolygon;
 
 /// Finding the supporting planes takes faces × points steps, so larger bodies go without.
-const MOST_FACES_FOR_SUPPORTS: usize = 600;
+const MAX_FACES_FOR_SUPPORTING_PLANES: usize = 600;
 /// A body with more points is quicker asked through its index.
-const MOST_POINTS_TO_KEEP_OUT: usize = 5000;
+const MAX_POINTS_TO_SEPARATE: usize = 5000;
 
+/// A mesh in its own coordinates. The decomposition is made when first needed.
 pub(crate) struct Body {
     pub mesh: Mesh,
     pub bounds: Bounds,
     /// Of each face; zero where it has no area.
     pub normals: Vec<DVec3>,
     /// The planes of faces that have the whole solid behind them, each with its face.
-    pub supports: Vec<(Plane, usize)>,
+    pub supporting_planes: Vec<(Plane, usize)>,
     /// Whether its shape has shells that overlap or touch, which are one here.
     pub has_united_shells: bool,
-    tiling: OnceLock<Tiling>,
+    decomposition: OnceLock<Decomposition>,
 }
 
 impl Body {
@@ -41,45 +42,45 @@ impl Body {
         memory::claim(mesh.faces.len() * size_of::<DVec3>(), Need::Facets);
         let bounds = mesh.bounds();
         let normals: Vec<_> = mesh.faces.iter().map(|face| mesh.normal(face)).collect();
-        let mut supports = Vec::new();
-        if mesh.kind == MeshKind::Solid && normals.len() <= MOST_FACES_FOR_SUPPORTS {
+        let mut supporting_planes = Vec::new();
+        if mesh.kind == MeshKind::Solid && normals.len() <= MAX_FACES_FOR_SUPPORTING_PLANES {
             let slack = tolerance(bounds.size().max_element()) / 2.0;
             let planes = mesh
                 .faces
                 .iter()
                 .zip(&normals)
                 .map(|(face, &normal)| Plane::through(mesh.point(face.outer[0]), normal));
-            supports.extend(planes.zip(0..).filter(|(plane, _)| {
-                plane.normal != DVec3::ZERO && mesh.points.iter().all(|&point| plane.height(point) <= slack)
+            supporting_planes.extend(planes.zip(0..).filter(|(plane, _)| {
+                plane.normal != DVec3::ZERO && mesh.points.iter().all(|&point| plane.signed_distance(point) <= slack)
             }));
         }
-        Body { mesh, bounds, normals, supports, has_united_shells: false, tiling: OnceLock::new() }
+        Body { mesh, bounds, normals, supporting_planes, has_united_shells: false, decomposition: OnceLock::new() }
     }
 
-    /// Whether it is known to be the space behind all its faces.
+    /// Whether it is known to be the intersection of the half-spaces behind its faces.
     pub fn is_convex(&self) -> bool {
-        !self.supports.is_empty() && self.supports.len() == self.normals.len()
+        !self.supporting_planes.is_empty() && self.supporting_planes.len() == self.normals.len()
     }
 
-    pub fn tiling(&self) -> &Tiling {
-        self.tiling.get_or_init(|| Tiling::new(&self.mesh, &self.normals))
+    pub fn decomposition(&self) -> &Decomposition {
+        self.decomposition.get_or_init(|| Decomposition::new(&self.mesh, &self.normals))
     }
 }
 
 /// A body in the coordinates that an operation works in.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct PlacedBody<'a> {
     pub body: &'a Body,
     pub frame: Frame,
     /// Added to those of each face.
     pub tags: &'a Tags,
 }
 
-impl<'a> Placed<'a> {
+impl<'a> PlacedBody<'a> {
     /// A body that is already in those coordinates.
-    pub fn as_it_is(body: &'a Body) -> Placed<'a> {
+    pub fn in_place(body: &'a Body) -> PlacedBody<'a> {
         static UNTAGGED: Tags = Tags::NONE;
-        Placed { body, frame: Frame::WORLD, tags: &UNTAGGED }
+        PlacedBody { body, frame: Frame::WORLD, tags: &UNTAGGED }
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -94,32 +95,32 @@ impl<'a> Placed<'a> {
         self.body.mesh.faces[face].tags.union(self.tags)
     }
 
-    pub fn patches(&self) -> Patchwork {
+    pub fn patches(&self) -> PatchSet {
         let is_mirrored = self.frame.is_mirrored();
         let patches = self.body.mesh.faces.iter().enumerate().map(|(at, face)| Patch {
             normal: self.frame.axes * self.body.normals[at],
             tags: self.tags_of_face(at),
             edges: face.edges().map(|[from, to]| if is_mirrored { [to, from] } else { [from, to] }).collect(),
         });
-        Patchwork { points: self.points().collect(), patches: patches.collect() }
+        PatchSet { points: self.points().collect(), patches: patches.collect() }
     }
 
     /// Whether `other` is known to lie wholly in front of one of its supporting planes.
-    pub fn keeps_out(&self, other: &Placed, tolerance: f64) -> bool {
+    pub fn has_separating_plane(&self, other: &PlacedBody, tolerance: f64) -> bool {
         let frame = self.frame.relative_to(&other.frame);
-        other.body.mesh.points.len() <= MOST_POINTS_TO_KEEP_OUT
-            && self.body.supports.iter().any(|(plane, _)| {
+        other.body.mesh.points.len() <= MAX_POINTS_TO_SEPARATE
+            && self.body.supporting_planes.iter().any(|(plane, _)| {
                 let plane = plane.out_of(&frame);
-                other.body.mesh.points.iter().all(|&point| plane.height(point) >= -tolerance)
+                other.body.mesh.points.iter().all(|&point| plane.signed_distance(point) >= -tolerance)
             })
     }
 
-    /// Its supporting planes that something within `bounds` can pass, each with the tags of its face.
+    /// Its supporting planes that have some of `bounds` in front of them, each with the tags of its face.
     pub fn planes_across(&self, bounds: Bounds, tolerance: f64) -> Vec<(Plane, Tags)> {
         let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
-        let planes = self.body.supports.iter().map(|(plane, face)| (plane.out_of(&self.frame), *face));
+        let planes = self.body.supporting_planes.iter().map(|(plane, face)| (plane.out_of(&self.frame), *face));
         planes
-            .filter(|(plane, _)| plane.height(centre) + plane.normal.abs().dot(half) > tolerance)
+            .filter(|(plane, _)| plane.signed_distance(centre) + plane.normal.abs().dot(half) > tolerance)
             .map(|(plane, face)| (plane, self.tags_of_face(face)))
             .collect()
     }

@@ -48,7 +48,7 @@ impl Operands {
             return Ok(Some(self.apply(first, op, skip)?.unwrap_or_else(|| first.clone())));
         }
         let slot = BodySlot::new();
-        let first = self.set.subject(shape, &slot);
+        let first = self.set.prepare(shape, &slot);
         let positions = match op {
             BooleanOp::Union => self.set.all(skip).collect(),
             _ => self.set.near(sheets::reach(&first), skip),

@@ -1,19 +1,19 @@
 //! From the mesh that a boolean gives to the shape that it returns.
 
-use crate::csg::carry_over;
-use crate::prepared::Subject;
+use crate::csg::transfer_tags;
+use crate::prepared::PreparedShape;
 use crate::{BooleanOp, Error, Form, Mesh, MeshKind, Result, Shape, Tags};
 
 /// What a cutter misses stays as it is. Any other result counts the space that it fills once.
-pub(super) fn unchanged(first: &Subject, op: BooleanOp) -> Option<Shape> {
+pub(super) fn unchanged(first: &PreparedShape, op: BooleanOp) -> Option<Shape> {
     (op != BooleanOp::Subtract && first.shape.stored_point_count() > 0 && first.body().has_united_shells)
         .then(|| finished(first, first.body().mesh.clone(), &first.shape.tags, first.tolerance))
 }
 
-pub(super) fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance: f64) -> Result<Shape> {
+pub(super) fn finished_solid(first: &PreparedShape, mesh: Mesh, tags: &Tags, tolerance: f64) -> Result<Shape> {
     match mesh.volume() {
         volume if volume > 0.0 => {
-            // The walls of a film count as slivers of its faces, and vanish when those are merged.
+            // The walls of a sliver count as slivers of its faces, and vanish when those are merged.
             let result = finished(first, mesh, tags, tolerance);
             Ok(if result.volume() > 0.0 { result } else { emptied(first.shape) })
         }
@@ -23,8 +23,8 @@ pub(super) fn finished_solid(first: &Subject, mesh: Mesh, tags: &Tags, tolerance
 }
 
 /// A result in the first shape's coordinates, as the simplest shape it can be.
-pub(super) fn finished(first: &Subject, mut mesh: Mesh, tags: &Tags, tolerance: f64) -> Shape {
-    carry_over(&first.body().mesh, &mut mesh, tolerance);
+pub(super) fn finished(first: &PreparedShape, mut mesh: Mesh, tags: &Tags, tolerance: f64) -> Shape {
+    transfer_tags(&first.body().mesh, &mut mesh, tolerance);
     let mut mesh = mesh.simplified(tolerance);
     let tags = tags.union(&mesh.take_common_tags());
     let mut result = Shape { tags, ..Shape::from_mesh(first.shape.frame, mesh) }.simplest();

@@ -5,16 +5,16 @@ use std::ops::ControlFlow;
 use glam::{DVec2, DVec3};
 
 use super::result::{emptied, finished, mixed_kinds};
-use crate::body::{Patchwork, Place, Placed, Tile};
+use crate::body::{ConvexPolygon, Location, PatchSet, PlacedBody};
 use crate::csg::stitch;
 use crate::flat::{EdgeTags, Flat, in_plan};
-use crate::planar::Cells;
-use crate::prepared::Subject;
-use crate::spatial::BoxIndex;
+use crate::planar::Arrangement;
+use crate::prepared::PreparedShape;
+use crate::spatial::AabbTree;
 use crate::{BooleanOp, Bounds, Error, Frame, MeshKind, Result, Shape};
 
 /// The part of the world in which operands matter. Level sheets combine in plan, at any height.
-pub(super) fn reach(first: &Subject) -> Bounds {
+pub(super) fn reach(first: &PreparedShape) -> Bounds {
     let bounds = first.world_bounds().grown(first.tolerance);
     if first.shape.is_level_sheet() { at_any_height(bounds) } else { bounds }
 }
@@ -23,7 +23,7 @@ pub(super) fn at_any_height(Bounds { min, max }: Bounds) -> Bounds {
     Bounds { min: min.with_y(f64::MIN), max: max.with_y(f64::MAX) }
 }
 
-pub(super) fn combine(first: &Subject, mut operands: Vec<Subject>, op: BooleanOp) -> Result<Option<Shape>> {
+pub(super) fn combine(first: &PreparedShape, mut operands: Vec<PreparedShape>, op: BooleanOp) -> Result<Option<Shape>> {
     let shape = first.shape;
     if op != BooleanOp::Union {
         let bounds = first.world_bounds().grown(first.tolerance);
@@ -44,14 +44,18 @@ pub(super) fn combine(first: &Subject, mut operands: Vec<Subject>, op: BooleanOp
     }
 }
 
-fn with_solids<'a>(first: &Subject, solids: impl Iterator<Item = &'a Subject<'a>>, op: BooleanOp) -> Option<Shape> {
+fn with_solids<'a>(
+    first: &PreparedShape,
+    solids: impl Iterator<Item = &'a PreparedShape<'a>>,
+    op: BooleanOp,
+) -> Option<Shape> {
     let (shape, mut solids) = (first.shape, solids.peekable());
     if solids.peek().is_none() {
         return (op == BooleanOp::Intersect).then(|| emptied(shape));
     }
-    let own = Placed::as_it_is(first.body());
-    let mut outside: Vec<_> = own.body.tiling().tiles.iter().cloned().map(Some).collect();
-    let mut index = BoxIndex::new(outside.iter().flatten().map(Tile::bounds));
+    let own = PlacedBody::in_place(first.body());
+    let mut outside: Vec<_> = own.body.decomposition().polygons.iter().cloned().map(Some).collect();
+    let mut index = AabbTree::new(outside.iter().flatten().map(ConvexPolygon::bounds));
     let (mut taken, mut tolerance) = (Vec::new(), first.tolerance);
     for solid in solids {
         tolerance = tolerance.max(solid.tolerance);
@@ -59,10 +63,10 @@ fn with_solids<'a>(first: &Subject, solids: impl Iterator<Item = &'a Subject<'a>
         let into_solid = own.frame.relative_to(&solid.frame);
         let (mut near, mut left) = (index.take_overlapping(solid.bounds().grown(tolerance)), Vec::new());
         near.sort_unstable();
-        for tile in near.into_iter().filter_map(|at| outside[at].take()) {
-            let within = [Place::Inside, Place::Flush, Place::Against];
-            for (places, parts) in [(&[Place::Outside][..], &mut left), (&within[..], &mut taken)] {
-                let _ = solid.body.fragments(tile.out_of(&into_solid), places, tolerance, |part| {
+        for polygon in near.into_iter().filter_map(|at| outside[at].take()) {
+            let within = [Location::Inside, Location::CoplanarSame, Location::CoplanarOpposite];
+            for (locations, parts) in [(&[Location::Outside][..], &mut left), (&within[..], &mut taken)] {
+                let _ = solid.body.fragments(polygon.out_of(&into_solid), locations, tolerance, |part| {
                     parts.push(part.out_of(&solid.frame));
                     ControlFlow::Continue(())
                 });
@@ -76,8 +80,8 @@ fn with_solids<'a>(first: &Subject, solids: impl Iterator<Item = &'a Subject<'a>
     let outside: Vec<_> = outside.into_iter().flatten().collect();
     let (kept, lost) = if op == BooleanOp::Subtract { (outside, taken) } else { (taken, outside) };
     (!lost.is_empty()).then(|| {
-        let mut surface = Patchwork::default();
-        kept.iter().for_each(|tile| surface.add_tile(tile, own.tags_of_face(tile.face)));
+        let mut surface = PatchSet::default();
+        kept.iter().for_each(|polygon| surface.add_polygon(polygon, own.tags_of_face(polygon.face)));
         finished(first, stitch(surface, MeshKind::Sheet, tolerance), &shape.tags, tolerance)
     })
 }
@@ -103,13 +107,13 @@ impl Shape {
             second.extend(mesh.faces.iter().map(|face| face.polygon(|at| points[at as usize])));
             tagged.extend(mesh.tagged_edges(&points));
         }
-        let cells = Cells::of_operands([&flat.outline()[..], &second], flat.tolerance);
+        let cells = Arrangement::of_operands([&flat.outline()[..], &second], flat.tolerance);
         if cells.find(|winding| op.keeps(winding) != (winding.of(0) > 0)).is_none() {
             return Ok(None);
         }
         flat.edge_tags = EdgeTags::new(tagged, flat.tolerance);
         let mut result = cells.area(|winding| op.keeps(winding));
-        flat.straighten(&mut result);
+        flat.drop_collinear(&mut result);
         Ok(Some(flat.part(&result)))
     }
 }

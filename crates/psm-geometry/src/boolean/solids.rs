@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::result::{emptied, finished_solid, mixed_kinds, unchanged};
-use crate::body::Placed;
+use crate::body::PlacedBody;
 use crate::csg::Solver;
-use crate::prepared::{Settled, Subject};
+use crate::prepared::{Containment, PreparedShape};
 use crate::{BooleanOp, MeshKind, Result, Route, Routes, Shape, Tags};
 
 pub(super) fn combine<'a>(
-    first: &Subject,
-    operands: impl Iterator<Item = Subject<'a>>,
+    first: &PreparedShape,
+    operands: impl Iterator<Item = PreparedShape<'a>>,
     op: BooleanOp,
     routes: Routes,
 ) -> Result<Option<Shape>> {
@@ -26,15 +26,15 @@ pub(super) fn combine<'a>(
             }
             return Err(mixed_kinds(shape, operand.shape));
         }
-        match if settles { first.settle(&operand) } else { Settled::Unknown } {
-            Settled::Apart => {}
-            Settled::Within if op == BooleanOp::Subtract => return Ok(Some(emptied(shape))),
-            Settled::Within => return Ok(unchanged(first, op)),
+        match if settles { first.classify(&operand) } else { Containment::Unknown } {
+            Containment::Disjoint => {}
+            Containment::Within if op == BooleanOp::Subtract => return Ok(Some(emptied(shape))),
+            Containment::Within => return Ok(unchanged(first, op)),
             // Copies of one operand are the worst case for Manifold, and change nothing.
-            Settled::Unknown
+            Containment::Unknown
                 if by_centre.insert(operand.shape.frame.origin.to_array().map(f64::to_bits), operand.shape)
                     == Some(operand.shape) => {}
-            Settled::Unknown => {
+            Containment::Unknown => {
                 tolerance = tolerance.max(operand.tolerance);
                 unsettled.push(operand.placed_in(&shape.frame));
             }
@@ -47,7 +47,7 @@ pub(super) fn combine<'a>(
     let untagged = Tags::NONE;
     let (own_tags, common_tags) =
         if op == BooleanOp::Union { (&shape.tags, &untagged) } else { (&untagged, &shape.tags) };
-    let own = Placed { tags: own_tags, ..Placed::as_it_is(first.body()) };
+    let own = PlacedBody { tags: own_tags, ..PlacedBody::in_place(first.body()) };
     match (Solver { tolerance, routes, may_use_threads: true }).solve(&own, &unsettled, op)? {
         Some(mesh) => finished_solid(first, mesh, common_tags, tolerance).map(Some),
         None => Ok(unchanged(first, op)),

@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::parent::{PARALLEL, Parent};
+use super::parent::{PARALLEL_EPSILON, Parent};
 use crate::{Component, Mesh, MeshKind, Selector, Selectors, Tags};
 
 #[derive(Clone, Copy)]
@@ -37,15 +37,18 @@ impl Parent<'_> {
     pub fn edges(&self) -> Vec<Component> {
         let base = self.base_height();
         let component = |edge: Edge| {
-            let lent = self.face_tags(edge.face).union(&self.face_tags(edge.neighbour));
+            let inherited = self.face_tags(edge.face).union(&self.face_tags(edge.neighbour));
             let outward = (self.normal(edge.face) + self.normal(edge.neighbour)).normalize_or_zero();
             // Of the two ways along a solid's edge, take the one that leaves z pointing outward.
             let along = self.along(edge);
-            let side =
-                if along.cross(DVec3::Y).length() > PARALLEL { along.cross(DVec3::Y).dot(outward) } else { along.y };
-            let is_reversed = self.mesh.kind == MeshKind::Solid && side < -PARALLEL;
+            let side = if along.cross(DVec3::Y).length() > PARALLEL_EPSILON {
+                along.cross(DVec3::Y).dot(outward)
+            } else {
+                along.y
+            };
+            let is_reversed = self.mesh.kind == MeshKind::Solid && side < -PARALLEL_EPSILON;
             let edge = if is_reversed { edge.reversed() } else { edge };
-            self.edge_component(edge, outward, &lent, base)
+            self.edge_component(edge, outward, &inherited, base)
         };
         self.edge_list().into_iter().map(component).collect()
     }
@@ -67,7 +70,7 @@ impl Parent<'_> {
     }
 
     /// `outward` is the way it faces if it is a solid's.
-    fn edge_component(&self, edge: Edge, outward: DVec3, lent: &Tags, base: f64) -> Component {
+    fn edge_component(&self, edge: Edge, outward: DVec3, inherited: &Tags, base: f64) -> Component {
         let along = self.along(edge);
         let mut selectors = Selectors::running(along).union(self.roof_selectors(edge, base));
         let up = if self.mesh.kind == MeshKind::Sheet {
@@ -85,9 +88,10 @@ impl Parent<'_> {
         // An upright edge has no y that is nearer to up than another; its z points outward.
         let across =
             [along.cross(up), outward.reject_from_normalized(along), along.cross(DVec3::X), along.cross(DVec3::Y)];
-        let z = across.into_iter().find(|z| along != DVec3::ZERO && z.length() > PARALLEL).map(DVec3::normalize);
+        let z =
+            across.into_iter().find(|z| along != DVec3::ZERO && z.length() > PARALLEL_EPSILON).map(DVec3::normalize);
         let axes = z.map(|z| DMat3::from_cols(along, z.cross(along), z));
-        Component { shape: self.placed(self.mesh.part_with_lines(vec![edge.ends]), axes, lent), selectors }
+        Component { shape: self.placed(self.mesh.part_with_lines(vec![edge.ends]), axes, inherited), selectors }
     }
 
     /// Which edge of a roof it is, if any.
@@ -95,10 +99,11 @@ impl Parent<'_> {
         let (along, own, other) = (self.along(edge), self.normal(edge.face), self.normal(edge.neighbour));
         let on_base = edge.ends.map(|end| self.mesh.point(end).y <= base);
         let bend = own.cross(other).dot(along);
-        let is_crease = bend.abs() > PARALLEL;
+        let is_crease = bend.abs() > PARALLEL_EPSILON;
         // Walls are seldom quite parallel, and the line between two slopes that face apart is a ridge all the same.
         let faces_apart = own.with_y(0.0).normalize_or_zero().dot(other.with_y(0.0).normalize_or_zero()) < -0.98;
-        let is_level = along.y.abs() <= PARALLEL || (faces_apart && on_base == [false; 2] && along.y.abs() < 0.1);
+        let is_level =
+            along.y.abs() <= PARALLEL_EPSILON || (faces_apart && on_base == [false; 2] && along.y.abs() < 0.1);
         let selector = if on_base == [true; 2] {
             (is_crease || (edge.face.is_some() && edge.neighbour.is_none())).then_some(Selector::Eave)
         } else if !is_crease {
@@ -106,9 +111,9 @@ impl Parent<'_> {
         } else if bend < 0.0 {
             Some(Selector::Valley)
         } else if is_level {
-            (own.y.min(other.y) >= -PARALLEL).then_some(Selector::Ridge)
+            (own.y.min(other.y) >= -PARALLEL_EPSILON).then_some(Selector::Ridge)
         } else {
-            (along.cross(DVec3::Y).length() > PARALLEL).then_some(Selector::Hip)
+            (along.cross(DVec3::Y).length() > PARALLEL_EPSILON).then_some(Selector::Hip)
         };
         selector.map_or(Selectors::ALL, |selector| Selectors::ALL.with(selector))
     }

@@ -8,9 +8,9 @@ use super::parent::Parent;
 use crate::planar::corners;
 use crate::{Component, MeshKind, Selector, Selectors, Tags};
 
-/// What a vertex learns from the faces and edges that meet in it.
+/// What a vertex takes from the faces and edges that meet in it.
 #[derive(Clone)]
-struct Surroundings {
+struct OneRing {
     /// The faces' normals, each weighted by its angle here.
     normal: DVec3,
     /// The way out of a sheet, in its surface; or off the end of a line.
@@ -21,21 +21,21 @@ struct Surroundings {
 
 impl Parent<'_> {
     pub fn vertices(&self) -> Vec<Component> {
-        let component = |(vertex, around): (u32, Surroundings)| {
-            let ways = [around.normal, around.outward]
-                .map(|way| Selectors::all_nearest(if way.length() > 1e-6 { way.normalize() } else { DVec3::ZERO }));
-            let mut selectors = ways.into_iter().fold(around.selectors, Selectors::union);
+        let component = |(vertex, around): (u32, OneRing)| {
+            let directions = [around.normal, around.outward].map(|direction| {
+                Selectors::all_nearest(if direction.length() > 1e-6 { direction.normalize() } else { DVec3::ZERO })
+            });
+            let mut selectors = directions.into_iter().fold(around.selectors, Selectors::union);
             if self.mesh.kind == MeshKind::Sheet && !selectors.contains(Selector::Border) {
                 selectors = selectors.with(Selector::Inside);
             }
             Component { shape: self.placed(self.mesh.part_with_vertices(&[vertex]), None, &around.tags), selectors }
         };
-        (0..).zip(self.surroundings()).map(component).collect()
+        (0..).zip(self.one_rings()).map(component).collect()
     }
 
-    fn surroundings(&self) -> Vec<Surroundings> {
-        let alone =
-            Surroundings { normal: DVec3::ZERO, outward: DVec3::ZERO, selectors: Selectors::ALL, tags: Tags::NONE };
+    fn one_rings(&self) -> Vec<OneRing> {
+        let alone = OneRing { normal: DVec3::ZERO, outward: DVec3::ZERO, selectors: Selectors::ALL, tags: Tags::NONE };
         let mut all = vec![alone; self.mesh.points.len()];
         for (face, &normal) in self.mesh.faces.iter().zip(&self.normals) {
             for [before, vertex, after] in face.rings().flat_map(corners) {

@@ -11,8 +11,8 @@ use manifold_rust::types::{BooleanEngine, Error as Status, MeshGLP, OpType};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::stitch::{levels, stitch};
-use crate::body::{Edges, Patch, Patchwork, Placed};
+use super::stitch::{cluster_coordinates, stitch};
+use crate::body::{Edges, Patch, PatchSet, PlacedBody};
 use crate::memory::Algorithm;
 use crate::plane::Plane;
 use crate::{BooleanOp, Error, Mesh, MeshKind, Result, Tags};
@@ -28,10 +28,10 @@ struct Source {
 }
 
 /// The first solid with the others.
-pub(super) fn combine(solids: &[Placed], op: BooleanOp, tolerance: f64) -> Result<Mesh> {
+pub(super) fn combine(solids: &[PlacedBody], op: BooleanOp, tolerance: f64) -> Result<Mesh> {
     let mut sources = Vec::new();
     let _room = Algorithm::Manifold.reserve(solids.iter().map(|solid| solid.body.mesh.facet_count()).sum());
-    let points = snapped(solids.iter().flat_map(Placed::points).collect(), tolerance);
+    let points = snapped(solids.iter().flat_map(PlacedBody::points).collect(), tolerance);
     let (mut operands, mut rest) = (Vec::new(), &points[..]);
     for solid in solids {
         let own;
@@ -49,9 +49,9 @@ pub(super) fn combine(solids: &[Placed], op: BooleanOp, tolerance: f64) -> Resul
     let result = Manifold::from_impl(CsgNode::op_n(kind, leaves).evaluate());
     let surface = match export(&result, &sources, tolerance) {
         Some(surface) => surface,
-        None => export(&in_exact_arithmetic(&operands, kind), &sources, tolerance).ok_or_else(too_delicate)?,
+        None => export(&in_exact_arithmetic(&operands, kind), &sources, tolerance).ok_or_else(nearly_coplanar_error)?,
     };
-    // Snapping makes faces flush only where they are square to an axis. Stitching removes the films on the others.
+    // Snapping makes faces flush only where they are square to an axis. Stitching removes the zero-thickness slivers on the others.
     let stitched = stitch(surface.clone(), MeshKind::Solid, tolerance);
     Ok(if stitched.is_closed() { stitched } else { surface.into_mesh(MeshKind::Solid) })
 }
@@ -68,14 +68,14 @@ fn in_exact_arithmetic(operands: &[Manifold], kind: OpType) -> Manifold {
 }
 
 #[cold]
-fn too_delicate() -> Error {
+fn nearly_coplanar_error() -> Error {
     Error::new("the faces of these shapes are so nearly flush that they cannot be told apart")
         .with_hint("make them exactly flush, or let one pass the other by a millimetre")
 }
 
 /// Coordinates within the tolerance of each other become the earliest of them. Unlike a grid, this moves no others.
 fn snapped(points: Vec<DVec3>, tolerance: f64) -> Vec<DVec3> {
-    let earliest = [0, 1, 2].map(|axis| levels(&points, axis, tolerance));
+    let earliest = [0, 1, 2].map(|axis| cluster_coordinates(&points, axis, tolerance));
     let snap = |at: usize, axis: usize| {
         let (own, level) = (points[at][axis], points[earliest[axis][at] as usize][axis]);
         if (own - level).abs() <= tolerance { level } else { own }
@@ -87,13 +87,14 @@ fn snapped(points: Vec<DVec3>, tolerance: f64) -> Vec<DVec3> {
 ///
 /// Manifold's own import works out the normals again, and gives both sides of a knife edge the same one. It then takes
 /// the triangles of one side for degenerate, and swaps them away with part of the volume.
-fn import(solid: &Placed, points: &[DVec3], sources: &mut Vec<Source>) -> Result<Manifold> {
+fn import(solid: &PlacedBody, points: &[DVec3], sources: &mut Vec<Source>) -> Result<Manifold> {
     let (mesh, mut built) = (&solid.body.mesh, ManifoldImpl::new());
     let vector = |vector: DVec3| Vec3::new(vector.x, vector.y, vector.z);
     let (mut triangles, mut faces) = (Vec::new(), Vec::new());
     for (at, face) in mesh.faces.iter().enumerate() {
         let plane = Plane::through(points[face.outer[0] as usize], solid.frame.axes * solid.body.normals[at]);
-        let warp = face.corners().map(|corner| plane.height(points[corner as usize]).abs()).fold(0.0, f64::max);
+        let warp =
+            face.corners().map(|corner| plane.signed_distance(points[corner as usize]).abs()).fold(0.0, f64::max);
         mesh.add_triangles(face, &mut triangles);
         faces.resize(triangles.len(), sources.len());
         sources.push(Source { plane, warp, tags: solid.tags_of_face(at) });
@@ -101,7 +102,7 @@ fn import(solid: &Placed, points: &[DVec3], sources: &mut Vec<Source>) -> Result
     if solid.frame.is_mirrored() {
         triangles.iter_mut().for_each(|corners| corners.reverse());
     }
-    let kept = unopposed(&triangles);
+    let kept = without_opposite_pairs(&triangles);
     built.vert_pos = points.iter().copied().map(vector).collect();
     built.face_normal = kept.iter().map(|&at| vector(sources[faces[at]].plane.normal.normalize_or(DVec3::Y))).collect();
     let corners = kept.iter().map(|&at| triangles[at].map(|corner| corner as i32)).map(|[a, b, c]| IVec3::new(a, b, c));
@@ -124,9 +125,9 @@ fn import(solid: &Placed, points: &[DVec3], sources: &mut Vec<Source>) -> Result
     Ok(Manifold::from_impl(built))
 }
 
-/// The positions of the triangles that have three corners, and do not lie back to back with another. Manifold drops such
+/// The indices of the triangles that have three corners, and do not lie back to back with another. Manifold drops such
 /// pairs too, but loses its way where there are several.
-fn unopposed(triangles: &[[u32; 3]]) -> Vec<usize> {
+fn without_opposite_pairs(triangles: &[[u32; 3]]) -> Vec<usize> {
     let (mut waiting, mut is_kept) =
         (FxHashMap::<[u32; 3], SmallVec<[usize; 1]>>::default(), vec![false; triangles.len()]);
     for (at, &[a, b, c]) in triangles.iter().enumerate().filter(|(_, [a, b, c])| a != b && b != c && c != a) {
@@ -144,7 +145,7 @@ fn unopposed(triangles: &[[u32; 3]]) -> Vec<usize> {
 
 /// `None` if triangles have left the planes of their faces by enough to change the volume. Where faces of an operand
 /// cross by a hair, Manifold can take a large triangle for a degenerate one, and swap its edge round a corner.
-fn export(result: &Manifold, sources: &[Source], tolerance: f64) -> Option<Patchwork> {
+fn export(result: &Manifold, sources: &[Source], tolerance: f64) -> Option<PatchSet> {
     (result.status() == Status::NoError).then_some(())?;
     let result: Exchange = result.get_mesh_glp(-1);
     let points: Vec<_> = result.vert_properties.as_chunks().0.iter().copied().map(DVec3::from_array).collect();
@@ -155,7 +156,7 @@ fn export(result: &Manifold, sources: &[Source], tolerance: f64) -> Option<Patch
         let (Source { plane, warp, tags }, corners) =
             (&sources[face as usize], [a, b, c].map(|at| points[at as usize]));
         let (edges, facing) = ([[a, b], [b, c], [c, a]], (corners[1] - corners[0]).cross(corners[2] - corners[0]));
-        let height = corners.iter().map(|&corner| plane.height(corner).abs()).fold(0.0, f64::max);
+        let height = corners.iter().map(|&corner| plane.signed_distance(corner).abs()).fold(0.0, f64::max);
         area += facing.length() / 2.0;
         if height <= 2.0 * tolerance {
             patches[face as usize].edges.extend(edges);
@@ -166,5 +167,5 @@ fn export(result: &Manifold, sources: &[Source], tolerance: f64) -> Option<Patch
         }
     }
     patches.iter_mut().for_each(Patch::cancel_edges);
-    (stray_volume <= tolerance * area).then_some(Patchwork { points, patches })
+    (stray_volume <= tolerance * area).then_some(PatchSet { points, patches })
 }

@@ -7,26 +7,26 @@
 mod cancel;
 mod coplanar;
 mod manifold;
-mod marks;
 mod neighbourhoods;
 mod pair;
 mod routes;
 mod shells;
 mod stitch;
+mod tag_transfer;
 mod union;
 mod whole;
 
-use crate::body::Placed;
+use crate::body::PlacedBody;
 use crate::{BooleanOp, Mesh, Result};
-pub(crate) use marks::carry_over;
 pub(crate) use pair::Solver;
 pub use routes::{Route, Routes};
 pub(crate) use shells::united_shells;
 pub(crate) use stitch::stitch;
+pub(crate) use tag_transfer::transfer_tags;
 
 impl Solver {
     /// The first solid with all the operands together.
-    pub fn solve(&self, first: &Placed, operands: &[Placed], op: BooleanOp) -> Result<Option<Mesh>> {
+    pub fn solve(&self, first: &PlacedBody, operands: &[PlacedBody], op: BooleanOp) -> Result<Option<Mesh>> {
         match self.by_neighbourhoods(first, operands, op) {
             Some(result) => Ok(result),
             None => self.solve_whole(first, operands, op),

@@ -9,29 +9,29 @@ use glam::DVec3;
 use super::pair::Solver;
 use super::routes::Route;
 use super::stitch::summed;
-use crate::body::{Body, Patchwork, Placed};
+use crate::body::{Body, PatchSet, PlacedBody};
 use crate::memory::Algorithm;
 use crate::plane::Plane;
-use crate::spatial::BoxIndex;
+use crate::spatial::AabbTree;
 use crate::{BooleanOp, Bounds, Mesh, MeshKind, Tags};
 
 /// Up to this many groups, or faces of the solid, it is quicker to work on the whole.
 const FEW_GROUPS: usize = 4;
 const FEW_FACES: usize = 300;
 /// A part with no more faces than this is not worth clipping further.
-const PLAIN_PART: usize = 12;
-/// The room about a group, as a share of its size. No designer's face lies there.
+const MAX_FACES_UNCLIPPED: usize = 12;
+/// The room about a group, as a fraction of its size. It is an odd number, so that no face is likely to lie there.
 const MARGIN: f64 = 0.073_914_6;
 
 struct Group<'a> {
-    members: Vec<Placed<'a>>,
+    members: Vec<PlacedBody<'a>>,
     surroundings: Bounds,
 }
 
 #[derive(Default)]
 struct Change {
     /// What is taken away has its edges reversed, but keeps its normal.
-    surface: Patchwork,
+    surface: PatchSet,
     area: f64,
 }
 
@@ -44,7 +44,12 @@ impl Change {
 
 impl Solver {
     /// `None` if this route is not taken, or its result does not add up.
-    pub(super) fn by_neighbourhoods(&self, first: &Placed, operands: &[Placed], op: BooleanOp) -> Option<Option<Mesh>> {
+    pub(super) fn by_neighbourhoods(
+        &self,
+        first: &PlacedBody,
+        operands: &[PlacedBody],
+        op: BooleanOp,
+    ) -> Option<Option<Mesh>> {
         let is_large = first.body.normals.len() > FEW_FACES;
         let may_be_quicker = || is_large || operands.len() > FEW_GROUPS;
         if op == BooleanOp::Intersect
@@ -54,7 +59,7 @@ impl Solver {
             return None;
         }
         let mut groups = grouped(operands, self.tolerance);
-        let is_quicker = || groups.len() > FEW_GROUPS || is_large && leave_most_of(&groups, first.bounds());
+        let is_quicker = || groups.len() > FEW_GROUPS || is_large && cover_less_than_half_of(&groups, first.bounds());
         if !self.routes.choose(Route::Neighbourhoods, is_quicker) {
             return None;
         }
@@ -74,9 +79,9 @@ impl Solver {
     }
 
     /// `part` is the solid, at least as far as the surroundings of these groups reach.
-    fn change_of(&self, part: &Patchwork, groups: &mut [Group], op: BooleanOp) -> Option<Change> {
+    fn change_of(&self, part: &PatchSet, groups: &mut [Group], op: BooleanOp) -> Option<Change> {
         let reach = groups.iter().fold(Bounds::EMPTY, |all, group| all.join(group.surroundings));
-        let clipped = (part.patches.len() > PLAIN_PART).then(|| within(part, reach, self.tolerance));
+        let clipped = (part.patches.len() > MAX_FACES_UNCLIPPED).then(|| within(part, reach, self.tolerance));
         let part = clipped.as_ref().unwrap_or(part);
         if let [group] = groups {
             return self.change_by(part, group, op);
@@ -94,25 +99,27 @@ impl Solver {
         Some(low?.and(high?))
     }
 
-    fn change_by(&self, part: &Patchwork, group: &Group, op: BooleanOp) -> Option<Change> {
+    fn change_by(&self, part: &PatchSet, group: &Group, op: BooleanOp) -> Option<Change> {
         let before = Body::new(part.clone().into_mesh(MeshKind::Solid));
         let after = match op {
-            _ if !part.patches.is_empty() => self.solve_whole(&Placed::as_it_is(&before), &group.members, op).ok()?,
+            _ if !part.patches.is_empty() => {
+                self.solve_whole(&PlacedBody::in_place(&before), &group.members, op).ok()?
+            }
             BooleanOp::Union => Some(self.unite(&group.members).ok()?),
             _ => None,
         };
         let Some(after) = after.map(Mesh::compacted) else { return Some(Change::default()) };
         let mut surface = part.clone();
         surface.patches.iter_mut().flat_map(|patch| &mut patch.edges).for_each(|edge| edge.reverse());
-        surface.add(Patchwork::of_mesh(&after));
+        surface.add(PatchSet::of_mesh(&after));
         Some(Change { surface: summed(surface, self.tolerance).compacted(), area: after.area() - before.mesh.area() })
     }
 }
 
 /// The boxes of different groups do not touch.
-fn grouped<'a>(operands: &[Placed<'a>], tolerance: f64) -> Vec<Group<'a>> {
+fn grouped<'a>(operands: &[PlacedBody<'a>], tolerance: f64) -> Vec<Group<'a>> {
     let boxes: Vec<_> = operands.iter().map(|operand| operand.bounds().grown(16.0 * tolerance)).collect();
-    let mut ungrouped = BoxIndex::new(boxes.iter().copied());
+    let mut ungrouped = AabbTree::new(boxes.iter().copied());
     let (mut groups, mut is_grouped) = (Vec::new(), vec![false; operands.len()]);
     for seed in 0..operands.len() {
         if is_grouped[seed] {
@@ -132,12 +139,12 @@ fn grouped<'a>(operands: &[Placed<'a>], tolerance: f64) -> Vec<Group<'a>> {
     groups
 }
 
-fn leave_most_of(groups: &[Group], whole: Bounds) -> bool {
+fn cover_less_than_half_of(groups: &[Group], whole: Bounds) -> bool {
     let shared = |own: Bounds| (own.max.min(whole.max) - own.min.max(whole.min)).max(DVec3::ZERO).element_product();
     groups.iter().map(|group| shared(group.surroundings)).sum::<f64>() < whole.size().element_product() / 2.0
 }
 
-fn within(solid: &Patchwork, bounds: Bounds, tolerance: f64) -> Patchwork {
+fn within(solid: &PatchSet, bounds: Bounds, tolerance: f64) -> PatchSet {
     let sides = DVec3::AXES.map(|axis| [Plane::through(bounds.max, axis), Plane::through(bounds.min, -axis)]);
     let planes: Vec<_> = sides.as_flattened().iter().map(|&plane| (plane, Tags::NONE)).collect();
     solid.clip(&planes, tolerance).map(|clip| clip.inside().compacted()).unwrap_or_default()

@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 use super::manifold;
 use super::routes::{Route, Routes};
 use super::stitch::stitch;
-use crate::body::{Body, Patchwork, Place, Placed, Tile};
+use crate::body::{Body, ConvexPolygon, Location, PatchSet, PlacedBody};
 use crate::memory::Algorithm;
 use crate::{BooleanOp, Mesh, MeshKind, Result};
 
-/// Where more tiles than this meet, Manifold is quicker than breaking them into fragments.
-const MOST_TILES_TO_BREAK: usize = 400;
+/// Where more polygons than this meet, Manifold is quicker than breaking them into fragments.
+const MAX_POLYGONS_TO_FRAGMENT: usize = 400;
 
+/// The settings of one boolean. `solve` is the way in.
 #[derive(Clone, Copy)]
 pub(crate) struct Solver {
     pub tolerance: f64,
@@ -21,7 +22,8 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub(super) fn combine(&self, first: &Placed, second: &Placed, op: BooleanOp) -> Result<Option<Mesh>> {
+    /// A subtraction or an intersection.
+    pub(super) fn combine(&self, first: &PlacedBody, second: &PlacedBody, op: BooleanOp) -> Result<Option<Mesh>> {
         let (subtracts, tolerance) = (op == BooleanOp::Subtract, self.tolerance);
         let (when_apart, when_within) = (|| (!subtracts).then(Mesh::default), || subtracts.then(Mesh::default));
         if second.body.is_convex() && self.routes.choose(Route::Clipping, || second.can_clip(first)) {
@@ -29,7 +31,7 @@ impl Solver {
             match whole.clip(&second.planes_across(first.bounds(), tolerance), tolerance) {
                 None => return Ok(when_apart()),
                 Some(clip) if clip.is_whole => return Ok(when_within()),
-                Some(clip) if clip.is_doubtful => {}
+                Some(clip) if clip.is_ambiguous => {}
                 Some(clip) => {
                     let kept = if subtracts { clip.outside(whole) } else { clip.inside() };
                     return Ok(Some(kept.into_mesh(MeshKind::Solid)));
@@ -44,8 +46,8 @@ impl Solver {
             return Ok(when_within());
         }
         let is_small = || {
-            let mut contact = first.tiles_near(second, tolerance).chain(second.tiles_near(first, tolerance));
-            contact.nth(MOST_TILES_TO_BREAK).is_none()
+            let mut contact = first.polygons_near(second, tolerance).chain(second.polygons_near(first, tolerance));
+            contact.nth(MAX_POLYGONS_TO_FRAGMENT).is_none()
         };
         match self
             .routes
@@ -58,11 +60,11 @@ impl Solver {
         }
     }
 
-    pub(super) fn encloses(&self, outer: &Placed, inner: &Placed) -> bool {
+    pub(super) fn encloses(&self, outer: &PlacedBody, inner: &PlacedBody) -> bool {
         self.routes != Routes::ManifoldAlone && outer.encloses(inner, self.tolerance)
     }
 
-    pub(super) fn subtract_in_turn(&self, first: &Placed, cutters: &[Placed]) -> Result<Option<Mesh>> {
+    pub(super) fn subtract_in_turn(&self, first: &PlacedBody, cutters: &[PlacedBody]) -> Result<Option<Mesh>> {
         let mut rest: Option<Mesh> = None;
         for cutter in cutters {
             rest = match rest {
@@ -70,7 +72,7 @@ impl Solver {
                 Some(mesh) if mesh.faces.is_empty() => return Ok(Some(mesh)),
                 Some(mesh) => {
                     let body = Body::new(mesh.compacted());
-                    self.combine(&Placed::as_it_is(&body), cutter, BooleanOp::Subtract)?.or(Some(body.mesh))
+                    self.combine(&PlacedBody::in_place(&body), cutter, BooleanOp::Subtract)?.or(Some(body.mesh))
                 }
             };
         }
@@ -79,22 +81,29 @@ impl Solver {
 }
 
 /// `None` if the fragments do not close.
-fn by_fragments(first: &Placed, second: &Placed, subtracts: bool, tolerance: f64) -> Option<Mesh> {
+fn by_fragments(first: &PlacedBody, second: &PlacedBody, subtracts: bool, tolerance: f64) -> Option<Mesh> {
     let _room = Algorithm::Fragments.reserve(first.body.mesh.facet_count());
-    let kept = if subtracts { [Place::Outside, Place::Against] } else { [Place::Inside, Place::Flush] };
-    let mut surface = Patchwork::default();
-    let mut add = |owner: &Placed, other: &Placed, tile: Tile, places: &[Place], reverses: bool| {
-        let _ = other.body.fragments(tile, places, tolerance, |fragment| {
-            let mut fragment = fragment.out_of(&other.frame);
-            if reverses {
-                fragment.corners.reverse();
-                fragment.normal = -fragment.normal;
-            }
-            surface.add_tile(&fragment, owner.tags_of_face(fragment.face));
-            ControlFlow::Continue(())
-        });
+    let kept = if subtracts {
+        [Location::Outside, Location::CoplanarOpposite]
+    } else {
+        [Location::Inside, Location::CoplanarSame]
     };
-    first.tiles_beside(second).for_each(|tile| add(first, second, tile, &kept, false));
-    second.tiles_near(first, tolerance).for_each(|tile| add(second, first, tile, &[Place::Inside], subtracts));
+    let mut surface = PatchSet::default();
+    let mut add =
+        |owner: &PlacedBody, other: &PlacedBody, polygon: ConvexPolygon, locations: &[Location], reverses: bool| {
+            let _ = other.body.fragments(polygon, locations, tolerance, |fragment| {
+                let mut fragment = fragment.out_of(&other.frame);
+                if reverses {
+                    fragment.corners.reverse();
+                    fragment.normal = -fragment.normal;
+                }
+                surface.add_polygon(&fragment, owner.tags_of_face(fragment.face));
+                ControlFlow::Continue(())
+            });
+        };
+    first.polygons_in_frame_of(second).for_each(|polygon| add(first, second, polygon, &kept, false));
+    second
+        .polygons_near(first, tolerance)
+        .for_each(|polygon| add(second, first, polygon, &[Location::Inside], subtracts));
     Some(stitch(surface, MeshKind::Solid, tolerance)).filter(Mesh::is_closed)
 }

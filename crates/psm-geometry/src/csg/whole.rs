@@ -1,14 +1,19 @@
 //! The whole of one solid against any number of operands.
 
 use super::pair::Solver;
-use crate::body::{Body, Placed};
+use crate::body::{Body, PlacedBody};
 use crate::{BooleanOp, Mesh, Result};
 
 /// More cutters than this are united first, as taking them in turn would handle the growing result too often.
-const MOST_CUTTERS_IN_TURN: usize = 16;
+const MAX_CUTTERS_IN_TURN: usize = 16;
 
 impl Solver {
-    pub(super) fn solve_whole(&self, first: &Placed, operands: &[Placed], op: BooleanOp) -> Result<Option<Mesh>> {
+    pub(super) fn solve_whole(
+        &self,
+        first: &PlacedBody,
+        operands: &[PlacedBody],
+        op: BooleanOp,
+    ) -> Result<Option<Mesh>> {
         match op {
             BooleanOp::Subtract => self.subtract(first, operands),
             BooleanOp::Intersect => self.intersect(first, operands),
@@ -17,15 +22,15 @@ impl Solver {
         }
     }
 
-    fn subtract(&self, first: &Placed, cutters: &[Placed]) -> Result<Option<Mesh>> {
-        if cutters.len() > MOST_CUTTERS_IN_TURN {
+    fn subtract(&self, first: &PlacedBody, cutters: &[PlacedBody]) -> Result<Option<Mesh>> {
+        if cutters.len() > MAX_CUTTERS_IN_TURN {
             let cutter = Body::new(self.unite(cutters)?.compacted());
-            return self.combine(first, &Placed::as_it_is(&cutter), BooleanOp::Subtract);
+            return self.combine(first, &PlacedBody::in_place(&cutter), BooleanOp::Subtract);
         }
         self.subtract_in_turn(first, cutters)
     }
 
-    fn intersect(&self, first: &Placed, operands: &[Placed]) -> Result<Option<Mesh>> {
+    fn intersect(&self, first: &PlacedBody, operands: &[PlacedBody]) -> Result<Option<Mesh>> {
         let mut parts = Vec::new();
         for operand in operands {
             let Some(part) = self.combine(first, operand, BooleanOp::Intersect)? else { return Ok(None) };
@@ -35,8 +40,8 @@ impl Solver {
             return Ok(Some(parts.pop().unwrap_or_default()));
         }
         let bodies: Vec<_> = parts.into_iter().map(|part| Body::new(part.compacted())).collect();
-        let united = self.unite(&bodies.iter().map(Placed::as_it_is).collect::<Vec<_>>())?;
+        let united = self.unite(&bodies.iter().map(PlacedBody::in_place).collect::<Vec<_>>())?;
         let united = Body::new(united.compacted());
-        Ok((!self.encloses(&Placed::as_it_is(&united), first)).then_some(united.mesh))
+        Ok((!self.encloses(&PlacedBody::in_place(&united), first)).then_some(united.mesh))
     }
 }

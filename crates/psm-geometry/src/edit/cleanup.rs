@@ -1,6 +1,6 @@
 //! `cleanupGeometry`.
 
-use crate::mesh::unmatched_edges;
+use crate::mesh::boundary_edges;
 use crate::spatial::{PointGrid, PointTree};
 use crate::{Error, Face, Form, Mesh, MeshKind, Number, Prism, Result, Shape};
 
@@ -28,7 +28,7 @@ impl Shape {
             let is_flattened = mesh.kind == MeshKind::Solid && cleaned.volume() <= least * cleaned.area();
             match (is_flattened || cleaned.points.is_empty(), tolerance > least) {
                 (true, true) => Err(too_coarse()),
-                // No tolerance is fine enough for a film, whose two sides would become one.
+                // No tolerance is fine enough for a sliver solid, whose two sides would become one.
                 (true, false) if is_flattened => Ok(mesh.clone()),
                 _ => Ok(cleaned),
             }
@@ -76,15 +76,15 @@ impl Mesh {
             let mut levels = self.origins.of(a).iter().zip(self.origins.of(b));
             levels.all(|(a, b)| a.vertex == b.vertex && a.rest.distance(b.rest) <= tolerance)
         };
-        let mut stand_ins: Vec<u32> = (0..self.points.len() as u32).collect();
+        let mut representatives: Vec<u32> = (0..self.points.len() as u32).collect();
         let mut grid = PointGrid::new(tolerance);
         for point in chosen {
             match grid.near(self.point(point)).filter(|&other| may_weld(point, other)).min() {
-                Some(other) => stand_ins[point as usize] = other,
+                Some(other) => representatives[point as usize] = other,
                 None => grid.insert(self.point(point), point),
             }
         }
-        self.weld(&stand_ins);
+        self.weld(&representatives);
     }
 
     /// The neighbours of an empty face take its points into their edges, so that no crack opens.
@@ -102,7 +102,7 @@ impl Mesh {
             tree.between(edge.map(|end| mesh.point(end))).into_iter().map(|(stop, _)| stop).collect()
         });
         let mut faces = std::mem::take(&mut self.faces);
-        let leaves_no_hole = |face: &Face| self.kind == MeshKind::Sheet || unmatched_edges(face.edges()).is_empty();
+        let leaves_no_hole = |face: &Face| self.kind == MeshKind::Sheet || boundary_edges(face.edges()).is_empty();
         faces.retain(|face| !(self.is_sliver(face, tolerance) && leaves_no_hole(face)));
         self.faces = faces;
     }

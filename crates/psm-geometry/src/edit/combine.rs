@@ -15,7 +15,7 @@ impl Shape {
             [first, others @ ..] if align && others.iter().all(|other| have_same_axes(first, other)) => first.frame,
             _ => self.frame,
         };
-        let (mut all, lent) = side_by_side(&frame, parts.iter().copied(), segments)?;
+        let (mut all, inherited) = side_by_side(&frame, parts.iter().copied(), segments)?;
         if all.points.is_empty() {
             return Ok(Shape::new(frame, Form::Empty));
         }
@@ -28,7 +28,7 @@ impl Shape {
         let mesh = Joined::of_pieces(all, self.tolerance()).mesh;
         let may_simplify = mesh.kind == MeshKind::Solid && mesh.origins.is_empty();
         let mesh = if may_simplify { mesh.simplified(self.tolerance()) } else { mesh.compacted() };
-        Ok(Shape::tagged_mesh(frame, mesh, &lent).simplest_with_all_parts())
+        Ok(Shape::tagged_mesh(frame, mesh, &inherited).simplest_with_all_parts())
     }
 
     /// For `inline("append")`: the parts as one shape, unjoined, with this one's axes.
@@ -38,8 +38,8 @@ impl Shape {
         {
             return Ok(only.clone());
         }
-        let (all, lent) = side_by_side(&self.frame, parts.iter(), segments)?;
-        Ok(Shape::tagged_mesh(self.frame, all, &lent))
+        let (all, inherited) = side_by_side(&self.frame, parts.iter(), segments)?;
+        Ok(Shape::tagged_mesh(self.frame, all, &inherited))
     }
 }
 
@@ -47,9 +47,9 @@ fn have_same_axes(one: &Shape, other: &Shape) -> bool {
     one.frame.axes.abs_diff_eq(other.frame.axes, 1e-9)
 }
 
-/// The parts in the coordinates of `frame`, and the tags lent to their edges or vertices.
+/// The parts in the coordinates of `frame`, and the tags that their edges or vertices inherited.
 fn side_by_side<'a>(frame: &Frame, parts: impl Iterator<Item = &'a Shape>, segments: u32) -> Result<(Mesh, Tags)> {
-    let (mut all, mut lent) = (Mesh::default(), Tags::NONE);
+    let (mut all, mut inherited) = (Mesh::default(), Tags::NONE);
     for part in parts.filter(|part| !part.is_empty()) {
         let (mesh, place) = (part.to_mesh(segments), part.frame.relative_to(frame));
         if !all.points.is_empty() && mesh.kind != all.kind {
@@ -61,13 +61,13 @@ fn side_by_side<'a>(frame: &Frame, parts: impl Iterator<Item = &'a Shape>, segme
         memory::grow(&mut all.points, mesh.points.len(), Need::Facets);
         memory::grow(&mut all.faces, mesh.faces.len(), Need::Facets);
         if mesh.faces.is_empty() {
-            lent = lent.union(&part.tags);
+            inherited = inherited.union(&part.tags);
         }
         // A face in an open edit must keep its way round to fit back in.
         let is_in_edit = mesh.kind == MeshKind::Sheet && !mesh.origins.is_empty();
         all.add_mesh(if is_in_edit { mesh.moved_out_of(&place) } else { mesh.out_of(&place) });
     }
-    Ok((all, lent))
+    Ok((all, inherited))
 }
 
 impl MeshKind {

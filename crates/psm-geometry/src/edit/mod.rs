@@ -1,12 +1,12 @@
 //! Taking shapes apart, and putting them back together.
 
-mod bend;
+mod bent_faces;
+mod check_sheet;
+mod check_solid;
 mod cleanup;
 mod combine;
-mod inherit;
+mod interpolate;
 mod join;
-mod overlap;
-mod soundness;
 mod touching;
 
 use std::sync::Arc;
@@ -105,22 +105,22 @@ impl Edit {
         faces.sort_by_key(|(rank, _)| *rank);
         all.faces = faces.into_iter().map(|(_, face)| face).collect();
         let joined = Joined::new(all, self.original.tolerance());
-        if self.has_sprung_a_leak(&joined.mesh) {
+        if self.is_no_longer_closed(&joined.mesh) {
             return Err(Error::new("the pieces of this modify no longer fit together into a closed solid")
                 .with_hint("use cleanupGeometry after the modify, not inside it"));
         }
-        Ok(self.shape_of(joined.settled(&self.original.frame)?))
+        Ok(self.shape_of(joined.finished(&self.original.frame)?))
     }
 
     fn finish_whole(&self) -> Result<Shape> {
-        let (mut pieces, mut strangers, mut is_mirrored) = (Vec::new(), Vec::new(), true);
+        let (mut pieces, mut new_shapes, mut is_mirrored) = (Vec::new(), Vec::new(), true);
         for result in self.replacements.iter().flat_map(|replacement| &replacement.results) {
             match self.taken_back(result) {
                 Some(piece) => {
                     is_mirrored &= result.frame.is_mirrored() != self.original.frame.is_mirrored();
                     pieces.push(piece);
                 }
-                None => strangers.push(result.clone()),
+                None => new_shapes.push(result.clone()),
             }
         }
         if let Some(kind) = pieces.iter().map(|piece| piece.kind).min() {
@@ -133,7 +133,7 @@ impl Edit {
             }
             self.check_for_copies(&all)?;
             let mut joined = Joined::of_pieces(all, self.original.tolerance());
-            if self.has_sprung_a_leak(&joined.mesh) {
+            if self.is_no_longer_closed(&joined.mesh) {
                 return Err(Error::new("the pieces of this recompose no longer fit together into a closed solid")
                     .with_hint("parts a few nanometres thin cannot be told apart; look for a scale close to zero"));
             }
@@ -143,12 +143,12 @@ impl Edit {
             if is_mirrored && (joined.mesh.kind == MeshKind::Solid || joined.mesh.origins.is_empty()) {
                 joined.mirror();
             }
-            strangers.insert(0, self.shape_of(joined.settled(&self.original.frame)?));
+            new_shapes.insert(0, self.shape_of(joined.finished(&self.original.frame)?));
         }
-        self.original.append(&strangers, self.segments)
+        self.original.append(&new_shapes, self.segments)
     }
 
-    fn has_sprung_a_leak(&self, joined: &Mesh) -> bool {
+    fn is_no_longer_closed(&self, joined: &Mesh) -> bool {
         joined.kind == MeshKind::Solid && !joined.is_closed() && self.opened.is_closed()
     }
 
@@ -191,7 +191,7 @@ fn new_shape_in_arm(result: &Shape) -> Error {
 }
 
 fn unbalanced_arm(growth: f64) -> Error {
-    let deed = if growth > 0.0 { "copies" } else { "discards" };
-    Error::new(format!("an arm of modify {deed} some of its component, so the shape cannot be put back together"))
+    let action = if growth > 0.0 { "copies" } else { "discards" };
+    Error::new(format!("an arm of modify {action} some of its component, so the shape cannot be put back together"))
         .with_hint("give each piece exactly one successor, and let the sizes of a split cover the whole")
 }

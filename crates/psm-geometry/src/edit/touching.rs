@@ -5,15 +5,16 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 
 use crate::planar::{Polygon, overlay};
-use crate::plane::PlaneView;
+use crate::plane::PlaneBasis;
 use crate::{BooleanOp, Bounds, Face, Mesh};
 
 impl Mesh {
     /// Takes from each face what lay against another one of the same island, at rest in the innermost edit.
     pub(super) fn remove_touching_faces(&mut self, tolerance: f64) {
         let faces = std::mem::take(&mut self.faces);
-        let rests: Vec<DVec3> = (0..self.points.len() as u32).map(|point| self.origins.innermost(point).rest).collect();
-        let rest = |point: u32| rests[point as usize];
+        let rest_positions: Vec<DVec3> =
+            (0..self.points.len() as u32).map(|point| self.origins.innermost(point).rest).collect();
+        let rest = |point: u32| rest_positions[point as usize];
         let normals: Vec<DVec3> = faces.iter().map(|face| face.area_vector(rest).normalize_or_zero()).collect();
         let extent = |face: &Face| {
             let bounds = Bounds::of_points(face.corners().map(rest)).grown(tolerance);
@@ -29,8 +30,8 @@ impl Mesh {
                     && faces[at].corners().all(|point| (rest(point) - start.rest).dot(normal).abs() <= 2.0 * tolerance)
             };
             let nearby = tree.locate_in_envelope_intersecting(extent(face).envelope()).map(|entry| entry.data);
-            let view = PlaneView::new(start.rest, normal);
-            let flat = |point: u32| view.flatten(rest(point));
+            let basis = PlaneBasis::new(start.rest, normal);
+            let flat = |point: u32| basis.project(rest(point));
             let mut covers: Vec<Polygon> = nearby.filter(lies_against).map(|at| faces[at].polygon(flat)).collect();
             covers.iter_mut().flat_map(Polygon::rings_mut).for_each(|ring| ring.reverse());
             if covers.is_empty() {
@@ -41,7 +42,9 @@ impl Mesh {
             let triangles = if remains.is_empty() { Vec::new() } else { face.triangulate(rest) };
             for remainder in remains {
                 let mut ring = |ring: &[DVec2]| -> Vec<u32> {
-                    ring.iter().map(|&at| self.point_within(&triangles, rest, view.lift(at), tolerance)).collect()
+                    ring.iter()
+                        .map(|&at| self.interpolate_point(&triangles, rest, basis.unproject(at), tolerance))
+                        .collect()
                 };
                 let holes = remainder.holes.iter().map(|hole| ring(hole)).collect();
                 let part = Face { outer: ring(&remainder.outer).into(), holes, tags: face.tags.clone() };

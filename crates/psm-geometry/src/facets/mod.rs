@@ -10,14 +10,14 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use crate::memory::Need;
-use crate::mesh::BYTES_A_FACET;
+use crate::mesh::BYTES_PER_FACET;
 use crate::{Face, Form, Interval, Mesh, Shape, memory};
 pub(crate) use straight::{ramp_corners, tetrahedron_corners};
 
 /// Its corners and the number of its surface.
-const BYTES_A_TRIANGLE: usize = 16;
+const BYTES_PER_TRIANGLE: usize = 16;
 /// In the table that finds smooth surfaces.
-const BYTES_AN_EDGE: usize = 40;
+const BYTES_PER_EDGE: usize = 40;
 
 /// A shape's surface in its own coordinates. Triangles share their points.
 #[derive(Clone, Debug, Default)]
@@ -43,11 +43,11 @@ impl Shape {
         let corners: usize = mesh.faces.iter().flat_map(Face::rings).map(<[u32]>::len).sum();
         let count = (corners + 2 * mesh.faces.iter().map(|face| face.holes.len()).sum::<usize>())
             .saturating_sub(2 * mesh.faces.len());
-        let _room = memory::reserve(count, BYTES_A_TRIANGLE, Need::Facets);
+        let _room = memory::reserve(count, BYTES_PER_TRIANGLE, Need::Facets);
         let surfaces = match self.form {
             Form::Cylindrical(_) | Form::Spherical(_) => surfaces,
             Form::Prism(_) | Form::Mesh(_) => {
-                let _room = memory::reserve(corners, BYTES_AN_EDGE, Need::Facets);
+                let _room = memory::reserve(corners, BYTES_PER_EDGE, Need::Facets);
                 smooth_surfaces(&mesh, segments)
             }
             _ => (0..mesh.faces.len() as u32).collect(),
@@ -87,7 +87,7 @@ impl Form {
 
     /// The mesh and, for a round form, the surface that each face belongs to.
     fn facets(&self, segments: u32) -> (Mesh, Vec<u32>) {
-        let _room = memory::reserve(self.facet_count(segments), BYTES_A_FACET, Need::Facets);
+        let _room = memory::reserve(self.facet_count(segments), BYTES_PER_FACET, Need::Facets);
         let mesh = match self {
             Form::Cylindrical(round) => return revolve::cylindrical(round, segments),
             Form::Spherical(round) => return revolve::spherical(round, segments),

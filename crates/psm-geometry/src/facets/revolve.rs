@@ -25,7 +25,7 @@ pub(super) fn cylindrical(round: &Cylindrical, segments: u32) -> (Mesh, Vec<u32>
 
 pub(super) fn spherical(round: &Spherical, segments: u32) -> (Mesh, Vec<u32>) {
     // An even number of sides puts a vertex on both poles.
-    let meridian = polygon_stretch(round.phi, segments.max(3).next_multiple_of(2), round.radius.to);
+    let meridian = inscribed_arc(round.phi, segments.max(3).next_multiple_of(2), round.radius.to);
     let arc = |radius: f64, surface: u32| meridian.iter().map(move |point| (point.yx() * radius, surface));
     let mut profile: Vec<_> = arc(round.radius.to, OUTSIDE).rev().collect();
     profile[meridian.len() - 1].1 = TOP;
@@ -39,7 +39,7 @@ pub(super) fn spherical(round: &Spherical, segments: u32) -> (Mesh, Vec<u32>) {
 }
 
 /// The part of the unit circle's inscribed polygon between two angles: its ends lie on the polygon's sides.
-fn polygon_stretch(angles: Interval, sides: u32, radius: f64) -> Vec<DVec2> {
+fn inscribed_arc(angles: Interval, sides: u32, radius: f64) -> Vec<DVec2> {
     let step = Interval::FULL_TURN.to / f64::from(sides);
     let corner = |index: i64| unit_at(index.rem_euclid(i64::from(sides)) as f64 * step);
     let slack = (tolerance(radius) / radius).min(angles.length() / 4.0).min(1e-6);
@@ -57,7 +57,7 @@ fn polygon_stretch(angles: Interval, sides: u32, radius: f64) -> Vec<DVec2> {
 fn revolve(profile: &[ProfilePoint], theta: Interval, segments: u32, stretch: DVec3) -> (Mesh, Vec<u32>) {
     let is_whole = theta.is_full_turn();
     let widest = profile.iter().map(|(point, _)| point.x).fold(0.0, f64::max);
-    let mut plan = polygon_stretch(if is_whole { Interval::FULL_TURN } else { theta }, segments.max(3), widest);
+    let mut plan = inscribed_arc(if is_whole { Interval::FULL_TURN } else { theta }, segments.max(3), widest);
     let steps = plan.len() - 1;
     plan.truncate(steps + usize::from(!is_whole));
 
@@ -69,7 +69,11 @@ fn revolve(profile: &[ProfilePoint], theta: Interval, segments: u32, stretch: DV
         let is_tip = !is_whole || neighbours.iter().any(|other| other.x > 0.0 && other.y != point.y);
         let count = if point.x > 0.0 { plan.len() } else { usize::from(is_tip) };
         rings.push(points.len() as u32..(points.len() + count) as u32);
-        points.extend(plan[..count].iter().map(|way| dvec3(way.x * point.x, point.y, -way.y * point.x) * stretch));
+        points.extend(
+            plan[..count]
+                .iter()
+                .map(|direction| dvec3(direction.x * point.x, point.y, -direction.y * point.x) * stretch),
+        );
     }
     let index = |at: usize, step: usize| rings[at].start + (step % rings[at].len()) as u32;
 

@@ -8,7 +8,7 @@ use crate::{Direction, Face, Mesh, MeshKind, Prism};
 /// Front, right, back, left, top and bottom, over the corners of [`ramp_corners`].
 const SIX_SIDES: [[u32; 4]; 6] = [[4, 5, 7, 6], [5, 1, 3, 7], [1, 0, 2, 3], [0, 4, 6, 2], [6, 7, 3, 2], [0, 1, 5, 4]];
 
-/// Bit 0 of a corner's position stands for right, bit 1 for top and bit 2 for front.
+/// Bit 0 of a corner's index stands for right, bit 1 for top and bit 2 for front.
 pub(crate) fn ramp_corners(size: DVec3, flat: f64) -> [DVec3; 8] {
     std::array::from_fn(|corner| {
         let depth = if corner & 2 == 0 { size.z } else { flat };

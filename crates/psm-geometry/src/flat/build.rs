@@ -4,7 +4,7 @@ use glam::{DMat3, DVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flat, at_height, in_plan};
-use crate::planar::{Cells, Polygon, straighten};
+use crate::planar::{Arrangement, Polygon, drop_collinear};
 use crate::{Face, Frame, Mesh, MeshKind, Prism, Shape, Tags};
 
 /// A level sheet with a face for each polygon. Rings that touch share no point.
@@ -77,14 +77,14 @@ impl Flat {
     /// The polygons, cut into faces where the tags of the faces under them change.
     fn tagged_sheet_of(&self, polygons: &[Polygon]) -> Mesh {
         let operands = std::iter::once(polygons).chain(self.tagged_faces.values().map(Vec::as_slice));
-        let areas = Cells::of_operands(operands, self.tolerance)
+        let areas = Arrangement::of_operands(operands, self.tolerance)
             .areas(|winding| winding.covering().max().filter(|_| winding.of(0) > 0));
         let names: Vec<&Tags> = [&Tags::NONE].into_iter().chain(self.tagged_faces.keys()).collect();
         let (labels, mut faces): (Vec<u32>, Vec<Polygon>) =
             areas.into_iter().flat_map(|(label, parts)| parts.into_iter().map(move |part| (label, part))).unzip();
         let key = |point: DVec2| point.to_array().map(f64::to_bits);
         let given: FxHashSet<_> = polygons.iter().flat_map(Polygon::rings).flatten().map(|&at| key(at)).collect();
-        straighten(&mut faces, self.tolerance, |corner| given.contains(&key(corner[1])));
+        drop_collinear(&mut faces, self.tolerance, |corner| given.contains(&key(corner[1])));
         let mut mesh = sheet_of(&faces);
         let mut first_at = FxHashMap::default();
         for (face, label) in mesh.faces.iter_mut().zip(labels) {

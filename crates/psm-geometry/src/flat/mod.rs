@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use glam::{DMat3, DVec2, DVec3, dvec2, dvec3};
 
-use crate::planar::{Cells, Polygon, is_convex, straighten};
+use crate::planar::{Arrangement, Polygon, drop_collinear, is_convex};
 use crate::{Error, Frame, Mesh, MeshKind, Prism, Result, Shape, Tags};
 pub(crate) use build::sheet_of;
 pub(crate) use edge_tags::EdgeTags;
@@ -81,7 +81,7 @@ impl Flat {
     }
 
     /// In the shape's coordinates.
-    pub fn lift(&self, point: DVec2, height: f64) -> DVec3 {
+    pub fn unproject(&self, point: DVec2, height: f64) -> DVec3 {
         self.plane.to_world(at_height(point, height))
     }
 
@@ -89,19 +89,21 @@ impl Flat {
     pub fn outline(&self) -> Vec<Polygon> {
         match &self.faces[..] {
             [only] if only.holes.is_empty() && is_convex(&only.outer) => self.faces.clone(),
-            faces => Cells::of_operands([faces], self.tolerance).area(|winding| winding.of(0) > 0),
+            faces => Arrangement::of_operands([faces], self.tolerance).area(|winding| winding.of(0) > 0),
         }
     }
 
     /// Its outline with one edge for each side: a straight run that has the same tags all along.
     pub fn sides(&self) -> Vec<Polygon> {
         let mut outline = self.outline();
-        self.straighten(&mut outline);
+        self.drop_collinear(&mut outline);
         outline
     }
 
-    pub fn straighten(&self, polygons: &mut [Polygon]) {
-        straighten(polygons, self.tolerance, |corner| self.edge_tags.change_at(corner) || self.needs_vertex(corner[1]));
+    pub fn drop_collinear(&self, polygons: &mut [Polygon]) {
+        drop_collinear(polygons, self.tolerance, |corner| {
+            self.edge_tags.change_at(corner) || self.needs_vertex(corner[1])
+        });
     }
 
     /// Whether a vertex lies here that has tags, or that an open edit knows.

@@ -41,14 +41,15 @@ impl Sources {
             return self.mesh.part_with_vertices(&[vertex]);
         }
         let best = |triangles: &mut dyn Iterator<Item = usize>| {
-            let shares = triangles.map(|at| (at, self.shares(at, point))).filter(|(_, shares)| shares.is_finite());
-            shares.max_by(|a, b| a.1.min_element().total_cmp(&b.1.min_element()))
+            let fractions =
+                triangles.map(|at| (at, self.fractions(at, point))).filter(|(_, fractions)| fractions.is_finite());
+            fractions.max_by(|a, b| a.1.min_element().total_cmp(&b.1.min_element()))
         };
-        let (triangle, shares) = best(&mut self.extents.near([point; 2], self.tolerance))
+        let (triangle, fractions) = best(&mut self.extents.near([point; 2], self.tolerance))
             .or_else(|| best(&mut (0..self.triangles.len())))
             .unwrap_or_default();
         let mut corners = self.mesh.part_with_vertices(&self.triangles[triangle]);
-        let blend = corners.add_blend(0, &[(1, shares.y), (2, shares.z)]);
+        let blend = corners.add_blend(0, &[(1, fractions.y), (2, fractions.z)]);
         corners.part_with_vertices(&[blend])
     }
 
@@ -58,7 +59,7 @@ impl Sources {
     }
 
     /// How much of each corner of a triangle makes up a point.
-    fn shares(&self, triangle: usize, point: DVec2) -> DVec3 {
+    fn fractions(&self, triangle: usize, point: DVec2) -> DVec3 {
         let [a, b, c] = self.triangles[triangle].map(|corner| self.points[corner as usize] - point);
         let areas = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         areas / areas.element_sum()

@@ -3,10 +3,10 @@
 use glam::{DMat3, DVec3, dvec3};
 
 use super::check_inward_distance;
-use super::corners::{Corners, bonded};
+use super::corners::{Corners, butt_jointed};
 use super::side::{Side, inside};
 use crate::flat::{Flat, axes_about};
-use crate::planar::{Polygon, Skeleton, straighten};
+use crate::planar::{Polygon, Skeleton, drop_collinear};
 use crate::{
     Component, Direction, Error, Face, Form, Frame, Mesh, MeshKind, Prism, Result, Selector, Selectors, Shape, Tags,
 };
@@ -31,11 +31,11 @@ impl Shape {
         let sides = Side::all(&outline);
         let borders = match corners {
             Corners::Mitred => (0..sides.len()).map(|side| vec![skeleton.swept_by(side)]).collect(),
-            _ => bonded(&skeleton, &sides, corners, flat.tolerance),
+            _ => butt_jointed(&skeleton, &sides, corners, flat.tolerance),
         };
         let mut pieces = Vec::with_capacity(sides.len() + 1);
         for (side, mut polygons) in sides.iter().zip(borders) {
-            straighten(&mut polygons, flat.tolerance, |corner| flat.needs_vertex(corner[1]));
+            drop_collinear(&mut polygons, flat.tolerance, |corner| flat.needs_vertex(corner[1]));
             // What a side of a few nanometres sweeps can come out turned over.
             polygons.retain(|polygon| polygon.area() > 0.0);
             let tags = flat.edge_tags.along(side.ends);
@@ -43,7 +43,7 @@ impl Shape {
             pieces.push(Component { shape, selectors: flat.selectors_along(side) });
         }
         let mut enclosed = skeleton.enclosed();
-        flat.straighten(&mut enclosed);
+        flat.drop_collinear(&mut enclosed);
         pieces.extend(enclosed.iter().map(part));
         pieces.retain(|piece| !piece.shape.is_empty());
         Ok(pieces)

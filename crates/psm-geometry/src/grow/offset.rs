@@ -38,11 +38,11 @@ impl Flat {
         }
         let skeleton = Skeleton::offset(&outline, distance, self.tolerance)?;
         let sides = Side::all(&outline);
-        let moved = (skeleton.front.iter())
+        let moved = (skeleton.wavefront.iter())
             .map(|&(side, ends)| (ends.map(|end| skeleton.point(end)), self.edge_tags.along(sides[side].ends)));
         self.edge_tags = EdgeTags::new(moved, self.tolerance);
         let mut outline = skeleton.enclosed();
-        self.straighten(&mut outline);
+        self.drop_collinear(&mut outline);
         Ok(outline)
     }
 }

@@ -34,7 +34,7 @@ impl Path {
         let last = self.points.len() - 1;
         match self.headings.last() {
             Some(&before) if is_reversal(before, heading) => {
-                let bend = place(self.points[last]);
+                let bend = format_point(self.points[last]);
                 return Err(Error::new(format!("the path of this sweep turns straight back at {bend}")));
             }
             Some(&before) if before.distance(heading) <= 1e-13 => self.points[last] = point,
@@ -48,7 +48,7 @@ impl Path {
 }
 
 /// For a vector square to `from`: the least turn that takes the unit vector `from` to `to`.
-pub(super) fn turned(vector: DVec3, from: DVec3, to: DVec3) -> DVec3 {
+pub(super) fn parallel_transport(vector: DVec3, from: DVec3, to: DVec3) -> DVec3 {
     let middle = from + to;
     vector - middle * (2.0 * vector.dot(to) / middle.length_squared())
 }
@@ -57,6 +57,6 @@ pub(super) fn is_reversal(arriving: DVec3, leaving: DVec3) -> bool {
     (arriving + leaving).length() < 1e-6
 }
 
-pub(super) fn place(point: DVec3) -> String {
+pub(super) fn format_point(point: DVec3) -> String {
     format!("({}, {}, {})", Number(point.x), Number(point.y), Number(point.z))
 }

@@ -3,16 +3,16 @@
 use glam::{DVec2, DVec3};
 
 use super::check_inward_distance;
-use super::side::{Side, edges_round, inside};
+use super::side::{Side, anticlockwise_edges, inside};
 use crate::flat::Flat;
-use crate::planar::{Cells, Polygon};
+use crate::planar::{Arrangement, Polygon};
 use crate::{Component, Frame, Mesh, MeshKind, Result, Shape};
 
 /// A strip runs on to meet a neighbouring side that turns in by 30° or more. At a slighter bend it ends square.
 const SINE_OF_SLIGHTEST_CORNER: f64 = 0.5 - 1e-9;
 
 pub struct Setback {
-    /// Each strip, with the position of its edge in [`Shape::setback_edges`].
+    /// Each strip, with the index of its edge in [`Shape::setback_edges`].
     pub strips: Vec<(usize, Shape)>,
     pub inside: Vec<Component>,
 }
@@ -25,7 +25,7 @@ impl Shape {
         }
         let flat = Flat::of_sheet(self, "setback")?;
         let edge = |side: &Side| {
-            let origin = self.frame.to_world(flat.lift(side.ends[0], 0.0));
+            let origin = self.frame.to_world(flat.unproject(side.ends[0], 0.0));
             let frame = Frame { origin, axes: self.frame.axes * flat.axes_along(side.ends) };
             let points = vec![DVec3::ZERO, DVec3::X * side.length()];
             let line = Mesh { kind: MeshKind::Edges, points, lines: vec![[0, 1]], ..Mesh::default() };
@@ -49,7 +49,7 @@ impl Shape {
         let distance = distance.min(2.0 * self.size().length());
         let strips = Strips { sides: &sides, chosen: if distance > flat.tolerance { chosen } else { &[] }, distance };
         for (owner, mut polygons) in strips.divide(&outline, flat.tolerance) {
-            flat.straighten(&mut polygons);
+            flat.drop_collinear(&mut polygons);
             if let Some(side) = sides.get(owner as usize) {
                 let (axes, tags) = (flat.axes_along(side.ends), flat.edge_tags.along(side.ends));
                 let strip = flat.piece(&polygons, axes, &tags, |edge| flat.edge_tags.along(edge));
@@ -73,21 +73,21 @@ impl Strips<'_> {
         self.chosen.get(side) == Some(&true)
     }
 
-    /// The ground of each strip by the position of its side, then the rest.
+    /// The ground of each strip by the index of its side, then the rest.
     fn divide(&self, outline: &[Polygon], tolerance: f64) -> impl Iterator<Item = (u32, Vec<Polygon>)> + use<> {
         // Operands below `count` are the strips, the next is the sheet, and then come the mitres of each strip.
         let count = self.sides.len() as u32;
         let mut edges: Vec<_> = outline.iter().flat_map(Polygon::edges).map(|edge| (count, edge)).collect();
         for (at, side) in (0..).zip(self.sides).filter(|&(at, _)| self.is_chosen(at as usize)) {
             let ([from, to], across) = (side.ends, side.inward() * self.distance);
-            edges.extend(edges_round([from, to, to + across, from + across]).map(|edge| (at, edge)));
+            edges.extend(anticlockwise_edges([from, to, to + across, from + across]).map(|edge| (at, edge)));
             for is_start in [true, false] {
                 let (ring, is_given_up) = self.end(side, is_start);
                 let operand = if is_given_up { count + 1 + at } else { at };
-                edges.extend(edges_round(ring).map(|edge| (operand, edge)));
+                edges.extend(anticlockwise_edges(ring).map(|edge| (operand, edge)));
             }
         }
-        let areas = Cells::new(edges, tolerance).areas(|winding| {
+        let areas = Arrangement::new(edges, tolerance).areas(|winding| {
             // Where no mitre settles it, the longer side has the ground, or else the one nearer the front.
             let claim = |strip: u32| {
                 let side = &self.sides[strip as usize];

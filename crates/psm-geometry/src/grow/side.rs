@@ -6,7 +6,7 @@ use crate::flat::Flat;
 use crate::planar::{Polygon, ring_edges};
 use crate::{Component, Selector, Selectors, Shape};
 
-/// An edge of an outline, with the area on its left, and the positions of its neighbours among all the sides.
+/// An edge of an outline, with the area on its left, and the indices of its neighbours among all the sides.
 #[derive(Clone, Copy)]
 pub(super) struct Side {
     pub ends: [DVec2; 2],
@@ -39,8 +39,8 @@ impl Side {
         self.along.perp()
     }
 
-    /// How far inside its line a point lies.
-    pub fn depth_of(&self, point: DVec2) -> f64 {
+    /// The signed distance from its line to a point; positive inside.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
         self.inward().dot(point - self.ends[0])
     }
 }
@@ -57,7 +57,7 @@ pub(super) fn inside(shape: Shape) -> Component {
 }
 
 /// The edges of a ring that may run either way round, with its area on their left.
-pub(super) fn edges_round<const COUNT: usize>(mut ring: [DVec2; COUNT]) -> [[DVec2; 2]; COUNT] {
+pub(super) fn anticlockwise_edges<const COUNT: usize>(mut ring: [DVec2; COUNT]) -> [[DVec2; 2]; COUNT] {
     if crate::planar::signed_area(&ring) < 0.0 {
         ring.reverse();
     }

@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use super::path::{Path, turned};
+use super::path::{Path, parallel_transport};
 use super::tube::Tube;
 use crate::{Error, Prism, Result, Shape};
 
-const MOST_POINTS: usize = 10_000_000;
+const MAX_POINTS: usize = 10_000_000;
 
 impl Shape {
     /// The sheet's centre follows the path, which is given in its own axes, and the sheet is turned square to it.
@@ -19,8 +19,8 @@ impl Shape {
         let (mut profile, normal) = self.flat_sheet_mesh("sweep")?;
         let path = Path::new(path, self.tolerance())?;
         let count = profile.points.len().saturating_mul(path.points.len());
-        if count > MOST_POINTS {
-            return Err(Error::new(format!("this sweep would have {count} vertices, and the limit is {MOST_POINTS}"))
+        if count > MAX_POINTS {
+            return Err(Error::new(format!("this sweep would have {count} vertices, and the limit is {MAX_POINTS}"))
                 .with_hint("use fewer points in the sheet or in the path"));
         }
         let heading = path.headings[0];
@@ -28,7 +28,7 @@ impl Shape {
         profile.origins = Default::default();
         profile.turn_faces_towards(facing);
         let level = normal * normal.dot(profile.points[0]);
-        profile.points.iter_mut().for_each(|point| *point = turned(*point - level, facing, heading));
+        profile.points.iter_mut().for_each(|point| *point = parallel_transport(*point - level, facing, heading));
         let solid = if let [from, to] = path.points[..] {
             profile.points.iter_mut().for_each(|point| *point += from);
             Shape::from_prism(self.frame, Prism { base: profile, extrusion: to - from }).simplest()

@@ -24,13 +24,13 @@ pub(super) fn thickened(frame: Frame, sheet: Mesh, height: f64, tolerance: f64) 
     let prism = Prism { base: sheet, extrusion: DVec3::ZERO };
     let mut solid = Mesh { points, ..prism.mesh() };
     solid.faces = flat_faces(&solid, solid.faces.iter().cloned(), tolerance);
-    if solid.self_crossing(tolerance).is_none() {
+    if solid.self_intersection(tolerance).is_none() {
         return Ok(Shape::from_mesh(frame, solid));
     }
     let slab = |face: &Face| {
         let faces = flat_faces(&solid, slab_faces(&prism.base, face), tolerance);
         let slab = solid.part_with_faces(MeshKind::Solid, faces);
-        if slab.self_crossing(tolerance).is_some() {
+        if slab.self_intersection(tolerance).is_some() {
             Err(inside_out(height))
         } else {
             Ok(Shape::from_mesh(Frame::WORLD, slab))

@@ -2,13 +2,13 @@
 
 use glam::{DMat3, DVec3, dvec2};
 
-use super::path::{Path, is_reversal, place, turned};
+use super::path::{Path, format_point, is_reversal, parallel_transport};
 use super::{combined, united};
 use crate::planar::Polygon;
 use crate::{BooleanOp, Error, Face, Frame, Mesh, MeshKind, Prism, Result, Shape};
 
-/// In a bend tighter than the profile every stretch overlaps every other, and uniting them takes cubic time.
-const MOST_FOLDS: usize = 64;
+/// In a bend tighter than the profile every segment overlaps every other, and uniting them takes cubic time.
+const MAX_FOLDS: usize = 64;
 
 pub(super) struct Tube<'a> {
     path: &'a Path,
@@ -19,7 +19,7 @@ pub(super) struct Tube<'a> {
     width: usize,
     /// How far from the path the profile reaches.
     radius: f64,
-    /// The faces of a stretch, over its points at the start and then those at the end.
+    /// The faces of a segment, over its points at the start and then those at the end.
     sides: Vec<Face>,
     caps: Vec<Face>,
 }
@@ -29,10 +29,14 @@ impl Tube<'_> {
     pub fn new(path: &Path, profile: Mesh) -> Tube<'_> {
         let Path { headings, tolerance, .. } = path;
         let (first, last) = (headings[0], headings[headings.len() - 1]);
-        let carried = |point: DVec3| headings.windows(2).fold(point, |point, bend| turned(point, bend[0], bend[1]));
+        let carried =
+            |point: DVec3| headings.windows(2).fold(point, |point, bend| parallel_transport(point, bend[0], bend[1]));
         let is_ring = path.points[0].distance(path.points[headings.len()]) <= *tolerance
             && !is_reversal(last, first)
-            && profile.points.iter().all(|&point| turned(carried(point), last, first).distance(point) <= *tolerance);
+            && profile
+                .points
+                .iter()
+                .all(|&point| parallel_transport(carried(point), last, first).distance(point) <= *tolerance);
 
         let (mut section, ends) = (profile.points.clone(), profile.faces.len());
         let radius = section.iter().map(|point| point.length()).fold(0.0, f64::max);
@@ -43,7 +47,7 @@ impl Tube<'_> {
         for (at, &centre) in path.points[..tube.stations()].iter().enumerate() {
             let [arriving, leaving] = tube.bend(at);
             if at > 0 {
-                section.iter_mut().for_each(|point| *point = turned(*point, arriving, leaving));
+                section.iter_mut().for_each(|point| *point = parallel_transport(*point, arriving, leaving));
             }
             let mitre = arriving + leaving;
             let mitred = section.iter().map(|&point| centre + point - leaving * point.dot(mitre) / leaving.dot(mitre));
@@ -54,43 +58,42 @@ impl Tube<'_> {
 
     /// `frame` is the one that the path is given in.
     pub fn solid(&self, frame: Frame) -> Result<Shape> {
-        let stretches = 0..self.path.headings.len();
+        let segments = 0..self.path.headings.len();
         let mut is_tight = vec![false; self.stations()];
         let mut folded = Vec::new();
-        for stretch in stretches.clone() {
-            let shortest = self.shortest_run(stretch);
-            folded.extend((shortest < -self.path.tolerance).then_some(stretch));
+        for segment in segments.clone() {
+            let shortest = self.shortest_run(segment);
+            folded.extend((shortest < -self.path.tolerance).then_some(segment));
             if shortest <= self.path.tolerance {
-                self.ends(stretch).into_iter().for_each(|station| is_tight[station] = true);
+                self.ends(segment).into_iter().for_each(|station| is_tight[station] = true);
             }
         }
         self.check_crowding(&folded)?;
         if let Some(mesh) = folded.is_empty().then(|| self.mesh())
-            && mesh.self_crossing(self.path.tolerance).is_none()
+            && mesh.self_intersection(self.path.tolerance).is_none()
         {
             return Ok(Shape::from_mesh(frame, mesh));
         }
-        united(frame, stretches.map(|stretch| self.piece(stretch, &is_tight)).collect::<Result<_>>()?)
+        united(frame, segments.map(|segment| self.piece(segment, &is_tight)).collect::<Result<_>>()?)
     }
 
-    /// `folded` are the stretches whose mitres cross.
+    /// `folded` are the segments whose mitres cross.
     fn check_crowding(&self, folded: &[usize]) -> Result<()> {
         let points = &self.path.points;
         let is_crowded = |run: &&[usize]| run.iter().all(|&at| points[at].distance(points[run[0]]) < 2.0 * self.radius);
-        let Some(run) = folded.windows(MOST_FOLDS + 1).find(is_crowded) else { return Ok(()) };
-        let bend = place(points[run[0]]);
-        Err(Error::new(format!(
-            "the bend at {bend} is too tight for this sweep, and has more than {MOST_FOLDS} points"
-        ))
-        .with_hint("make the sheet smaller or the bend wider, or give the bend fewer points"))
+        let Some(run) = folded.windows(MAX_FOLDS + 1).find(is_crowded) else { return Ok(()) };
+        let bend = format_point(points[run[0]]);
+        Err(Error::new(format!("the bend at {bend} is too tight for this sweep, and has more than {MAX_FOLDS} points"))
+            .with_hint("make the sheet smaller or the bend wider, or give the bend fewer points"))
     }
 
+    /// The number of cross sections: one at each bend, and at each end unless it is a ring.
     fn stations(&self) -> usize {
         self.path.headings.len() + usize::from(!self.is_ring)
     }
 
-    fn ends(&self, stretch: usize) -> [usize; 2] {
-        [stretch, (stretch + 1) % self.stations()]
+    fn ends(&self, segment: usize) -> [usize; 2] {
+        [segment, (segment + 1) % self.stations()]
     }
 
     fn section(&self, station: usize) -> &[DVec3] {
@@ -103,37 +106,37 @@ impl Tube<'_> {
         [headings[station.checked_sub(1).unwrap_or(if self.is_ring { last } else { 0 })], headings[station.min(last)]]
     }
 
-    /// Negative if the mitres at the two ends of the stretch cross within the profile.
-    fn shortest_run(&self, stretch: usize) -> f64 {
-        let [from, to] = self.ends(stretch).map(|station| self.section(station));
-        let runs = from.iter().zip(to).map(|(&from, &to)| (to - from).dot(self.path.headings[stretch]));
+    /// Negative if the mitres at the two ends of the segment cross within the profile.
+    fn shortest_run(&self, segment: usize) -> f64 {
+        let [from, to] = self.ends(segment).map(|station| self.section(station));
+        let runs = from.iter().zip(to).map(|(&from, &to)| (to - from).dot(self.path.headings[segment]));
         runs.fold(f64::INFINITY, f64::min)
     }
 
     /// One surface from end to end.
     fn mesh(&self) -> Mesh {
-        let (width, stretches) = (self.width, self.path.headings.len());
-        let mut faces = Vec::with_capacity(self.sides.len() * stretches + self.caps.len());
+        let (width, segments) = (self.width, self.path.headings.len());
+        let mut faces = Vec::with_capacity(self.sides.len() * segments + self.caps.len());
         let mut add = |pattern: &[Face], stations: [usize; 2]| {
             for mut face in pattern.iter().cloned() {
                 face.renumber(|point| (stations[point as usize / width] * width + point as usize % width) as u32);
                 faces.push(face);
             }
         };
-        (0..stretches).for_each(|stretch| add(&self.sides, self.ends(stretch)));
+        (0..segments).for_each(|segment| add(&self.sides, self.ends(segment)));
         if !self.is_ring {
-            add(&self.caps, [0, stretches]);
+            add(&self.caps, [0, segments]);
         }
         Mesh::new(MeshKind::Solid, self.points.clone(), faces)
     }
 
-    /// One stretch as a solid. At a tight bend it is mitred only on the outside, and ends square on the inside:
-    /// the next stretch may be too short to cover what a mitre would give up there.
-    fn piece(&self, stretch: usize, is_tight: &[bool]) -> Result<Shape> {
+    /// One segment as a solid. At a tight bend it is mitred only on the outside, and ends square on the inside:
+    /// the next segment may be too short to cover what a mitre would give up there.
+    fn piece(&self, segment: usize, is_tight: &[bool]) -> Result<Shape> {
         let (mut points, mut cutters) = (Vec::with_capacity(2 * self.width), Vec::new());
-        for (station, sign) in self.ends(stretch).into_iter().zip([-1.0, 1.0]) {
+        for (station, sign) in self.ends(segment).into_iter().zip([-1.0, 1.0]) {
             let ([arriving, leaving], centre) = (self.bend(station), self.path.points[station]);
-            let onward = self.path.headings[stretch] * sign;
+            let onward = self.path.headings[segment] * sign;
             let slope = (leaving - arriving).length() / (leaving + arriving).length();
             if !is_tight[station] || slope * self.radius <= self.path.tolerance {
                 points.extend(self.section(station));

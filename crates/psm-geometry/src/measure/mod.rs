@@ -162,8 +162,8 @@ impl Form {
             Form::Box { size, .. } | Form::Rect { size, .. } => Bounds::around(DVec3::ZERO, axes.abs() * *size),
             Form::Ramp { size, flat } => of_points(&ramp_corners(*size, *flat)),
             Form::Tetrahedron { size } => of_points(&tetrahedron_corners(*size)),
-            Form::Cylindrical(round) => bounds_by_reach(axes, round.reach()),
-            Form::Spherical(round) => bounds_by_reach(axes, round.reach()),
+            Form::Cylindrical(round) => bounds_by_support(axes, round.support()),
+            Form::Spherical(round) => bounds_by_support(axes, round.support()),
             Form::Prism(prism) => {
                 let (base, shift) = (of_points(&prism.base.points), *axes * prism.extrusion);
                 base.join(Bounds { min: base.min + shift, max: base.max + shift })
@@ -173,8 +173,8 @@ impl Form {
     }
 }
 
-/// `reach` gives the largest dot product of a direction with a point of the shape.
-fn bounds_by_reach(axes: &DMat3, reach: impl Fn(DVec3) -> f64) -> Bounds {
-    let ways = [axes.row(0), axes.row(1), axes.row(2)];
-    Bounds { min: ways.map(|way| 0.0 - reach(-way)).into(), max: ways.map(&reach).into() }
+/// `support` gives the largest dot product of a direction with a point of the shape.
+fn bounds_by_support(axes: &DMat3, support: impl Fn(DVec3) -> f64) -> Bounds {
+    let directions = [axes.row(0), axes.row(1), axes.row(2)];
+    Bounds { min: directions.map(|direction| 0.0 - support(-direction)).into(), max: directions.map(&support).into() }
 }

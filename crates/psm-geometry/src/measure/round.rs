@@ -39,7 +39,7 @@ impl Cylindrical {
         let Cylindrical { bottom, top, height, theta, stretch } = *self;
         let wall = |bottom: f64, top: f64| {
             let lean = (top - bottom) * stretch.element_product();
-            (bottom + top) / 2.0 * integrate_around(theta, stretch, |pace| libm::hypot(height * pace, lean))
+            (bottom + top) / 2.0 * integrate_around(theta, stretch, |speed| libm::hypot(height * speed, lean))
         };
         let caps = (first_moment(bottom) + first_moment(top)) * theta.length() * stretch.element_product();
         let cut_faces = (bottom.length() + top.length()) / 2.0 * height * cut_face_stretch(theta, stretch);
@@ -55,11 +55,12 @@ impl Cylindrical {
     }
 
     /// For any direction, its largest dot product with a point of the form.
-    pub(super) fn reach(&self) -> impl Fn(DVec3) -> f64 {
+    pub(super) fn support(&self) -> impl Fn(DVec3) -> f64 {
         let around = UnitArc::new(self.theta);
-        move |way| {
-            let (out, up) = (around.reach(dvec2(way.x, -way.z) * self.stretch), way.y * self.height / 2.0);
-            (reach_along(self.bottom, out) - up).max(reach_along(self.top, out) + up)
+        move |direction| {
+            let (out, up) =
+                (around.support(dvec2(direction.x, -direction.z) * self.stretch), direction.y * self.height / 2.0);
+            (radial_support(self.bottom, out) - up).max(radial_support(self.top, out) + up)
         }
     }
 }
@@ -74,12 +75,12 @@ impl Spherical {
         let Spherical { radius, phi, theta, stretch } = *self;
         let (plan, down) = (stretch.xz(), UnitArc::new(phi));
         let level = plan.element_product();
-        let unit_skin = integrate_around(theta, plan, |pace| {
-            let up_to = |height| ellipsoid_band(stretch.y * pace, level, height);
+        let unit_skin = integrate_around(theta, plan, |speed| {
+            let up_to = |height| ellipsoid_band(stretch.y * speed, level, height);
             up_to(down.start.x) - up_to(down.end.x)
         });
         let cone = |rim: DVec2| {
-            rim.y * integrate_around(theta, plan, |pace| libm::hypot(stretch.y * rim.x * pace, level * rim.y))
+            rim.y * integrate_around(theta, plan, |speed| libm::hypot(stretch.y * rim.x * speed, level * rim.y))
         };
         let cut_faces = phi.length() * stretch.y * cut_face_stretch(theta, plan);
         let skins = (radius.from * radius.from + radius.to * radius.to) * unit_skin;
@@ -101,16 +102,19 @@ impl Spherical {
     }
 
     /// For any direction, its largest dot product with a point of the form.
-    pub(super) fn reach(&self) -> impl Fn(DVec3) -> f64 {
+    pub(super) fn support(&self) -> impl Fn(DVec3) -> f64 {
         let (around, down) = (UnitArc::new(self.theta), UnitArc::new(self.phi));
-        move |way| {
-            let way = way * self.stretch;
-            reach_along(self.radius, down.reach(dvec2(way.y, around.reach(dvec2(way.x, -way.z)))))
+        move |direction| {
+            let direction = direction * self.stretch;
+            radial_support(
+                self.radius,
+                down.support(dvec2(direction.y, around.support(dvec2(direction.x, -direction.z)))),
+            )
         }
     }
 }
 
-fn reach_along(radii: Interval, per_radius: f64) -> f64 {
+fn radial_support(radii: Interval, per_radius: f64) -> f64 {
     (radii.from * per_radius).max(radii.to * per_radius)
 }
 
@@ -147,16 +151,16 @@ fn ellipsoid_band(at_equator: f64, at_pole: f64, height: f64) -> f64 {
 }
 
 /// Integrates over theta a function of the pace at which a point moves round the stretched unit circle.
-fn integrate_around(theta: Interval, stretch: DVec2, of_pace: impl Fn(f64) -> f64) -> f64 {
+fn integrate_around(theta: Interval, stretch: DVec2, of_speed: impl Fn(f64) -> f64) -> f64 {
     if stretch.x == stretch.y {
-        return of_pace(stretch.x) * theta.length();
+        return of_speed(stretch.x) * theta.length();
     }
     // A thin ellipse bends sharply at its quarter turns, so those must be ends of ranges.
     let quarters = (theta.from / FRAC_PI_2).floor() as i64..(theta.to / FRAC_PI_2).ceil() as i64;
     let integrate_quarter = |quarter: i64| {
         let start = quarter as f64 * FRAC_PI_2;
         let range = Interval::new(start.max(theta.from), (start + FRAC_PI_2).min(theta.to));
-        integrate(range, |angle| of_pace((unit_at(angle).perp() * stretch).length()))
+        integrate(range, |angle| of_speed((unit_at(angle).perp() * stretch).length()))
     };
     quarters.map(integrate_quarter).sum()
 }

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::{Error, Number, Result};
 pub use probe::set_gauge;
-use probe::{Layout, STRIDE};
+use probe::{Layout, PROBE_INTERVAL};
 pub(crate) use work::Algorithm;
 pub use work::Work;
 
@@ -27,7 +27,7 @@ static GUARDS: AtomicUsize = AtomicUsize::new(0);
 static UNCHECKED: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
-    static UNTOLD: Cell<usize> = const { Cell::new(0) };
+    static UNREPORTED: Cell<usize> = const { Cell::new(0) };
     static IS_IN_GUARD: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -61,8 +61,8 @@ impl From<Shortage> for Error {
             Need::Picture => ("this picture", "give a smaller --size"),
         };
         let amount = match bytes {
-            ..STRIDE => "the run has used up what there is".into(),
-            STRIDE..1_000_000_000 => format!("it would take about {} MB more", bytes / 1_000_000),
+            ..PROBE_INTERVAL => "the run has used up what there is".into(),
+            PROBE_INTERVAL..1_000_000_000 => format!("it would take about {} MB more", bytes / 1_000_000),
             _ => format!("it would take about {} GB more", Number((bytes as f64 / 1e8).round() / 10.0)),
         };
         Error::new(format!("there is not enough memory for {what}: {amount}")).with_hint(hint)
@@ -91,18 +91,19 @@ fn is_guarded() -> bool {
 /// Says that a block of this many bytes is about to be allocated.
 #[inline]
 pub fn claim(bytes: usize, need: Need) {
-    let untold = UNTOLD.get().saturating_add(bytes);
-    if untold < BATCH { UNTOLD.set(untold) } else { tell(bytes, need) }
+    let unreported = UNREPORTED.get().saturating_add(bytes);
+    if unreported < BATCH { UNREPORTED.set(unreported) } else { report(bytes, need) }
 }
 
 #[cold]
-fn tell(bytes: usize, need: Need) {
-    let untold = UNTOLD.replace(0) + bytes.min(STRIDE);
-    if UNCHECKED.fetch_add(untold, Relaxed) + untold < STRIDE || !is_guarded() {
+fn report(bytes: usize, need: Need) {
+    let unreported = UNREPORTED.replace(0) + bytes.min(PROBE_INTERVAL);
+    if UNCHECKED.fetch_add(unreported, Relaxed) + unreported < PROBE_INTERVAL || !is_guarded() {
         return;
     }
     UNCHECKED.store(0, Relaxed);
-    let fits = if bytes < STRIDE { probe::has_margin() } else { probe::promise(bytes, Layout::Block).is_some() };
+    let fits =
+        if bytes < PROBE_INTERVAL { probe::has_margin() } else { probe::promise(bytes, Layout::Block).is_some() };
     if !fits {
         refuse(bytes, need);
     }
@@ -119,7 +120,7 @@ pub fn grow<T>(list: &mut Vec<T>, more: usize, need: Need) {
 fn enlarge<T>(list: &mut Vec<T>, more: usize, need: Need) {
     let bytes = |spare: usize| list.len().saturating_add(spare).saturating_mul(size_of::<T>());
     let (doubled, least) = (more.max(list.len()), more.max(list.len() / 8));
-    if bytes(doubled) < STRIDE || !is_guarded() {
+    if bytes(doubled) < PROBE_INTERVAL || !is_guarded() {
         claim(bytes(doubled), need);
         return if list.is_empty() { list.reserve_exact(more) } else { list.reserve(more) };
     }
@@ -145,7 +146,7 @@ pub struct Reservation {
 #[inline]
 pub fn reserve(count: usize, bytes_each: usize, need: Need) -> Reservation {
     let bytes = count.saturating_mul(bytes_each);
-    let promise = if bytes < STRIDE || !is_guarded() {
+    let promise = if bytes < PROBE_INTERVAL || !is_guarded() {
         claim(bytes, need);
         None
     } else {
@@ -181,8 +182,8 @@ mod tests {
             assert!(refusal.unwrap_err().message.contains("not enough memory for these arrays"));
         }
         let mut list = vec![7u8];
-        guard(|| grow(&mut list, 2 * STRIDE, Need::Values)).unwrap();
-        assert!(list == [7] && list.capacity() > 2 * STRIDE);
+        guard(|| grow(&mut list, 2 * PROBE_INTERVAL, Need::Values)).unwrap();
+        assert!(list == [7] && list.capacity() > 2 * PROBE_INTERVAL);
     }
 
     #[test]

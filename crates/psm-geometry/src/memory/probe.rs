@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 /// The system is asked once for this many bytes of small claims, and for each claim as large.
-pub(super) const STRIDE: usize = 16 << 20;
+pub(super) const PROBE_INTERVAL: usize = 16 << 20;
 /// Kept free for all that is allocated between two probes, or without a claim, and for telling of a refusal.
 const MARGIN: usize = 96 << 20;
 /// The thread that is waited for may itself be waiting for this one's part of a parallel loop.
@@ -95,7 +95,7 @@ fn fits(bytes: usize, layout: Layout) -> bool {
 /// The gauge is slow, so an eighth of what it last showed is handed out without asking it again.
 fn is_free(bytes: u64) -> bool {
     static CREDIT: AtomicU64 = AtomicU64::new(0);
-    if let Some(left) = CREDIT.load(Relaxed).checked_sub(bytes.max(STRIDE as u64)) {
+    if let Some(left) = CREDIT.load(Relaxed).checked_sub(bytes.max(PROBE_INTERVAL as u64)) {
         CREDIT.store(left, Relaxed);
         return true;
     }

@@ -42,7 +42,7 @@ impl Work {
 /// An algorithm of this crate. It is counted in facets, unless it says otherwise.
 #[derive(Clone, Copy)]
 pub(crate) enum Algorithm {
-    Tiling,
+    Decomposition,
     Fragments,
     Manifold,
     Stitching,
@@ -59,7 +59,7 @@ impl Algorithm {
     #[inline]
     pub fn reserve(self, count: usize) -> Reservation {
         let bytes_each = match self {
-            Algorithm::Tiling => 150,
+            Algorithm::Decomposition => 150,
             Algorithm::Fragments => 1800,
             Algorithm::Manifold => 1600,
             Algorithm::Stitching => 400,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::Tags;
 use crate::planar::{Polygon, ring_edges};
-use crate::plane::PlaneView;
+use crate::plane::PlaneBasis;
 
 /// A flat polygon: the outer ring anticlockwise about its normal, the holes clockwise.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,19 +43,19 @@ impl Face {
         self.holes.iter_mut().for_each(|hole| *hole = finer(hole).into_vec());
     }
 
-    /// Its normal, as long as its area, if its points are at these places.
+    /// Its normal, as long as its area, given the position of each point.
     pub(crate) fn area_vector(&self, place: impl Fn(u32) -> DVec3) -> DVec3 {
         let Some(start) = self.outer.first().map(|&index| place(index)) else { return DVec3::ZERO };
         self.edges().map(|[a, b]| (place(a) - start).cross(place(b) - start)).sum::<DVec3>() / 2.0
     }
 
-    /// Triangles that cover it and use each of its points, if those are at these places.
+    /// Triangles that cover it and use each of its points, given the position of each.
     pub(crate) fn triangulate(&self, place: impl Fn(u32) -> DVec3) -> Vec<[u32; 3]> {
         if self.outer.len() == 3 && self.holes.is_empty() {
             return vec![[self.outer[0], self.outer[1], self.outer[2]]];
         }
-        let view = PlaneView::new(place(self.outer[0]), self.area_vector(&place));
-        let flat = |&index: &u32| view.flatten(place(index));
+        let basis = PlaneBasis::new(place(self.outer[0]), self.area_vector(&place));
+        let flat = |&index: &u32| basis.project(place(index));
         let rings: Vec<Vec<_>> = self.rings().map(|ring| ring.iter().map(flat).collect()).collect();
         let indices: Vec<u32> = self.corners().collect();
         crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()

@@ -4,7 +4,7 @@ use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Face, Mesh, unmatched_edges};
+use super::{Face, Mesh, boundary_edges};
 use crate::segment::nearest_on_segment;
 
 impl Mesh {
@@ -59,7 +59,7 @@ impl Mesh {
         }
         let edges = || region.iter().flat_map(|&at| self.faces[at].edges());
         let is_tagged = |edge: &[u32; 2]| !self.tags_of_edge(*edge).is_empty();
-        let outline = unmatched_edges(edges());
+        let outline = boundary_edges(edges());
         (edges().filter(is_tagged).count() == outline.iter().copied().filter(is_tagged).count())
             .then(|| self.faces_within(outline, normal, &self.faces[region[0]].tags))
     }

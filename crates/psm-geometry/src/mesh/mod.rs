@@ -18,10 +18,10 @@ use crate::{Bounds, Frame, Tags, memory};
 pub use face::Face;
 pub(crate) use origin::Origin;
 pub use origin::Origins;
-pub(crate) use rings::{bridges, unmatched_edges};
+pub(crate) use rings::{boundary_edges, closing_edges};
 
 /// A face, a point and the number of a surface.
-pub(crate) const BYTES_A_FACET: usize = size_of::<Face>() + size_of::<DVec3>() + 4;
+pub(crate) const BYTES_PER_FACET: usize = size_of::<Face>() + size_of::<DVec3>() + 4;
 
 /// Ordered from the most dimensions to the fewest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,9 +125,9 @@ impl Mesh {
             .find(|normal| self.points.iter().all(|&point| (point - self.points[0]).dot(*normal).abs() <= tolerance))
     }
 
-    pub(crate) fn turn_faces_towards(&mut self, way: DVec3) {
+    pub(crate) fn turn_faces_towards(&mut self, direction: DVec3) {
         for at in 0..self.faces.len() {
-            if self.area_vector(&self.faces[at]).dot(way) < 0.0 {
+            if self.area_vector(&self.faces[at]).dot(direction) < 0.0 {
                 self.faces[at].reverse();
             }
         }
@@ -146,7 +146,7 @@ impl Mesh {
 
     /// Counts a finished mesh, so that many small ones add up. A large one has had its room reserved.
     pub(crate) fn claim_as_kept(&self) {
-        memory::claim(self.facet_count().min(1 << 16) * 2 * BYTES_A_FACET, Need::Facets);
+        memory::claim(self.facet_count().min(1 << 16) * 2 * BYTES_PER_FACET, Need::Facets);
     }
 
     /// [`Mesh::triangulate`], but without its cost for the usual convex quadrilateral.

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{Face, Mesh};
 use crate::Tags;
 use crate::planar::ring_edges;
-use crate::plane::PlaneView;
+use crate::plane::PlaneBasis;
 
-/// What is left of some directed edges when each is cancelled against one that runs the other way.
-pub(crate) fn unmatched_edges(edges: impl Iterator<Item = [u32; 2]>) -> Vec<[u32; 2]> {
+/// The boundary of a set of faces: what is left of their directed edges when opposite ones cancel.
+pub(crate) fn boundary_edges(edges: impl Iterator<Item = [u32; 2]>) -> Vec<[u32; 2]> {
     let mut runs: Vec<_> = edges.map(|edge| (Mesh::edge_key(edge), edge[1].cmp(&edge[0]) as i32)).collect();
     runs.sort_unstable();
     let mut unmatched = Vec::new();
@@ -28,14 +28,14 @@ impl Mesh {
     /// The faces that lie on the left of these edges, seen against `normal`. Every edge is used once.
     pub(crate) fn faces_within(&self, edges: Vec<[u32; 2]>, normal: DVec3, tags: &Tags) -> Vec<Face> {
         let Some(&[start, _]) = edges.first() else { return Vec::new() };
-        let view = PlaneView::new(self.point(start), normal);
-        let flat = |point: u32| view.flatten(self.point(point));
+        let basis = PlaneBasis::new(self.point(start), normal);
+        let flat = |point: u32| basis.project(self.point(point));
         let (outers, holes): (Vec<_>, Vec<_>) =
             trace_rings(edges, flat).into_iter().partition(|ring| signed_area(ring, flat) >= 0.0);
         let mut faces: Vec<Face> = outers.into_iter().map(Face::new).collect();
         match &mut faces[..] {
             [only] => only.holes = holes,
-            _ => share_out_holes(&mut faces, holes, flat),
+            _ => assign_holes(&mut faces, holes, flat),
         }
         faces.iter_mut().for_each(|face| face.tags = tags.clone());
         faces
@@ -88,7 +88,7 @@ fn encloses(ring: &[u32], point: DVec2, flat: impl Fn(u32) -> DVec2) -> bool {
 }
 
 /// Gives each hole to the smallest face around it. One with no area may have none, and stays as a face.
-fn share_out_holes(faces: &mut Vec<Face>, holes: Vec<Vec<u32>>, flat: impl Fn(u32) -> DVec2 + Copy) {
+fn assign_holes(faces: &mut Vec<Face>, holes: Vec<Vec<u32>>, flat: impl Fn(u32) -> DVec2 + Copy) {
     if holes.is_empty() {
         return;
     }
@@ -115,7 +115,7 @@ fn share_out_holes(faces: &mut Vec<Face>, holes: Vec<Vec<u32>>, flat: impl Fn(u3
 ///
 /// The stretches to close do not overlap, so the nth place where the outline arrives at the cut pairs with the
 /// nth where it leaves, even where it only touches.
-pub(crate) fn bridges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
+pub(crate) fn closing_edges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
     let position: FxHashMap<u32, usize> = stops.iter().copied().zip(0..).collect();
     let [departures, arrivals] = [0, 1].map(|end| {
         let mut places: Vec<usize> = edges.iter().filter_map(|edge| position.get(&edge[end]).copied()).collect();

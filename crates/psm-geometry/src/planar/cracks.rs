@@ -19,23 +19,23 @@ pub(crate) fn close_cracks(polygons: &mut [Polygon]) -> Vec<(Edge, Edge)> {
             if !corners(ring).any(is_crack) {
                 continue;
             }
-            // The ring is turned like a belt, until a whole round has found no crack.
-            let mut belt = VecDeque::from(std::mem::take(ring));
+            // The ring is rotated through the queue, until a whole pass has found no crack.
+            let mut queue = VecDeque::from(std::mem::take(ring));
             let mut passed = 0;
-            while belt.len() >= 3 && passed < belt.len() {
-                let [before, tip, after] = [0, 1, 2].map(|at| belt[at]);
+            while queue.len() >= 3 && passed < queue.len() {
+                let [before, tip, after] = [0, 1, 2].map(|at| queue[at]);
                 if is_crack([before, tip, after]) {
                     let is_first_longer = tip.distance(before) > tip.distance(after);
                     shortened.push(([before, after], if is_first_longer { [before, tip] } else { [tip, after] }));
-                    belt.remove(1);
-                    belt.rotate_right(1);
+                    queue.remove(1);
+                    queue.rotate_right(1);
                     passed = 0;
                 } else {
-                    belt.rotate_left(1);
+                    queue.rotate_left(1);
                     passed += 1;
                 }
             }
-            *ring = belt.into();
+            *ring = queue.into();
         }
         polygon.holes.retain(|hole| hole.len() >= 3);
     }

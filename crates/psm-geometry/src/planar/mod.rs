@@ -1,29 +1,29 @@
 //! Polygons in the plane. In plan, x is east and y is north.
 
+mod collinear;
 mod cracks;
 mod delaunay;
-mod enclose;
 mod extent;
+mod hull;
 mod noding;
 mod overlay;
 mod segments;
 mod skeleton;
-mod straighten;
 mod trace;
 mod triangulate;
 mod validate;
 
 use glam::DVec2;
 
+pub(crate) use collinear::{drop_collinear, drop_repeats};
 pub(crate) use cracks::close_cracks;
-pub use enclose::{Rectangle, smallest_rectangle};
 pub use extent::extent;
-pub(crate) use overlay::Cells;
+pub use hull::{Rectangle, smallest_rectangle};
+pub(crate) use overlay::Arrangement;
 pub use overlay::overlay;
-pub(crate) use segments::{SegmentIndex, distance_to_segment, side_of};
+pub(crate) use segments::{SegmentIndex, distance_to_segment, orient2d};
 pub use skeleton::offset;
 pub(crate) use skeleton::{Node, Ring, Skeleton, needs_cap};
-pub(crate) use straighten::{drop_repeats, straighten};
 pub use triangulate::triangulate;
 
 /// One connected area: the outer ring anticlockwise, the holes clockwise, no point repeated at the end.

@@ -1,15 +1,15 @@
-//! Cutting edges where they meet, so that they share only their ends.
+//! Noding: cutting edges where they meet, so that they share only their ends.
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::segments::{SegmentIndex, distance_to_segment, side_of};
+use super::segments::{SegmentIndex, distance_to_segment, orient2d};
 
 /// Each cut bends an edge by up to the tolerance, which can call for another; two or three rounds settle it.
-const MOST_ROUNDS: usize = 32;
+const MAX_ROUNDS: usize = 32;
 
-/// How often each operand winds round a place, or by how much that rises across an edge. Zeros are left out.
+/// The winding number of each operand at a point, or its change across an edge. Zeros are left out.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Winding(SmallVec<[(u32, i32); 2]>);
 
@@ -34,49 +34,54 @@ impl Winding {
     }
 }
 
+/// An undirected edge of the graph.
 pub(super) struct Link {
     pub ends: [u32; 2],
-    /// From its right to its left.
-    pub rise: Winding,
+    /// On crossing it from its right to its left.
+    pub winding_change: Winding,
     /// Whether it has yet to be compared with its neighbours.
-    fresh: bool,
+    is_unchecked: bool,
 }
 
 /// Edges between points that are more than the tolerance apart. Of points closer than that, the first stands for all.
-pub(super) struct Network {
+pub(super) struct PlanarGraph {
     pub points: Vec<DVec2>,
     pub links: Vec<Link>,
     pub tolerance: f64,
     cells: FxHashMap<[i64; 2], SmallVec<[u32; 2]>>,
 }
 
-impl Network {
+impl PlanarGraph {
     /// Each edge comes with the number of the operand on its left.
-    pub fn new(edges: impl IntoIterator<Item = (u32, [DVec2; 2])>, tolerance: f64) -> Network {
-        let mut network = Network { points: Vec::new(), links: Vec::new(), tolerance, cells: FxHashMap::default() };
+    pub fn new(edges: impl IntoIterator<Item = (u32, [DVec2; 2])>, tolerance: f64) -> PlanarGraph {
+        let mut graph = PlanarGraph { points: Vec::new(), links: Vec::new(), tolerance, cells: FxHashMap::default() };
         for (operand, ends) in edges.into_iter().filter(|(_, ends)| ends.iter().all(|end| end.is_finite())) {
-            let ends = ends.map(|end| network.weld(end));
-            network.links.push(Link { ends, rise: Winding(smallvec::smallvec![(operand, 1)]), fresh: true });
+            let ends = ends.map(|end| graph.weld(end));
+            graph.links.push(Link {
+                ends,
+                winding_change: Winding(smallvec::smallvec![(operand, 1)]),
+                is_unchecked: true,
+            });
         }
-        network.merge_links();
-        network
+        graph.merge_links();
+        graph
     }
 
     /// Cuts links wherever they touch or cross, unless `at_crossing` objects to a crossing of two of them.
     pub fn cut<E>(&mut self, at_crossing: impl Fn(DVec2, [&Winding; 2]) -> Result<(), E>) -> Result<(), E> {
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let index = self.index();
             let mut cuts = Vec::new();
             for first in 0..self.links.len() {
-                if !self.links[first].fresh {
+                if !self.links[first].is_unchecked {
                     continue;
                 }
                 for second in index.near(index.segments[first], self.tolerance) {
-                    if (second > first || !self.links[second].fresh)
+                    if (second > first || !self.links[second].is_unchecked)
                         && !self.cut_where_touching([first, second], &mut cuts)
                         && let Some(point) = crossing(index.segments[first], index.segments[second])
                     {
-                        at_crossing(point, [&self.links[first].rise, &self.links[second].rise])?;
+                        at_crossing(point, [&self.links[first].winding_change, &self.links[second].winding_change])?;
                         let point = self.weld(point);
                         cuts.extend([(first, point), (second, point)]);
                     }
@@ -136,12 +141,12 @@ impl Network {
         };
         cuts.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| progress(a).total_cmp(&progress(b))).then(a.1.cmp(&b.1)));
         cuts.dedup();
-        self.links.iter_mut().for_each(|link| link.fresh = false);
+        self.links.iter_mut().for_each(|link| link.is_unchecked = false);
         for (link, point) in cuts {
             let rest = &mut self.links[link];
             let start = std::mem::replace(&mut rest.ends[0], point);
-            rest.fresh = true;
-            let part = Link { ends: [start, point], rise: rest.rise.clone(), fresh: true };
+            rest.is_unchecked = true;
+            let part = Link { ends: [start, point], winding_change: rest.winding_change.clone(), is_unchecked: true };
             self.links.push(part);
         }
         self.merge_links();
@@ -151,29 +156,29 @@ impl Network {
     fn merge_links(&mut self) {
         for link in self.links.iter_mut().filter(|link| link.ends[0] > link.ends[1]) {
             link.ends.reverse();
-            link.rise.0.iter_mut().for_each(|entry| entry.1 = -entry.1);
+            link.winding_change.0.iter_mut().for_each(|entry| entry.1 = -entry.1);
         }
         self.links.sort_by_key(|link| link.ends);
         self.links.dedup_by(|later, kept| {
             let same = later.ends == kept.ends;
             if same {
-                kept.rise.add(&later.rise, 1);
-                kept.fresh |= later.fresh;
+                kept.winding_change.add(&later.winding_change, 1);
+                kept.is_unchecked |= later.is_unchecked;
             }
             same
         });
-        self.links.retain(|link| link.ends[0] != link.ends[1] && !link.rise.0.is_empty());
+        self.links.retain(|link| link.ends[0] != link.ends[1] && !link.winding_change.0.is_empty());
     }
 }
 
 fn crossing(first: [DVec2; 2], second: [DVec2; 2]) -> Option<DVec2> {
     let straddles = |line, ends: [DVec2; 2]| {
-        let [from, to] = ends.map(|end| side_of(line, end));
+        let [from, to] = ends.map(|end| orient2d(line, end));
         (from * to < 0.0).then(|| from / (from - to))
     };
-    let share = straddles(second, first)?;
+    let fraction = straddles(second, first)?;
     straddles(first, second)?;
-    let point = first[0] + (first[1] - first[0]) * share;
+    let point = first[0] + (first[1] - first[0]) * fraction;
     // A point on an edge that runs along an axis keeps that edge's coordinate to the last digit.
     Some(DVec2::select(second[0].cmpeq(second[1]), second[0], point))
 }

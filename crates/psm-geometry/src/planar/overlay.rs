@@ -8,16 +8,16 @@ use std::convert::Infallible;
 
 use glam::DVec2;
 
-use super::noding::{Network, Winding};
-use super::segments::eastward;
-use super::{Polygon, straighten, tolerance_among, trace};
+use super::noding::{PlanarGraph, Winding};
+use super::segments::cmp_xy;
+use super::{Polygon, drop_collinear, tolerance_among, trace};
 use crate::BooleanOp;
 
 /// A boolean between two areas, each the union of its polygons. Given points come back unrounded.
 pub fn overlay(first: &[Polygon], second: &[Polygon], op: BooleanOp) -> Vec<Polygon> {
     let tolerance = tolerance_among(first.iter().chain(second).flat_map(|polygon| &polygon.outer));
-    let mut result = Cells::of_operands([first, second], tolerance).area(|winding| op.keeps(winding));
-    straighten(&mut result, tolerance, |_| false);
+    let mut result = Arrangement::of_operands([first, second], tolerance).area(|winding| op.keeps(winding));
+    drop_collinear(&mut result, tolerance, |_| false);
     result
 }
 
@@ -33,35 +33,35 @@ impl BooleanOp {
     }
 }
 
-/// The plane, divided by the edges of any number of operands.
-pub(crate) struct Cells {
+/// The plane, divided into cells by the edges of any number of operands.
+pub(crate) struct Arrangement {
     points: Vec<DVec2>,
     /// Each edge is followed by its reverse.
     edges: Vec<[u32; 2]>,
-    /// For each edge, the position in `windings` of the cell on its left.
+    /// For each edge, the index in `windings` of the cell on its left.
     cells: Vec<usize>,
     windings: Vec<Winding>,
 }
 
-impl Cells {
+impl Arrangement {
     /// Each edge comes with the number of the operand on its left.
-    pub fn new(edges: impl IntoIterator<Item = (u32, [DVec2; 2])>, tolerance: f64) -> Cells {
-        let mut network = Network::new(edges, tolerance);
-        let Ok(()) = network.cut(|_, _| Ok::<_, Infallible>(()));
-        Cells::of_network(network)
+    pub fn new(edges: impl IntoIterator<Item = (u32, [DVec2; 2])>, tolerance: f64) -> Arrangement {
+        let mut graph = PlanarGraph::new(edges, tolerance);
+        let Ok(()) = graph.cut(|_, _| Ok::<_, Infallible>(()));
+        Arrangement::of_graph(graph)
     }
 
-    pub fn of_operands<'a>(operands: impl IntoIterator<Item = &'a [Polygon]>, tolerance: f64) -> Cells {
+    pub fn of_operands<'a>(operands: impl IntoIterator<Item = &'a [Polygon]>, tolerance: f64) -> Arrangement {
         let edges = (0..)
             .zip(operands)
             .flat_map(|(operand, parts)| parts.iter().flat_map(Polygon::edges).map(move |edge| (operand, edge)));
-        Cells::new(edges, tolerance)
+        Arrangement::new(edges, tolerance)
     }
 
-    pub(super) fn of_network(network: Network) -> Cells {
-        let points = &network.points;
-        let edges: Vec<_> = network.links.iter().flat_map(|link| [link.ends, [link.ends[1], link.ends[0]]]).collect();
-        let sorted = trace::sorted_round_their_starts(points, &edges);
+    pub(super) fn of_graph(graph: PlanarGraph) -> Arrangement {
+        let points = &graph.points;
+        let edges: Vec<_> = graph.links.iter().flat_map(|link| [link.ends, [link.ends[1], link.ends[0]]]).collect();
+        let sorted = trace::sorted_around_starts(points, &edges);
         let walks = trace::walks(points, &edges, &sorted);
         let mut cells = vec![0; edges.len()];
         for (cell, walk) in walks.iter().enumerate() {
@@ -71,9 +71,9 @@ impl Cells {
         let start = |edge: usize| points[edges[edge][0] as usize];
         let mut seeds: Vec<usize> =
             sorted.chunk_by(|&a, &b| edges[a][0] == edges[b][0]).map(|round| round[round.len() - 1]).collect();
-        seeds.sort_by(|&a, &b| eastward(start(a), start(b)));
+        seeds.sort_by(|&a, &b| cmp_xy(start(a), start(b)));
 
-        let index = std::cell::LazyCell::new(|| network.index());
+        let index = std::cell::LazyCell::new(|| graph.index());
         let mut windings: Vec<Option<Winding>> = vec![None; walks.len()];
         for (order, &seed) in seeds.iter().enumerate() {
             if windings[cells[seed]].is_some() {
@@ -89,7 +89,7 @@ impl Cells {
                     let across = cells[edge ^ 1];
                     if windings[across].is_none() {
                         let mut beyond = winding.clone();
-                        beyond.add(&network.links[edge / 2].rise, if edge % 2 == 0 { -1 } else { 1 });
+                        beyond.add(&graph.links[edge / 2].winding_change, if edge % 2 == 0 { -1 } else { 1 });
                         windings[across] = Some(beyond.clone());
                         pending.push((across, beyond));
                     }
@@ -97,7 +97,7 @@ impl Cells {
             }
         }
         let windings = windings.into_iter().map(Option::unwrap_or_default).collect();
-        Cells { points: network.points, edges, cells, windings }
+        Arrangement { points: graph.points, edges, cells, windings }
     }
 
     /// A point on the edge of a cell that passes the test.
@@ -111,8 +111,8 @@ impl Cells {
         self.areas(|winding| test(winding).then_some(0)).remove(&0).unwrap_or_default()
     }
 
-    /// Whether the cells that pass the test are anywhere more than a film of this thickness.
-    pub fn has_more_than_film(&self, thickness: f64, test: impl Fn(&Winding) -> bool) -> bool {
+    /// Whether the cells that pass the test form any part that is on average wider than `thickness`.
+    pub fn has_more_than_slivers(&self, thickness: f64, test: impl Fn(&Winding) -> bool) -> bool {
         self.area(test).iter().any(|part| 2.0 * part.area() > thickness * part.perimeter())
     }
 

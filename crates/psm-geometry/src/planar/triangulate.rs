@@ -4,12 +4,12 @@ use glam::DVec2;
 use manifold_rust::linalg::Vec2;
 
 /// Rings that cross by more than its epsilon, if only by a nanometre, can make the ear clipper turn large triangles
-/// over. It is then run again with these shares of the polygon's size.
+/// over. It is then run again with these fractions of the polygon's size.
 const COARSER_EPSILONS: [f64; 7] = [1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4];
 /// Clipping ears takes time with the square of their number, but does not mind rings that touch.
-const MOST_CORNERS_TO_CLIP: usize = 512;
+const MAX_CORNERS_TO_CLIP: usize = 512;
 
-/// Anticlockwise triangles over an outer ring and its holes, as positions in the rings laid end to end.
+/// Anticlockwise triangles over an outer ring and its holes, as indices into the rings laid end to end.
 /// Every edge of the rings is an edge of exactly one triangle, even where points are collinear or repeated.
 pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
     let Some(outer) = rings.first().filter(|outer| outer.len() >= 3) else { return Vec::new() };
@@ -29,7 +29,7 @@ pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
         // There is no geometry to follow, but the edges must still pair up.
         return contours.iter().flat_map(|&(start, ring)| fan(start as u32, ring.len())).collect();
     }
-    if start > MOST_CORNERS_TO_CLIP
+    if start > MAX_CORNERS_TO_CLIP
         && contours.len() == rings.len()
         && let Some(triangles) = super::delaunay::triangulate(rings)
     {
@@ -53,7 +53,7 @@ pub fn triangulate(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
     // A negative epsilon asks for one that suits the size of the polygon.
     let mut best = attempt(-1.0);
     let size = points.iter().map(|point| (*point - outer[0]).abs().max_element()).fold(0.0, f64::max);
-    for epsilon in COARSER_EPSILONS.map(|share| share * size) {
+    for epsilon in COARSER_EPSILONS.map(|fraction| fraction * size) {
         if best.0 > epsilon * size {
             best = std::cmp::min_by(best, attempt(epsilon), |a, b| a.0.total_cmp(&b.0));
         }

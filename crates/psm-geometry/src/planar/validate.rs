@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::noding::Network;
-use super::{Cells, Polygon, drop_repeats, is_convex, signed_area, tolerance_among};
+use super::noding::PlanarGraph;
+use super::{Arrangement, Polygon, drop_repeats, is_convex, signed_area, tolerance_among};
 use crate::{Error, Number, Result};
 
 const OUTLINE: u32 = 0;
@@ -18,7 +18,7 @@ impl Polygon {
         if let Some(&far) =
             polygon.rings().flatten().find(|point| !point.abs().cmple(DVec2::splat(LARGEST_COORDINATE)).all())
         {
-            return Err(Error::new(format!("the point {} is too far from the origin", place(far)))
+            return Err(Error::new(format!("the point {} is too far from the origin", format_point(far)))
                 .with_hint(format!("coordinates may be as large as {LARGEST_COORDINATE:e}")));
         }
         let tolerance = tolerance_among(polygon.rings().flatten());
@@ -42,25 +42,33 @@ impl Polygon {
             .edges()
             .enumerate()
             .map(|(at, [from, to])| if at < self.outer.len() { (OUTLINE, [from, to]) } else { (HOLES, [to, from]) });
-        let mut network = Network::new(edges, tolerance);
-        network.cut(|point, rises| {
-            Err(match rises.map(|rise| rise.of(OUTLINE) != 0) {
+        let mut graph = PlanarGraph::new(edges, tolerance);
+        graph.cut(|point, changes| {
+            Err(match changes.map(|winding_change| winding_change.of(OUTLINE) != 0) {
                 [true, true] => crosses_itself(point),
-                [false, false] => Error::new(format!("a hole crosses itself or another hole at {}", place(point))),
-                _ => Error::new(format!("a hole crosses the outline at {}, so it is partly outside", place(point))),
+                [false, false] => {
+                    Error::new(format!("a hole crosses itself or another hole at {}", format_point(point)))
+                }
+                _ => Error::new(format!(
+                    "a hole crosses the outline at {}, so it is partly outside",
+                    format_point(point)
+                )),
             })
         })?;
         let count = self.edges().count();
-        let is_untouched = network.points.len() == count && network.links.len() == count;
-        let cells = Cells::of_network(network);
+        let is_untouched = graph.points.len() == count && graph.links.len() == count;
+        let cells = Arrangement::of_graph(graph);
         if let Some(point) = cells.find(|winding| !(0..=1).contains(&winding.of(OUTLINE))) {
             return Err(crosses_itself(self.pinch().unwrap_or(point)));
         }
         if let Some(point) = cells.find(|winding| !(0..=1).contains(&winding.of(HOLES))) {
-            return Err(Error::new(format!("a hole crosses itself or overlaps another hole at {}", place(point))));
+            return Err(Error::new(format!(
+                "a hole crosses itself or overlaps another hole at {}",
+                format_point(point)
+            )));
         }
         if let Some(point) = cells.find(|winding| winding.of(HOLES) > winding.of(OUTLINE)) {
-            return Err(Error::new(format!("the hole at {} lies outside the outline", place(point))));
+            return Err(Error::new(format!("the hole at {} lies outside the outline", format_point(point))));
         }
         if is_untouched {
             return Ok(self);
@@ -70,7 +78,7 @@ impl Polygon {
             0 => Err(no_area("the polygon", &self.outer)),
             1 => Ok(parts.remove(0)),
             count => {
-                let point = place(self.pinch().unwrap_or(parts[1].outer[0]));
+                let point = format_point(self.pinch().unwrap_or(parts[1].outer[0]));
                 Err(Error::new(format!(
                     "the outline touches itself or a hole at {point}, and falls into {count} parts"
                 ))
@@ -82,7 +90,7 @@ impl Polygon {
     /// A point that the rings pass twice.
     fn pinch(&self) -> Option<DVec2> {
         let mut points: Vec<DVec2> = self.rings().flatten().copied().collect();
-        points.sort_by(|a, b| super::segments::eastward(*a, *b));
+        points.sort_by(|a, b| super::segments::cmp_xy(*a, *b));
         points.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
     }
 }
@@ -96,17 +104,17 @@ fn is_a_line(ring: &[DVec2], tolerance: f64) -> bool {
 }
 
 fn crosses_itself(point: DVec2) -> Error {
-    Error::new(format!("the outline crosses itself at {}", place(point)))
+    Error::new(format!("the outline crosses itself at {}", format_point(point)))
         .with_hint("list the points in the order in which you would walk round it")
 }
 
 fn no_area(what: &str, ring: &[DVec2]) -> Error {
-    let mut points: Vec<String> = ring.iter().take(4).map(|&point| place(point)).collect();
+    let mut points: Vec<String> = ring.iter().take(4).map(|&point| format_point(point)).collect();
     points.extend((ring.len() > 4).then(|| "…".to_string()));
     let points = if ring.is_empty() { "it has no points".to_string() } else { points.join(", ") };
     Error::new(format!("{what} has no area: {points}")).with_hint("it needs three points that are not in one line")
 }
 
-fn place(point: DVec2) -> String {
+fn format_point(point: DVec2) -> String {
     format!("({}, {})", Number(point.x), Number(point.y))
 }

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec2, DVec3, dvec3};
 
 use super::Primitive;
-use crate::angle::ANGLE_SLACK;
+use crate::angle::ANGLE_EPSILON;
 use crate::number::{LARGEST_LENGTH, SMALLEST_LENGTH};
 use crate::{Cylindrical, Direction, Error, Form, Frame, Interval, Number, Result, Shape, Spherical, tolerance};
 
@@ -107,7 +107,7 @@ impl Params<'_> {
 
     fn angles(&self, at: usize) -> Result<Interval> {
         let angles = Interval::new(self.values[at], self.values[at + 1]);
-        if angles.length() <= ANGLE_SLACK {
+        if angles.length() <= ANGLE_EPSILON {
             return Err(self.refuse(at + 1, format!("more than its {}", self.shown(at))));
         }
         Ok(angles)
@@ -129,16 +129,16 @@ impl Params<'_> {
 
     fn phi(&self, at: usize) -> Result<Interval> {
         for at in [at, at + 1] {
-            if !(-ANGLE_SLACK..=PI + ROUNDED_TURN).contains(&self.values[at]) {
+            if !(-ANGLE_EPSILON..=PI + ROUNDED_TURN).contains(&self.values[at]) {
                 return Err(self.refuse_angle(at, "between 0 (the top) and 180deg (the bottom)"));
             }
         }
         let phi = self.angles(at)?;
-        if phi.from >= PI - ANGLE_SLACK {
+        if phi.from >= PI - ANGLE_EPSILON {
             return Err(self.refuse(at, "less than 180deg"));
         }
-        let from = if phi.from <= ANGLE_SLACK { 0.0 } else { phi.from };
-        Ok(Interval::new(from, if phi.to >= PI - ANGLE_SLACK { PI } else { phi.to }))
+        let from = if phi.from <= ANGLE_EPSILON { 0.0 } else { phi.from };
+        Ok(Interval::new(from, if phi.to >= PI - ANGLE_EPSILON { PI } else { phi.to }))
     }
 
     fn value(&self, at: usize) -> String {
@@ -170,5 +170,5 @@ impl Params<'_> {
     }
 }
 
-/// Forgives π typed as 3.1416.
+/// The slack in radians that lets π be typed as 3.1416.
 const ROUNDED_TURN: f64 = 1e-4;

@@ -1,6 +1,6 @@
 //! How shapes lie to each other.
 
-mod gap;
+mod distance;
 mod pair;
 
 use std::collections::VecDeque;
@@ -9,17 +9,17 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::memory::Need;
-use crate::prepared::{BodySlot, Subject};
-use crate::spatial::BoxIndex;
+use crate::prepared::{BodySlot, PreparedShape};
+use crate::spatial::AabbTree;
 use crate::{Bounds, MeshKind, Result, Shape, memory};
 
-/// A list of shapes with a spatial index. `skip` leaves out the member at that position.
+/// A list of shapes with a spatial index. `skip` leaves out the member at that index.
 ///
 /// Making one costs next to nothing: the index and each member's facets are made when first needed.
 pub struct ShapeSet {
     shapes: Vec<Shape>,
     bodies: Vec<BodySlot>,
-    index: OnceLock<BoxIndex>,
+    index: OnceLock<AabbTree>,
     segments: u32,
 }
 
@@ -42,28 +42,28 @@ impl ShapeSet {
 
     /// Changes one member, at the cost of that one alone.
     pub fn replace(&mut self, at: usize, shape: Shape) {
-        let old_entry = self.index.take().map(|index| (index, self.reach_of(at)));
+        let old_entry = self.index.take().map(|index| (index, self.aabb_of(at)));
         (self.shapes[at], self.bodies[at]) = (shape, BodySlot::new());
         if let Some((mut index, old_reach)) = old_entry {
             index.remove(old_reach, at);
-            index.insert(self.reach_of(at), at);
+            index.insert(self.aabb_of(at), at);
             self.index = index.into();
         }
     }
 
     /// Whether any member shares volume with `shape`.
     pub fn intersects(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
-        Ok(self.any_near(shape, skip, |subject, member| subject.intersects(member)))
+        Ok(self.any_near(shape, skip, |prepared, member| prepared.intersects(member)))
     }
 
     /// Whether any member shares surface, but no volume, with `shape`.
     pub fn touches(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
-        Ok(self.any_near(shape, skip, |subject, member| subject.touches(member)))
+        Ok(self.any_near(shape, skip, |prepared, member| prepared.touches(member)))
     }
 
     /// Whether `shape` encloses any member.
     pub fn contained_in(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
-        Ok(self.any_near(shape, skip, |subject, member| subject.encloses(member)))
+        Ok(self.any_near(shape, skip, |prepared, member| prepared.encloses(member)))
     }
 
     /// The least gap to any member, if there is one.
@@ -72,9 +72,9 @@ impl ShapeSet {
             return Ok(None);
         }
         let slot = BodySlot::new();
-        let subject = self.subject(shape, &slot);
-        let measure = |at, least| if Some(at) == skip { least } else { subject.gap(&self.member(at), least) };
-        let gap = self.index().least_gap(subject.world_bounds(), f64::INFINITY, measure);
+        let prepared = self.prepare(shape, &slot);
+        let measure = |at, least| if Some(at) == skip { least } else { prepared.gap(&self.member(at), least) };
+        let gap = self.index().min_distance(prepared.world_bounds(), f64::INFINITY, measure);
         Ok(gap.is_finite().then_some(gap))
     }
 
@@ -111,13 +111,13 @@ impl ShapeSet {
             return Ok(None);
         }
         let slots = [BodySlot::new(), BodySlot::new()];
-        let goal = self.subject(to, &slots[1]);
-        let are_linked = |a: &Subject, b: &Subject| a.intersects(b) || a.meets(b);
+        let goal = self.prepare(to, &slots[1]);
+        let are_linked = |a: &PreparedShape, b: &PreparedShape| a.intersects(b) || a.meets(b);
         // For each member that has been reached, the one before it; `None` stands for the start.
         let mut came_from: Vec<Option<Option<usize>>> = vec![None; self.shapes.len()];
         let mut queue = VecDeque::from([None]);
         while let Some(step) = queue.pop_front() {
-            let here = step.map_or_else(|| self.subject(from, &slots[0]), |at| self.member(at));
+            let here = step.map_or_else(|| self.prepare(from, &slots[0]), |at| self.member(at));
             if are_linked(&here, &goal) {
                 let mut chain: Vec<_> = std::iter::successors(step, |&at| came_from[at].flatten()).collect();
                 chain.reverse();
@@ -133,9 +133,9 @@ impl ShapeSet {
         Ok(None)
     }
 
-    /// The positions, in order, of the members that lie near enough to any of `others` to touch it.
+    /// The indices, in order, of the members that lie near enough to any of `others` to touch it.
     pub fn near_any(&self, others: &ShapeSet) -> Vec<usize> {
-        let reach = |at| others.reach_of(at).grown(2.0 * others.member(at).tolerance);
+        let reach = |at| others.aabb_of(at).grown(2.0 * others.member(at).tolerance);
         let mut near: Vec<_> = others.all(None).flat_map(|at| self.near(reach(at), None)).collect();
         near.sort_unstable();
         near.dedup();
@@ -146,41 +146,46 @@ impl ShapeSet {
         self.segments
     }
 
-    pub(crate) fn subject<'a>(&self, shape: &'a Shape, slot: &'a BodySlot) -> Subject<'a> {
-        Subject::new(shape, slot, self.segments)
+    pub(crate) fn prepare<'a>(&self, shape: &'a Shape, slot: &'a BodySlot) -> PreparedShape<'a> {
+        PreparedShape::new(shape, slot, self.segments)
     }
 
-    pub(crate) fn member(&self, at: usize) -> Subject<'_> {
-        self.subject(&self.shapes[at], &self.bodies[at])
+    pub(crate) fn member(&self, at: usize) -> PreparedShape<'_> {
+        self.prepare(&self.shapes[at], &self.bodies[at])
     }
 
-    /// The positions of all members but the empty ones.
+    /// The indices of all members but the empty ones.
     pub(crate) fn all(&self, skip: Option<usize>) -> impl Iterator<Item = usize> {
         (0..self.shapes.len()).filter(move |&at| Some(at) != skip && !self.shapes[at].is_empty())
     }
 
-    /// The positions, in order, of the members whose boxes reach into these bounds of the world.
+    /// The indices, in order, of the members whose boxes reach into these bounds of the world.
     pub(crate) fn near(&self, bounds: Bounds, skip: Option<usize>) -> Vec<usize> {
         if self.shapes.len() == 1 {
-            return self.all(skip).filter(|&at| self.reach_of(at).overlaps(&bounds)).collect();
+            return self.all(skip).filter(|&at| self.aabb_of(at).overlaps(&bounds)).collect();
         }
         let mut near: Vec<_> = self.index().overlapping(bounds).filter(|&at| Some(at) != skip).collect();
         near.sort_unstable();
         near
     }
 
-    fn reach_of(&self, at: usize) -> Bounds {
+    fn aabb_of(&self, at: usize) -> Bounds {
         self.member(at).world_bounds()
     }
 
-    fn index(&self) -> &BoxIndex {
-        self.index.get_or_init(|| BoxIndex::new((0..self.shapes.len()).map(|at| self.reach_of(at))))
+    fn index(&self) -> &AabbTree {
+        self.index.get_or_init(|| AabbTree::new((0..self.shapes.len()).map(|at| self.aabb_of(at))))
     }
 
-    fn any_near(&self, shape: &Shape, skip: Option<usize>, holds: impl Fn(&Subject, &Subject) -> bool) -> bool {
+    fn any_near(
+        &self,
+        shape: &Shape,
+        skip: Option<usize>,
+        holds: impl Fn(&PreparedShape, &PreparedShape) -> bool,
+    ) -> bool {
         let slot = BodySlot::new();
-        let subject = self.subject(shape, &slot);
-        let near = || self.near(subject.world_bounds().grown(subject.tolerance), skip);
-        !shape.is_empty() && near().into_iter().any(|at| holds(&subject, &self.member(at)))
+        let prepared = self.prepare(shape, &slot);
+        let near = || self.near(prepared.world_bounds().grown(prepared.tolerance), skip);
+        !shape.is_empty() && near().into_iter().any(|at| holds(&prepared, &self.member(at)))
     }
 }

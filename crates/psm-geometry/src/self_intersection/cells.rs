@@ -7,7 +7,7 @@ use crate::planar::{ring_edges, signed_area};
 type Segment = [DVec2; 2];
 
 /// The middle of each cell of an anticlockwise triangle, but for those no wider than the tolerance.
-pub(super) fn middles(triangle: [DVec2; 3], mut cuts: Vec<Segment>, tolerance: f64) -> impl Iterator<Item = DVec2> {
+pub(super) fn centres(triangle: [DVec2; 3], mut cuts: Vec<Segment>, tolerance: f64) -> impl Iterator<Item = DVec2> {
     for [from, to] in ring_edges(&triangle) {
         cuts = cuts_left_of([from, to], &cuts, tolerance);
     }
@@ -36,12 +36,12 @@ fn halving_line(cuts: &[Segment]) -> Option<Segment> {
         return None;
     }
     let centre = cuts.as_flattened().iter().sum::<DVec2>() / (2 * cuts.len()) as f64;
-    let is_fair = |way: &DVec2| {
+    let is_fair = |direction: &DVec2| {
         let clear_of =
             |side: DVec2| cuts.iter().filter(|cut| cut.iter().all(|&end| side.dot(end - centre) > 0.0)).count();
-        4 * clear_of(way.perp()).min(clear_of(-way.perp())) > cuts.len()
+        4 * clear_of(direction.perp()).min(clear_of(-direction.perp())) > cuts.len()
     };
-    DVec2::AXES.into_iter().find(is_fair).map(|way| [centre, centre + way])
+    DVec2::AXES.into_iter().find(is_fair).map(|direction| [centre, centre + direction])
 }
 
 fn cuts_left_of(line: Segment, cuts: &[Segment], tolerance: f64) -> Vec<Segment> {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::predicates::misses;
+use super::predicates::is_disjoint;
 use super::surface::Surface;
 use crate::Mesh;
 use crate::union_find::connected_components;
@@ -72,18 +72,18 @@ impl Surface<'_> {
         let (ends, mut cutters) = (edge.map(|end| self.points[end as usize]), Vec::new());
         self.tree.along(ends, &edge, is_diagonal.then(|| face_of(first)), |other| {
             let is_joined = self.triangles[other as usize].iter().any(|corner| edge.contains(corner));
-            if is_joined || misses(ends, self.corners(other)) {
+            if is_joined || is_disjoint(ends, self.corners(other)) {
                 return;
             }
             for &(_, own) in users.iter().filter(|&&(_, own)| face_of(own) != face_of(other)) {
                 mark([own, other]);
-                cutters.extend([[own, other], [other, own]].into_iter().filter(|&pair| self.stands_out(pair)));
+                cutters.extend([[own, other], [other, own]].into_iter().filter(|&pair| self.is_transversal(pair)));
             }
         });
         cutters
     }
 
-    fn stands_out(&self, [triangle, other]: [u32; 2]) -> bool {
+    fn is_transversal(&self, [triangle, other]: [u32; 2]) -> bool {
         let start = self.corners(triangle)[0];
         let is_off =
             |normal: DVec3| self.corners(other).iter().any(|&at| (at - start).dot(normal).abs() > self.tolerance);

@@ -1,6 +1,6 @@
 //! Finding the triangles that a segment may meet.
 //!
-//! The boxes are oriented, because upright ones round the long, thin triangles of a leaning tube or a round face
+//! The boxes are oriented, because axis-aligned ones around the long, thin triangles of a leaning tube or a round face
 //! nearly all overlap.
 
 use std::ops::Range;
@@ -22,10 +22,10 @@ struct Node {
     to_box: DMat3,
     bounds: Bounds,
     /// A point that all its triangles have, like the tip of a cone. No box could part them there.
-    hub: Option<u32>,
+    shared_vertex: Option<u32>,
     /// The face that all its triangles belong to.
     face: Option<u32>,
-    /// Positions in `order`; empty unless it is a leaf.
+    /// Indices into `order`; empty unless it is a leaf.
     triangles: Range<u32>,
     /// The first node that is not below it.
     end: u32,
@@ -62,12 +62,13 @@ impl ObbTree {
     }
 
     /// Visits all triangles that the segment meets, and some near it.
-    /// Those that have one of the `hubs` for a corner, or lie in `face`, may be left out.
-    pub fn along(&self, ends: [DVec3; 2], hubs: &[u32], face: Option<u32>, mut visit: impl FnMut(u32)) {
+    /// Those that have one of the `skipped_vertices` for a corner, or lie in `face`, may be left out.
+    pub fn along(&self, ends: [DVec3; 2], skipped_vertices: &[u32], face: Option<u32>, mut visit: impl FnMut(u32)) {
         let mut at = 0;
         while let Some(node) = self.nodes.get(at) {
-            let is_left_out = node.hub.is_some_and(|hub| hubs.contains(&hub)) || face.is_some() && node.face == face;
-            if !is_left_out && passes_through(ends.map(|end| node.to_box * end), node.bounds) {
+            let is_left_out = node.shared_vertex.is_some_and(|shared_vertex| skipped_vertices.contains(&shared_vertex))
+                || face.is_some() && node.face == face;
+            if !is_left_out && segment_hits_aabb(ends.map(|end| node.to_box * end), node.bounds) {
                 node.triangles.clone().for_each(|position| visit(self.order[position as usize]));
                 at += 1;
             } else {
@@ -78,7 +79,7 @@ impl ObbTree {
 }
 
 /// By separating axes: those of the box, and those square to one of them and to the segment.
-fn passes_through([from, to]: [DVec3; 2], bounds: Bounds) -> bool {
+fn segment_hits_aabb([from, to]: [DVec3; 2], bounds: Bounds) -> bool {
     let (half, reach) = ((bounds.max - bounds.min) / 2.0, (to - from) / 2.0);
     let (offset, [x, y, z]) = (from + reach - bounds.min - half, reach.abs().to_array());
     let across = DVec3::new(half.y * z + half.z * y, half.z * x + half.x * z, half.x * y + half.y * x);
@@ -86,12 +87,12 @@ fn passes_through([from, to]: [DVec3; 2], bounds: Bounds) -> bool {
 }
 
 impl Builder<'_> {
-    fn places(&self, triangle: u32) -> [DVec3; 3] {
+    fn positions(&self, triangle: u32) -> [DVec3; 3] {
         self.triangles[triangle as usize].map(|corner| self.points[corner as usize])
     }
 
     fn group(&self, face: u32, triangles: Range<u32>) -> Group {
-        let sum: DVec3 = triangles.clone().flat_map(|triangle| self.places(triangle)).sum();
+        let sum: DVec3 = triangles.clone().flat_map(|triangle| self.positions(triangle)).sum();
         Group { face, centre: sum / (3 * triangles.len()) as f64, triangles }
     }
 
@@ -102,7 +103,7 @@ impl Builder<'_> {
             return self.add(&mut singles);
         }
         let at = self.tree.nodes.len();
-        let mut node = self.node_round(groups);
+        let mut node = self.node_around(groups);
         if count <= LEAF_SIZE {
             let first = self.tree.order.len() as u32;
             self.tree.order.extend(groups.iter().flat_map(|group| group.triangles.clone()));
@@ -120,28 +121,28 @@ impl Builder<'_> {
         self.tree.nodes[at].end = self.tree.nodes.len() as u32;
     }
 
-    /// Its box is upright, or lies along one of the triangles if that is tighter.
-    fn node_round(&self, groups: &[Group]) -> Node {
+    /// Its box is axis-aligned, or lies along one of the triangles if that is tighter.
+    fn node_around(&self, groups: &[Group]) -> Node {
         let triangles = || groups.iter().flat_map(|group| group.triangles.clone());
         let Group { face, triangles: Range { start: sample, .. }, .. } = groups[groups.len() / 2];
-        let turned = axes_along(self.places(sample)).transpose();
-        let (mut upright, mut leaning) = (Bounds::EMPTY, Bounds::EMPTY);
-        for place in triangles().flat_map(|triangle| self.places(triangle)) {
-            upright = upright.join(Bounds { min: place, max: place });
+        let turned = axes_along(self.positions(sample)).transpose();
+        let (mut axis_aligned, mut oriented) = (Bounds::EMPTY, Bounds::EMPTY);
+        for place in triangles().flat_map(|triangle| self.positions(triangle)) {
+            axis_aligned = axis_aligned.join(Bounds { min: place, max: place });
             let place = turned * place;
-            leaning = leaning.join(Bounds { min: place, max: place });
+            oriented = oriented.join(Bounds { min: place, max: place });
         }
         let surface = |size: DVec3| size.x * size.y + size.y * size.z + size.z * size.x;
-        let (to_box, bounds) = if surface(leaning.size()) < surface(upright.size()) {
-            (turned, leaning)
+        let (to_box, bounds) = if surface(oriented.size()) < surface(axis_aligned.size()) {
+            (turned, oriented)
         } else {
-            (DMat3::IDENTITY, upright)
+            (DMat3::IDENTITY, axis_aligned)
         };
-        let is_hub = |corner: &u32| triangles().all(|triangle| self.triangles[triangle as usize].contains(corner));
+        let is_shared = |corner: &u32| triangles().all(|triangle| self.triangles[triangle as usize].contains(corner));
         Node {
             to_box,
             bounds: bounds.grown(self.margin),
-            hub: self.triangles[sample as usize].into_iter().find(is_hub),
+            shared_vertex: self.triangles[sample as usize].into_iter().find(is_shared),
             face: groups.iter().all(|group| group.face == face).then_some(face),
             triangles: 0..0,
             end: 0,

@@ -1,15 +1,15 @@
-//! The triangles of a closed mesh, to be found by where they are.
+//! The triangles of a closed mesh in a bounding volume hierarchy, and its winding numbers.
 
 use glam::DVec3;
 
 use super::obb_tree::ObbTree;
-use super::predicates::passage;
+use super::predicates::ray_crossing;
 use crate::{Bounds, Mesh};
 
 pub(super) struct Surface<'a> {
     pub points: &'a [DVec3],
     pub triangles: Vec<[u32; 3]>,
-    /// For each triangle, the position of its face.
+    /// For each triangle, the index of its face.
     pub faces: Vec<u32>,
     pub tree: ObbTree,
     pub tolerance: f64,
@@ -44,10 +44,11 @@ impl Surface<'_> {
     pub fn winding_number(&self, place: DVec3) -> i32 {
         let (behind, ahead) = (place - self.bounds.min, self.bounds.max - place);
         let axis = behind.min(ahead).min_position();
-        let (way, exit) = if ahead[axis] < behind[axis] { (1.0, self.bounds.max) } else { (-1.0, self.bounds.min) };
+        let (direction, exit) =
+            if ahead[axis] < behind[axis] { (1.0, self.bounds.max) } else { (-1.0, self.bounds.min) };
         let (mut end, mut number) = (place, 0);
         end[axis] = exit[axis];
-        self.tree.along([place, end], &[], None, |at| number += passage(self.corners(at), place, axis, way));
+        self.tree.along([place, end], &[], None, |at| number += ray_crossing(self.corners(at), place, axis, direction));
         number
     }
 }

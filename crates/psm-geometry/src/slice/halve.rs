@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use crate::memory::Algorithm;
-use crate::mesh::{bridges, unmatched_edges};
+use crate::mesh::{boundary_edges, closing_edges};
 use crate::{Axis, Face, Mesh, MeshKind, Tags};
 
 const HALVES: [Ordering; 2] = [Ordering::Less, Ordering::Greater];
@@ -92,7 +92,7 @@ impl Cut {
         if self.mesh.kind == MeshKind::Solid {
             for (faces, outward) in halves.iter_mut().zip([self.axis.unit(), -self.axis.unit()]) {
                 let in_plane = |edge: &[u32; 2]| edge.iter().all(|&end| self.side(end).is_eq());
-                let rim = unmatched_edges(faces.iter().flat_map(Face::edges).filter(in_plane).map(|[a, b]| [b, a]));
+                let rim = boundary_edges(faces.iter().flat_map(Face::edges).filter(in_plane).map(|[a, b]| [b, a]));
                 faces.extend(self.mesh.faces_within(rim, outward, &Tags::NONE));
             }
         }
@@ -116,7 +116,7 @@ impl Cut {
         for (faces, half) in halves.iter_mut().zip(HALVES) {
             let mut edges: Vec<_> =
                 face.edges().filter(|edge| edge.iter().any(|&end| self.side(end) == half)).collect();
-            edges.extend(bridges(&edges, &stops));
+            edges.extend(closing_edges(&edges, &stops));
             faces.extend(self.mesh.faces_within(edges, normal, &face.tags));
         }
     }

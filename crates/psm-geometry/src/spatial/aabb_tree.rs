@@ -1,4 +1,4 @@
-//! Finding boxes by place.
+//! An R-tree of axis-aligned boxes, for overlap, ray and nearest queries.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,44 +7,44 @@ use std::ops::ControlFlow;
 use glam::DVec3;
 use rstar::{AABB, RTree, RTreeNode, RTreeObject, SelectionFunction};
 
-use super::envelope::Extent;
+use super::envelope::Aabb;
 use crate::Bounds;
 use crate::memory::Algorithm;
 
 #[derive(PartialEq)]
 struct Entry {
-    extent: Extent,
+    aabb: Aabb,
     at: usize,
 }
 
 impl RTreeObject for Entry {
-    type Envelope = Extent;
+    type Envelope = Aabb;
 
-    fn envelope(&self) -> Extent {
-        self.extent
+    fn envelope(&self) -> Aabb {
+        self.aabb
     }
 }
 
-/// Answers with positions in the list it was made from. Empty bounds are never found.
-pub(crate) struct BoxIndex(RTree<Entry>);
+/// Queries give indices into the list that it was made from. Empty bounds are never found.
+pub(crate) struct AabbTree(RTree<Entry>);
 
-impl BoxIndex {
-    pub fn new(all: impl Iterator<Item = Bounds>) -> BoxIndex {
+impl AabbTree {
+    pub fn new(all: impl Iterator<Item = Bounds>) -> AabbTree {
         let _room = Algorithm::Index.reserve(all.size_hint().0);
         let entries = all.zip(0..).filter(|(bounds, _)| !bounds.is_empty());
-        BoxIndex(RTree::bulk_load(entries.map(|(bounds, at)| Entry { extent: envelope(bounds), at }).collect()))
+        AabbTree(RTree::bulk_load(entries.map(|(bounds, at)| Entry { aabb: envelope(bounds), at }).collect()))
     }
 
     pub fn insert(&mut self, bounds: Bounds, at: usize) {
         if !bounds.is_empty() {
-            self.0.insert(Entry { extent: envelope(bounds), at });
+            self.0.insert(Entry { aabb: envelope(bounds), at });
         }
     }
 
     /// `bounds` are those that it came in with.
     pub fn remove(&mut self, bounds: Bounds, at: usize) {
         if !bounds.is_empty() {
-            self.0.remove(&Entry { extent: envelope(bounds), at });
+            self.0.remove(&Entry { aabb: envelope(bounds), at });
         }
     }
 
@@ -57,7 +57,7 @@ impl BoxIndex {
         self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.at)
     }
 
-    /// Quicker than [`BoxIndex::overlapping`], in an order of its own.
+    /// Quicker than [`AabbTree::overlapping`], in an order of its own.
     pub fn for_each_overlapping(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
         let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {
             visit(entry.at);
@@ -65,14 +65,14 @@ impl BoxIndex {
         });
     }
 
-    /// `way` has no zero part.
-    pub fn along_ray(&self, start: DVec3, way: DVec3) -> impl Iterator<Item = usize> {
-        self.0.locate_with_selection_function(Ray { start, way }).map(|entry| entry.at)
+    /// The boxes that a ray hits, in no order. No component of `direction` may be zero.
+    pub fn along_ray(&self, origin: DVec3, direction: DVec3) -> impl Iterator<Item = usize> {
+        self.0.locate_with_selection_function(Ray { origin, direction }).map(|entry| entry.at)
     }
 
-    /// The least of `limit` and the gaps that `measure` gives, which is told the least so far.
+    /// Branch and bound: the least of `limit` and the distances that `measure` gives, which is told the least so far.
     /// Boxes that lie further from `bounds` than that are not measured.
-    pub fn least_gap(&self, bounds: Bounds, limit: f64, mut measure: impl FnMut(usize, f64) -> f64) -> f64 {
+    pub fn min_distance(&self, bounds: Bounds, limit: f64, mut measure: impl FnMut(usize, f64) -> f64) -> f64 {
         let (mut least, mut nodes, mut queue) = (limit, Vec::new(), BinaryHeap::new());
         let mut children = self.0.root().children();
         loop {
@@ -92,23 +92,23 @@ impl BoxIndex {
     }
 }
 
-fn envelope(bounds: Bounds) -> Extent {
-    Extent(AABB::from_corners(bounds.min.to_array(), bounds.max.to_array()))
+fn envelope(bounds: Bounds) -> Aabb {
+    Aabb(AABB::from_corners(bounds.min.to_array(), bounds.max.to_array()))
 }
 
-fn bounds_of(envelope: &Extent) -> Bounds {
+fn bounds_of(envelope: &Aabb) -> Bounds {
     Bounds { min: envelope.0.lower().into(), max: envelope.0.upper().into() }
 }
 
 struct Ray {
-    start: DVec3,
-    way: DVec3,
+    origin: DVec3,
+    direction: DVec3,
 }
 
 impl SelectionFunction<Entry> for Ray {
-    fn should_unpack_parent(&self, envelope: &Extent) -> bool {
+    fn should_unpack_parent(&self, envelope: &Aabb) -> bool {
         let Bounds { min, max } = bounds_of(envelope);
-        let (low, high) = ((min - self.start) / self.way, (max - self.start) / self.way);
+        let (low, high) = ((min - self.origin) / self.direction, (max - self.origin) / self.direction);
         low.min(high).max_element().max(0.0) <= low.max(high).min_element()
     }
 

@@ -1,22 +1,22 @@
-//! The boxes of an index.
+//! The boxes of the R-tree, with its rule for bulk loading.
 
 use glam::DVec3;
 use rstar::{AABB, Envelope, RTreeObject};
 
 use crate::Bounds;
 
-type Corners = AABB<[f64; 3]>;
+type Inner = AABB<[f64; 3]>;
 
-/// Like rstar's own, but a crowd of them is divided along the axis on which most lie in a row. rstar takes the axes in
-/// turn, and buildings have so many parts on one level or in one line that most of its divisions would separate nothing.
+/// Like rstar's own, but bulk loading splits along the axis on which the boxes are most spread out for their size.
+/// rstar takes the axes in turn, which separates little where many parts lie on one level or in one line.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Extent(pub Corners);
+pub(super) struct Aabb(pub Inner);
 
-fn lower(one: &impl RTreeObject<Envelope = Extent>, axis: usize) -> f64 {
+fn lower(one: &impl RTreeObject<Envelope = Aabb>, axis: usize) -> f64 {
     one.envelope().0.lower()[axis]
 }
 
-impl Envelope for Extent {
+impl Envelope for Aabb {
     type Point = [f64; 3];
 
     fn partition_envelopes<T: RTreeObject<Envelope = Self>>(_: usize, all: &mut [T], count: usize) {
@@ -33,7 +33,7 @@ impl Envelope for Extent {
     }
 
     fn new_empty() -> Self {
-        Extent(Corners::new_empty())
+        Aabb(Inner::new_empty())
     }
 
     fn contains_point(&self, point: &[f64; 3]) -> bool {
@@ -50,7 +50,7 @@ impl Envelope for Extent {
     }
 
     fn merged(&self, other: &Self) -> Self {
-        Extent(self.0.merged(&other.0))
+        Aabb(self.0.merged(&other.0))
     }
 
     #[inline]

@@ -4,5 +4,5 @@ mod aabb_tree;
 mod envelope;
 mod points;
 
-pub(crate) use aabb_tree::BoxIndex;
+pub(crate) use aabb_tree::AabbTree;
 pub(crate) use points::{PointGrid, PointTree};

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::segment::nearest_on_segment;
 
-/// Numbered places, to be found again within a tolerance.
+/// A spatial hash of numbered points, to find them again within a tolerance.
 pub(crate) struct PointGrid {
     tolerance: f64,
     cells: FxHashMap<[i64; 3], Cell>,
@@ -29,7 +29,7 @@ impl PointGrid {
         self.cells.entry(self.cell(place)).or_default().push((place, number));
     }
 
-    /// The numbers of the places within the tolerance.
+    /// The numbers of the points within the tolerance.
     pub fn near(&self, place: DVec3) -> impl Iterator<Item = u32> {
         let (low, high) = (self.cell(place - self.tolerance), self.cell(place + self.tolerance));
         let span = move |axis: usize| low[axis]..=high[axis];
@@ -39,7 +39,7 @@ impl PointGrid {
     }
 }
 
-/// Numbered places, to be found along segments.
+/// Numbered points, to be found along segments.
 pub(crate) struct PointTree {
     tolerance: f64,
     tree: RTree<GeomWithData<[f64; 3], u32>>,
@@ -51,15 +51,15 @@ impl PointTree {
         PointTree { tolerance, tree: RTree::bulk_load(entries.collect()) }
     }
 
-    /// Those on a segment but at neither end, in order, each with its share of the way.
+    /// Those on a segment but at neither end, in order, each with its fraction of the way.
     pub fn between(&self, [from, to]: [DVec3; 2]) -> Vec<(u32, f64)> {
         let (low, high) = (from.min(to) - self.tolerance, from.max(to) + self.tolerance);
         let nearby = self.tree.locate_in_envelope(AABB::from_corners(low.to_array(), high.to_array()));
         let on_segment = nearby.filter_map(|entry| {
             let place = DVec3::from(*entry.geom());
-            let (share, gap) = nearest_on_segment(place, [from, to]);
+            let (fraction, gap) = nearest_on_segment(place, [from, to]);
             let is_end = place.distance(from).min(place.distance(to)) <= self.tolerance;
-            (gap <= self.tolerance && !is_end).then_some((entry.data, share))
+            (gap <= self.tolerance && !is_end).then_some((entry.data, fraction))
         });
         let mut found: Vec<_> = on_segment.collect();
         // Ties fall the same way from both ends, so that two faces still share their edges.

@@ -4,7 +4,7 @@ use glam::DVec2;
 use psm_geometry::BooleanOp;
 use psm_geometry::planar::{Polygon, overlay};
 
-use super::course::{Course, Ground};
+use super::polyline::{CutFrame, Polyline};
 use crate::Alignment;
 use crate::plane::direction;
 
@@ -41,30 +41,31 @@ pub(super) fn cut(parts: &[Polygon], alignment: Alignment, arm: Arm, ratio: f64,
     let first_arm = direction(alignment.angle(origin));
     // The first side is right of the first arm and left of the second, so right of the second reversed.
     let along = if arm == Arm::First { first_arm } else { -first_arm.perp() };
-    let ground = Ground::new(parts, alignment, origin, along, street);
+    let frame = CutFrame::new(parts, alignment, origin, along, street);
     let within = |region: Polygon| overlay(parts, &[region], BooleanOp::Intersect);
     let whole = area(parts);
-    let course = find_course(&ground, |course| area(&within(ground.right_of(course))) / whole - ratio);
-    let [right, left] = [-0.5, 0.5].map(|side| course.kerb(side * street));
-    let streets = if street > 0.0 { within(ground.between(&right, &left)) } else { Vec::new() };
-    Cut { sides: [within(ground.right_of(&right)), within(ground.left_of(&left))], streets }
+    let line = find_cut_line(&frame, |line| area(&within(frame.right_of(line))) / whole - ratio);
+    let [right, left] = [-0.5, 0.5].map(|side| line.offset(side * street));
+    let streets = if street > 0.0 { within(frame.between(&right, &left)) } else { Vec::new() };
+    Cut { sides: [within(frame.right_of(&right)), within(frame.left_of(&left))], streets }
 }
 
-/// `excess` is by how much the share to the right of a course is too large.
-fn find_course(ground: &Ground, excess: impl Fn(&Course) -> f64) -> Course {
-    let size = ground.size();
-    let streamline = |offset, max_turn| ground.streamline(offset, max_turn).simplified(size / 2000.0).extended(size);
-    let [low, high] = ground.extent.map(|corner| corner.y);
+/// `excess` is by how much the share to the right of a polyline is too large.
+fn find_cut_line(frame: &CutFrame, excess: impl Fn(&Polyline) -> f64) -> Polyline {
+    let size = frame.size();
+    let streamline = |offset, max_turn| frame.streamline(offset, max_turn).simplified(size / 2000.0).extended(size);
+    let [low, high] = frame.aabb.map(|corner| corner.y);
     let near = MAX_TURNS.into_iter().find_map(|max_turn| {
-        let (offset, miss) = root(|offset| excess(&streamline(offset, max_turn)), [low, high], 1e-4, 12);
+        let (offset, miss) = find_root(|offset| excess(&streamline(offset, max_turn)), [low, high], 1e-4, 12);
         (miss <= NEAR_SHARE || max_turn == 0.0).then(|| streamline(offset, max_turn))
     });
-    let course = near.expect("the last turn is always accepted");
-    course.shifted(root(|shift| excess(&course.shifted(shift)), [low - high, high - low], 1e-13, 60).0)
+    let line = near.expect("the last turn is always accepted");
+    line.shifted(find_root(|shift| excess(&line.shifted(shift)), [low - high, high - low], 1e-13, 60).0)
 }
 
-/// Where a rising function is nearest to zero, and how near. The range holds 0, which is tried first.
-fn root(function: impl Fn(f64) -> f64, [mut low, mut high]: [f64; 2], tolerance: f64, steps: usize) -> (f64, f64) {
+/// The secant method, guarded by bisection: where a rising function is nearest to zero, and how near.
+/// The range holds 0, which is tried first.
+fn find_root(function: impl Fn(f64) -> f64, [mut low, mut high]: [f64; 2], tolerance: f64, steps: usize) -> (f64, f64) {
     let mut slope = 1.0 / (high - low);
     let (mut at, mut value) = (0.0, function(0.0));
     let mut best = (at, value.abs());

@@ -1,18 +1,18 @@
 //! Cutting a site into blocks and streets along the field, in two again and again.
 
-mod course;
 mod cut;
+mod polyline;
 
 use psm_geometry::planar::{Polygon, smallest_rectangle};
 use psm_geometry::{Error, Number, Result};
 
-use crate::plane::{direction, extent, in_axes};
+use crate::plane::{aabb, direction, in_axes};
 use crate::{Alignment, Site, check};
 use cut::{Arm, Cut, area, cut};
 
 const MAX_BLOCKS: usize = 1 << 17;
-/// Limits are met if they are missed by no more than rounding.
-const FORGIVEN: f64 = 1.0 - 1e-9;
+/// A factor on limits, so that one that is missed by no more than rounding is met.
+const LIMIT_SLACK: f64 = 1.0 - 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Division<'a> {
@@ -111,19 +111,19 @@ impl Divider<'_> {
     }
 
     fn allowed_cut(&self, block: &Polygon, limits: Limits) -> Option<Cut> {
-        if block.area() < 2.0 * limits.min_area * FORGIVEN {
+        if block.area() < 2.0 * limits.min_area * LIMIT_SLACK {
             return None;
         }
         let first_arm = direction(self.alignment.angle(block.centroid()));
-        let [low, high] = extent(block.outer.iter().map(|&point| in_axes(first_arm, point)));
+        let [low, high] = aabb(block.outer.iter().map(|&point| in_axes(first_arm, point)));
         let size = high - low;
-        let arms = if size.x >= size.y * FORGIVEN { [Arm::Second, Arm::First] } else { [Arm::First, Arm::Second] };
+        let arms = if size.x >= size.y * LIMIT_SLACK { [Arm::Second, Arm::First] } else { [Arm::First, Arm::Second] };
         let own = elongation(block);
         arms.into_iter().find_map(|arm| {
             // A block that is already too thin may always be cut across: the tail of a tapered one gets thinner first.
-            let is_remedy = own < limits.min_elongation * FORGIVEN && arm == arms[0];
-            let least = if is_remedy { 0.0 } else { limits.min_elongation.min(own) * FORGIVEN };
-            let allowed = |part: &Polygon| part.area() >= limits.min_area * FORGIVEN && elongation(part) >= least;
+            let is_remedy = own < limits.min_elongation * LIMIT_SLACK && arm == arms[0];
+            let least = if is_remedy { 0.0 } else { limits.min_elongation.min(own) * LIMIT_SLACK };
+            let allowed = |part: &Polygon| part.area() >= limits.min_area * LIMIT_SLACK && elongation(part) >= least;
             let cut = cut(std::slice::from_ref(block), self.alignment, arm, self.division.ratio, self.division.street);
             cut.sides.iter().all(|side| !side.is_empty() && side.iter().all(allowed)).then_some(cut)
         })

@@ -4,7 +4,7 @@ use glam::DVec2;
 use psm_geometry::{Number, Result};
 
 use super::Field;
-use super::nodes::NEGLIGIBLE;
+use super::nodes::EPSILON;
 use super::pins::Radial;
 use crate::{Site, check};
 
@@ -29,10 +29,10 @@ pub struct FieldAxis {
 impl Field {
     /// A smooth field over the site's box that follows its outline, then the axes, then the radials.
     pub fn of_site(site: &Site, guides: &FieldGuides) -> Result<Field> {
-        let [low, high] = site.extent();
+        let [low, high] = site.aabb();
         let cell = guides.cell.unwrap_or((high - low).max_element() / 20.0);
         check::positive("the cell size", cell)?;
-        let cells = ((high - low) / cell - NEGLIGIBLE).ceil().max(DVec2::ONE);
+        let cells = ((high - low) / cell - EPSILON).ceil().max(DVec2::ONE);
         let buffer = guides.buffer.unwrap_or(2.0 * cell);
         let mut field = Field::grid(cells.x as usize, cells.y as usize, cell, low)?.pin_outline(site, buffer)?;
         for axis in &guides.axes {

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::DVec2;
 use psm_geometry::{Error, Number, Result};
 
-use super::nodes::{NEGLIGIBLE, within_quarter};
+use super::nodes::{EPSILON, mod_quarter_turn};
 use super::{Field, MAX_NODES};
 use crate::check;
 use crate::plane::{direction, nearest_arm};
@@ -16,10 +16,10 @@ impl Field {
     /// Up to `count` points, `step` apart, from `start` on the arm in [heading, heading + 90°) to the grid's edge.
     pub fn streamline(&self, start: DVec2, step: f64, heading: f64, count: usize) -> Result<Vec<DVec2>> {
         check::positive("the step", step)?;
-        let turn = within_quarter(self.angle(start) - heading.rem_euclid(FRAC_PI_2));
+        let turn = mod_quarter_turn(self.angle(start) - heading.rem_euclid(FRAC_PI_2));
         let mut heading = direction(heading + turn);
         let onward = |&point: &DVec2| {
-            let next = point + step * self.stride(point, &mut heading, step);
+            let next = point + step * self.rk4_direction(point, &mut heading, step);
             (self.covers(point) && self.covers(next)).then_some(next)
         };
         let points: Vec<DVec2> = std::iter::successors(Some(start), onward).take(count.min(MAX_POINTS + 1)).collect();
@@ -31,7 +31,7 @@ impl Field {
     }
 
     /// The direction of one step from `point`, by the classic Runge-Kutta method. Turns `heading` to its end.
-    pub(crate) fn stride(&self, point: DVec2, heading: &mut DVec2, step: f64) -> DVec2 {
+    pub(crate) fn rk4_direction(&self, point: DVec2, heading: &mut DVec2, step: f64) -> DVec2 {
         let mut sum = DVec2::ZERO;
         for (ahead, weight) in [(0.0, 1.0), (0.5, 2.0), (0.5, 2.0), (1.0, 1.0)] {
             *heading = nearest_arm(self.arm(point + *heading * (ahead * step)), *heading);
@@ -46,7 +46,7 @@ impl Field {
         let length = length.unwrap_or(spacing / 5.0);
         check::positive("the spacing", spacing)?;
         check::positive("the length", length)?;
-        let counts = (self.size() / spacing + NEGLIGIBLE).floor().max(DVec2::ONE);
+        let counts = (self.size() / spacing + EPSILON).floor().max(DVec2::ONE);
         if counts.element_product() > MAX_NODES as f64 {
             let message = format!("a spacing of {} makes more than {MAX_NODES} crosses", Number(spacing));
             return Err(Error::new(message).with_hint("use a wider spacing"));

@@ -1,4 +1,7 @@
-//! The angle field: a square grid of pairs of axes.
+//! The angle field: a cross field on a square grid.
+//!
+//! A cross has four arms, 90° apart. It is stored as the unit vector at four times its angle, which all four arms share
+//! and which can be averaged.
 
 mod guides;
 mod lines;
@@ -12,8 +15,8 @@ use psm_geometry::{Error, Result, tolerance};
 
 use crate::check;
 pub use guides::{FieldAxis, FieldGuides};
-pub(crate) use nodes::within_quarter;
-use nodes::{NEGLIGIBLE, Node, Nodes, angle_of_mixture};
+pub(crate) use nodes::mod_quarter_turn;
+use nodes::{EPSILON, Node, Nodes, angle_of_vector};
 pub use pins::Radial;
 
 /// The most nodes in a field: enough for 2,000 × 2,000 cells.
@@ -104,18 +107,22 @@ impl Field {
 
     /// In [0°, 90°). Outside the grid, the value at the nearest point of its edge.
     pub fn angle(&self, point: DVec2) -> f64 {
-        angle_of_mixture(self.mixture(point))
+        angle_of_vector(self.interpolated(point))
     }
 
     /// One of the four arms at a point, as a unit vector.
     #[inline]
     pub(crate) fn arm(&self, point: DVec2) -> DVec2 {
-        let mixture = self.mixture(point);
-        if mixture.length_squared() < NEGLIGIBLE * NEGLIGIBLE { DVec2::X } else { halved(halved(mixture)).normalize() }
+        let interpolated = self.interpolated(point);
+        if interpolated.length_squared() < EPSILON * EPSILON {
+            DVec2::X
+        } else {
+            half_angle(half_angle(interpolated)).normalize()
+        }
     }
 
     #[inline]
-    fn mixture(&self, point: DVec2) -> DVec2 {
+    fn interpolated(&self, point: DVec2) -> DVec2 {
         let local = ((point - self.origin) / self.cell).max(DVec2::ZERO).min(self.cells());
         let (i, j) = ((local.x as usize).min(self.nx - 1), (local.y as usize).min(self.ny - 1));
         let share = local - DVec2::new(i as f64, j as f64);
@@ -158,7 +165,7 @@ impl Field {
 
 /// A vector at half the angle, or opposite to that. Packing asks for arms too often to afford trigonometry.
 #[inline]
-fn halved(vector: DVec2) -> DVec2 {
+fn half_angle(vector: DVec2) -> DVec2 {
     let length = vector.length();
     if vector.x >= 0.0 { DVec2::new(length + vector.x, vector.y) } else { DVec2::new(vector.y, length - vector.x) }
 }

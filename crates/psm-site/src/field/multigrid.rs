@@ -23,7 +23,7 @@ pub(super) struct Stencil {
 /// Counts of the finest level's links, so `f32` holds them exactly.
 #[derive(Clone, Copy, Default)]
 struct Weights {
-    own: f32,
+    diagonal: f32,
     east: f32,
     north: f32,
 }
@@ -43,7 +43,7 @@ impl Stencil {
 
     /// Couples a node to a fixed value.
     pub fn anchor(&mut self, node: usize, weight: f32) {
-        self.weights[node].own += weight;
+        self.weights[node].diagonal += weight;
     }
 
     #[inline]
@@ -59,22 +59,23 @@ impl Stencil {
         sum
     }
 
+    /// One row of the product of the matrix with `values`.
     #[inline]
-    fn product(&self, values: &[DVec2], node: usize) -> DVec2 {
-        values[node] * self.weights[node].own as f64 - self.neighbour_sum(values, node)
+    fn apply(&self, values: &[DVec2], node: usize) -> DVec2 {
+        values[node] * self.weights[node].diagonal as f64 - self.neighbour_sum(values, node)
     }
 
     /// One Gauss-Seidel pass.
-    fn relax(&self, values: &mut [DVec2], target: &[DVec2], order: impl Iterator<Item = usize>) {
+    fn relax(&self, values: &mut [DVec2], rhs: &[DVec2], order: impl Iterator<Item = usize>) {
         for node in order {
-            let own = self.weights[node].own as f64;
+            let diagonal = self.weights[node].diagonal as f64;
             values[node] =
-                if own > 0.0 { (target[node] + self.neighbour_sum(values, node)) / own } else { DVec2::ZERO };
+                if diagonal > 0.0 { (rhs[node] + self.neighbour_sum(values, node)) / diagonal } else { DVec2::ZERO };
         }
     }
 
     /// Calls `visit` with each node and the node of the next level that it is merged into.
-    fn for_each_merged(&self, mut visit: impl FnMut(usize, usize)) {
+    fn for_each_parent(&self, mut visit: impl FnMut(usize, usize)) {
         for row in 0..self.weights.len() / self.columns {
             for column in 0..self.columns {
                 visit(row * self.columns + column, row / 2 * self.columns.div_ceil(2) + column / 2);
@@ -82,16 +83,17 @@ impl Stencil {
         }
     }
 
+    /// The Galerkin operator of the next level.
     fn coarsened(&self) -> Stencil {
         let mut coarse = Stencil::new(self.columns.div_ceil(2), (self.weights.len() / self.columns).div_ceil(2));
-        self.for_each_merged(|node, merged| {
-            let (fine, sum) = (self.weights[node], &mut coarse.weights[merged]);
-            sum.own += fine.own;
+        self.for_each_parent(|node, parent| {
+            let (fine, sum) = (self.weights[node], &mut coarse.weights[parent]);
+            sum.diagonal += fine.diagonal;
             for (position, weight, link) in
                 [(node % self.columns, fine.east, &mut sum.east), (node / self.columns, fine.north, &mut sum.north)]
             {
                 if position % 2 == 0 {
-                    sum.own -= 2.0 * weight;
+                    sum.diagonal -= 2.0 * weight;
                 } else {
                     *link += weight;
                 }
@@ -103,7 +105,7 @@ impl Stencil {
     fn factorised(&self) -> CscCholesky<f64> {
         let mut matrix = CooMatrix::new(self.weights.len(), self.weights.len());
         for (node, weights) in self.weights.iter().enumerate() {
-            matrix.push(node, node, weights.own.max(1.0) as f64);
+            matrix.push(node, node, weights.diagonal.max(1.0) as f64);
             for (neighbour, weight) in [(node + 1, weights.east), (node + self.columns, weights.north)] {
                 if weight > 0.0 {
                     matrix.push(node, neighbour, -weight as f64);
@@ -116,27 +118,28 @@ impl Stencil {
 }
 
 /// Sets `values` to an approximate solution on the first of the levels.
-fn cycle(levels: &[Stencil], coarsest: &CscCholesky<f64>, target: &[DVec2], values: &mut [DVec2]) {
+fn v_cycle(levels: &[Stencil], coarsest: &CscCholesky<f64>, rhs: &[DVec2], values: &mut [DVec2]) {
     let (level, coarser) = (&levels[0], &levels[1..]);
     let Some(next) = coarser.first() else {
-        let solution = coarsest.solve(&DMatrix::from_fn(target.len(), 2, |node, axis| target[node][axis]));
+        let solution = coarsest.solve(&DMatrix::from_fn(rhs.len(), 2, |node, axis| rhs[node][axis]));
         for (node, value) in values.iter_mut().enumerate() {
             *value = DVec2::new(solution[(node, 0)], solution[(node, 1)]);
         }
         return;
     };
     values.fill(DVec2::ZERO);
-    level.relax(values, target, 0..target.len());
+    level.relax(values, rhs, 0..rhs.len());
     let mut residual = vec![DVec2::ZERO; next.weights.len()];
     let mut correction = residual.clone();
-    level.for_each_merged(|node, merged| residual[merged] += target[node] - level.product(values, node));
-    cycle(coarser, coarsest, &residual, &mut correction);
-    level.for_each_merged(|node, merged| values[node] += OVER_CORRECTION * correction[merged]);
-    level.relax(values, target, (0..target.len()).rev());
+    // Restriction sums the residuals of a block of nodes, and prolongation copies its correction back to each.
+    level.for_each_parent(|node, parent| residual[parent] += rhs[node] - level.apply(values, node));
+    v_cycle(coarser, coarsest, &residual, &mut correction);
+    level.for_each_parent(|node, parent| values[node] += OVER_CORRECTION * correction[parent]);
+    level.relax(values, rhs, (0..rhs.len()).rev());
 }
 
-/// The values whose product with the stencil is `target`.
-pub(super) fn solve(stencil: Stencil, target: Vec<DVec2>) -> Vec<DVec2> {
+/// Solves `stencil × x = rhs`.
+pub(super) fn solve(stencil: Stencil, rhs: Vec<DVec2>) -> Vec<DVec2> {
     let mut levels = vec![stencil];
     while let Some(level) = levels.last().filter(|level| level.weights.len() > COARSEST_NODES) {
         levels.push(level.coarsened());
@@ -144,23 +147,23 @@ pub(super) fn solve(stencil: Stencil, target: Vec<DVec2>) -> Vec<DVec2> {
     let coarsest = levels[levels.len() - 1].factorised();
     let dot = |first: &[DVec2], second: &[DVec2]| first.iter().zip(second).map(|(a, b)| a.dot(*b)).sum::<f64>();
 
-    let mut solution = vec![DVec2::ZERO; target.len()];
-    let (mut search, mut scratch, mut residual) = (solution.clone(), solution.clone(), target);
+    let mut solution = vec![DVec2::ZERO; rhs.len()];
+    let (mut search, mut scratch, mut residual) = (solution.clone(), solution.clone(), rhs);
     let good_enough = dot(&residual, &residual) * RELATIVE_RESIDUAL * RELATIVE_RESIDUAL;
     let mut previous = f64::INFINITY;
     for _ in 0..MAX_ITERATIONS {
         if dot(&residual, &residual) <= good_enough.max(f64::EPSILON * f64::EPSILON) {
             break;
         }
-        cycle(&levels, &coarsest, &residual, &mut scratch);
+        v_cycle(&levels, &coarsest, &residual, &mut scratch);
         let energy = dot(&residual, &scratch);
-        let kept = energy / std::mem::replace(&mut previous, energy);
-        search.iter_mut().zip(&scratch).for_each(|(search, &new)| *search = new + kept * *search);
-        scratch.iter_mut().enumerate().for_each(|(node, product)| *product = levels[0].product(&search, node));
-        let stride = energy / dot(&search, &scratch);
+        let beta = energy / std::mem::replace(&mut previous, energy);
+        search.iter_mut().zip(&scratch).for_each(|(search, &new)| *search = new + beta * *search);
+        scratch.iter_mut().enumerate().for_each(|(node, product)| *product = levels[0].apply(&search, node));
+        let alpha = energy / dot(&search, &scratch);
         for node in 0..solution.len() {
-            solution[node] += stride * search[node];
-            residual[node] -= stride * scratch[node];
+            solution[node] += alpha * search[node];
+            residual[node] -= alpha * scratch[node];
         }
     }
     solution

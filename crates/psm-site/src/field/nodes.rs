@@ -4,12 +4,13 @@ use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec2;
-use psm_geometry::memory::{self, Need};
+use psm_geometry::memory;
+use psm_geometry::memory::Need;
 
 use crate::plane::{angle_of, direction};
 
 /// Angles this close to a quarter turn are 0, and vectors this short have no direction.
-pub(super) const NEGLIGIBLE: f64 = 1e-9;
+pub(super) const EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Node {
@@ -21,26 +22,26 @@ pub(super) struct Node {
 
 impl Node {
     pub fn new(angle: f64, pinned: bool) -> Node {
-        let angle = within_quarter(angle);
+        let angle = mod_quarter_turn(angle);
         Node { angle, vector: direction(4.0 * angle), pinned }
     }
 }
 
-pub(crate) fn within_quarter(angle: f64) -> f64 {
+pub(crate) fn mod_quarter_turn(angle: f64) -> f64 {
     let angle = angle.rem_euclid(FRAC_PI_2).abs();
-    if FRAC_PI_2 - angle <= NEGLIGIBLE { 0.0 } else { angle }
+    if FRAC_PI_2 - angle <= EPSILON { 0.0 } else { angle }
 }
 
-/// The angle that a mixture of nodes' vectors stands for.
-pub(super) fn angle_of_mixture(vector: DVec2) -> f64 {
-    if vector.length() < NEGLIGIBLE { 0.0 } else { within_quarter(angle_of(vector) / 4.0) }
+/// The angle of the cross that an average of nodes' vectors stands for.
+pub(super) fn angle_of_vector(vector: DVec2) -> f64 {
+    if vector.length() < EPSILON { 0.0 } else { mod_quarter_turn(angle_of(vector) / 4.0) }
 }
 
 const FAN_OUT: usize = 128;
 
 type Leaf = Arc<[Node]>;
 
-/// A tree of three levels. Changing a node copies the way to it, and only what is shared.
+/// A persistent array, as a tree of three levels. Changing a node copies only the shared path to it.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Nodes(Vec<Arc<[Leaf]>>);
 

@@ -80,7 +80,7 @@ impl Field {
 
     /// Row by row, so that a long slanted band costs no more than the nodes in it.
     fn in_band(&self, band: OrientedBox) -> impl Iterator<Item = usize> {
-        let [low, high] = band.extent(0.0);
+        let [low, high] = band.aabb(0.0);
         self.rows(low.y, high.y).flat_map(move |j| {
             let north = self.point_at(self.index(0, j)).y - band.centre.y;
             let (mut west, mut east) = (low.x, high.x);

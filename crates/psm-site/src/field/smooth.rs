@@ -6,10 +6,10 @@ use psm_geometry::{Error, Result, memory};
 
 use super::Field;
 use super::multigrid::{Stencil, solve};
-use super::nodes::{Node, Nodes, angle_of_mixture};
+use super::nodes::{Node, Nodes, angle_of_vector};
 
 /// For the equations at every level of the solver.
-const BYTES_A_NODE: usize = 180;
+const BYTES_PER_NODE: usize = 180;
 
 impl Field {
     /// Makes the squared differences between neighbours' vectors least. Pinned nodes do not change.
@@ -21,12 +21,12 @@ impl Field {
         };
         // Solving for the departure from one pin keeps a field whose pins all agree exact.
         let base = first_pin.vector;
-        let _room = memory::reserve(count, BYTES_A_NODE, Need::Layout);
-        let (stencil, pull) = self.equations(base);
-        let departure = solve(stencil, pull);
+        let _room = memory::reserve(count, BYTES_PER_NODE, Need::Layout);
+        let (stencil, rhs) = self.equations(base);
+        let departure = solve(stencil, rhs);
         let nodes = Nodes::from_fn(count, |index| match *self.nodes.get(index) {
             node if node.pinned => node,
-            _ => Node::new(angle_of_mixture(base + departure[index]), false),
+            _ => Node::new(angle_of_vector(base + departure[index]), false),
         });
         Ok(Field { nodes, ..*self })
     }
@@ -35,7 +35,7 @@ impl Field {
     fn equations(&self, base: DVec2) -> (Stencil, Vec<DVec2>) {
         let columns = self.nx + 1;
         let mut stencil = Stencil::new(columns, self.ny + 1);
-        let mut pull = vec![DVec2::ZERO; self.node_count()];
+        let mut rhs = vec![DVec2::ZERO; self.node_count()];
         for index in 0..self.node_count() {
             let east = (index % columns < self.nx).then_some(index + 1);
             let north = (index / columns < self.ny).then_some(index + columns);
@@ -50,9 +50,9 @@ impl Field {
                     }
                 };
                 stencil.anchor(free, 1.0);
-                pull[free] += self.nodes.get(pinned).vector - base;
+                rhs[free] += self.nodes.get(pinned).vector - base;
             }
         }
-        (stencil, pull)
+        (stencil, rhs)
     }
 }

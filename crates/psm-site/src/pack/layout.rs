@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::task::Task;
 use crate::Alignment;
-use crate::oriented_box::{OrientedBox, Shortfall};
+use crate::oriented_box::{OrientedBox, Penetration};
 use crate::plane::nearest_arm;
 
 type Cell = (i64, i64);
@@ -18,7 +18,7 @@ pub(super) struct Layout<'a> {
     pub gap: f64,
     /// By the rectangle's number.
     plots: Vec<Option<OrientedBox>>,
-    /// Each plot is listed in every cell that its extent meets.
+    /// Each plot is listed in every cell that its AABB meets.
     cells: FxHashMap<Cell, Vec<Entry>>,
     /// The numbers of the rectangles still to place, for each class of size.
     pub waiting: Vec<Vec<usize>>,
@@ -49,8 +49,8 @@ impl<'a> Layout<'a> {
         self.waiting.iter().all(Vec::is_empty)
     }
 
-    pub fn worth(&self) -> f64 {
-        self.plots().map(|(number, _)| self.task.worth(number)).sum()
+    pub fn padded_area(&self) -> f64 {
+        self.plots().map(|(number, _)| self.task.padded_area(number)).sum()
     }
 
     /// Puts a plot down, moves it or lifts it, without any check. Returns how it stood before.
@@ -117,46 +117,46 @@ impl<'a> Layout<'a> {
         number: usize,
         plot: &OrientedBox,
         distance: f64,
-        mut visit: impl FnMut(usize, Shortfall),
+        mut visit: impl FnMut(usize, Penetration),
     ) {
         let range = self.cell_range(plot, distance);
         for cell in cells_within(range) {
             for entry in self.cells.get(&cell).into_iter().flatten() {
                 if (entry.first_cell.0.max(range[0].0), entry.first_cell.1.max(range[0].1)) == cell
                     && entry.number != number
-                    && let Some(shortfall) = plot.shortfall(&entry.plot, distance, self.task.tolerance)
+                    && let Some(penetration) = plot.penetration(&entry.plot, distance, self.task.tolerance)
                 {
-                    visit(entry.number, shortfall);
+                    visit(entry.number, penetration);
                 }
             }
         }
     }
 
-    /// What is most in the way of a plot, or the first thing found that is more than `hopeless` in its way.
-    pub fn obstacle(&self, number: usize, plot: &OrientedBox, hopeless: f64) -> Option<Shortfall> {
-        let mut worst = None::<Shortfall>;
+    /// The deepest penetration of a plot, or one that is found to be deeper than `early_exit_depth`.
+    pub fn obstacle(&self, number: usize, plot: &OrientedBox, early_exit_depth: f64) -> Option<Penetration> {
+        let mut worst = None::<Penetration>;
         let worse =
-            |worst: Option<Shortfall>, found: Shortfall| worst.filter(|it| it.length > found.length).or(Some(found));
+            |worst: Option<Penetration>, found: Penetration| worst.filter(|it| it.depth > found.depth).or(Some(found));
         self.neighbours(number, plot, self.gap, |_, found| worst = worse(worst, found));
-        if worst.is_some_and(|worst| worst.length > hopeless) {
+        if worst.is_some_and(|worst| worst.depth > early_exit_depth) {
             return worst;
         }
-        self.task.boundary_shortfall(plot).map_or(worst, |found| worse(worst, found))
+        self.task.boundary_penetration(plot).map_or(worst, |found| worse(worst, found))
     }
 
-    /// The plot slid clear of whatever it is up to `reach` too close to, or else how far it falls short.
+    /// The plot slid clear of penetrations up to `reach` deep, or else the depth of the one that stops it.
     pub fn nudged(&self, number: usize, mut plot: OrientedBox, reach: f64) -> Result<OrientedBox, f64> {
         const NUDGES: usize = 6;
         for nudge in 0..NUDGES {
             match self.obstacle(number, &plot, reach) {
                 None => return Ok(plot),
-                Some(obstacle) if obstacle.length > reach => {
-                    return Err(if nudge == 0 { obstacle.length } else { 0.0 });
+                Some(obstacle) if obstacle.depth > reach => {
+                    return Err(if nudge == 0 { obstacle.depth } else { 0.0 });
                 }
-                Some(Shortfall { length, away }) => {
+                Some(Penetration { depth, normal }) => {
                     // Exact contact first; but a plot turns as it slides, so it may need to overshoot.
-                    let overshoot = if nudge < 2 { 0.0 } else { 0.3 * length + 0.01 * reach };
-                    plot = self.moved(plot, plot.centre + away * (length + overshoot));
+                    let overshoot = if nudge < 2 { 0.0 } else { 0.3 * depth + 0.01 * reach };
+                    plot = self.moved(plot, plot.centre + normal * (depth + overshoot));
                 }
             }
         }
@@ -165,7 +165,7 @@ impl<'a> Layout<'a> {
 
     #[inline]
     fn cell_range(&self, plot: &OrientedBox, margin: f64) -> [Cell; 2] {
-        plot.extent(margin)
+        plot.aabb(margin)
             .map(|corner| (corner - self.task.corner) / self.task.cell)
             .map(|at| (at.x as i64, at.y as i64))
     }

@@ -13,7 +13,7 @@ const FULL_EFFORT_RECTS: f64 = 10_000.0;
 /// Rectangles that need less than this share of the site, gaps included, are first tried where they lie.
 const LOOSE_SHARE: f64 = 0.5;
 const SWEEPS: f64 = 12.0;
-const STEPS_A_PLOT: f64 = 2.0;
+const STEPS_PER_PLOT: f64 = 2.0;
 
 pub(super) struct Search<'a> {
     task: &'a Task<'a>,
@@ -34,7 +34,7 @@ impl<'a> Search<'a> {
         if layout.is_complete() {
             return layout;
         }
-        let wanted: f64 = (0..self.task.rects.len()).map(|number| self.task.worth(number)).sum();
+        let wanted: f64 = (0..self.task.rects.len()).map(|number| self.task.padded_area(number)).sum();
         if wanted < LOOSE_SHARE * self.task.site.area() {
             self.fill_loosely(&mut layout);
         }
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
             let given = layout.as_given(number);
             let mut placed = layout.task.site.contains(given.centre) && layout.squeeze(number, given, 30);
             while !placed && spare_tries > 0 {
-                placed = layout.squeeze(number, layout.roomiest(number, 20, &mut self.random), 100);
+                placed = layout.squeeze(number, layout.least_crowded(number, 20, &mut self.random), 100);
                 spare_tries -= usize::from(!placed);
             }
             placed
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
             if layout.is_complete() {
                 return self.widened(sweep, layout);
             }
-            if layout.worth() > best.worth() {
+            if layout.padded_area() > best.padded_area() {
                 best = layout;
             }
             if (self.should_stop)() {
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
 
     /// Local changes that never lose ground, for as long as the effort lasts.
     fn tighten(&mut self, layout: &mut Layout) {
-        let steps = (layout.plots().count() as f64 + 30.0) * STEPS_A_PLOT * self.effort;
+        let steps = (layout.plots().count() as f64 + 30.0) * STEPS_PER_PLOT * self.effort;
         for _ in 0..steps as usize {
             if layout.is_complete() || (self.should_stop)() {
                 return;
@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
         let class = open[self.random.random_range(0..open.len())];
         let at = self.random.random_range(0..layout.waiting[class].len());
         let number = layout.waiting[class][at];
-        if layout.squeeze(number, layout.roomiest(number, 40, &mut self.random), 300) {
+        if layout.squeeze(number, layout.least_crowded(number, 40, &mut self.random), 300) {
             layout.waiting[class].swap_remove(at);
         }
     }
@@ -144,9 +144,9 @@ impl<'a> Search<'a> {
         layout.neighbours(usize::MAX, &patch, 0.0, |number, _| lifted.push(number));
         let before: Vec<_> = lifted.iter().map(|&number| (number, layout.lift(number))).collect();
         let corners = before.iter().filter_map(|(_, plot)| *plot).chain([patch]).flat_map(|plot| plot.corners());
-        let placed = sweep.fill(layout, &[sweep.window_round(&corners.collect::<Vec<_>>())]);
-        let worth = |numbers: &[usize]| numbers.iter().map(|&number| task.worth(number)).sum::<f64>();
-        if worth(&placed) < worth(&lifted) * (1.0 - 1e-9) {
+        let placed = sweep.fill(layout, &[sweep.window_around(&corners.collect::<Vec<_>>())]);
+        let padded_area = |numbers: &[usize]| numbers.iter().map(|&number| task.padded_area(number)).sum::<f64>();
+        if padded_area(&placed) < padded_area(&lifted) * (1.0 - 1e-9) {
             for number in placed {
                 layout.lift(number);
             }

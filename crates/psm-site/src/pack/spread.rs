@@ -15,8 +15,9 @@ impl Layout<'_> {
         for _ in 0..ROUNDS {
             for number in 0..task.rects.len() {
                 let Some(plot) = self.plot(number) else { continue };
-                let mut push = task.site.shortfall(&plot, roomy_setback).map_or(DVec2::ZERO, |it| it.away * it.length);
-                self.neighbours(number, &plot, roomy_gap, |_, it| push += it.away * it.length / 2.0);
+                let mut push =
+                    task.site.penetration(&plot, roomy_setback).map_or(DVec2::ZERO, |it| it.normal * it.depth);
+                self.neighbours(number, &plot, roomy_gap, |_, it| push += it.normal * it.depth / 2.0);
                 if push == DVec2::ZERO {
                     continue;
                 }

@@ -26,8 +26,8 @@ impl Layout<'_> {
             let Some(current) = unsettled.pop_front() else { return true };
             let Some(plot) = self.plot(current) else { continue };
             contacts.clear();
-            self.neighbours(current, &plot, self.gap, |other, shortfall| contacts.push((other, shortfall)));
-            let boundary = self.task.boundary_shortfall(&plot);
+            self.neighbours(current, &plot, self.gap, |other, penetration| contacts.push((other, penetration)));
+            let boundary = self.task.boundary_penetration(&plot);
             if contacts.is_empty() && boundary.is_none() {
                 continue;
             }
@@ -38,9 +38,9 @@ impl Layout<'_> {
                     unsettled.push_back(number);
                 }
             };
-            let mut own = boundary.map_or(DVec2::ZERO, |shortfall| shortfall.away * (shortfall.length + margin));
-            for &(other, shortfall) in &contacts {
-                let push = shortfall.away * (shortfall.length * OVER_RELAXATION / 2.0 + margin);
+            let mut own = boundary.map_or(DVec2::ZERO, |penetration| penetration.normal * (penetration.depth + margin));
+            for &(other, penetration) in &contacts {
+                let push = penetration.normal * (penetration.depth * OVER_RELAXATION / 2.0 + margin);
                 shift(other, -push);
                 own += push;
             }
@@ -53,13 +53,13 @@ impl Layout<'_> {
     }
 
     /// Of some random places for a rectangle, the one where least is in its way.
-    pub fn roomiest(&self, number: usize, samples: usize, random: &mut ChaCha8Rng) -> OrientedBox {
+    pub fn least_crowded(&self, number: usize, samples: usize, random: &mut ChaCha8Rng) -> OrientedBox {
         let mut sample = || {
             let centre = self.task.site.random_point(random);
-            let plot = self.task.lying(number, centre, direction(random.random_range(0.0..TAU)));
+            let plot = self.task.oriented(number, centre, direction(random.random_range(0.0..TAU)));
             let plot = self.moved(plot, centre);
-            let mut crowding = self.task.site.shortfall(&plot, self.task.setback).map_or(0.0, |it| it.length.powi(2));
-            self.neighbours(number, &plot, self.gap, |_, shortfall| crowding += shortfall.length.powi(2));
+            let mut crowding = self.task.site.penetration(&plot, self.task.setback).map_or(0.0, |it| it.depth.powi(2));
+            self.neighbours(number, &plot, self.gap, |_, penetration| crowding += penetration.depth.powi(2));
             (crowding, plot)
         };
         let mut best = sample();

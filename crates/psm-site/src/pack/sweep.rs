@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::task::Task;
 use crate::Alignment;
 use crate::oriented_box::OrientedBox;
-use crate::plane::{direction, extent, in_axes, nearest_arm};
+use crate::plane::{aabb, direction, in_axes, nearest_arm};
 
 /// Scan lines to a row of plots.
 const LINES_PER_ROW: f64 = 7.0;
@@ -53,7 +53,7 @@ impl Sweep {
 
     pub fn over_site<'a>(&self, task: &'a Task, gap: f64) -> Layout<'a> {
         let mut layout = Layout::empty(task, gap);
-        let windows: Vec<_> = task.site.parts().iter().map(|part| self.window_round(&part.outer)).collect();
+        let windows: Vec<_> = task.site.parts().iter().map(|part| self.window_around(&part.outer)).collect();
         self.fill(&mut layout, &windows);
         layout
     }
@@ -63,8 +63,8 @@ impl Sweep {
     }
 
     /// The box round some points, in the sweep's own axes.
-    pub fn window_round(&self, points: &[DVec2]) -> [DVec2; 2] {
-        extent(points.iter().map(|&point| in_axes(self.along, point)))
+    pub fn window_around(&self, points: &[DVec2]) -> [DVec2; 2] {
+        aabb(points.iter().map(|&point| in_axes(self.along, point)))
     }
 
     /// Places waiting rectangles with their centres in the windows, the large ones first. Returns their numbers.
@@ -106,13 +106,13 @@ impl Sweep {
                 while travelled <= size.x {
                     let Some(&number) = layout.waiting[class].last() else { return };
                     let centre = origin + ahead * travelled;
-                    let plot = layout.moved(layout.task.lying(number, centre, long_axis), centre);
+                    let plot = layout.moved(layout.task.oriented(number, centre, long_axis), centre);
                     match layout.nudged(number, plot, step) {
                         Ok(plot) => {
                             layout.set(number, Some(plot));
                             placed.extend(layout.waiting[class].pop());
                         }
-                        Err(shortfall) => travelled += (shortfall - step / 2.0).max(step),
+                        Err(penetration) => travelled += (penetration - step / 2.0).max(step),
                     }
                 }
             }

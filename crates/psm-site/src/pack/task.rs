@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 use psm_geometry::planar::Polygon;
 
-use crate::oriented_box::{OrientedBox, Shortfall};
+use crate::oriented_box::{OrientedBox, Penetration};
 use crate::plane::direction;
 use crate::{Alignment, Rect, Site};
 
@@ -50,7 +50,7 @@ impl<'a> Task<'a> {
         given: &[Rect],
         &Packing { gap, setback, .. }: &Packing,
     ) -> Self {
-        let [low, high] = site.extent();
+        let [low, high] = site.aabb();
         let tolerance = site.tolerance() / 2.0;
         let perimeter: f64 = site.parts().iter().flat_map(Polygon::edges).map(|[from, to]| from.distance(to)).sum();
         let room = site.area() + perimeter * gap / 2.0 + gap * gap * site.parts().len() as f64;
@@ -87,7 +87,7 @@ impl<'a> Task<'a> {
     }
 
     /// The ground that a rectangle takes, with its share of the gaps. The search places as much of it as it can.
-    pub fn worth(&self, number: usize) -> f64 {
+    pub fn padded_area(&self, number: usize) -> f64 {
         (self.rects[number].size() + self.gap).element_product()
     }
 
@@ -105,17 +105,17 @@ impl<'a> Task<'a> {
     }
 
     /// A rectangle with its long side along `long_axis`, before it is turned to the field.
-    pub fn lying(&self, number: usize, centre: DVec2, long_axis: DVec2) -> OrientedBox {
+    pub fn oriented(&self, number: usize, centre: DVec2, long_axis: DVec2) -> OrientedBox {
         let half = self.rects[number].size() / 2.0;
         OrientedBox { centre, half, axis: if half.x >= half.y { long_axis } else { long_axis.perp() } }
     }
 
     /// `None` if the plot is inside the site by the setback.
-    pub fn boundary_shortfall(&self, plot: &OrientedBox) -> Option<Shortfall> {
+    pub fn boundary_penetration(&self, plot: &OrientedBox) -> Option<Penetration> {
         if self.site.contains(plot.centre) {
-            return self.site.shortfall(plot, self.setback);
+            return self.site.penetration(plot, self.setback);
         }
-        let (away, outside) = (self.site.nearest_boundary_point(plot.centre) - plot.centre).normalize_and_length();
-        Some(Shortfall { length: outside + plot.half.min_element() + self.setback, away })
+        let (normal, outside) = (self.site.nearest_boundary_point(plot.centre) - plot.centre).normalize_and_length();
+        Some(Penetration { depth: outside + plot.half.min_element() + self.setback, normal })
     }
 }

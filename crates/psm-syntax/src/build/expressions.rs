@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::ast::{Argument, Expression, ExpressionKind, Name};
-use crate::grammar::{Node, Parts, Rule};
+use crate::grammar::{Children, Node, Rule};
 
 fn is_postfix(node: &Node) -> bool {
     matches!(node.as_rule(), Rule::attribute_access | Rule::member_access | Rule::index | Rule::increment)
@@ -10,14 +10,14 @@ fn is_postfix(node: &Node) -> bool {
 
 impl Builder<'_> {
     /// Nothing if it is nested too deeply.
-    pub(super) fn operand(&mut self, parts: &mut Parts) -> Option<Expression> {
-        let first = parts.required();
-        let arguments = parts.optional(Rule::arguments);
-        let postfixes = parts.clone().take_while(is_postfix).count();
+    pub(super) fn operand(&mut self, children: &mut Children) -> Option<Expression> {
+        let first = children.required();
+        let arguments = children.optional(Rule::arguments);
+        let postfixes = children.clone().take_while(is_postfix).count();
         // The first operand lies under all that follows it, so those levels count before it is built.
         self.nested(postfixes.saturating_sub(1), self.span(&first), |this| {
             let primary = this.primary(first, arguments);
-            parts.take(postfixes).fold(primary, |target, postfix| this.postfix(target, postfix))
+            children.take(postfixes).fold(primary, |target, postfix| this.postfix(target, postfix))
         })
     }
 
@@ -28,16 +28,19 @@ impl Builder<'_> {
             Rule::number => ExpressionKind::Number(self.number(&node)),
             Rule::text => ExpressionKind::Text(self.text(&node)),
             Rule::boolean => ExpressionKind::Boolean(node.as_str() == "true"),
-            Rule::group => self.expression(Parts::of(node).required()).kind,
-            Rule::array => ExpressionKind::Array { ty: None, items: self.expressions(Parts::of(node)) },
+            Rule::group => self.expression(Children::of(node).required()).kind,
+            Rule::array => ExpressionKind::Array { ty: None, items: self.expressions(Children::of(node)) },
             Rule::attribute => ExpressionKind::Attribute { shape: None, name: self.attribute_name(node) },
             Rule::new_array => self.new_array(node),
             Rule::new_object => {
-                let mut parts = Parts::of(node);
-                ExpressionKind::New { name: self.name(&parts.required()), arguments: self.arguments(parts.required()) }
+                let mut children = Children::of(node);
+                ExpressionKind::New {
+                    name: self.name(&children.required()),
+                    arguments: self.arguments(children.required()),
+                }
             }
             Rule::shape_expression => {
-                let body = Parts::of(node).last().expect("`shape` has a body");
+                let body = Children::of(node).last().expect("`shape` has a body");
                 ExpressionKind::Shape(self.inlined(body).into())
             }
             _ => match arguments {
@@ -55,13 +58,13 @@ impl Builder<'_> {
     fn postfix(&mut self, target: Expression, node: Node) -> Expression {
         let span = target.span.to(self.span(&node));
         let (rule, written) = (node.as_rule(), node.as_str());
-        let mut parts = Parts::of(node);
+        let mut children = Children::of(node);
         let kind = match rule {
             Rule::attribute_access => {
-                ExpressionKind::Attribute { shape: Some(target.into()), name: self.attribute_name(parts.required()) }
+                ExpressionKind::Attribute { shape: Some(target.into()), name: self.attribute_name(children.required()) }
             }
             Rule::index => {
-                ExpressionKind::Index { target: target.into(), index: self.expression(parts.required()).into() }
+                ExpressionKind::Index { target: target.into(), index: self.expression(children.required()).into() }
             }
             Rule::increment => ExpressionKind::Increment {
                 target: target.into(),
@@ -69,8 +72,8 @@ impl Builder<'_> {
                 prefix: false,
             },
             _ => {
-                let name = self.name(&parts.required());
-                match parts.next().map(|arguments| self.arguments(arguments)) {
+                let name = self.name(&children.required());
+                match children.next().map(|arguments| self.arguments(arguments)) {
                     Some(arguments) => self.call(Some(target), name, arguments),
                     None => super::java::member(target, name),
                 }
@@ -80,17 +83,17 @@ impl Builder<'_> {
     }
 
     fn attribute_name(&self, attribute: Node) -> Name {
-        self.name(&Parts::of(attribute).required())
+        self.name(&Children::of(attribute).required())
     }
 
     fn new_array(&mut self, node: Node) -> ExpressionKind {
-        let mut parts = Parts::of(node);
-        let mut ty = self.element_type(&parts.required());
-        let lengths = self.expressions(parts.repeated(Rule::index).map(|index| Parts::of(index).required()));
+        let mut children = Children::of(node);
+        let mut ty = self.element_type(&children.required());
+        let lengths = self.expressions(children.repeated(Rule::index).map(|index| Children::of(index).required()));
         ty.dimensions = lengths.len();
-        let ty = self.with_brackets(ty, &mut parts);
-        match parts.next() {
-            Some(array) => ExpressionKind::Array { ty: Some(ty), items: self.expressions(Parts::of(array)) },
+        let ty = self.with_brackets(ty, &mut children);
+        match children.next() {
+            Some(array) => ExpressionKind::Array { ty: Some(ty), items: self.expressions(Children::of(array)) },
             None => ExpressionKind::NewArray { ty, lengths },
         }
     }
@@ -100,14 +103,14 @@ impl Builder<'_> {
     }
 
     /// The `= value` that may come next.
-    pub(super) fn initial_value(&mut self, parts: &mut Parts) -> Option<Expression> {
-        parts.optional(Rule::equals).map(|_| self.expression(parts.required()))
+    pub(super) fn initial_value(&mut self, children: &mut Children) -> Option<Expression> {
+        children.optional(Rule::equals).map(|_| self.expression(children.required()))
     }
 
     pub(super) fn arguments(&mut self, node: Node) -> Vec<Argument> {
-        let arguments = Parts::of(node).map(Parts::of).map(|mut parts| Argument {
-            name: parts.optional(Rule::word).map(|word| self.name(&word)),
-            value: self.expression(parts.required()),
+        let arguments = Children::of(node).map(Children::of).map(|mut children| Argument {
+            name: children.optional(Rule::word).map(|word| self.name(&word)),
+            value: self.expression(children.required()),
         });
         arguments.collect()
     }

@@ -3,7 +3,7 @@
 use super::{Builder, SPECIAL_NAMES};
 use crate::Span;
 use crate::ast::{Argument, Expression, ExpressionKind, FunctionKind, Name, Parameter, Step, Type};
-use crate::grammar::{Node, Parts};
+use crate::grammar::{Children, Node};
 use crate::unsupported::{REUSE_HINT, class_library, not_part_of_psm, unsupported_java};
 
 fn is_name(expression: &Expression, text: &str) -> bool {
@@ -102,7 +102,7 @@ impl Builder<'_> {
 
     /// The class after `instanceof`, without a `Shape3D.` before it.
     pub(super) fn class_name(&mut self, test: Node) -> Name {
-        let mut path = self.path(Parts::of(test).required());
+        let mut path = self.path(Children::of(test).required());
         let class = path.pop().expect("a path has a name");
         if let Some(outer) = path.last().filter(|outer| outer.text != "Shape3D") {
             self.report(not_part_of_psm(

@@ -2,26 +2,26 @@
 
 use super::{Builder, java};
 use crate::ast::{Allowed, File, Function, FunctionKind, Import, Member, Name, Param, Parameter, StatementKind, Type};
-use crate::grammar::{Node, Parts, Rule};
+use crate::grammar::{Children, Node, Rule};
 use crate::limits::{MAX_NESTING, too_deep};
 
-/// A node's parts after its modifiers, which mean nothing.
-pub(super) fn without_modifiers(node: Node) -> Parts {
-    let mut parts = Parts::of(node);
-    while parts.optional(Rule::modifier).is_some() {}
-    parts
+/// A node's children after its modifiers, which mean nothing.
+pub(super) fn without_modifiers(node: Node) -> Children {
+    let mut children = Children::of(node);
+    while children.optional(Rule::modifier).is_some() {}
+    children
 }
 
 impl Builder<'_> {
     pub fn file(&mut self, root: Node) -> File {
         let mut file = File::default();
-        let has_grammar = Parts::of(root.clone()).any(|node| node.as_rule() == Rule::grammar);
-        for node in Parts::of(root) {
+        let has_grammar = Children::of(root.clone()).any(|node| node.as_rule() == Rule::grammar);
+        for node in Children::of(root) {
             let span = self.span(&node);
             match node.as_rule() {
-                Rule::package => file.package = self.path(Parts::of(node).required()),
+                Rule::package => file.package = self.path(Children::of(node).required()),
                 Rule::import => {
-                    let path = self.path(Parts::of(node).required());
+                    let path = self.path(Children::of(node).required());
                     if !self.refuse_class_library(&path, span) {
                         file.imports.push(Import { path, span });
                     }
@@ -43,18 +43,18 @@ impl Builder<'_> {
     }
 
     pub(super) fn path(&self, node: Node) -> Vec<Name> {
-        Parts::of(node).map(|word| self.name(&word)).collect()
+        Children::of(node).map(|word| self.name(&word)).collect()
     }
 
     fn grammar(&mut self, node: Node, file: &mut File) {
         file.doc = self.doc(&node);
-        let mut parts = without_modifiers(node);
-        self.in_class = parts.required().as_str() == "class";
-        let name = self.name(&parts.required());
-        if let Some(base) = parts.optional(Rule::path) {
+        let mut children = without_modifiers(node);
+        self.in_class = children.required().as_str() == "class";
+        let name = self.name(&children.required());
+        if let Some(base) = children.optional(Rule::path) {
             self.check_base_class(base);
         }
-        file.members = parts.filter_map(|member| self.member(member, Some(&name))).collect();
+        file.members = children.filter_map(|member| self.member(member, Some(&name))).collect();
         file.grammar = Some(name);
     }
 
@@ -80,11 +80,11 @@ impl Builder<'_> {
 
     fn param(&mut self, node: Node) -> Param {
         let (doc, span) = (self.doc(&node), self.span(&node));
-        let mut parts = without_modifiers(node);
-        let Parameter { ty, name, default } = self.parameter(&mut parts);
-        let allowed = parts.next().map(|limits| {
+        let mut children = without_modifiers(node);
+        let Parameter { ty, name, default } = self.parameter(&mut children);
+        let allowed = children.next().map(|limits| {
             let rule = limits.as_rule();
-            let mut values = Parts::of(limits);
+            let mut values = Children::of(limits);
             match rule {
                 Rule::range => {
                     Allowed::Range(self.expression(values.required()).into(), self.expression(values.required()).into())
@@ -97,11 +97,11 @@ impl Builder<'_> {
 
     fn function(&mut self, node: Node, grammar: Option<&Name>) -> Function {
         let (doc, span) = (self.doc(&node), self.span(&node));
-        let mut parts = without_modifiers(node);
-        let is_method = parts.optional(Rule::method_word).is_some();
-        let result = parts.optional(Rule::type_name).map(|result| self.type_name(result));
-        let mut name = self.name(&parts.required());
-        let mut parameters = self.parameters(parts.required());
+        let mut children = without_modifiers(node);
+        let is_method = children.optional(Rule::method_word).is_some();
+        let result = children.optional(Rule::type_name).map(|result| self.type_name(result));
+        let mut name = self.name(&children.required());
+        let mut parameters = self.parameters(children.required());
         let kind = match result {
             Some(result) => java::function_kind(result, &name, &parameters),
             None if is_method => FunctionKind::Method,
@@ -122,28 +122,28 @@ impl Builder<'_> {
         if kind == FunctionKind::Start {
             parameters.clear();
         }
-        Function { doc, kind, name, parameters, body: self.block(parts.required()), span }
+        Function { doc, kind, name, parameters, body: self.block(children.required()), span }
     }
 
     pub(super) fn parameters(&mut self, node: Node) -> Vec<Parameter> {
-        Parts::of(node).map(|parameter| self.parameter(&mut without_modifiers(parameter))).collect()
+        Children::of(node).map(|parameter| self.parameter(&mut without_modifiers(parameter))).collect()
     }
 
-    fn parameter(&mut self, parts: &mut Parts) -> Parameter {
-        let ty = self.type_name(parts.required());
-        let name = self.name(&parts.required());
-        Parameter { ty: self.with_brackets(ty, parts), name, default: self.initial_value(parts) }
+    fn parameter(&mut self, children: &mut Children) -> Parameter {
+        let ty = self.type_name(children.required());
+        let name = self.name(&children.required());
+        Parameter { ty: self.with_brackets(ty, children), name, default: self.initial_value(children) }
     }
 
     pub(super) fn type_name(&mut self, node: Node) -> Type {
-        let mut parts = Parts::of(node);
-        let element = self.element_type(&parts.required());
-        self.with_brackets(element, &mut parts)
+        let mut children = Children::of(node);
+        let element = self.element_type(&children.required());
+        self.with_brackets(element, &mut children)
     }
 
     /// Adds a dimension for each `[]` that comes next.
-    pub(super) fn with_brackets(&mut self, ty: Type, parts: &mut Parts) -> Type {
-        self.array_of(ty, parts.repeated(Rule::brackets).count())
+    pub(super) fn with_brackets(&mut self, ty: Type, children: &mut Children) -> Type {
+        self.array_of(ty, children.repeated(Rule::brackets).count())
     }
 
     pub(super) fn array_of(&mut self, element: Type, brackets: usize) -> Type {

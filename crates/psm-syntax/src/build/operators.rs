@@ -3,11 +3,11 @@
 use super::Builder;
 use crate::Span;
 use crate::ast::{BinaryOperator, Expression, ExpressionKind, UnaryOperator};
-use crate::grammar::{Node, Parts, Rule};
+use crate::grammar::{Children, Node, Rule};
 
 /// From loose to tight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Lowest,
     Assignment,
     Conditional,
@@ -25,43 +25,43 @@ enum Level {
     Power,
 }
 
-fn binary_operator(symbol: &str) -> Option<(BinaryOperator, Level)> {
+fn binary_operator(symbol: &str) -> Option<(BinaryOperator, Precedence)> {
     use BinaryOperator::*;
     Some(match symbol {
-        "??" => (OrDefault, Level::OrDefault),
-        "||" => (Or, Level::Or),
-        "&&" => (And, Level::And),
-        "|" => (BitOr, Level::BitOr),
-        "^" => (BitXor, Level::BitXor),
-        "&" => (BitAnd, Level::BitAnd),
-        "==" => (Equal, Level::Equality),
-        "!=" => (NotEqual, Level::Equality),
-        "<" => (Less, Level::Comparison),
-        "<=" => (LessOrEqual, Level::Comparison),
-        ">" => (Greater, Level::Comparison),
-        ">=" => (GreaterOrEqual, Level::Comparison),
-        "<<" => (ShiftLeft, Level::Shift),
-        ">>" => (ShiftRight, Level::Shift),
-        "+" => (Add, Level::Sum),
-        "-" => (Subtract, Level::Sum),
-        "*" => (Multiply, Level::Product),
-        "/" => (Divide, Level::Product),
-        "%" => (Remainder, Level::Product),
-        "**" => (Power, Level::Power),
+        "??" => (OrDefault, Precedence::OrDefault),
+        "||" => (Or, Precedence::Or),
+        "&&" => (And, Precedence::And),
+        "|" => (BitOr, Precedence::BitOr),
+        "^" => (BitXor, Precedence::BitXor),
+        "&" => (BitAnd, Precedence::BitAnd),
+        "==" => (Equal, Precedence::Equality),
+        "!=" => (NotEqual, Precedence::Equality),
+        "<" => (Less, Precedence::Comparison),
+        "<=" => (LessOrEqual, Precedence::Comparison),
+        ">" => (Greater, Precedence::Comparison),
+        ">=" => (GreaterOrEqual, Precedence::Comparison),
+        "<<" => (ShiftLeft, Precedence::Shift),
+        ">>" => (ShiftRight, Precedence::Shift),
+        "+" => (Add, Precedence::Sum),
+        "-" => (Subtract, Precedence::Sum),
+        "*" => (Multiply, Precedence::Product),
+        "/" => (Divide, Precedence::Product),
+        "%" => (Remainder, Precedence::Product),
+        "**" => (Power, Precedence::Power),
         _ => return None,
     })
 }
 
-fn next_binary(parts: &Parts) -> Option<(BinaryOperator, Level)> {
-    binary_operator(parts.peek().filter(|node| node.as_rule() == Rule::operator)?.as_str())
+fn next_binary(children: &Children) -> Option<(BinaryOperator, Precedence)> {
+    binary_operator(children.peek().filter(|node| node.as_rule() == Rule::operator)?.as_str())
 }
 
-fn next_level(parts: &Parts) -> Option<Level> {
-    match parts.peek()?.as_rule() {
-        Rule::assignment => Some(Level::Assignment),
-        Rule::question => Some(Level::Conditional),
-        Rule::instance_test => Some(Level::Comparison),
-        _ => next_binary(parts).map(|(_, level)| level),
+fn next_precedence(children: &Children) -> Option<Precedence> {
+    match children.peek()?.as_rule() {
+        Rule::assignment => Some(Precedence::Assignment),
+        Rule::question => Some(Precedence::Conditional),
+        Rule::instance_test => Some(Precedence::Comparison),
+        _ => next_binary(children).map(|(_, precedence)| precedence),
     }
 }
 
@@ -69,45 +69,51 @@ impl Builder<'_> {
     pub fn expression(&mut self, node: Node) -> Expression {
         let span = self.span(&node);
         // The stand-in is never run: it comes with an error.
-        self.tighter_than(Level::Lowest, &mut Parts::of(node))
+        self.tighter_than(Precedence::Lowest, &mut Children::of(node))
             .unwrap_or(Expression { kind: ExpressionKind::Boolean(false), span })
     }
 
-    /// An operand and every operator after it that binds tighter than `floor`. Nothing if it is nested too deeply.
-    fn tighter_than(&mut self, floor: Level, parts: &mut Parts) -> Option<Expression> {
-        let mut left = self.prefixed(parts)?;
+    /// Precedence climbing: an operand and every operator after it that binds tighter than `floor`.
+    /// Nothing if it is nested too deeply.
+    fn tighter_than(&mut self, floor: Precedence, children: &mut Children) -> Option<Expression> {
+        let mut left = self.prefixed(children)?;
         let mut tests = 0;
-        while let Some(level) = next_level(parts).filter(|level| *level > floor) {
+        while let Some(precedence) = next_precedence(children).filter(|precedence| *precedence > floor) {
             let start = left.span;
-            let (kind, end) = if let Some(test) = parts.optional(Rule::instance_test) {
+            let (kind, end) = if let Some(test) = children.optional(Rule::instance_test) {
                 tests += 1;
                 let span = self.span(&test);
                 let class = self.nested(tests, span, |this| this.class_name(test))?;
                 (ExpressionKind::InstanceOf { value: left.into(), class }, span)
             } else {
-                self.infix(left, level, parts)?
+                self.infix(left, precedence, children)?
             };
             left = Expression { kind, span: start.to(end) };
         }
         Some(left)
     }
 
-    fn deeper(&mut self, floor: Level, at: Span, parts: &mut Parts) -> Option<Expression> {
-        self.nested(1, at, |this| this.tighter_than(floor, parts))?
+    fn deeper(&mut self, floor: Precedence, at: Span, children: &mut Children) -> Option<Expression> {
+        self.nested(1, at, |this| this.tighter_than(floor, children))?
     }
 
     /// Also gives the span of the last operand.
-    fn infix(&mut self, left: Expression, level: Level, parts: &mut Parts) -> Option<(ExpressionKind, Span)> {
-        if let Some(node) = parts.optional(Rule::assignment) {
+    fn infix(
+        &mut self,
+        left: Expression,
+        precedence: Precedence,
+        children: &mut Children,
+    ) -> Option<(ExpressionKind, Span)> {
+        if let Some(node) = children.optional(Rule::assignment) {
             let operator = node.as_str().strip_suffix('=').and_then(binary_operator).map(|(operator, _)| operator);
-            let value = self.deeper(Level::Lowest, self.span(&node), parts)?;
+            let value = self.deeper(Precedence::Lowest, self.span(&node), children)?;
             let end = value.span;
             return Some((ExpressionKind::Assign { target: left.into(), operator, value: value.into() }, end));
         }
-        if let Some(node) = parts.optional(Rule::question) {
+        if let Some(node) = children.optional(Rule::question) {
             let at = self.span(&node);
-            let then = self.nested(1, at, |this| this.expression(Parts::of(node).required()))?.into();
-            let otherwise = self.deeper(Level::Assignment, at, parts)?;
+            let then = self.nested(1, at, |this| this.expression(Children::of(node).required()))?.into();
+            let otherwise = self.deeper(Precedence::Assignment, at, children)?;
             let end = otherwise.span;
             return Some((
                 ExpressionKind::Conditional { condition: left.into(), then, otherwise: otherwise.into() },
@@ -116,12 +122,12 @@ impl Builder<'_> {
         }
         let mut rest = Vec::new();
         let mut end = left.span;
-        while let Some((operator, _)) = next_binary(parts).filter(|(_, next)| *next == level) {
-            let at = self.span(&parts.required());
-            let operand = match level {
-                Level::Power => self.deeper(Level::Product, at, parts),
-                Level::OrDefault => self.deeper(Level::Conditional, at, parts),
-                _ => self.tighter_than(level, parts),
+        while let Some((operator, _)) = next_binary(children).filter(|(_, next)| *next == precedence) {
+            let at = self.span(&children.required());
+            let operand = match precedence {
+                Precedence::Power => self.deeper(Precedence::Product, at, children),
+                Precedence::OrDefault => self.deeper(Precedence::Conditional, at, children),
+                _ => self.tighter_than(precedence, children),
             }?;
             end = operand.span;
             rest.push((operator, at, operand));
@@ -129,13 +135,13 @@ impl Builder<'_> {
         Some((ExpressionKind::Binary { first: left.into(), rest }, end))
     }
 
-    fn prefixed(&mut self, parts: &mut Parts) -> Option<Expression> {
-        let Some(node) = parts.optional(Rule::prefix).or_else(|| parts.optional(Rule::cast)) else {
-            return self.operand(parts);
+    fn prefixed(&mut self, children: &mut Children) -> Option<Expression> {
+        let Some(node) = children.optional(Rule::prefix).or_else(|| children.optional(Rule::cast)) else {
+            return self.operand(children);
         };
         let start = self.span(&node);
-        let floor = if node.as_str() == "~" { Level::Shift } else { Level::Product };
-        let operand = Box::new(self.deeper(floor, start, parts)?);
+        let floor = if node.as_str() == "~" { Precedence::Shift } else { Precedence::Product };
+        let operand = Box::new(self.deeper(floor, start, children)?);
         let span = start.to(operand.span);
         let kind = match node.as_str() {
             "~" => ExpressionKind::Floating(operand),
@@ -144,7 +150,7 @@ impl Builder<'_> {
             "!" => ExpressionKind::Unary { operator: UnaryOperator::Not, operand },
             "++" => ExpressionKind::Increment { target: operand, by: 1.0, prefix: true },
             "--" => ExpressionKind::Increment { target: operand, by: -1.0, prefix: true },
-            _ => ExpressionKind::Cast { ty: self.type_name(Parts::of(node).required()), value: operand },
+            _ => ExpressionKind::Cast { ty: self.type_name(Children::of(node).required()), value: operand },
         };
         Some(Expression { kind, span })
     }

@@ -1,46 +1,47 @@
 //! Rule blocks, rules and chains.
 
 use super::{Builder, java};
-use crate::ast::{self, Arm, Chain, RuleBlock, Step, StepBody, StepCall};
-use crate::grammar::{Node, Parts, Rule};
+use crate::ast;
+use crate::ast::{Arm, Chain, RuleBlock, Step, StepBody, StepCall};
+use crate::grammar::{Children, Node, Rule};
 
 impl Builder<'_> {
     pub(super) fn rule_block(&mut self, node: Node) -> RuleBlock {
         let span = self.span(&node);
-        let mut parts = Parts::of(node);
-        let start = parts.optional(Rule::expression).map(|shape| self.expression(shape));
-        RuleBlock { start, rules: parts.map(|rule| self.rule(rule)).collect(), span }
+        let mut children = Children::of(node);
+        let start = children.optional(Rule::expression).map(|shape| self.expression(shape));
+        RuleBlock { start, rules: children.map(|rule| self.rule(rule)).collect(), span }
     }
 
     pub fn rule(&mut self, node: Node) -> ast::Rule {
         let (doc, span) = (self.doc(&node), self.span(&node));
-        let mut parts = Parts::of(node);
+        let mut children = Children::of(node);
         ast::Rule {
             doc,
-            name: self.name(&parts.required()),
-            parameters: parts
+            name: self.name(&children.required()),
+            parameters: children
                 .optional(Rule::parameters)
                 .map(|parameters| self.parameters(parameters))
                 .unwrap_or_default(),
-            condition: parts.optional(Rule::expression).map(|condition| self.expression(condition)),
-            chain: self.chain(parts.required()),
+            condition: children.optional(Rule::expression).map(|condition| self.expression(condition)),
+            chain: self.chain(children.required()),
             span,
         }
     }
 
     fn chain(&mut self, node: Node) -> Chain {
         let span = self.span(&node);
-        let mut parts = Parts::of(node);
-        let mut steps: Vec<Step> = parts.repeated(Rule::step).map(|step| Step::Call(self.step(step))).collect();
+        let mut children = Children::of(node);
+        let mut steps: Vec<Step> = children.repeated(Rule::step).map(|step| Step::Call(self.step(step))).collect();
         if self.in_class {
             java::put_moves_first(&mut steps);
         }
-        steps.extend(parts.optional(Rule::leaf).map(|leaf| Step::Leaf(self.name(&Parts::of(leaf).required()))));
-        Chain { steps, successors: parts.next().map(|successors| self.chains(successors)), span }
+        steps.extend(children.optional(Rule::leaf).map(|leaf| Step::Leaf(self.name(&Children::of(leaf).required()))));
+        Chain { steps, successors: children.next().map(|successors| self.chains(successors)), span }
     }
 
     fn chains(&mut self, braces: Node) -> Vec<Chain> {
-        Parts::of(braces).map(|chain| self.chain(chain)).collect()
+        Children::of(braces).map(|chain| self.chain(chain)).collect()
     }
 
     /// The body of `inline` or `shape`. Several chains in it are the successors of an empty one.
@@ -54,29 +55,29 @@ impl Builder<'_> {
 
     fn step(&mut self, node: Node) -> StepCall {
         let start = self.span(&node);
-        let mut parts = Parts::of(node);
-        let first = self.name(&parts.required());
-        let (grammar, name) = match parts.optional(Rule::word).map(|word| self.name(&word)) {
+        let mut children = Children::of(node);
+        let first = self.name(&children.required());
+        let (grammar, name) = match children.optional(Rule::word).map(|word| self.name(&word)) {
             Some(name) if first.text == "this" || (first.text == "j3d" && name.text == "terminal") => (None, name),
             Some(name) => (Some(first), name),
             None => (None, first),
         };
-        let arguments = parts.optional(Rule::arguments);
+        let arguments = children.optional(Rule::arguments);
         let span = start.to(arguments.as_ref().map_or(name.span, |arguments| self.span(arguments)));
         let arguments = arguments.map(|arguments| self.arguments(arguments));
-        let body = parts.next().map(|body| match body.as_rule() {
-            Rule::arms => StepBody::Arms(Parts::of(body).map(|arm| self.arm(arm)).collect()),
+        let body = children.next().map(|body| match body.as_rule() {
+            Rule::arms => StepBody::Arms(Children::of(body).map(|arm| self.arm(arm)).collect()),
             _ => StepBody::Chain(self.inlined(body)),
         });
         StepCall { grammar, name, arguments, body, span }
     }
 
     fn arm(&mut self, node: Node) -> Arm {
-        let mut parts = Parts::of(node);
+        let mut children = Children::of(node);
         Arm {
-            selector: self.expression(parts.required()),
-            merges: parts.optional(Rule::equals).is_some(),
-            chain: self.chain(parts.required()),
+            selector: self.expression(children.required()),
+            merges: children.optional(Rule::equals).is_some(),
+            chain: self.chain(children.required()),
         }
     }
 }

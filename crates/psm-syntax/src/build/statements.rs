@@ -4,10 +4,10 @@ use super::Builder;
 use super::members::without_modifiers;
 use crate::Span;
 use crate::ast::{BinaryOperator, Block, Case, Expression, ExpressionKind, Statement, StatementKind, Variables};
-use crate::grammar::{Node, Parts, Rule};
+use crate::grammar::{Children, Node, Rule};
 use crate::unsupported::unsupported_java;
 
-fn nothing(span: Span) -> Statement {
+fn empty_statement(span: Span) -> Statement {
     Statement { kind: StatementKind::Block(Block { statements: Vec::new(), span }), span }
 }
 
@@ -25,63 +25,67 @@ fn generic_bracket(statement: &Expression) -> Option<Span> {
 
 impl Builder<'_> {
     pub(super) fn block(&mut self, node: Node) -> Block {
-        Block { span: self.span(&node), statements: self.statements(Parts::of(node)) }
+        Block { span: self.span(&node), statements: self.statements(Children::of(node)) }
     }
 
-    fn statements(&mut self, parts: Parts) -> Vec<Statement> {
-        parts.map(|node| self.statement(node)).collect()
+    fn statements(&mut self, children: Children) -> Vec<Statement> {
+        children.map(|node| self.statement(node)).collect()
     }
 
     pub(super) fn statement(&mut self, node: Node) -> Statement {
         let span = self.span(&node);
-        let mut parts = without_modifiers(node.clone());
+        let mut children = without_modifiers(node.clone());
         let kind = match node.as_rule() {
             Rule::block => StatementKind::Block(self.block(node)),
             Rule::if_statement => {
-                let branches = parts.repeated(Rule::branch).map(Parts::of);
+                let branches = children.repeated(Rule::branch).map(Children::of);
                 let branches =
                     branches.map(|mut branch| (self.expression(branch.required()), *self.body(branch.required())));
-                StatementKind::If { branches: branches.collect(), otherwise: parts.next().map(|body| self.body(body)) }
+                StatementKind::If {
+                    branches: branches.collect(),
+                    otherwise: children.next().map(|body| self.body(body)),
+                }
             }
             Rule::for_each => StatementKind::ForEach {
-                ty: self.type_name(parts.required()),
-                name: self.name(&parts.required()),
-                list: self.expression(parts.required()),
-                body: self.body(parts.required()),
+                ty: self.type_name(children.required()),
+                name: self.name(&children.required()),
+                list: self.expression(children.required()),
+                body: self.body(children.required()),
             },
             Rule::for_statement => StatementKind::For {
-                setup: self.statements(Parts::of(parts.required())),
-                condition: parts.optional(Rule::expression).map(|condition| self.expression(condition)),
-                steps: self.expressions(Parts::of(parts.required())),
-                body: self.body(parts.required()),
+                setup: self.statements(Children::of(children.required())),
+                condition: children.optional(Rule::expression).map(|condition| self.expression(condition)),
+                steps: self.expressions(Children::of(children.required())),
+                body: self.body(children.required()),
             },
-            Rule::while_statement => {
-                StatementKind::While { condition: self.expression(parts.required()), body: self.body(parts.required()) }
-            }
+            Rule::while_statement => StatementKind::While {
+                condition: self.expression(children.required()),
+                body: self.body(children.required()),
+            },
             Rule::do_statement => StatementKind::DoWhile {
-                body: self.body(parts.required()),
-                condition: self.expression(parts.required()),
+                body: self.body(children.required()),
+                condition: self.expression(children.required()),
             },
             Rule::switch_statement => StatementKind::Switch {
-                value: self.expression(parts.required()),
-                cases: parts.map(|case| self.case(case)).collect(),
+                value: self.expression(children.required()),
+                cases: children.map(|case| self.case(case)).collect(),
             },
             Rule::break_statement => StatementKind::Break,
             Rule::continue_statement => StatementKind::Continue,
-            Rule::return_statement => StatementKind::Return(parts.next().map(|value| self.expression(value))),
+            Rule::return_statement => StatementKind::Return(children.next().map(|value| self.expression(value))),
             Rule::rule_block => StatementKind::Rules(self.rule_block(node)),
-            Rule::declaration => StatementKind::Variables(self.variables(parts.required(), span)),
+            Rule::declaration => StatementKind::Variables(self.variables(children.required(), span)),
             Rule::variables => StatementKind::Variables(self.variables(node, span)),
             Rule::expression => StatementKind::Expression(self.expression(node)),
             // `super();` has nothing to do, since `ShapeGrammar` is the only base class.
             Rule::expression_statement if !(self.in_class && node.as_str() == "super();") => {
-                let expression = self.expression(parts.required());
+                let expression = self.expression(children.required());
                 if let Some(refusal) = generic_bracket(&expression).and_then(|bracket| unsupported_java("<", bracket)) {
                     self.report(refusal);
                 }
                 StatementKind::Expression(expression)
             }
-            _ => return nothing(span),
+            _ => return empty_statement(span),
         };
         Statement { kind, span }
     }
@@ -90,20 +94,20 @@ impl Builder<'_> {
     fn body(&mut self, node: Node) -> Box<Statement> {
         let span = self.span(&node);
         let levels = usize::from(node.as_rule() != Rule::block);
-        self.nested(levels, span, |this| this.statement(node)).unwrap_or_else(|| nothing(span)).into()
+        self.nested(levels, span, |this| this.statement(node)).unwrap_or_else(|| empty_statement(span)).into()
     }
 
     fn case(&mut self, node: Node) -> Case {
-        let mut parts = Parts::of(node);
-        let values = self.expressions(parts.repeated(Rule::expression));
-        Case { values, falls_through: parts.optional(Rule::arrow).is_none(), statements: self.statements(parts) }
+        let mut children = Children::of(node);
+        let values = self.expressions(children.repeated(Rule::expression));
+        Case { values, falls_through: children.optional(Rule::arrow).is_none(), statements: self.statements(children) }
     }
 
     fn variables(&mut self, node: Node, span: Span) -> Variables {
         let doc = self.doc(&node);
-        let constant = Parts::of(node.clone()).repeated(Rule::modifier).any(|modifier| modifier.as_str() == "const");
-        let mut parts = without_modifiers(node);
-        let written_type = self.type_name(parts.required());
+        let constant = Children::of(node.clone()).repeated(Rule::modifier).any(|modifier| modifier.as_str() == "const");
+        let mut children = without_modifiers(node);
+        let written_type = self.type_name(children.required());
         if written_type.name.text == "param" {
             self.error(
                 written_type.name.span,
@@ -113,7 +117,7 @@ impl Builder<'_> {
         }
         let mut shared_brackets = None;
         let mut names = Vec::new();
-        for mut variable in parts.map(Parts::of) {
+        for mut variable in children.map(Children::of) {
             let name = self.name(&variable.required());
             let brackets = variable.repeated(Rule::brackets).count();
             if *shared_brackets.get_or_insert(brackets) != brackets {

@@ -86,7 +86,7 @@ fn missing_semicolon(failure: &Failure) -> Mistake {
     let ends_here = failure.starts_line(failure.at) || matches!(failure.text(0), "" | "}");
     if ends_here || failure.is(0, Token::Word) && matches!(failure.text(-1), ")" | "}" | ".") {
         let diagnostic = Diagnostic::error(end_of_previous(failure), format!("expected `;` at the end of this {what}"));
-        return failure.mend(
+        return failure.repaired(
             diagnostic.with_hint(format!("add `;`: every {what} ends with one")),
             failure.insert(failure.at, ";"),
         );

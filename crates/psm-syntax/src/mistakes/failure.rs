@@ -21,6 +21,7 @@ pub(crate) struct Mistake {
 pub(crate) struct Failure<'t> {
     pub(super) file: FileId,
     pub(super) source: &'t str,
+    /// The source with the repairs made so far. Every byte is in its place.
     pub(super) draft: &'t str,
     pub(super) entry: Rule,
     pub(super) expected: Vec<Rule>,
@@ -104,11 +105,13 @@ impl<'t> Failure<'t> {
         Some((bytes, stand_in.into()))
     }
 
+    /// Reports, and recovers by dropping the statement.
     pub(super) fn skip(&self, diagnostic: Diagnostic) -> Mistake {
-        self.mend(diagnostic, None)
+        self.repaired(diagnostic, None)
     }
 
-    pub(super) fn mend(&self, diagnostic: Diagnostic, repair: Option<Repair>) -> Mistake {
+    /// Reports, and recovers by this repair, or else by dropping the statement.
+    pub(super) fn repaired(&self, diagnostic: Diagnostic, repair: Option<Repair>) -> Mistake {
         Mistake { diagnostic: Some(diagnostic), repair: repair.or_else(|| self.drop_statement()) }
     }
 

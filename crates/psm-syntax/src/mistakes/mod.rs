@@ -1,4 +1,6 @@
-//! Explains why the grammar stopped, and says how to get past that place.
+//! Error recovery: explains why the grammar stopped, and says how to get past that place.
+//!
+//! `diagnose` tries the causes from the most specific to the most general.
 
 mod expected;
 mod failure;
@@ -15,7 +17,7 @@ pub(crate) fn diagnose(failure: &Failure) -> Mistake {
         .or_else(|| habits::stray_character(failure).map(|diagnostic| failure.skip(diagnostic)))
         .or_else(|| failure.unclosed_block())
         .or_else(|| failure.follows_repair().then(|| Mistake { diagnostic: None, repair: failure.drop_statement() }))
-        .or_else(|| failure.spare_brace())
+        .or_else(|| failure.unmatched_brace())
         .or_else(|| habits::recognise(failure).map(|diagnostic| failure.skip(diagnostic)))
         .unwrap_or_else(|| expected::explain(failure))
 }

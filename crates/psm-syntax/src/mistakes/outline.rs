@@ -26,8 +26,9 @@ pub(super) enum Content {
     List,
 }
 
+/// An open bracket.
 #[derive(Clone, Copy)]
-pub(super) struct Level {
+pub(super) struct Nesting {
     pub content: Content,
     /// The position of its bracket among the lexemes.
     pub opener: usize,
@@ -35,7 +36,7 @@ pub(super) struct Level {
     pub start: usize,
 }
 
-impl Level {
+impl Nesting {
     pub fn is_block(&self) -> bool {
         matches!(self.content, Content::Statements | Content::Rules)
     }
@@ -46,10 +47,10 @@ impl Level {
 pub(super) struct Outline<'a> {
     lexemes: &'a [Lexeme<'a>],
     /// The first is the file itself.
-    pub levels: Vec<Level>,
+    pub levels: Vec<Nesting>,
     pub next: usize,
     /// How many `}` had nothing to close.
-    pub spare_braces: usize,
+    pub unmatched_braces: usize,
 }
 
 impl<'a> Outline<'a> {
@@ -58,7 +59,7 @@ impl<'a> Outline<'a> {
             Rule::bare_rules => Content::Rules,
             _ => Content::Statements,
         };
-        Outline { lexemes, levels: vec![Level { content, opener: 0, start: 0 }], next: 0, spare_braces: 0 }
+        Outline { lexemes, levels: vec![Nesting { content, opener: 0, start: 0 }], next: 0, unmatched_braces: 0 }
     }
 
     pub fn advanced_to(mut self, position: usize) -> Self {
@@ -68,15 +69,15 @@ impl<'a> Outline<'a> {
         self
     }
 
-    pub fn innermost(&self) -> Level {
+    pub fn innermost(&self) -> Nesting {
         self.levels[self.levels.len() - 1]
     }
 
     pub fn block_depth(&self) -> usize {
-        self.levels.iter().rposition(Level::is_block).unwrap_or(0)
+        self.levels.iter().rposition(Nesting::is_block).unwrap_or(0)
     }
 
-    pub fn block(&self) -> Level {
+    pub fn block(&self) -> Nesting {
         self.levels[self.block_depth()]
     }
 
@@ -132,7 +133,7 @@ impl<'a> Outline<'a> {
                 if matches!(content, Content::Statements | Content::Rules) {
                     self.levels.truncate(self.block_depth() + 1);
                 }
-                self.levels.push(Level { content, opener: at, start: self.next });
+                self.levels.push(Nesting { content, opener: at, start: self.next });
             }
             _ => {}
         }
@@ -182,7 +183,7 @@ impl<'a> Outline<'a> {
     fn close_brace(&mut self) {
         let opened = (1..self.levels.len()).rev().find(|depth| self.text(self.levels[*depth].opener) == "{");
         let Some(depth) = opened else {
-            self.spare_braces += 1;
+            self.unmatched_braces += 1;
             return self.end_statement();
         };
         let was_block = self.levels[depth].is_block();

@@ -34,11 +34,11 @@ impl Failure<'_> {
             .then(|| self.close_block(block.opener, self.at))
     }
 
-    pub(super) fn spare_brace(&self) -> Option<Mistake> {
-        (self.text(0) == "}" && self.outline().advanced_to(self.lexemes.len()).spare_braces > 0).then(|| {
+    pub(super) fn unmatched_brace(&self) -> Option<Mistake> {
+        (self.text(0) == "}" && self.outline().advanced_to(self.lexemes.len()).unmatched_braces > 0).then(|| {
             let diagnostic = Diagnostic::error(self.span(self.at), "unexpected `}`: there are more `}` than `{`")
                 .with_hint("remove this one or an earlier one, or add the `{` that is missing");
-            self.mend(diagnostic, Some((self.range(self.at), String::new())))
+            self.repaired(diagnostic, Some((self.range(self.at), String::new())))
         })
     }
 
@@ -50,7 +50,7 @@ impl Failure<'_> {
             let outline = self.outline();
             let rest = self.range(outline.block().start).start..self.draft.len();
             let diagnostic = Diagnostic::error(span, "this comment is never closed").with_hint("end it with `*/`");
-            self.mend(diagnostic, Some((rest, "}".repeat(outline.block_depth()))))
+            self.repaired(diagnostic, Some((rest, "}".repeat(outline.block_depth()))))
         })
     }
 
@@ -69,6 +69,6 @@ impl Failure<'_> {
         } else {
             self.insert(before, "}")
         };
-        self.mend(diagnostic, repair)
+        self.repaired(diagnostic, repair)
     }
 }

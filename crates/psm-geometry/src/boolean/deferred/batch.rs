@@ -4,8 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
 
-use crate::prepared::Subject;
-use crate::spatial::BoxIndex;
+use crate::prepared::PreparedShape;
+use crate::spatial::AabbTree;
 use crate::{BooleanOp, Bounds, MeshKind, Operands, Result, Shape};
 
 /// What the steps of one loop share. It only grows, and each step knows how many of the operands are its own.
@@ -21,12 +21,12 @@ struct Queue {
     /// Each with its round. Even rounds subtract and odd ones unite.
     operands: Vec<(Shape, usize)>,
     /// Those that are subtracted, and those that are united.
-    indexes: [BoxIndex; 2],
+    indexes: [AabbTree; 2],
 }
 
 impl Batch {
     pub fn new(first: &Shape, segments: u32) -> Batch {
-        let indexes = [(); 2].map(|()| BoxIndex::new(std::iter::empty()));
+        let indexes = [(); 2].map(|()| AabbTree::new(std::iter::empty()));
         let queue = Mutex::new(Queue { operands: Vec::new(), indexes });
         Batch { first: first.clone(), segments, is_in_plan: first.is_level_sheet(), queue }
     }
@@ -39,14 +39,14 @@ impl Batch {
         self.queue().operands.len()
     }
 
-    pub fn seen(&self, point: DVec3) -> DVec3 {
+    pub fn projected(&self, point: DVec3) -> DVec3 {
         if self.is_in_plan { point.with_y(0.0) } else { point }
     }
 
     /// With room to spare, so that what lies outside is more than a sliver.
-    pub fn reach_of(&self, operand: &Subject) -> Bounds {
+    pub fn aabb_of(&self, operand: &PreparedShape) -> Bounds {
         let Bounds { min, max } = operand.world_bounds().grown(1e3 * operand.tolerance);
-        Bounds { min: self.seen(min), max: self.seen(max) }
+        Bounds { min: self.projected(min), max: self.projected(max) }
     }
 
     /// Shapes of kinds that do not combine are refused at once, by the boolean itself.
@@ -60,10 +60,10 @@ impl Batch {
 
     /// Gives the new count. The order matters only between a cut and a union in one place, so an operand goes into the
     /// first round after those of the other kind that it comes near.
-    pub fn add(&self, op: BooleanOp, operands: &[Subject]) -> usize {
+    pub fn add(&self, op: BooleanOp, operands: &[PreparedShape]) -> usize {
         let (mut queue, kind) = (self.queue(), usize::from(op == BooleanOp::Union));
         for operand in operands {
-            let (reach, at) = (self.reach_of(operand), queue.operands.len());
+            let (reach, at) = (self.aabb_of(operand), queue.operands.len());
             let earlier = queue.indexes[1 - kind].overlapping(reach).map(|other| queue.operands[other].1).max();
             queue.indexes[kind].insert(reach, at);
             queue.operands.push((operand.shape.clone(), earlier.map_or(kind, |round| round + 1)));

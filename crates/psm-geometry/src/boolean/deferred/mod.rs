@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec3;
 
 use super::Operands;
-use crate::prepared::{BodySlot, Subject};
+use crate::prepared::{BodySlot, PreparedShape};
 use crate::{BooleanOp, Bounds, Error, Frame, MeshKind, Result, Shape, ShapeSet};
 use batch::Batch;
 
@@ -58,7 +58,7 @@ impl Operands {
             return Deferral::Refused;
         }
         let (slot, batch) = (BodySlot::new(), Arc::new(Batch::new(shape, self.set.segments())));
-        let first = self.set.subject(shape, &slot);
+        let first = self.set.prepare(shape, &slot);
         let bounds = first.world_bounds().grown(first.tolerance);
         if op == BooleanOp::Subtract && self.near(&batch, bounds, skip).is_empty() {
             return Deferral::Missed;
@@ -93,7 +93,7 @@ impl Operands {
         let operands: Vec<_> = positions.into_iter().map(|at| self.set.member(at)).collect();
         let (mut bounds, mut witnesses) = (shape.bounds, shape.witnesses.clone());
         for operand in &operands {
-            let reach = batch.reach_of(operand);
+            let reach = batch.aabb_of(operand);
             match op {
                 BooleanOp::Union => bounds = bounds.join(operand.world_bounds().grown(operand.tolerance)),
                 _ => witnesses.retain(|witness| !reach.overlaps(&Bounds::of_points([witness.corner]))),
@@ -113,7 +113,7 @@ impl Operands {
 }
 
 /// For each side, the first corner that lies on it and the last.
-fn witnesses(first: &Subject, batch: &Batch) -> Vec<Witness> {
+fn witnesses(first: &PreparedShape, batch: &Batch) -> Vec<Witness> {
     let (own, frame) = (&first.body().mesh.points, &first.shape.frame);
     let in_world: Vec<_> = own.iter().map(|&point| frame.to_world(point)).collect();
     let on_side = |side: usize| {
@@ -122,7 +122,7 @@ fn witnesses(first: &Subject, batch: &Batch) -> Vec<Witness> {
         let top = points.iter().map(height).fold(f64::MIN, f64::max);
         let is_on = |point: &DVec3| height(point) == top;
         let ends = [points.iter().position(is_on), points.iter().rposition(is_on)];
-        ends.map(|at| at.map(|at| Witness { corner: batch.seen(in_world[at]), side }))
+        ends.map(|at| at.map(|at| Witness { corner: batch.projected(in_world[at]), side }))
     };
     (0..SIDES).flat_map(on_side).flatten().collect()
 }
@@ -180,7 +180,7 @@ impl Deferred {
         if self.is_settled() {
             return Ok(self.shape().clone());
         }
-        let reach = self.batch.reach_of(&Subject::new(other, &BodySlot::new(), self.batch.segments));
+        let reach = self.batch.aabb_of(&PreparedShape::new(other, &BodySlot::new(), self.batch.segments));
         self.batch.applied(self.count, Some(reach.grown(radius)))
     }
 }

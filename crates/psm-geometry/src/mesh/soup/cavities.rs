@@ -9,7 +9,7 @@ use rstar::{AABB, RTree};
 use super::shells::Shell;
 use crate::Bounds;
 use crate::mesh::Mesh;
-use crate::planar::side_of;
+use crate::planar::orient2d;
 
 /// A closed shell of triangles, as the file wound it.
 struct Enclosure<'a> {
@@ -24,9 +24,9 @@ struct Enclosure<'a> {
 impl Mesh {
     /// A shell is a cavity if it lies wholly in a solid one and is wound the other way, or in no clear way.
     /// Every other shell is a solid. The faces must be triangles.
-    pub(super) fn turn_right_side_out(&mut self, shells: &[Shell]) {
+    pub(super) fn orient_outward(&mut self, shells: &[Shell]) {
         let mut enclosures: Vec<_> = shells.iter().map(|shell| Enclosure::new(self, shell)).collect();
-        if enclosures.iter().all(|one| one.volume >= 0.0 && !one.shell.is_unclear) {
+        if enclosures.iter().all(|one| one.volume >= 0.0 && !one.shell.is_ambiguous) {
             return;
         }
         enclosures.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
@@ -39,10 +39,10 @@ impl Mesh {
             let around = boxes.locate_in_envelope_intersecting(AABB::from_point(inner.bounds.centre().to_array()));
             let mut larger: Vec<_> = around.map(|entry| entry.data).filter(|&other| other < at).collect();
             larger.sort_unstable();
-            let nearest = larger.into_iter().rfind(|&other| enclosures[other].holds(inner));
+            let nearest = larger.into_iter().rfind(|&other| enclosures[other].encloses(inner));
             let solid_around = nearest.filter(|&outer| !is_cavity[outer]).map(|outer| &enclosures[outer]);
             is_cavity.push(solid_around.is_some_and(|outer| {
-                outer.shell.is_unclear || inner.shell.is_unclear || (outer.volume < 0.0) != (inner.volume < 0.0)
+                outer.shell.is_ambiguous || inner.shell.is_ambiguous || (outer.volume < 0.0) != (inner.volume < 0.0)
             }));
             if is_cavity[at] != (inner.volume < 0.0) {
                 wrong.extend(&inner.shell.faces);
@@ -65,7 +65,7 @@ impl<'a> Enclosure<'a> {
     }
 
     /// The other may touch it, so it is tried just inside each corner of each face.
-    fn holds(&self, other: &Enclosure) -> bool {
+    fn encloses(&self, other: &Enclosure) -> bool {
         let depth = 1e-6 * other.bounds.size().min_element();
         other.shell.faces.iter().all(|&at| {
             let [a, b, c] = other.mesh.triangle(at);
@@ -91,7 +91,7 @@ impl<'a> Enclosure<'a> {
 /// 1 if a ray along z leaves through a triangle, -1 if it enters, else 0. A ray through an edge meets one of its faces.
 fn crossing([a, b, c]: [DVec3; 3], start: DVec3) -> i32 {
     let winding = |[from, to]: [DVec3; 2]| {
-        let side = side_of([from.xy(), to.xy()], start.xy());
+        let side = orient2d([from.xy(), to.xy()], start.xy());
         match (from.y > start.y, to.y > start.y) {
             (false, true) => i32::from(side > 0.0),
             (true, false) => -i32::from(side < 0.0),

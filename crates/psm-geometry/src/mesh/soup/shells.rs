@@ -4,7 +4,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::mesh::{Face, Mesh, unmatched_edges};
+use crate::mesh::{Face, Mesh, boundary_edges};
 use crate::union_find::connected_components;
 
 /// Faces that hang together by their edges.
@@ -12,14 +12,14 @@ use crate::union_find::connected_components;
 pub(super) struct Shell {
     pub faces: Vec<usize>,
     /// So many of its faces disagreed that the way it is wound now tells nothing of what was meant.
-    pub is_unclear: bool,
+    pub is_ambiguous: bool,
 }
 
 /// An edge by its key, a face that has it, and whether that runs it from the lower point to the higher.
 type EdgeUse = ([u32; 2], usize, bool);
 
 impl Mesh {
-    pub(super) fn wind_into_shells(&mut self) -> Vec<Shell> {
+    pub(super) fn orient_into_shells(&mut self) -> Vec<Shell> {
         let uses_of = |(at, face): (usize, &Face)| -> Vec<EdgeUse> {
             face.edges().map(|edge| (Mesh::edge_key(edge), at, edge[0] < edge[1])).collect()
         };
@@ -35,7 +35,7 @@ impl Mesh {
         let (mut patches, mut is_turned) = (Vec::new(), vec![None; self.faces.len()]);
         for first in 0..self.faces.len() {
             if is_turned[first].is_none() {
-                patches.push(self.wind_patch(first, &neighbours, &mut is_turned));
+                patches.push(self.orient_patch(first, &neighbours, &mut is_turned));
             }
         }
         if edges().all(|edge| edge.len() % 2 == 0) && edges().any(|edge| edge.len() > 2) {
@@ -47,7 +47,7 @@ impl Mesh {
     /// The faces along an edge that must run it opposite ways: two that lie on each other, as where solids touch, and
     /// the two that are left if there are no more.
     fn pairs_along(&self, uses: &[EdgeUse]) -> SmallVec<[[EdgeUse; 2]; 1]> {
-        const MOST_FACES: usize = 16;
+        const MAX_FACES: usize = 16;
         let heading = |&([from, to], at, _): &EdgeUse| {
             let (start, run) = (self.point(from), self.point(to) - self.point(from));
             let far = self.faces[at].outer.iter().map(|&corner| self.point(corner) - start).sum::<DVec3>();
@@ -56,7 +56,7 @@ impl Mesh {
         let (mut pairs, mut left) = (SmallVec::new(), SmallVec::<[EdgeUse; 2]>::new());
         for one in uses {
             let lies_on = |other: &EdgeUse| heading(one).distance(heading(other)) < 1e-5;
-            match (4..=MOST_FACES).contains(&uses.len()).then(|| left.iter().position(lies_on)).flatten() {
+            match (4..=MAX_FACES).contains(&uses.len()).then(|| left.iter().position(lies_on)).flatten() {
                 Some(at) => pairs.push([left.remove(at), *one]),
                 None => left.push(*one),
             }
@@ -67,7 +67,12 @@ impl Mesh {
 
     /// Winds all faces that can be reached from `first` as most of their area is wound.
     /// A one-sided surface is left as it is.
-    fn wind_patch(&mut self, first: usize, neighbours: &[Vec<(usize, bool)>], is_turned: &mut [Option<bool>]) -> Shell {
+    fn orient_patch(
+        &mut self,
+        first: usize,
+        neighbours: &[Vec<(usize, bool)>],
+        is_turned: &mut [Option<bool>],
+    ) -> Shell {
         let (mut faces, mut visited, mut areas, mut is_one_sided) = (vec![first], 0, [0.0; 2], false);
         is_turned[first] = Some(false);
         while let Some(&at) = faces.get(visited) {
@@ -87,7 +92,7 @@ impl Mesh {
         for &at in faces.iter().filter(|&&at| !is_one_sided && is_turned[at] == Some(areas[1] <= areas[0])) {
             self.faces[at].reverse();
         }
-        Shell { faces, is_unclear: 3.0 * areas[0].min(areas[1]) > areas[0].max(areas[1]) }
+        Shell { faces, is_ambiguous: 3.0 * areas[0].min(areas[1]) > areas[0].max(areas[1]) }
     }
 
     /// Faces along a crowded edge may have no partner to follow. So each patch, the smallest first, is turned if
@@ -99,7 +104,7 @@ impl Mesh {
         let mut patches: Vec<_> = patches.iter().collect();
         patches.sort_by_key(|patch| patch.faces.len());
         for patch in patches {
-            let border = unmatched_edges(patch.faces.iter().flat_map(|&at| self.faces[at].edges()));
+            let border = boundary_edges(patch.faces.iter().flat_map(|&at| self.faces[at].edges()));
             let gain = |(edge, run): ([u32; 2], i32)| balance[&edge].abs() - (balance[&edge] - 2 * run).abs();
             if border.iter().copied().map(runs).map(gain).sum::<i32>() > 0 {
                 border.into_iter().map(runs).for_each(|(edge, run)| *balance.entry(edge).or_default() -= 2 * run);
@@ -116,7 +121,7 @@ impl Mesh {
         }
         let mut open_patch_of = vec![None; self.faces.len()];
         for (number, patch) in (0..).zip(&patches) {
-            if !unmatched_edges(patch.faces.iter().flat_map(|&at| self.faces[at].edges())).is_empty() {
+            if !boundary_edges(patch.faces.iter().flat_map(|&at| self.faces[at].edges())).is_empty() {
                 patch.faces.iter().for_each(|&at| open_patch_of[at] = Some(number));
             }
         }
@@ -125,9 +130,9 @@ impl Mesh {
             open.clone().zip(open.skip(1)).map(<[u32; 2]>::from)
         });
         for (number, leader) in connected_components(patches.len(), ties).into_iter().enumerate() {
-            let Shell { mut faces, is_unclear } = std::mem::take(&mut patches[number]);
+            let Shell { mut faces, is_ambiguous } = std::mem::take(&mut patches[number]);
             patches[leader as usize].faces.append(&mut faces);
-            patches[leader as usize].is_unclear |= is_unclear;
+            patches[leader as usize].is_ambiguous |= is_ambiguous;
         }
         patches.retain(|patch| !patch.faces.is_empty());
         patches

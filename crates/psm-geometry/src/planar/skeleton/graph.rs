@@ -3,28 +3,28 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::advance::Tracks;
-use super::front::Node;
+use super::propagate::Arcs;
+use super::wavefront::Node;
 use crate::planar::{Polygon, trace};
 
 pub(crate) type Ring = SmallVec<[u32; 6]>;
 
 pub(crate) struct Skeleton {
     pub nodes: Vec<Node>,
-    /// For each side in turn, the ground that it swept: anticlockwise, from the start and the end of that side.
+    /// For each side in turn, the area that it swept: anticlockwise, from the start and the end of that side.
     pub faces: Vec<Ring>,
     /// The outline where it stopped, each edge with the side that it came from.
-    pub front: Vec<(usize, [u32; 2])>,
+    pub wavefront: Vec<(usize, [u32; 2])>,
 }
 
 impl Skeleton {
-    pub(super) fn of_tracks(mut tracks: Tracks, rings: &[&[DVec2]]) -> Option<Skeleton> {
-        for node in 0..tracks.nodes.len() {
-            tracks.same_as[node] = tracks.first_at(node);
+    pub(super) fn of_arcs(mut arcs: Arcs, rings: &[&[DVec2]]) -> Option<Skeleton> {
+        for node in 0..arcs.nodes.len() {
+            arcs.same_as[node] = arcs.representative(node);
         }
-        let merged = |ends: [usize; 2]| ends.map(|node| tracks.same_as[node] as u32);
-        tracks.edges.sort_by_key(|&(side, _)| side);
-        let mut swept = tracks.edges.chunk_by(|a, b| a.0 == b.0);
+        let merged = |ends: [usize; 2]| ends.map(|node| arcs.same_as[node] as u32);
+        arcs.edges.sort_by_key(|&(side, _)| side);
+        let mut swept = arcs.edges.chunk_by(|a, b| a.0 == b.0);
         let mut faces = Vec::new();
         for ring in rings {
             let first = faces.len();
@@ -33,9 +33,9 @@ impl Skeleton {
                 faces.push(Skeleton::ring(side, swept.next()?.iter().map(|&(_, ends)| merged(ends)))?);
             }
         }
-        let front =
-            tracks.front.iter().map(|&(side, ends)| (side, merged(ends))).filter(|(_, ends)| ends[0] != ends[1]);
-        Some(Skeleton { front: front.collect(), nodes: tracks.nodes, faces })
+        let wavefront =
+            arcs.wavefront.iter().map(|&(side, ends)| (side, merged(ends))).filter(|(_, ends)| ends[0] != ends[1]);
+        Some(Skeleton { wavefront: wavefront.collect(), nodes: arcs.nodes, faces })
     }
 
     pub fn point(&self, node: u32) -> DVec2 {
@@ -51,10 +51,10 @@ impl Skeleton {
         self.point(self.faces[side][self.faces[side].len() - 1])
     }
 
-    /// The area on the left of the front.
+    /// The area on the left of the wavefront.
     pub fn enclosed(&self) -> Vec<Polygon> {
         let points: Vec<DVec2> = self.nodes.iter().map(|node| node.point).collect();
-        trace::polygons(&points, &self.front.iter().map(|&(_, ends)| ends).collect::<Vec<_>>())
+        trace::polygons(&points, &self.wavefront.iter().map(|&(_, ends)| ends).collect::<Vec<_>>())
     }
 
     /// The one ring that `first` and the other edges make, if they do. An edge and its reverse cancel.

@@ -1,21 +1,21 @@
-//! The straight skeleton: the ground that each side of an outline sweeps as all of them move in at the same speed.
+//! The straight skeleton: the area that each side of an outline sweeps as all of them move in at the same speed.
 
-mod advance;
-mod front;
 mod graph;
 mod junction;
+mod propagate;
 mod verify;
+mod wavefront;
 
 use glam::DVec2;
 
-use super::{Polygon, straighten, tolerance_among};
+use super::{Polygon, drop_collinear, tolerance_among};
 use crate::{Error, Result};
-use advance::advance;
-pub(crate) use front::{Node, needs_cap};
 pub(crate) use graph::{Ring, Skeleton};
+use propagate::propagate;
+pub(crate) use wavefront::{Node, needs_cap};
 
 /// Each event looks at every side, so time grows with the square of their number.
-const MOST_SIDES: usize = 20_000;
+const MAX_SIDES: usize = 20_000;
 
 /// Events that lie just about one tolerance apart can contradict each other. A result is therefore checked, and
 /// worked out again with the next of these multiples of the tolerance, at which they are clearly one or several.
@@ -26,9 +26,9 @@ const TOLERANCE_FACTORS: [f64; 6] = [1.0, 0.03, 30.0, 0.001, 1e3, 3e4];
 pub fn offset(polygon: &Polygon, distance: f64) -> Result<Vec<Polygon>> {
     let tolerance = tolerance_among(&polygon.outer);
     let mut parts = vec![polygon.clone()];
-    straighten(&mut parts, tolerance, |_| false);
+    drop_collinear(&mut parts, tolerance, |_| false);
     let mut moved = Skeleton::offset(&parts, distance, tolerance)?.enclosed();
-    straighten(&mut moved, tolerance, |_| false);
+    drop_collinear(&mut moved, tolerance, |_| false);
     Ok(moved)
 }
 
@@ -38,7 +38,7 @@ impl Skeleton {
         Skeleton::of_rings(&parts.iter().flat_map(Polygon::rings).collect::<Vec<_>>(), distance, tolerance)
     }
 
-    /// Moves the sides out, or in if `distance` is negative. Only its front is of use.
+    /// Moves the sides out, or in if `distance` is negative. Only its wavefront is of use.
     pub fn offset(parts: &[Polygon], distance: f64, tolerance: f64) -> Result<Skeleton> {
         if distance <= 0.0 {
             return Skeleton::inward(parts, -distance, tolerance);
@@ -51,23 +51,22 @@ impl Skeleton {
         }
         let rings: Vec<&[DVec2]> = reversed.iter().map(Vec::as_slice).collect();
         let mut skeleton = Skeleton::of_rings(&rings, distance, tolerance.max(crate::tolerance(distance)))?;
-        skeleton.front.iter_mut().for_each(|(side, ends)| (*side, *ends) = (sides[*side], [ends[1], ends[0]]));
+        skeleton.wavefront.iter_mut().for_each(|(side, ends)| (*side, *ends) = (sides[*side], [ends[1], ends[0]]));
         Ok(skeleton)
     }
 
     fn of_rings(rings: &[&[DVec2]], distance: f64, tolerance: f64) -> Result<Skeleton> {
         let count: usize = rings.iter().map(|ring| ring.len()).sum();
-        if count > MOST_SIDES {
-            return Err(Error::new(format!("this outline has {count} sides, and at most {MOST_SIDES} can be moved"))
+        if count > MAX_SIDES {
+            return Err(Error::new(format!("this outline has {count} sides, and at most {MAX_SIDES} can be moved"))
                 .with_hint("simplify the outline, or split the shape first"));
         }
         let attempt = |factor: f64| {
-            let (tracks, lines) = advance(rings, distance, tolerance * factor)?;
-            let (has_met, tolerance) = (tracks.nodes.len() > count + tracks.front.len(), tolerance * factor.max(1.0));
-            let skeleton =
-                Skeleton::of_tracks(tracks, rings).filter(|skeleton| skeleton.is_sound(&lines, tolerance))?;
-            // A strike can be missed only by a corner that an event has made.
-            (!has_met || !skeleton.has_overrun_itself(rings, tolerance)).then_some(skeleton)
+            let (arcs, lines) = propagate(rings, distance, tolerance * factor)?;
+            let (has_met, tolerance) = (arcs.nodes.len() > count + arcs.wavefront.len(), tolerance * factor.max(1.0));
+            let skeleton = Skeleton::of_arcs(arcs, rings).filter(|skeleton| skeleton.is_valid(&lines, tolerance))?;
+            // A split event can be missed only by a corner that an event has made.
+            (!has_met || !skeleton.is_self_intersecting(rings, tolerance)).then_some(skeleton)
         };
         TOLERANCE_FACTORS.into_iter().find_map(attempt).ok_or_else(|| {
             Error::new("the sides of this outline cannot be moved, as it has details too fine to tell apart")

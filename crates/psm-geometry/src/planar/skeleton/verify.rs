@@ -2,16 +2,16 @@
 
 use glam::DVec2;
 
-use super::front::{Line, Node};
 use super::graph::Skeleton;
-use crate::planar::{Cells, ring_edges, signed_area};
+use super::wavefront::{Line, Node};
+use crate::planar::{Arrangement, ring_edges, signed_area};
 
 /// How many tolerances the events of a sound skeleton may add up to.
 const SLACK: f64 = 16.0;
 
 impl Skeleton {
     /// Whether every node is as far from its sides as its time says, and no face is turned over.
-    pub(super) fn is_sound(&self, lines: &[Line], tolerance: f64) -> bool {
+    pub(super) fn is_valid(&self, lines: &[Line], tolerance: f64) -> bool {
         let mut caps = lines[self.faces.len()..].to_vec();
         caps.sort_by_key(|cap| cap.side);
         self.faces.iter().zip(lines).all(|(face, line)| {
@@ -30,14 +30,14 @@ impl Skeleton {
         })
     }
 
-    /// Whether the front that started as these rings has passed through itself.
-    pub(super) fn has_overrun_itself(&self, rings: &[&[DVec2]], tolerance: f64) -> bool {
-        if self.front.is_empty() {
+    /// Whether the wavefront that started as these rings has passed through itself.
+    pub(super) fn is_self_intersecting(&self, rings: &[&[DVec2]], tolerance: f64) -> bool {
+        if self.wavefront.is_empty() {
             return false;
         }
         let inside = rings.iter().map(|ring| signed_area(ring)).sum::<f64>().signum() as i32;
-        let edges = self.front.iter().map(|&(_, ends)| (0, ends.map(|end| self.point(end))));
-        Cells::new(edges, tolerance)
-            .has_more_than_film(2.0 * SLACK * tolerance, |winding| ![0, inside].contains(&winding.of(0)))
+        let edges = self.wavefront.iter().map(|&(_, ends)| (0, ends.map(|end| self.point(end))));
+        Arrangement::new(edges, tolerance)
+            .has_more_than_slivers(2.0 * SLACK * tolerance, |winding| ![0, inside].contains(&winding.of(0)))
     }
 }

@@ -1,10 +1,10 @@
-//! What moving points does to faces: bent ones become triangles.
+//! Triangulating the faces that an edit has made non-planar, so that the result stays valid.
 
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::join::Joined;
-use crate::plane::PlaneView;
+use crate::plane::PlaneBasis;
 use crate::{Face, Frame, Mesh, MeshKind, Result};
 
 /// A direction that no face is likely to be symmetrical about.
@@ -22,12 +22,12 @@ enum Diagonals {
 
 impl Joined {
     /// The finished mesh: every face flat, and no point unused. `frame` is the one that its points are given in.
-    pub fn settled(mut self, frame: &Frame) -> Result<Mesh> {
+    pub fn finished(mut self, frame: &Frame) -> Result<Mesh> {
         let faces = std::mem::take(&mut self.mesh.faces);
-        if let Err(error) = self.settle(&faces, Diagonals::AsAtRest, frame) {
+        if let Err(error) = self.try_faces(&faces, Diagonals::AsAtRest, frame) {
             let has_bent = self.mesh.kind == MeshKind::Solid && self.mesh.faces.len() > faces.len();
             let mut others = [Diagonals::Parallel, Diagonals::Shortest].into_iter();
-            if !(has_bent && others.any(|diagonals| self.settle(&faces, diagonals, frame).is_ok())) {
+            if !(has_bent && others.any(|diagonals| self.try_faces(&faces, diagonals, frame).is_ok())) {
                 return Err(error);
             }
         }
@@ -35,7 +35,7 @@ impl Joined {
     }
 
     /// Gives the mesh these faces, and checks it.
-    fn settle(&mut self, faces: &[Face], diagonals: Diagonals, frame: &Frame) -> Result<()> {
+    fn try_faces(&mut self, faces: &[Face], diagonals: Diagonals, frame: &Frame) -> Result<()> {
         self.mesh.faces.clear();
         let mut is_folded = false;
         for face in faces {
@@ -69,9 +69,9 @@ impl Joined {
         let stretched = |place: DVec3| place + slant * slant.dot(place);
         let normal = self.mesh.area_vector(face);
         (diagonals != Diagonals::Shortest)
-            .then(|| plump_triangles(face, |point| stretched(self.rest(point))))
+            .then(|| delaunay_triangles(face, |point| stretched(self.rest(point))))
             .filter(|at_rest| at_rest.iter().all(|&corners| self.facing(corners).dot(normal) >= 0.0))
-            .unwrap_or_else(|| plump_triangles(face, |point| stretched(self.mesh.point(point))))
+            .unwrap_or_else(|| delaunay_triangles(face, |point| stretched(self.mesh.point(point))))
     }
 }
 
@@ -81,7 +81,7 @@ impl Mesh {
             if self.is_flat(&face, tolerance) {
                 self.faces.push(face);
             } else {
-                self.add_in_triangles(&face, plump_triangles(&face, |point| self.point(point)));
+                self.add_in_triangles(&face, delaunay_triangles(&face, |point| self.point(point)));
             }
         }
     }
@@ -92,18 +92,18 @@ impl Mesh {
 
     fn is_flat(&self, face: &Face, tolerance: f64) -> bool {
         // The area vector would be no guide to the plane of a face that crosses itself.
-        let spokes = || face.corners().map(|point| self.point(point) - self.point(face.outer[0]));
+        let offsets = || face.corners().map(|point| self.point(point) - self.point(face.outer[0]));
         let longer = |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
-        let longest = spokes().fold(DVec3::ZERO, longer);
-        let normal = spokes().map(|spoke| spoke.cross(longest)).fold(DVec3::ZERO, longer).normalize_or_zero();
-        spokes().all(|spoke| spoke.dot(normal).abs() <= tolerance)
+        let longest = offsets().fold(DVec3::ZERO, longer);
+        let normal = offsets().map(|offset| offset.cross(longest)).fold(DVec3::ZERO, longer).normalize_or_zero();
+        offsets().all(|offset| offset.dot(normal).abs() <= tolerance)
     }
 }
 
 /// The Delaunay triangles of a face, which has no needles along its edges to stand up as fins when it bends.
-fn plump_triangles(face: &Face, place: impl Fn(u32) -> DVec3) -> Vec<[u32; 3]> {
-    let view = PlaneView::new(place(face.outer[0]), face.area_vector(&place));
-    let flat = |point: u32| view.flatten(place(point));
+fn delaunay_triangles(face: &Face, place: impl Fn(u32) -> DVec3) -> Vec<[u32; 3]> {
+    let basis = PlaneBasis::new(place(face.outer[0]), face.area_vector(&place));
+    let flat = |point: u32| basis.project(place(point));
     let mut triangles = face.triangulate(&place);
     let turns = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
     // For each directed edge, its triangle and the corner across from it.

@@ -6,18 +6,18 @@ use smallvec::SmallVec;
 use crate::plane::Plane;
 use crate::{Bounds, Frame};
 
-/// A convex polygon; with no normal, a line or a point.
+/// Anticlockwise about its normal. With a zero normal it is a wire: a line segment or a point.
 #[derive(Clone)]
-pub(crate) struct Tile {
+pub(crate) struct ConvexPolygon {
     pub corners: SmallVec<[DVec3; 4]>,
     pub normal: DVec3,
     /// The face it is part of.
     pub face: usize,
 }
 
-impl Tile {
-    pub fn wire(corners: &[DVec3]) -> Tile {
-        Tile { corners: corners.into(), normal: DVec3::ZERO, face: 0 }
+impl ConvexPolygon {
+    pub fn wire(corners: &[DVec3]) -> ConvexPolygon {
+        ConvexPolygon { corners: corners.into(), normal: DVec3::ZERO, face: 0 }
     }
 
     pub fn is_wire(&self) -> bool {
@@ -41,14 +41,14 @@ impl Tile {
         Plane::through(self.corners[0], self.normal)
     }
 
-    /// The planes that stand on its sides and face outward.
-    pub fn fences(&self) -> impl Iterator<Item = Plane> {
+    /// The planes through its edges that are perpendicular to it and face outward.
+    pub fn edge_planes(&self) -> impl Iterator<Item = Plane> {
         self.sides()
             .filter_map(|[from, to]| Some(Plane::through(from, (to - from).cross(self.normal).try_normalize()?)))
     }
 
-    /// Whether all of `other` lies more than `margin` in front of one of its fences.
-    pub fn fences_off(&self, other: &Tile, margin: f64) -> bool {
+    /// Whether all of `other` lies more than `margin` in front of one of its edge planes.
+    pub fn has_separating_edge(&self, other: &ConvexPolygon, margin: f64) -> bool {
         // Squares that keep their sign compare as the distances do, and need no root.
         let square = |number: f64| number * number.abs();
         self.sides().any(|[from, to]| {
@@ -58,7 +58,7 @@ impl Tile {
         })
     }
 
-    /// Whether a point lies straight above or below it.
+    /// Whether a point projects into it along its normal.
     pub fn covers(&self, point: DVec3) -> bool {
         !self.is_wire() && self.sides().all(|[from, to]| (to - from).cross(point - from).dot(self.normal) >= 0.0)
     }
@@ -73,23 +73,24 @@ impl Tile {
         spans.sum::<DVec3>().dot(self.normal) <= tolerance * perimeter / 2.0
     }
 
-    pub fn out_of(&self, frame: &Frame) -> Tile {
+    pub fn out_of(&self, frame: &Frame) -> ConvexPolygon {
         let mut corners: SmallVec<_> = self.corners.iter().map(|&corner| frame.to_world(corner)).collect();
         if frame.is_mirrored() {
             corners.reverse();
         }
-        Tile { corners, normal: frame.axes * self.normal, face: self.face }
+        ConvexPolygon { corners, normal: frame.axes * self.normal, face: self.face }
     }
 
-    /// The lowest and highest of its corners.
-    pub fn heights(&self, plane: &Plane) -> (f64, f64) {
-        let heights = self.corners.iter().map(|&corner| plane.height(corner));
-        heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), height| (low.min(height), high.max(height)))
+    /// The least and the greatest signed distance of its corners from a plane.
+    pub fn distance_range(&self, plane: &Plane) -> (f64, f64) {
+        let distance_range = self.corners.iter().map(|&corner| plane.signed_distance(corner));
+        distance_range
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), height| (low.min(height), high.max(height)))
     }
 
     /// The parts behind and in front of a plane. What lies in the plane is behind it.
-    pub fn split(self, plane: &Plane, tolerance: f64) -> [Option<Tile>; 2] {
-        match self.heights(plane) {
+    pub fn split(self, plane: &Plane, tolerance: f64) -> [Option<ConvexPolygon>; 2] {
+        match self.distance_range(plane) {
             (_, high) if high <= tolerance => return [Some(self), None],
             (low, _) if low >= -tolerance => return [None, Some(self)],
             _ => {}
@@ -97,13 +98,13 @@ impl Tile {
         [1.0, -1.0].map(|sign| {
             let mut corners = SmallVec::new();
             for [from, to] in self.sides() {
-                let (start, end) = (plane.height(from), plane.height(to));
+                let (start, end) = (plane.signed_distance(from), plane.signed_distance(to));
                 corners.extend((start * sign <= tolerance).then_some(from));
                 if start.min(end) < -tolerance && start.max(end) > tolerance {
                     corners.push(from + (to - from) * (start / (start - end)));
                 }
             }
-            Some(Tile { corners, ..self })
+            Some(ConvexPolygon { corners, ..self })
         })
     }
 }

@@ -4,11 +4,11 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec2;
 
-use super::segments::{eastward, side_of};
-use super::{Polygon, ring_edges, straighten, tolerance_among};
+use super::segments::{cmp_xy, orient2d};
+use super::{Polygon, drop_collinear, ring_edges, tolerance_among};
 
-/// Areas, lengths and angles that differ by less than this share are tied.
-const TIE: f64 = 1e-9;
+/// Areas, lengths and angles that differ by less than this fraction are tied.
+const TIE_EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rectangle {
@@ -24,8 +24,8 @@ pub fn smallest_rectangle(points: &[DVec2]) -> Rectangle {
     let candidates = rectangles_on_sides(&convex_hull(points));
     let area = |rectangle: &Rectangle| rectangle.size.element_product();
     let least = candidates.iter().map(area).fold(f64::INFINITY, f64::min);
-    let turn = |rectangle: &Rectangle| (rectangle.angle - TIE).abs();
-    let smallest = candidates.into_iter().filter(|rectangle| area(rectangle) <= least + least.abs() * TIE);
+    let turn = |rectangle: &Rectangle| (rectangle.angle - TIE_EPSILON).abs();
+    let smallest = candidates.into_iter().filter(|rectangle| area(rectangle) <= least + least.abs() * TIE_EPSILON);
     let point = Rectangle { centre: points.first().copied().unwrap_or_default(), size: DVec2::ZERO, angle: 0.0 };
     smallest.min_by(|a, b| turn(a).total_cmp(&turn(b))).unwrap_or(point)
 }
@@ -39,23 +39,23 @@ fn rectangles_on_sides(hull: &[DVec2]) -> Vec<Rectangle> {
         let along = (to - from).normalize_or(DVec2::X);
         let mut passed = side;
         let mut reach = [0.0; 3];
-        for (caliper, way) in [along, along.perp(), -along].into_iter().enumerate() {
+        for (caliper, direction) in [along, along.perp(), -along].into_iter().enumerate() {
             let mut at = furthest[caliper].max(passed);
-            while (point(at + 1) - point(at)).dot(way) > 0.0 && at < side + hull.len() {
+            while (point(at + 1) - point(at)).dot(direction) > 0.0 && at < side + hull.len() {
                 at += 1;
             }
-            (furthest[caliper], passed, reach[caliper]) = (at, at, (point(at) - from).dot(way));
+            (furthest[caliper], passed, reach[caliper]) = (at, at, (point(at) - from).dot(direction));
         }
         let size = DVec2::new(reach[0] + reach[2], reach[1]);
         let centre = from + along * (reach[0] - reach[2]) / 2.0 + along.perp() * reach[1] / 2.0;
-        for (way, size) in [(along, size), (along.perp(), DVec2::new(size.y, size.x))] {
-            if size.x >= size.y * (1.0 - TIE) {
-                let way = if way.x < 0.0 { -way } else { way };
-                let angle = libm::atan2(way.y, way.x);
+        for (direction, size) in [(along, size), (along.perp(), DVec2::new(size.y, size.x))] {
+            if size.x >= size.y * (1.0 - TIE_EPSILON) {
+                let direction = if direction.x < 0.0 { -direction } else { direction };
+                let angle = libm::atan2(direction.y, direction.x);
                 rectangles.push(Rectangle {
                     centre,
                     size,
-                    angle: if angle < TIE - FRAC_PI_2 { angle + PI } else { angle },
+                    angle: if angle < TIE_EPSILON - FRAC_PI_2 { angle + PI } else { angle },
                 });
             }
         }
@@ -66,12 +66,12 @@ fn rectangles_on_sides(hull: &[DVec2]) -> Vec<Rectangle> {
 /// Anticlockwise, corners only.
 fn convex_hull(points: &[DVec2]) -> Vec<DVec2> {
     let mut sorted = points.to_vec();
-    sorted.sort_by(|a, b| eastward(*a, *b));
+    sorted.sort_by(|a, b| cmp_xy(*a, *b));
     let mut outer: Vec<DVec2> = Vec::new();
     for _lower_then_upper in 0..2 {
         let floor = outer.len();
         for &point in &sorted {
-            while matches!(outer[floor..], [.., before, last] if side_of([before, last], point) <= 0.0) {
+            while matches!(outer[floor..], [.., before, last] if orient2d([before, last], point) <= 0.0) {
                 outer.pop();
             }
             outer.push(point);
@@ -80,6 +80,6 @@ fn convex_hull(points: &[DVec2]) -> Vec<DVec2> {
         sorted.reverse();
     }
     let mut hull = Polygon { outer, holes: Vec::new() };
-    straighten(std::slice::from_mut(&mut hull), tolerance_among(points), |_| false);
+    drop_collinear(std::slice::from_mut(&mut hull), tolerance_among(points), |_| false);
     hull.outer
 }

@@ -3,8 +3,8 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::tile::Tile;
-use crate::mesh::unmatched_edges;
+use super::polygon::ConvexPolygon;
+use crate::mesh::boundary_edges;
 use crate::{Mesh, MeshKind, Tags};
 
 pub(crate) type Edges = SmallVec<[[u32; 2]; 6]>;
@@ -24,40 +24,41 @@ impl Patch {
     }
 
     pub fn cancel_edges(&mut self) {
-        self.edges = unmatched_edges(self.edges.iter().copied()).into();
+        self.edges = boundary_edges(self.edges.iter().copied()).into();
     }
 }
 
+/// Patches over shared points. It need not be closed.
 #[derive(Clone, Default)]
-pub(crate) struct Patchwork {
+pub(crate) struct PatchSet {
     pub points: Vec<DVec3>,
     pub patches: Vec<Patch>,
 }
 
-impl Patchwork {
-    pub fn of_mesh(mesh: &Mesh) -> Patchwork {
+impl PatchSet {
+    pub fn of_mesh(mesh: &Mesh) -> PatchSet {
         let patches = mesh.faces.iter().map(|face| Patch {
             normal: mesh.normal(face),
             tags: face.tags.clone(),
             edges: face.edges().collect(),
         });
-        Patchwork { points: mesh.points.clone(), patches: patches.collect() }
+        PatchSet { points: mesh.points.clone(), patches: patches.collect() }
     }
 
     /// Adds another, unjoined.
-    pub fn add(&mut self, mut other: Patchwork) {
+    pub fn add(&mut self, mut other: PatchSet) {
         let first = self.points.len() as u32;
         other.patches.iter_mut().flat_map(|patch| &mut patch.edges).flatten().for_each(|point| *point += first);
         self.points.append(&mut other.points);
         self.patches.append(&mut other.patches);
     }
 
-    /// Adds a tile, unjoined.
-    pub fn add_tile(&mut self, tile: &Tile, tags: Tags) {
-        let (first, count) = (self.points.len() as u32, tile.corners.len() as u32);
+    /// Adds a polygon, unjoined.
+    pub fn add_polygon(&mut self, polygon: &ConvexPolygon, tags: Tags) {
+        let (first, count) = (self.points.len() as u32, polygon.corners.len() as u32);
         let edges = (0..count).map(|at| [first + at, first + (at + 1) % count]).collect();
-        self.points.extend(&tile.corners);
-        self.patches.push(Patch { normal: tile.normal, tags, edges });
+        self.points.extend(&polygon.corners);
+        self.patches.push(Patch { normal: polygon.normal, tags, edges });
     }
 
     pub fn point(&self, index: u32) -> DVec3 {
@@ -65,7 +66,7 @@ impl Patchwork {
     }
 
     /// Without unused points.
-    pub fn compacted(mut self) -> Patchwork {
+    pub fn compacted(mut self) -> PatchSet {
         let (mut numbers, mut points) = (vec![None; self.points.len()], Vec::new());
         for point in self.patches.iter_mut().flat_map(|patch| &mut patch.edges).flatten() {
             *point = *numbers[*point as usize].get_or_insert_with(|| {
@@ -73,7 +74,7 @@ impl Patchwork {
                 points.len() as u32 - 1
             });
         }
-        Patchwork { points, ..self }
+        PatchSet { points, ..self }
     }
 
     /// Unused points stay.

@@ -8,7 +8,7 @@ use crate::planar::cracks::CRACK_SINE;
 /// A mitre may reach this many times as far as its sides have moved. That takes in corners down to 23°.
 const MITRE_LIMIT: f64 = 5.0;
 
-pub(super) type Few<T> = SmallVec<[T; 8]>;
+pub(super) type ShortList<T> = SmallVec<[T; 8]>;
 
 /// Whether the corner between two headings is one whose mitre would run too far ahead of sides that move left.
 pub(crate) fn needs_cap(arriving: DVec2, leaving: DVec2) -> bool {
@@ -38,7 +38,7 @@ pub(crate) struct Node {
     pub time: f64,
 }
 
-/// A corner that moves in a straight line. It also stands for the stretch of front from it to the next corner.
+/// A corner that moves in a straight line. It also stands for the edge of wavefront from it to the next corner.
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
     pub node: usize,
@@ -57,7 +57,8 @@ impl Corner {
     }
 }
 
-pub(super) struct Front {
+/// Rings of corners, as doubly linked lists. Corners that have ended stay in the list.
+pub(super) struct Wavefront {
     /// Those of the sides come first.
     pub lines: Vec<Line>,
     pub side_count: usize,
@@ -65,7 +66,7 @@ pub(super) struct Front {
     pub tolerance: f64,
 }
 
-impl Front {
+impl Wavefront {
     pub fn line_after(&self, corner: usize) -> &Line {
         &self.lines[self.corners[corner].sides[1]]
     }
@@ -102,13 +103,13 @@ impl Front {
         self.corners[tip.next].previous = middle + 1;
     }
 
-    /// Of the stretch after a corner.
+    /// Of the edge after a corner.
     pub fn length(&self, corner: usize, time: f64) -> f64 {
         let from = &self.corners[corner];
         (self.corners[from.next].at(time) - from.at(time)).dot(self.line_after(corner).along)
     }
 
-    /// Whether a point is abreast of the stretch after a corner.
+    /// Whether a point is abreast of the edge after a corner.
     pub fn spans(&self, corner: usize, Node { point, time }: Node) -> bool {
         let along = self.line_after(corner).along;
         // Rounding in the time moves a quick corner a long way.
@@ -118,8 +119,8 @@ impl Front {
         (point - from.at(time)).dot(along) >= -slack(from) && (to.at(time) - point).dot(along) >= -slack(to)
     }
 
-    /// Where the stretch after a corner shrinks to nothing.
-    pub fn collapse(&self, corner: usize) -> Option<Node> {
+    /// Where the edge after a corner shrinks to nothing.
+    pub fn edge_event(&self, corner: usize) -> Option<Node> {
         let from = &self.corners[corner];
         let to = &self.corners[from.next];
         let shrinking = (from.velocity - to.velocity).dot(self.line_after(corner).along);
@@ -131,27 +132,27 @@ impl Front {
         })
     }
 
-    /// Where a reflex corner runs into the stretch after `target`, from `now` on and before `limit`.
-    pub fn strike(&self, corner: usize, target: usize, now: f64, limit: f64) -> Option<Node> {
-        let striker = &self.corners[corner];
+    /// Where a reflex corner runs into the edge after `target`, from `now` on and before `limit`.
+    pub fn split_event(&self, corner: usize, target: usize, now: f64, limit: f64) -> Option<Node> {
+        let reflex = &self.corners[corner];
         let line = self.line_after(target);
-        let gap = line.gap(striker.birth.point, striker.birth.time);
-        let closing = 1.0 - line.along.perp_dot(striker.velocity);
+        let gap = line.gap(reflex.birth.point, reflex.birth.time);
+        let closing = 1.0 - line.along.perp_dot(reflex.velocity);
         // Rings may touch at the outset. A later corner has settled, at its birth, with all that it touched.
-        let least_gap = if striker.node < self.side_count { -self.tolerance } else { self.tolerance };
-        if gap <= least_gap || closing <= 1e-12 || striker.sides.contains(&self.corners[target].sides[1]) {
+        let min_distance = if reflex.node < self.side_count { -self.tolerance } else { self.tolerance };
+        if gap <= min_distance || closing <= 1e-12 || reflex.sides.contains(&self.corners[target].sides[1]) {
             return None;
         }
         // The corners of a cap start from one point, and only move apart.
-        if [target, self.corners[target].next].iter().any(|&end| self.corners[end].node == striker.node) {
+        if [target, self.corners[target].next].iter().any(|&end| self.corners[end].node == reflex.node) {
             return None;
         }
         let age = gap.max(0.0) / closing;
-        let place = Node { point: striker.birth.point + striker.velocity * age, time: striker.birth.time + age };
+        let place = Node { point: reflex.birth.point + reflex.velocity * age, time: reflex.birth.time + age };
         (place.time < limit && place.time >= now - self.tolerance && self.spans(target, place)).then_some(place)
     }
 
-    /// Whether the two stretches at a new corner lie on each other, as far as the shorter one goes.
+    /// Whether the two edges at a new corner lie on each other, as far as the shorter one goes.
     pub fn is_folded(&self, corner: usize) -> bool {
         let Corner { previous, next, birth, .. } = self.corners[corner];
         let (sine, cosine) = self.turn(corner);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::join::Joined;
-use crate::self_intersection::Crossing;
+use crate::self_intersection::SelfIntersection;
 use crate::{Error, Face, Frame, Mesh, MeshKind, Number, Result};
 
 pub(super) const MOVE_LESS: &str = "something has moved as far as the opposite side or past it; move it less";
@@ -14,11 +14,11 @@ const PARTLY_INSIDE_OUT: &str = "this edit turns part of the solid inside out, b
 impl Joined {
     /// `is_folded` says that the outline of one of its faces crosses itself.
     pub fn check_solid(&self, is_folded: bool, frame: &Frame) -> Result<()> {
-        if self.mesh.points == self.rests {
+        if self.mesh.points == self.rest_positions {
             return Ok(());
         }
         let is_flattened = self.check_volumes(is_folded)?;
-        let Some(Crossing { place, is_inside_out }) = self.new_crossing() else {
+        let Some(SelfIntersection { place, is_inside_out }) = self.new_intersection() else {
             let flattened = || Error::new("this edit flattens the solid, leaving it no volume").with_hint(MOVE_LESS);
             return if is_flattened { Err(flattened()) } else { Ok(()) };
         };
@@ -32,10 +32,10 @@ impl Joined {
     }
 
     /// Shells that overlapped before the edit, as appended ones may, must each stay out of their own way only.
-    fn new_crossing(&self) -> Option<Crossing> {
-        let crossing = self.mesh.self_crossing(self.tolerance).filter(|_| self.mesh.is_closed())?;
-        let before = Mesh::new(MeshKind::Solid, self.rests.clone(), self.mesh.faces.clone());
-        if before.self_crossing(self.tolerance).is_none() {
+    fn new_intersection(&self) -> Option<SelfIntersection> {
+        let crossing = self.mesh.self_intersection(self.tolerance).filter(|_| self.mesh.is_closed())?;
+        let before = Mesh::new(MeshKind::Solid, self.rest_positions.clone(), self.mesh.faces.clone());
+        if before.self_intersection(self.tolerance).is_none() {
             return Some(crossing);
         }
         self.mesh.faces_by_island().find_map(|mut faces| {
@@ -46,8 +46,8 @@ impl Joined {
                 [&before, &self.mesh].map(|mesh| mesh.part_with_faces(MeshKind::Solid, faces.clone()));
             // A loaded model may have crossed itself slightly all along, which must not hide a deep crossing.
             let depths =
-                [0.0, 1e-5, 1e-3].map(|share| self.tolerance.max(share * before.bounds().size().max_element()));
-            after.self_crossing(depths.into_iter().find(|&depth| before.self_crossing(depth).is_none())?)
+                [0.0, 1e-5, 1e-3].map(|fraction| self.tolerance.max(fraction * before.bounds().size().max_element()));
+            after.self_intersection(depths.into_iter().find(|&depth| before.self_intersection(depth).is_none())?)
         })
     }
 
@@ -68,7 +68,7 @@ impl Joined {
         for [before, after, area] in volumes.into_values() {
             let least = self.tolerance * area / 2.0;
             let had_volume = before.abs() > least;
-            // A solid may be flattened to within rounding, but a film has no room to turn over at all.
+            // A solid may be flattened to within rounding, but a sliver has no room to turn over at all.
             let overshoot = if had_volume { least } else { 0.0 };
             if after * before.signum() < -overshoot && before != 0.0 {
                 message = Some("this edit turns the solid inside out, by pushing it through itself");

@@ -14,7 +14,7 @@ pub(crate) fn drop_repeats(ring: &mut Vec<DVec2>, tolerance: f64) {
 }
 
 /// Drops points that lie straight between their neighbours, except where rings touch or `keep` wants the corner.
-pub(crate) fn straighten(polygons: &mut [Polygon], tolerance: f64, keep: impl Fn([DVec2; 3]) -> bool) {
+pub(crate) fn drop_collinear(polygons: &mut [Polygon], tolerance: f64, keep: impl Fn([DVec2; 3]) -> bool) {
     let key = |point: DVec2| point.to_array().map(f64::to_bits);
     let mut uses = FxHashMap::<_, u32>::default();
     if polygons.iter().flat_map(Polygon::rings).nth(1).is_some() {
@@ -24,13 +24,13 @@ pub(crate) fn straighten(polygons: &mut [Polygon], tolerance: f64, keep: impl Fn
     }
     for ring in polygons.iter_mut().flat_map(Polygon::rings_mut) {
         drop_repeats(ring, tolerance);
-        straighten_ring(ring, tolerance, |corner| {
+        drop_collinear_in_ring(ring, tolerance, |corner| {
             uses.get(&key(corner[1])).is_some_and(|&uses| uses > 1) || keep(corner)
         });
     }
 }
 
-fn straighten_ring(ring: &mut Vec<DVec2>, tolerance: f64, keep: impl Fn([DVec2; 3]) -> bool) {
+fn drop_collinear_in_ring(ring: &mut Vec<DVec2>, tolerance: f64, keep: impl Fn([DVec2; 3]) -> bool) {
     let is_corner = |[before, point, after]: [DVec2; 3]| {
         distance_to_segment([before, after], point) > tolerance || keep([before, point, after])
     };

@@ -2,19 +2,19 @@
 
 use glam::DVec3;
 
+use super::check_solid::MOVE_LESS;
 use super::join::Joined;
-use super::soundness::MOVE_LESS;
-use crate::mesh::unmatched_edges;
-use crate::planar::Cells;
-use crate::plane::PlaneView;
+use crate::mesh::boundary_edges;
+use crate::planar::Arrangement;
+use crate::plane::PlaneBasis;
 use crate::{Error, Face, Result};
 
 impl Joined {
     /// `is_folded` says that part of one of its faces is turned over.
     pub fn check_sheet(&self, is_folded: bool) -> Result<()> {
-        let message = if is_folded || self.mesh.faces.chunks(1).any(|face| self.has_come_to_overlap(face)) {
+        let message = if is_folded || self.mesh.faces.chunks(1).any(|face| self.has_new_overlap(face)) {
             "this edit makes the outline of a face cross itself"
-        } else if self.mesh.faces_by_island().any(|faces| faces.len() > 1 && self.has_come_to_overlap(&faces)) {
+        } else if self.mesh.faces_by_island().any(|faces| faces.len() > 1 && self.has_new_overlap(&faces)) {
             "this edit pushes part of the sheet over itself"
         } else {
             return Ok(());
@@ -22,7 +22,7 @@ impl Joined {
         Err(Error::new(message).with_hint(MOVE_LESS))
     }
 
-    fn has_come_to_overlap(&self, faces: &[Face]) -> bool {
+    fn has_new_overlap(&self, faces: &[Face]) -> bool {
         // It takes five edges to go round a place twice.
         faces.iter().flat_map(Face::corners).nth(4).is_some()
             && faces.iter().any(|face| self.has_moved(face))
@@ -36,9 +36,9 @@ impl Joined {
         let is_flat =
             faces.iter().flat_map(Face::corners).all(|at| (place(at) - start).dot(normal).abs() <= self.tolerance);
         is_flat && normal != DVec3::ZERO && {
-            let (view, rim) = (PlaneView::new(start, normal), unmatched_edges(faces.iter().flat_map(Face::edges)));
-            let edges = rim.into_iter().map(|edge| (0, edge.map(|end| view.flatten(place(end)))));
-            Cells::new(edges, self.tolerance).has_more_than_film(self.tolerance, |winding| winding.of(0) > 1)
+            let (basis, rim) = (PlaneBasis::new(start, normal), boundary_edges(faces.iter().flat_map(Face::edges)));
+            let edges = rim.into_iter().map(|edge| (0, edge.map(|end| basis.project(place(end)))));
+            Arrangement::new(edges, self.tolerance).has_more_than_slivers(self.tolerance, |winding| winding.of(0) > 1)
         }
     }
 }
