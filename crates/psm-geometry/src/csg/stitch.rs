@@ -89,14 +89,14 @@ fn split_edges(points: &[DVec3], groups: &mut [CoplanarGroup], mut stops: Vec<u3
         let key = Mesh::edge_key(edge);
         let ends = key.map(|end| points[end as usize]);
         let mut found = SmallVec::<[(f64, u32); 4]>::new();
-        index.for_each_overlapping(Bounds::of_points(ends).grown(tolerance), |at| {
+        for at in index.overlapping(Bounds::of_points(ends).grown(tolerance)) {
             if !key.contains(&stops[at]) {
                 let (fraction, gap) = nearest_on_segment(points[stops[at] as usize], ends);
                 if gap <= tolerance && 0.0 < fraction && fraction < 1.0 {
                     found.push((fraction, stops[at]));
                 }
             }
-        });
+        }
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         if key != edge {
             found.reverse();

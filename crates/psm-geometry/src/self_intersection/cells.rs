@@ -74,3 +74,27 @@ fn part_above([from, to]: Segment, height: impl Fn(DVec2) -> f64) -> Option<Segm
         (false, false) => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec2, dvec2};
+
+    use super::{centres, halving_line};
+    use crate::planar::ring_edges;
+
+    /// Up to seven squares are too few for a halving line.
+    #[test]
+    fn every_enclosed_area_gets_a_centre_with_halving_lines_and_without() {
+        let triangle = [dvec2(-50.0, -50.0), dvec2(100.0, -50.0), dvec2(-50.0, 100.0)];
+        for count in [7, 40] {
+            let middles: Vec<_> = (0..count).map(|at| DVec2::from_angle(f64::from(at)) * 10.0).collect();
+            let square = |&middle: &DVec2| [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|arm| middle + arm / 10.0);
+            let cuts: Vec<_> = middles.iter().map(square).flat_map(|ring| Vec::from_iter(ring_edges(&ring))).collect();
+            assert_eq!(halving_line(&cuts).is_some(), count == 40);
+            let found: Vec<_> = centres(triangle, cuts, 1e-9).collect();
+            for middle in middles {
+                assert!(found.iter().any(|&centre| (centre - middle).abs().element_sum() < 0.1), "{count}: {middle}");
+            }
+        }
+    }
+}

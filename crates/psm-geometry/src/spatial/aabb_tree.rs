@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
 
 use glam::DVec3;
 use rstar::{AABB, RTree, RTreeNode, RTreeObject, SelectionFunction};
@@ -57,14 +56,6 @@ impl AabbTree {
         self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.at)
     }
 
-    /// Quicker than [`AabbTree::overlapping`], in an order of its own.
-    pub fn for_each_overlapping(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
-        let _ = self.0.locate_in_envelope_intersecting_int(envelope(bounds), |entry| {
-            visit(entry.at);
-            ControlFlow::<()>::Continue(())
-        });
-    }
-
     /// The boxes that a ray hits, in no order. No component of `direction` may be zero.
     pub fn along_ray(&self, origin: DVec3, direction: DVec3) -> impl Iterator<Item = usize> {
         self.0.locate_with_selection_function(Ray { origin, direction }).map(|entry| entry.at)
@@ -114,5 +105,30 @@ impl SelectionFunction<Entry> for Ray {
 
     fn should_unpack_leaf(&self, leaf: &Entry) -> bool {
         self.should_unpack_parent(&leaf.envelope())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec3, dvec3};
+
+    use super::AabbTree;
+    use crate::Bounds;
+
+    #[test]
+    fn queries_on_a_wall_of_bricks_agree_with_a_scan() {
+        let centre = |at: u32| dvec3(f64::from(at % 200) + f64::from(at / 200 % 2) / 2.0, f64::from(at / 200), 0.0);
+        let bricks: Vec<_> = (0..1000).map(|at| Bounds::around(centre(at), DVec3::splat(0.9))).collect();
+        let tree = AabbTree::new(bricks.iter().copied());
+        for at in (0..1000).step_by(7) {
+            let window = Bounds::around(centre(at), dvec3(3.0, 1.5, 1.0));
+            let mut found: Vec<_> = tree.overlapping(window).collect();
+            found.sort_unstable();
+            assert_eq!(found, Vec::from_iter((0..bricks.len()).filter(|&at| bricks[at].overlaps(&window))));
+
+            let probe = Bounds::of_points([centre(at) * 1.1 + dvec3(0.3, 0.5, 2.0)]);
+            let nearest = bricks.iter().map(|brick| brick.distance(probe)).fold(f64::INFINITY, f64::min);
+            assert_eq!(tree.min_distance(probe, f64::INFINITY, |at, _| bricks[at].distance(probe)), nearest);
+        }
     }
 }

@@ -10,6 +10,7 @@ mod offsets;
 mod outlines;
 mod roofs;
 mod routes;
+mod shortcuts;
 mod skeleton;
 mod solids;
 mod sweeps;

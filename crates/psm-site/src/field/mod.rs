@@ -169,3 +169,22 @@ fn half_angle(vector: DVec2) -> DVec2 {
     let length = vector.length();
     if vector.x >= 0.0 { DVec2::new(length + vector.x, vector.y) } else { DVec2::new(vector.y, length - vector.x) }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::Field;
+    use crate::plane::{direction, nearest_arm};
+
+    #[test]
+    fn the_arm_without_trigonometry_is_that_of_the_angle() {
+        let column = |i: u32| (0..6).map(|j| f64::from(7 * i + 3 * j) * 0.13).collect();
+        let field = Field::from_angles(&(0..6).map(column).collect::<Vec<_>>(), 1.0, DVec2::ZERO).unwrap();
+        for at in 0..400 {
+            let point = DVec2::new(f64::from(at % 20), f64::from(at / 20)) * 0.26;
+            let plain = direction(field.angle(point));
+            assert!(nearest_arm(field.arm(point), plain).distance(plain) < 1e-9, "at {point}");
+        }
+    }
+}
