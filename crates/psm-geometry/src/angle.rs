@@ -21,14 +21,18 @@ pub(crate) fn unit_at(angle: f64) -> DVec2 {
 }
 
 impl Interval {
+    /// From 0 to 2π.
     pub const FULL_TURN: Interval = Interval::new(0.0, TAU);
+    /// From 0 to π: all of phi, from the top down.
     pub const POLE_TO_POLE: Interval = Interval::new(0.0, PI);
 
+    /// Whether it spans 2π, give or take rounding, from any start.
     #[inline]
     pub fn is_full_turn(self) -> bool {
         self.length() >= TAU - ANGLE_EPSILON
     }
 
+    /// Whether it spans π, give or take rounding.
     #[inline]
     pub fn is_pole_to_pole(self) -> bool {
         self.length() >= PI - ANGLE_EPSILON

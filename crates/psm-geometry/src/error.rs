@@ -4,17 +4,22 @@
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
+    /// What is wrong, as a clause without a capital or a full stop.
     pub message: String,
+    /// What to try instead.
     pub hint: Option<String>,
 }
 
+/// The result of an operation that may be refused.
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
+    /// With no hint.
     pub fn new(message: impl Into<String>) -> Self {
         Error { message: message.into(), hint: None }
     }
 
+    /// Replaces any earlier hint.
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Error { hint: Some(hint.into()), ..self }
     }

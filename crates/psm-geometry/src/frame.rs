@@ -4,21 +4,28 @@ use glam::{DMat3, DVec3, dvec3};
 
 use crate::angle::unit_at;
 
+/// One of a frame's axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
+    /// To the right; east in the world.
     X,
+    /// Up.
     Y,
+    /// To the front; south in the world.
     Z,
 }
 
 impl Axis {
+    /// In the order of [`Axis::index`].
     pub const ALL: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
 
+    /// 0, 1 or 2, to index a vector with.
     #[inline]
     pub fn index(self) -> usize {
         self as usize
     }
 
+    /// In the frame's own coordinates.
     pub fn unit(self) -> DVec3 {
         DVec3::AXES[self.index()]
     }
@@ -27,18 +34,27 @@ impl Axis {
 /// One of the six ways along a shape's own axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Direction {
+    /// The axis that it lies along.
     pub axis: Axis,
+    /// Whether coordinates grow that way.
     pub positive: bool,
 }
 
 impl Direction {
+    /// +x.
     pub const RIGHT: Direction = Direction { axis: Axis::X, positive: true };
+    /// −x.
     pub const LEFT: Direction = Direction { axis: Axis::X, positive: false };
+    /// +y.
     pub const TOP: Direction = Direction { axis: Axis::Y, positive: true };
+    /// −y.
     pub const BOTTOM: Direction = Direction { axis: Axis::Y, positive: false };
+    /// +z.
     pub const FRONT: Direction = Direction { axis: Axis::Z, positive: true };
+    /// −z.
     pub const BACK: Direction = Direction { axis: Axis::Z, positive: false };
 
+    /// In the frame's own coordinates.
     pub fn unit(self) -> DVec3 {
         if self.positive { self.axis.unit() } else { -self.axis.unit() }
     }
@@ -51,18 +67,23 @@ impl Direction {
 /// reverses them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
+    /// In the world, unless the frame came from [`Frame::relative_to`].
     pub origin: DVec3,
+    /// Its x, y and z as columns, in the same coordinates as `origin`.
     pub axes: DMat3,
 }
 
 impl Frame {
+    /// The identity.
     pub const WORLD: Frame = Frame { origin: DVec3::ZERO, axes: DMat3::IDENTITY };
 
+    /// For a point; a direction needs `axes` alone.
     #[inline]
     pub fn to_world(&self, local: DVec3) -> DVec3 {
         self.origin + self.axes * local
     }
 
+    /// The inverse of [`Frame::to_world`].
     #[inline]
     pub fn to_local(&self, world: DVec3) -> DVec3 {
         self.axes.transpose() * (world - self.origin)
@@ -79,6 +100,7 @@ impl Frame {
         Frame { origin: other.to_local(self.origin), axes: other.axes.transpose() * self.axes }
     }
 
+    /// Whether its axes are left-handed.
     pub fn is_mirrored(&self) -> bool {
         self.axes.determinant() < 0.0
     }

@@ -1,7 +1,23 @@
 //! Exact solids and sheets, and everything that divides, grows, edits and combines them.
 //!
-//! A [`Shape`] is a [`Frame`] and a [`Form`]. Primitives are a few numbers; a [`Mesh`] is made only
-//! on demand. Wherever a round shape has to become facets, `segments` is their number per full turn.
+//! Start with [`Shape`] in `shape.rs`: a [`Frame`] and a [`Form`]. Primitives are a few numbers; a [`Mesh`] is made
+//! only on demand. Most other modules add methods to `Shape`.
+//!
+//! Lengths are in metres and angles in radians. y is up; in plan, east is x and north is −z, and angles run
+//! anticlockwise from east. Wherever a round shape has to become facets, `segments` is their number per full turn.
+//!
+//! Each layer uses only itself and those before it:
+//!
+//! 1. Numbers and space: `number`, `error`, [`memory`], `tags`, `boolean_op`, `interval`, `angle`, `frame`, `bounds`,
+//!    `plane`, `segment`, `spatial`, `union_find`.
+//! 2. Polygons in 2D, with their booleans, triangulation and straight skeleton: [`planar`].
+//! 3. Meshes: `mesh`, `self_intersection`; then `body` and `csg`, for booleans between them.
+//! 4. Shapes: `shape`, `selector`, `facets`, `measure`, `primitive`, `simplest`, `tagging`, `transform`.
+//! 5. Operations on one shape: `slice`, `divide`, `components`, `edit`, `flat`, `plan`.
+//! 6. Operations on several: `prepared`, `relate`, `boolean`.
+//! 7. From sheets to walls, roofs and sweeps: `grow`.
+
+#![warn(missing_docs)]
 
 mod angle;
 mod body;
@@ -10,6 +26,7 @@ mod boolean_op;
 mod bounds;
 mod components;
 mod csg;
+#[allow(missing_docs)]
 mod divide;
 mod edit;
 mod error;

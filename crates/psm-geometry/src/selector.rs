@@ -9,43 +9,69 @@ const COS_11_25: f64 = 0.980_785_280_403_230_4;
 /// A tie between directions must not depend on rounding.
 const TIE_EPSILON: f64 = 1e-9;
 
+/// What `comp` and `modify` take a shape apart into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComponentKind {
+    /// `"f"`: each face, as a sheet.
     Face,
+    /// `"e"`: each edge once.
     Edge,
+    /// `"fe"`: each edge once for every face that has it.
     FaceEdge,
+    /// `"v"`: each vertex.
     Vertex,
 }
 
 /// A face, an edge, a vertex, or a piece of an inset.
 #[derive(Clone, Debug)]
 pub struct Component {
+    /// Its frame is in the world, as that of any shape is.
     pub shape: Shape,
+    /// The arms that would choose it.
     pub selectors: Selectors,
 }
 
+/// A word that chooses components. Directions are in the axes of the shape that is taken apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selector {
+    /// Every component.
     All,
+    /// Faces most nearly along +y.
     Top,
+    /// Faces most nearly along −y.
     Bottom,
+    /// Faces most nearly along +z.
     Front,
+    /// Faces most nearly along −z.
     Back,
+    /// Faces most nearly along −x.
     Left,
+    /// Faces most nearly along +x.
     Right,
+    /// Lies within 11.25° of level.
     Horizontal,
+    /// Stands within 11.25° of upright.
     Vertical,
+    /// Is neither horizontal nor vertical.
     Aslant,
+    /// Is not horizontal.
     Side,
+    /// On a crease or a free edge at the lowest level.
     Eave,
+    /// On a level, convex crease above the lowest level.
     Ridge,
+    /// On a sloping, convex crease.
     Hip,
+    /// On a concave crease.
     Valley,
+    /// On the rim of a sheet, or in the border of an inset.
     Border,
+    /// Off the rim of a sheet, or within the border of an inset or a setback.
     Inside,
 }
 
 impl Selector {
+    /// Each as a program spells it.
     pub const NAMES: [(&str, Selector); 17] = [
         ("all", Selector::All),
         ("top", Selector::Top),
@@ -112,10 +138,12 @@ impl Selectors {
         Selectors(self.0 | other.0)
     }
 
+    /// These and one more.
     pub fn with(self, selector: Selector) -> Selectors {
         Selectors(self.0 | 1 << selector as u32)
     }
 
+    /// Whether an arm with this selector would choose the component.
     pub fn contains(self, selector: Selector) -> bool {
         self.0 & 1 << selector as u32 != 0
     }

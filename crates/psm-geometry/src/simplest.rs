@@ -35,7 +35,7 @@ impl Shape {
         if counts(&simpler) == counts(&self) { simpler } else { self }
     }
 
-    /// A box or prism as its base and the way that is carried.
+    /// A box or prism as its base and its extrusion.
     pub(crate) fn as_prism(&self) -> Option<Prism> {
         match &self.form {
             Form::Prism(prism) => Some(Prism::clone(prism)),
@@ -60,7 +60,7 @@ fn direction_of(vector: DVec3, slack: f64) -> Option<Direction> {
 }
 
 impl Prism {
-    /// The way it is extruded, if that is along one of its axes and square to its base.
+    /// The direction in which it is extruded, if that is along one of its axes and square to its base.
     pub(crate) fn direction(&self, tolerance: f64) -> Option<Direction> {
         direction_of(self.extrusion, tolerance)
             .filter(|direction| self.base.bounds().size()[direction.axis.index()] <= tolerance)

@@ -7,21 +7,26 @@ use std::sync::Arc;
 pub struct Tags(Option<Arc<Vec<Arc<str>>>>);
 
 impl Tags {
+    /// The empty set.
     pub const NONE: Tags = Tags(None);
 
+    /// The set of this name alone.
     pub fn one(name: &str) -> Tags {
         Tags(Some(Arc::new(vec![name.into()])))
     }
 
+    /// Whether it has no name.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
+    /// Case matters.
     pub fn contains(&self, name: &str) -> bool {
         self.names().iter().any(|own| &**own == name)
     }
 
+    /// The names in either. It allocates only if each has a name that the other lacks.
     pub fn union(&self, other: &Tags) -> Tags {
         if other.names().iter().all(|name| self.contains(name)) {
             return self.clone();
@@ -35,6 +40,7 @@ impl Tags {
         Tags(Some(Arc::new(names)))
     }
 
+    /// The names that `other` lacks.
     pub fn without(&self, other: &Tags) -> Tags {
         if !self.names().iter().any(|name| other.contains(name)) {
             return self.clone();
@@ -43,6 +49,7 @@ impl Tags {
         Tags((!names.is_empty()).then(|| Arc::new(names)))
     }
 
+    /// Sorted, each once.
     pub fn names(&self) -> &[Arc<str>] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }

@@ -11,12 +11,16 @@ use crate::{Alignment, Rect, Site};
 /// A rectangle that slides like a point mass. Forces never resize or twist it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Agent {
+    /// Where it is now.
     pub rect: Rect,
+    /// In metres a step.
     pub velocity: DVec2,
+    /// The sum of the pushes since the last step; the mass is one.
     pub acceleration: DVec2,
 }
 
 impl Agent {
+    /// At rest.
     pub fn new(rect: Rect) -> Agent {
         Agent { rect, velocity: DVec2::ZERO, acceleration: DVec2::ZERO }
     }
@@ -46,10 +50,12 @@ impl Agent {
         strength * if between.length() > tolerance { between.normalize() } else { direction(TAU * random()) }
     }
 
+    /// Against its velocity. Pushed at each step, it takes the share `rate` of that away.
     pub fn damp_force(&self, rate: f64) -> DVec2 {
         -rate * self.velocity
     }
 
+    /// Takes effect at the next [`Agent::advance`].
     pub fn push(&mut self, force: DVec2) {
         self.acceleration += force;
     }

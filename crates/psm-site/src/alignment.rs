@@ -10,6 +10,7 @@ use crate::field::mod_quarter_turn;
 /// What rectangles and streets are turned to.
 #[derive(Clone, Copy, Debug)]
 pub enum Alignment<'a> {
+    /// The arms of a field, at the centre of each.
     Field(&'a Field),
     /// The same angle everywhere. Packed rectangles all have their widths along it, or else all across it.
     Parallel(f64),

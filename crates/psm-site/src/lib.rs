@@ -1,6 +1,16 @@
 //! Site layout for psm: angle fields, packing and block division.
 //!
-//! Everything is in the world's plan: x is east, y is north, and angles are anticlockwise from east.
+//! Everything is in the world's plan, in metres: x is east, y is north, and angles are radians anticlockwise from east.
+//!
+//! Start with [`Site`], then [`Field::of_site`], [`pack()`] and [`divide`]. Each layer uses only itself and those
+//! before it:
+//!
+//! 1. `check`, `plane` and `oriented_box`: argument checks, and 2D geometry.
+//! 2. `site` and `rect`: the ground, and what stands on it.
+//! 3. `field` and `alignment`: which way things face.
+//! 4. `pack`, `bsp` and `agent`: three independent ways to lay a site out.
+
+#![warn(missing_docs)]
 
 mod agent;
 mod alignment;

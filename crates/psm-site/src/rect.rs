@@ -15,26 +15,33 @@ use crate::{Site, check};
 /// The most rectangles that [`random_rects`] makes at once.
 pub const MAX_RECTS: usize = 2_000_000;
 
+/// A rectangle at any angle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
+    /// In the plan.
     pub centre: DVec2,
+    /// The side that lies along `angle`.
     pub width: f64,
+    /// The side across it.
     pub depth: f64,
     /// Of the width.
     pub angle: f64,
 }
 
 impl Rect {
+    /// Fails unless both sides are more than zero and at most 10¹² m.
     pub fn new(centre: DVec2, width: f64, depth: f64, angle: f64) -> Result<Rect> {
         check::positive("a rectangle's width", width)?;
         check::positive("a rectangle's depth", depth)?;
         Ok(Rect { centre, width, depth, angle })
     }
 
+    /// In m².
     pub fn area(&self) -> f64 {
         self.width * self.depth
     }
 
+    /// Its four corners, anticlockwise.
     pub fn polygon(&self) -> Polygon {
         Polygon { outer: self.oriented_box().corners().to_vec(), holes: Vec::new() }
     }
@@ -48,15 +55,21 @@ impl Rect {
     }
 }
 
+/// The sizes of [`random_rects`].
 #[derive(Clone, Copy, Debug)]
 pub enum Sizes {
+    /// All alike.
     Equal {
+        /// As [`Rect::width`].
         width: f64,
+        /// As [`Rect::depth`].
         depth: f64,
     },
     /// Areas within 25% of `area`, and width over depth between the two `aspect`s.
     Varied {
+        /// The mean, in m².
         area: f64,
+        /// The least and the greatest.
         aspect: [f64; 2],
     },
 }

@@ -49,6 +49,7 @@ fn envelope([from, to]: [DVec2; 2]) -> AABB<[f64; 2]> {
 }
 
 impl Site {
+    /// The parts must not overlap. Fails if they have no area.
     pub fn new(parts: Vec<Polygon>) -> Result<Site> {
         let area: f64 = parts.iter().map(Polygon::area).sum();
         if area <= 0.0 {
@@ -60,10 +61,12 @@ impl Site {
         Ok(Site { parts, area, aabb, edges, triangles: OnceLock::new() })
     }
 
+    /// As they were given.
     pub fn parts(&self) -> &[Polygon] {
         &self.parts
     }
 
+    /// In m², less the holes.
     pub fn area(&self) -> f64 {
         self.area
     }

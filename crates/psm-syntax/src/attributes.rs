@@ -6,22 +6,29 @@ use crate::grammar::{Children, Node, Rule};
 use crate::parser::read_strictly;
 use crate::{Diagnostic, FileId};
 
+/// `sand { brick.width = 24cm; }`
 #[derive(Clone, Debug, PartialEq)]
 pub struct AttributeBlock {
+    /// Without its quotes, if it had any.
     pub name: Name,
+    /// In source order. A name holds its dots.
     pub entries: Vec<(Name, AttributeValue)>,
 }
 
+/// What follows an attribute's name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AttributeValue {
     /// In metres or radians if it had a unit.
     Number(f64),
+    /// `true` or `false`, in any case.
     Boolean(bool),
     /// A quoted string or a bare word.
     Text(String),
+    /// `{1, 2}`, which may nest.
     List(Vec<AttributeValue>),
 }
 
+/// Reads an attribute file. Gives its blocks in order, or else its mistakes.
 pub fn parse_attributes(file: FileId, text: &str) -> Result<Vec<AttributeBlock>, Vec<Diagnostic>> {
     // Other `.properties` files have comments like `# this`. Blanks keep every other byte in its place.
     let is_comment =

@@ -2,18 +2,25 @@
 
 use crate::Span;
 
+/// Whether a diagnostic stops the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// The program is refused, or its run ends.
     Error,
+    /// The run goes on.
     Warning,
 }
 
+/// A message about a program, from any stage. [`Diagnostic::render`] draws it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
+    /// An error or a warning.
     pub severity: Severity,
+    /// What is wrong, as a clause without a capital or a full stop.
     pub message: String,
     /// Missing only when no place in a source file is to blame.
     pub span: Option<Span>,
+    /// The likely fix.
     pub hint: Option<String>,
     /// Other places that help to explain it, each with a few words.
     pub related: Vec<(Span, String)>,
@@ -24,6 +31,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// With no hint, and a count of one.
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Diagnostic {
             severity: Severity::Error,
@@ -36,14 +44,17 @@ impl Diagnostic {
         }
     }
 
+    /// As [`Diagnostic::error`].
     pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Diagnostic { severity: Severity::Warning, ..Self::error(span, message) }
     }
 
+    /// Replaces any earlier hint.
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Diagnostic { hint: Some(hint.into()), ..self }
     }
 
+    /// Adds a place to those that it has.
     pub fn with_related(mut self, span: Span, note: impl Into<String>) -> Self {
         self.related.push((span, note.into()));
         self
@@ -57,6 +68,7 @@ impl Diagnostic {
         }
     }
 
+    /// False for a warning.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -44,6 +44,7 @@ pub const KEYWORDS: &[&str] = &[
 ];
 
 // Tokens that can be long are finished by hand, because logos may recurse once for each character.
+/// The kind of a token. [`tokens`] gives its bytes with it.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip(r"[ \t-\r]", skip_space))]
 pub enum Token {
@@ -53,44 +54,61 @@ pub enum Token {
     /// With its unit, but without a `%`.
     #[regex(r"([0-9][0-9_]*(\.([0-9][0-9_]*)?)?|\.[0-9][0-9_]*)([eE][+-]?[0-9][0-9_]*)?", take_letters)]
     Number,
+    /// A string, with its quotes.
     #[token("\"", text)]
     Text,
     /// Runs to the end of its line.
     UnclosedText,
+    /// `//`, up to the line break.
     #[token("//", line_comment)]
     LineComment,
     /// `///`
     DocComment,
+    /// `/* … */`
     #[token("/*", block_comment)]
     BlockComment,
     /// Runs to the end of the file.
     UnclosedComment,
+    /// `(`
     #[token("(")]
     OpenParen,
+    /// `)`
     #[token(")")]
     CloseParen,
+    /// `[`
     #[token("[")]
     OpenBracket,
+    /// `]`
     #[token("]")]
     CloseBracket,
+    /// `{`
     #[token("{")]
     OpenBrace,
+    /// `}`
     #[token("}")]
     CloseBrace,
+    /// `;`
     #[token(";")]
     Semicolon,
+    /// `,`
     #[token(",")]
     Comma,
+    /// `.`
     #[token(".")]
     Dot,
+    /// `:`
     #[token(":")]
     Colon,
+    /// `::`
     #[token("::")]
     DoubleColon,
+    /// `->`
     #[token("->")]
     Arrow,
+    /// `@`
     #[token("@")]
     At,
+    /// Any operator or assignment, also `?`, `~` and `%`.
     #[regex(r"(\*\*|<<|>>|[-+*/%&|^<>=!])=?|\+\+|--|&&|\|\||\?\?|[?~]")]
     Operator,
     /// A character that has no place in the language.
@@ -98,14 +116,17 @@ pub enum Token {
 }
 
 impl Token {
+    /// A comment that is never closed does not count.
     pub fn is_comment(self) -> bool {
         matches!(self, Token::LineComment | Token::DocComment | Token::BlockComment)
     }
 
+    /// Whether it is `(`, `[` or `{`.
     pub fn is_opening(self) -> bool {
         matches!(self, Token::OpenParen | Token::OpenBracket | Token::OpenBrace)
     }
 
+    /// Whether it is `)`, `]` or `}`.
     pub fn is_closing(self) -> bool {
         matches!(self, Token::CloseParen | Token::CloseBracket | Token::CloseBrace)
     }

@@ -1,4 +1,15 @@
 //! The psm language's syntax: source text in, syntax tree and diagnostics out.
+//!
+//! Start with the grammar in `psm.pest` and the tree in [`ast`], then [`parse`] in `parser.rs`. Each layer uses only
+//! itself and those before it:
+//!
+//! 1. `source`, `diagnostic`, `lexer` and `render`: places in text, tokens, and messages about them.
+//! 2. `grammar` and [`ast`], with what the next two share: `limits`, `units` and `unsupported`.
+//! 3. `build` turns pest's nodes into the tree. Its files call each other as the grammar's rules do.
+//! 4. `mistakes` explains where pest stopped, and repairs the text so that it can go on.
+//! 5. `parser` runs those in a loop, and `attributes` and `format` use it.
+
+#![warn(missing_docs)]
 
 pub mod ast;
 mod attributes;

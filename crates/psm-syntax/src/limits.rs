@@ -2,8 +2,10 @@
 
 use crate::{Diagnostic, FileId, Span, tokens};
 
+/// A larger text is refused unread.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 
+/// The deepest that brackets, operators and statements may nest. It bounds the depth of the tree.
 pub const MAX_NESTING: usize = 200;
 
 pub(crate) const MAX_ERRORS: usize = 25;

@@ -17,13 +17,16 @@ use crate::{Diagnostic, FileId, Span, ast, mistakes, tokens};
 /// How much text is read again, in all, to find further mistakes.
 const RETRY_BYTES: usize = 2 << 20;
 
+/// What [`parse`] makes of a file, with or without mistakes.
 #[derive(Clone, Debug)]
 pub struct Parsed {
     /// Without the statements and rules that could not be read.
     pub file: ast::File,
+    /// In source order, and at most 25.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Reads a whole file, and goes on after each mistake. `file` is only put into the spans.
 pub fn parse(file: FileId, text: &str) -> Parsed {
     let (tree, diagnostics) = read(file, text, Rule::file, |builder, root| builder.file(root));
     Parsed { file: tree.unwrap_or_default(), diagnostics }

@@ -7,8 +7,11 @@ pub struct FileId(pub u32);
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
+    /// The file that it is in.
     pub file: FileId,
+    /// The offset of its first byte.
     pub start: u32,
+    /// The offset just past its last byte.
     pub end: u32,
 }
 
@@ -18,6 +21,7 @@ impl Span {
         Span { end: last.end, ..self }
     }
 
+    /// For slicing the text of its file.
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -32,10 +36,12 @@ impl Span {
     }
 }
 
+/// One text that was read.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
     /// The name that diagnostics show.
     pub name: String,
+    /// What spans count bytes in.
     pub text: String,
 }
 
@@ -46,19 +52,23 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Gives a new id, even for a name that is there already.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
         self.files.push(SourceFile { name: name.into(), text: text.into() }.into());
         FileId(self.files.len() as u32 - 1)
     }
 
+    /// Panics on an id that these sources did not give.
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
     }
 
+    /// In the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
         (0..).map(FileId).zip(self.files.iter().map(|file| &**file))
     }
 
+    /// The text that a span covers. Panics on a span of other sources.
     pub fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.range()]
     }

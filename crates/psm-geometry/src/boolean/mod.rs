@@ -21,6 +21,7 @@ pub struct Operands {
 }
 
 impl Operands {
+    /// Indices into `shapes` are what `skip` refers to.
     pub fn new(shapes: Vec<Shape>, segments: u32) -> Operands {
         Operands { set: ShapeSet::new(shapes, segments), routes: Routes::Quickest }
     }
@@ -36,6 +37,7 @@ impl Operands {
         &self.set
     }
 
+    /// For changing the operands between booleans.
     pub fn set_mut(&mut self) -> &mut ShapeSet {
         &mut self.set
     }

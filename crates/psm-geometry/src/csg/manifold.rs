@@ -51,7 +51,7 @@ pub(super) fn combine(solids: &[PlacedBody], op: BooleanOp, tolerance: f64) -> R
         Some(surface) => surface,
         None => export(&in_exact_arithmetic(&operands, kind), &sources, tolerance).ok_or_else(nearly_coplanar_error)?,
     };
-    // Snapping makes faces flush only where they are square to an axis. Stitching removes the zero-thickness slivers on the others.
+    // Snapping makes faces flush only where they are square to an axis. Stitching removes the slivers on the others.
     let stitched = stitch(surface.clone(), MeshKind::Solid, tolerance);
     Ok(if stitched.is_closed() { stitched } else { surface.into_mesh(MeshKind::Solid) })
 }
@@ -126,7 +126,7 @@ fn import(solid: &PlacedBody, points: &[DVec3], sources: &mut Vec<Source>) -> Re
 }
 
 /// The indices of the triangles that have three corners, and do not lie back to back with another. Manifold drops such
-/// pairs too, but loses its way where there are several.
+/// pairs too, but fails where there are several.
 fn without_opposite_pairs(triangles: &[[u32; 3]]) -> Vec<usize> {
     let (mut waiting, mut is_kept) =
         (FxHashMap::<[u32; 3], SmallVec<[usize; 1]>>::default(), vec![false; triangles.len()]);

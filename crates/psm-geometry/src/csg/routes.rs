@@ -17,10 +17,12 @@ pub enum Route {
 }
 
 impl Route {
+    /// Every route.
     pub const ALL: &[Route] =
         &[Route::Bounds, Route::Clipping, Route::Fragments, Route::Stitching, Route::Neighbourhoods];
 }
 
+/// Which routes a boolean may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Routes {
@@ -31,6 +33,7 @@ pub enum Routes {
     Without(Route),
     /// This one wherever it is possible, and no other.
     Only(Route),
+    /// None of them: the plain method, to compare the others with.
     ManifoldAlone,
 }
 

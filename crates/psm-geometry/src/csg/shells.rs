@@ -1,5 +1,5 @@
-//! A mesh whose closed shells overlap or lie against each other, as the one solid that they fill; likewise a sheet whose
-//! parts overlap.
+//! A mesh whose closed shells overlap or lie against each other, as the one solid that they fill; likewise a sheet
+//! whose parts overlap.
 //!
 //! `inline("append")` and loaded models make such meshes. Booleans and relations need a surface with the solid on one
 //! side only.

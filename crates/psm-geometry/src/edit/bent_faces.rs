@@ -53,7 +53,7 @@ impl Joined {
         }
     }
 
-    /// Whether a flat face covers some ground twice.
+    /// Whether a flat face covers some area twice.
     fn is_folded(&self, face: &Face) -> bool {
         let covered: f64 = self.mesh.triangulate(face).into_iter().map(|corners| self.facing(corners).length()).sum();
         covered > self.mesh.area_vector(face).length() * (1.0 + 1e-9) + self.tolerance * self.mesh.perimeter(face)

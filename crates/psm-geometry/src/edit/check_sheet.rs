@@ -23,7 +23,7 @@ impl Joined {
     }
 
     fn has_new_overlap(&self, faces: &[Face]) -> bool {
-        // It takes five edges to go round a place twice.
+        // It takes five edges to go round a point twice.
         faces.iter().flat_map(Face::corners).nth(4).is_some()
             && faces.iter().any(|face| self.has_moved(face))
             && self.overlap_in_a_plane(faces, |point| self.mesh.point(point))

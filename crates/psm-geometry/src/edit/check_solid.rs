@@ -1,4 +1,4 @@
-//! An edited solid must stay right side out, and out of its own way.
+//! An edited solid must stay right side out, and free of self-intersections.
 
 use std::collections::BTreeMap;
 
@@ -31,7 +31,7 @@ impl Joined {
         Err(Error::new(message).with_hint(format!("it goes too far near ({x}, {y}, {z}); {advice}")))
     }
 
-    /// Shells that overlapped before the edit, as appended ones may, must each stay out of their own way only.
+    /// Shells that overlapped before the edit, as appended ones may, are each checked only against themselves.
     fn new_intersection(&self) -> Option<SelfIntersection> {
         let crossing = self.mesh.self_intersection(self.tolerance).filter(|_| self.mesh.is_closed())?;
         let before = Mesh::new(MeshKind::Solid, self.rest_positions.clone(), self.mesh.faces.clone());

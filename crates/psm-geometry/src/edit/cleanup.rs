@@ -4,11 +4,16 @@ use crate::mesh::boundary_edges;
 use crate::spatial::{PointGrid, PointTree};
 use crate::{Error, Face, Form, Mesh, MeshKind, Number, Prism, Result, Shape};
 
+/// What [`Shape::cleaned`] removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cleanup {
+    /// Vertices that coincide, or lie in line with their two neighbours.
     Vertices,
+    /// Edges between coplanar faces.
     Edges,
+    /// Faces with no area.
     Faces,
+    /// All three.
     All,
 }
 

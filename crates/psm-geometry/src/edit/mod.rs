@@ -69,6 +69,8 @@ impl Edit {
         }
     }
 
+    /// The shape put back together, in the original's axes.
+    /// Fails if the pieces no longer fit, or if the result passes through itself.
     pub fn finish(self) -> Result<Shape> {
         match self.kind {
             _ if self.replacements.is_empty() => Ok(self.original),

@@ -22,7 +22,9 @@ const BYTES_PER_EDGE: usize = 40;
 /// A shape's surface in its own coordinates. Triangles share their points.
 #[derive(Clone, Debug, Default)]
 pub struct Triangles {
+    /// In the shape's own coordinates.
     pub points: Vec<DVec3>,
+    /// Indices into `points`, anticlockwise as seen from outside.
     pub corners: Vec<[u32; 3]>,
     /// For each triangle, a number shared by all those of one flat face or one curved surface.
     pub surfaces: Vec<u32>,
@@ -38,6 +40,7 @@ impl Shape {
         mesh
     }
 
+    /// In its own coordinates. Edges and vertices have none.
     pub fn triangles(&self, segments: u32) -> Triangles {
         let (mesh, surfaces) = self.form.facets(segments);
         let corners: usize = mesh.faces.iter().flat_map(Face::rings).map(<[u32]>::len).sum();

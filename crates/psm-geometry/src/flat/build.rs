@@ -24,7 +24,7 @@ pub(crate) fn sheet_of(polygons: &[Polygon]) -> Mesh {
 }
 
 impl Mesh {
-    /// Tags the edges of a level sheet by their places in plan, with what their faces do not have already.
+    /// Tags the edges of a level sheet by their positions in plan, with what their faces do not have already.
     pub(crate) fn tag_in_plan(&mut self, tags_of: impl Fn([DVec2; 2]) -> Tags) {
         let edges = self.faces.iter().flat_map(|face| face.edges().map(move |edge| (edge, face)));
         let tagged: Vec<_> = edges

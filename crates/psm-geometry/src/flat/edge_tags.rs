@@ -56,7 +56,7 @@ impl EdgeTags {
 }
 
 impl Mesh {
-    /// Over these places of its points. An edge of the rim has the tags of its face too.
+    /// Given the position of each point. An edge of the rim has the tags of its face too.
     pub(crate) fn tagged_edges(&self, points: &[DVec2]) -> Vec<TaggedEdge> {
         let mut tagged: Vec<_> = self.edge_tags.iter().map(|(&edge, tags)| (edge, tags.clone())).collect();
         if self.faces.iter().any(|face| !face.tags.is_empty()) {

@@ -15,7 +15,7 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    /// `None` if its points carry nothing but their places.
+    /// `None` if its points carry nothing but their positions.
     pub fn new(mesh: Mesh, points: Vec<DVec2>, tolerance: f64) -> Option<Sources> {
         if mesh.origins.is_empty() && mesh.vertex_tags.is_empty() {
             return None;

@@ -8,9 +8,11 @@ use crate::planar::{Arrangement, Polygon, Skeleton, needs_cap};
 /// How two sides share the corner between them. Sides run anticlockwise about the normal, and round holes clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Corners {
+    /// It is divided along its bisector.
     Mitred,
     /// All of it goes to the side that starts there.
     Start,
+    /// All of it goes to the side that ends there.
     End,
 }
 
@@ -22,7 +24,7 @@ pub(super) fn butt_jointed(skeleton: &Skeleton, sides: &[Side], corners: Corners
         edges.extend(skeleton.swept_by(at as usize).edges().map(|edge| (at, edge)));
         let (before, outer, inner) = (&sides[side.previous], side.ends[0], skeleton.first_turn_from(at as usize));
         if needs_cap(before.along, side.along) {
-            // In place of a kite, it is the ground between those square ends and the cap.
+            // In place of a kite, it is the area between those square ends and the cap.
             let (ahead, depth) = (inner - outer, inner.distance(outer));
             let [first, second] = [before, side].map(|side| side.inward() * depth);
             let mitred = |across: DVec2| (across + ahead) / (1.0 + across.dot(ahead) / (depth * depth));

@@ -16,10 +16,13 @@ use crate::{Axis, Error, Face, Form, Mesh, MeshKind, Number, Result, Shape};
 const TIE_EPSILON: f64 = 1e-9;
 
 impl Shape {
+    /// A solid whose slopes rise at `angle` from every side, once the outline is moved out by `overhang`.
+    /// Fails unless this is a level sheet and the angle is between 0 and π/2.
     pub fn roof_hip(&self, angle: f64, overhang: f64) -> Result<Shape> {
         self.roof("roofHip", angle, overhang, Eaves::hipped)
     }
 
+    /// As [`Shape::roof_hip`], but with upright ends.
     /// A forced `ridge` runs that way over any four-sided outline; on others, only such ridges end in gables.
     pub fn roof_gable(&self, angle: f64, overhang: f64, ridge: Option<Axis>) -> Result<Shape> {
         if ridge == Some(Axis::Y) {
@@ -28,6 +31,7 @@ impl Shape {
         self.roof("roofGable", angle, overhang, |eaves| eaves.gabled(ridge))
     }
 
+    /// A solid with one slope, which rises at `angle` from the front to the back. Fails as [`Shape::roof_hip`] does.
     pub fn roof_shed(&self, angle: f64) -> Result<Shape> {
         match self.form {
             Form::Rect { size, normal } if normal.axis == Axis::Y => {
@@ -182,7 +186,8 @@ impl Eaves {
             .then(|| Node { point: from.lerp(to, fraction), time: rising * fraction })
     }
 
-    /// Two planes and two gables: over a rectangle, or over any convex four-sided outline if the ridge has a `direction`.
+    /// Two planes and two gables: over a rectangle, or over any convex four-sided outline if the ridge has a
+    /// `direction`.
     fn saddle(&self, direction: Option<DVec2>) -> Option<RoofSurface> {
         let [a, b, c, d] = self.sides[..] else { return None };
         let is_square =

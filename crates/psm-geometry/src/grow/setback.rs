@@ -11,9 +11,11 @@ use crate::{Component, Frame, Mesh, MeshKind, Result, Shape};
 /// A strip runs on to meet a neighbouring side that turns in by 30° or more. At a slighter bend it ends square.
 const SINE_OF_SLIGHTEST_CORNER: f64 = 0.5 - 1e-9;
 
+/// A sheet divided into strips along some edges, and the rest.
 pub struct Setback {
     /// Each strip, with the index of its edge in [`Shape::setback_edges`].
     pub strips: Vec<(usize, Shape)>,
+    /// The connected parts of what is left.
     pub inside: Vec<Component>,
 }
 
@@ -73,7 +75,7 @@ impl Strips<'_> {
         self.chosen.get(side) == Some(&true)
     }
 
-    /// The ground of each strip by the index of its side, then the rest.
+    /// The area of each strip by the index of its side, then the rest.
     fn divide(&self, outline: &[Polygon], tolerance: f64) -> impl Iterator<Item = (u32, Vec<Polygon>)> + use<> {
         // Operands below `count` are the strips, the next is the sheet, and then come the mitres of each strip.
         let count = self.sides.len() as u32;
@@ -88,7 +90,7 @@ impl Strips<'_> {
             }
         }
         let areas = Arrangement::new(edges, tolerance).areas(|winding| {
-            // Where no mitre settles it, the longer side has the ground, or else the one nearer the front.
+            // Where no mitre settles it, the longer side has the area, or else the one nearer the front.
             let claim = |strip: u32| {
                 let side = &self.sides[strip as usize];
                 let facing = (side.along * 1e9).round().to_array().map(|part| part as i64);
@@ -119,7 +121,7 @@ impl Strips<'_> {
             let reach = half_tangent.min(side.length() / self.distance);
             (ring(-reach, if reach > 0.0 { reach / half_tangent } else { 1.0 }), true)
         } else {
-            // The mitre at a sharp notch is cut off, or it would take ground far from any edge.
+            // The mitre at a sharp notch is cut off, or it would take an area far from any edge.
             (ring(half_tangent.min(1.0), half_tangent.max(1.0).recip()), false)
         }
     }

@@ -11,9 +11,13 @@ use crate::{Bounds, Form, Frame, MeshKind, Shape, tolerance};
 /// What a bill of quantities needs of a shape. The bounds are in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Measures {
+    /// Whether it is a solid, a sheet, edges or vertices.
     pub kind: MeshKind,
+    /// In m³; zero for anything but a solid.
     pub volume: f64,
+    /// In m²: a solid's whole surface, or a sheet's one side.
     pub area: f64,
+    /// Along the world's axes.
     pub bounds: Bounds,
 }
 
@@ -26,18 +30,23 @@ impl Measures {
     }
 }
 
+/// The dimensions of a cylindrical or spherical shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RoundMeasures {
     /// At the wider end; if it is out of round, where it is widest.
     pub radius: f64,
+    /// At the same end; zero unless it is hollow.
     pub inner_radius: f64,
+    /// Along its own y.
     pub height: f64,
-    /// The angles spanned; only a spherical shape has a phi.
+    /// The angle spanned about y.
     pub theta: f64,
+    /// The angle spanned from the top down; only a spherical shape has one.
     pub phi: Option<f64>,
 }
 
 impl Shape {
+    /// Exact: a round shape is not measured by its facets.
     pub fn measures(&self) -> Measures {
         Measures { kind: self.kind(), volume: self.volume(), area: self.area(), bounds: self.world_bounds() }
     }
@@ -53,6 +62,7 @@ impl Shape {
         }
     }
 
+    /// Tight, in its own coordinates.
     #[inline]
     pub fn local_bounds(&self) -> Bounds {
         match &self.form {
@@ -74,11 +84,13 @@ impl Shape {
         self.form.bounds_out_of(&self.frame.relative_to(frame))
     }
 
+    /// Tight, along the world's axes.
     #[inline]
     pub fn world_bounds(&self) -> Bounds {
         self.form.bounds_out_of(&self.frame)
     }
 
+    /// Exact, in m³; zero for anything but a solid.
     #[inline]
     pub fn volume(&self) -> f64 {
         match &self.form {
@@ -129,6 +141,7 @@ impl Shape {
         })
     }
 
+    /// `None` unless it is cylindrical or spherical.
     pub fn round_measures(&self) -> Option<RoundMeasures> {
         let (radii, height, theta, phi) = match &self.form {
             Form::Cylindrical(round) => (round.wider_end(), round.height, round.theta, None),

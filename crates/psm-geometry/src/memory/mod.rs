@@ -35,12 +35,19 @@ thread_local! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Need {
+    /// A program's arrays.
     Values,
+    /// Strings and printed text.
     Text,
+    /// The derived tree, or a list of shapes.
     Shapes,
+    /// Meshes, and work on them.
     Facets,
+    /// Fields and packed rectangles.
     Layout,
+    /// Writing a model.
     Output,
+    /// The pixels of an image.
     Picture,
 }
 

@@ -10,16 +10,21 @@ use crate::plane::PlaneBasis;
 /// A flat polygon: the outer ring anticlockwise about its normal, the holes clockwise.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Face {
+    /// Indices into the mesh's points; the first is not repeated at the end.
     pub outer: SmallVec<[u32; 4]>,
+    /// Rings of the same kind.
     pub holes: Vec<Vec<u32>>,
+    /// Beside those that the whole shape has.
     pub tags: Tags,
 }
 
 impl Face {
+    /// With no holes and no tags.
     pub fn new(outer: impl IntoIterator<Item = u32>) -> Face {
         Face { outer: outer.into_iter().collect(), ..Face::default() }
     }
 
+    /// The outer ring, then the holes.
     pub fn rings(&self) -> impl Iterator<Item = &[u32]> {
         std::iter::once(&self.outer[..]).chain(self.holes.iter().map(Vec::as_slice))
     }
@@ -61,6 +66,7 @@ impl Face {
         crate::planar::triangulate(&rings).into_iter().map(|corners| corners.map(|at| indices[at as usize])).collect()
     }
 
+    /// Flips its normal.
     pub fn reverse(&mut self) {
         self.outer.reverse();
         self.holes.iter_mut().for_each(|hole| hole.reverse());

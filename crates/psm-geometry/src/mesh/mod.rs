@@ -29,6 +29,7 @@ pub enum MeshKind {
     /// Closed, with its faces looking outward.
     #[default]
     Solid,
+    /// Faces that enclose no volume.
     Sheet,
     /// Only [`Mesh::lines`].
     Edges,
@@ -39,18 +40,24 @@ pub enum MeshKind {
 /// Faces are joined by sharing point indices, never by position.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
+    /// Says which of the other fields are in use.
     pub kind: MeshKind,
+    /// The positions that faces and lines refer to.
     pub points: Vec<DVec3>,
+    /// Those of a solid or a sheet.
     pub faces: Vec<Face>,
+    /// Pairs of indices into `points`, for [`MeshKind::Edges`].
     pub lines: Vec<[u32; 2]>,
     /// Keyed by [`Mesh::edge_key`].
     pub edge_tags: BTreeMap<[u32; 2], Tags>,
+    /// Keyed by index into `points`.
     pub vertex_tags: BTreeMap<u32, Tags>,
     /// Empty outside an edit. Whoever adds or renumbers points keeps these in step, or starts without them.
     pub origins: Origins,
 }
 
 impl Mesh {
+    /// With no lines, and no tags on edges or vertices. Nothing is checked.
     pub fn new(kind: MeshKind, points: Vec<DVec3>, faces: Vec<Face>) -> Mesh {
         Mesh { kind, points, faces, ..Mesh::default() }
     }
@@ -60,11 +67,13 @@ impl Mesh {
         [from.min(to), from.max(to)]
     }
 
+    /// Panics if there is no such point.
     #[inline]
     pub fn point(&self, index: u32) -> DVec3 {
         self.points[index as usize]
     }
 
+    /// Of all its points, used or not.
     pub fn bounds(&self) -> Bounds {
         Bounds::of_points(self.points.iter().copied())
     }
@@ -79,6 +88,7 @@ impl Mesh {
         self.area_vector(face).normalize_or_zero()
     }
 
+    /// The sum over its faces.
     pub fn area(&self) -> f64 {
         self.faces.iter().map(|face| self.area_vector(face).length()).sum()
     }
@@ -115,7 +125,7 @@ impl Mesh {
         face.triangulate(|index| self.point(index))
     }
 
-    /// The way a sheet faces, if it lies in one plane and has an area. Exact if that is along an axis.
+    /// The unit normal of a sheet, if it lies in one plane and has an area. Exact if that is along an axis.
     pub(crate) fn flat_normal(&self, tolerance: f64) -> Option<DVec3> {
         let facing: DVec3 = self.faces.iter().map(|face| self.area_vector(face)).sum();
         let normal = facing.try_normalize()?;

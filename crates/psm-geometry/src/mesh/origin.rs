@@ -39,7 +39,7 @@ impl Origins {
         self.of(point)[self.depth - 1]
     }
 
-    /// Whether an open edit needs this point to find its way back.
+    /// Whether an open edit needs this point to match its pieces up again.
     pub(crate) fn is_anchor(&self, point: u32) -> bool {
         self.of(point).iter().any(|origin| origin.vertex.is_some())
     }

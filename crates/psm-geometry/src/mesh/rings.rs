@@ -113,7 +113,7 @@ fn assign_holes(faces: &mut Vec<Face>, holes: Vec<Vec<u32>>, flat: impl Fn(u32) 
 
 /// The edges along the cut that close one half of a face. `stops` are the face's points on the cut, in order.
 ///
-/// The stretches to close do not overlap, so the nth place where the outline arrives at the cut pairs with the
+/// The spans to close do not overlap, so the nth place where the outline arrives at the cut pairs with the
 /// nth where it leaves, even where it only touches.
 pub(crate) fn closing_edges(edges: &[[u32; 2]], stops: &[u32]) -> Vec<[u32; 2]> {
     let position: FxHashMap<u32, usize> = stops.iter().copied().zip(0..).collect();

@@ -10,8 +10,10 @@ use super::{Polygon, drop_collinear, ring_edges, tolerance_among};
 /// Areas, lengths and angles that differ by less than this fraction are tied.
 const TIE_EPSILON: f64 = 1e-9;
 
+/// An oriented rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rectangle {
+    /// In the coordinates of the points that it encloses.
     pub centre: DVec2,
     /// The long side, then the short one.
     pub size: DVec2,

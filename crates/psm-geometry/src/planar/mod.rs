@@ -29,7 +29,9 @@ pub use triangulate::triangulate;
 /// One connected area: the outer ring anticlockwise, the holes clockwise, no point repeated at the end.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Polygon {
+    /// Anticlockwise.
     pub outer: Vec<DVec2>,
+    /// Each clockwise, and within `outer`.
     pub holes: Vec<Vec<DVec2>>,
 }
 
@@ -39,6 +41,7 @@ impl Polygon {
         Polygon { outer: outer.into_iter().collect(), holes: Vec::new() }
     }
 
+    /// The outer ring, then the holes.
     pub fn rings(&self) -> impl Iterator<Item = &[DVec2]> {
         std::iter::once(&self.outer[..]).chain(self.holes.iter().map(Vec::as_slice))
     }
@@ -52,6 +55,7 @@ impl Polygon {
         self.rings().flat_map(ring_edges)
     }
 
+    /// Less its holes; negative if the rings run the wrong way.
     pub fn area(&self) -> f64 {
         self.rings().map(signed_area).sum()
     }
@@ -60,6 +64,7 @@ impl Polygon {
         self.edges().map(|[from, to]| from.distance(to)).sum()
     }
 
+    /// The centre of its area; its first point if it has no area.
     pub fn centroid(&self) -> DVec2 {
         let Some(&start) = self.outer.first() else { return DVec2::ZERO };
         let moment: DVec2 = self

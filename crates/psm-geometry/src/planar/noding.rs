@@ -18,7 +18,7 @@ impl Winding {
         self.0.iter().find(|entry| entry.0 == operand).map_or(0, |entry| entry.1)
     }
 
-    /// The operands that cover the place.
+    /// The operands that cover the point.
     pub fn covering(&self) -> impl Iterator<Item = u32> {
         self.0.iter().filter(|entry| entry.1 > 0).map(|entry| entry.0)
     }

@@ -22,7 +22,7 @@ pub fn overlay(first: &[Polygon], second: &[Polygon], op: BooleanOp) -> Vec<Poly
 }
 
 impl BooleanOp {
-    /// Whether the result covers a place, given how operands 0 and 1 wind round it.
+    /// Whether the result covers a point, given how operands 0 and 1 wind round it.
     pub(crate) fn keeps(self, winding: &Winding) -> bool {
         let (first, second) = (winding.of(0) > 0, winding.of(1) > 0);
         match self {

@@ -10,6 +10,8 @@ use crate::number::{LARGEST_LENGTH, SMALLEST_LENGTH};
 use crate::{Cylindrical, Direction, Error, Form, Frame, Interval, Number, Result, Shape, Spherical, tolerance};
 
 impl Primitive {
+    /// From params in the order of [`Primitive::param_names`].
+    /// Fails on a wrong number of them, or on one that leaves no shape, such as a radius of zero.
     pub fn build(self, frame: Frame, params: &[f64]) -> Result<Shape> {
         self.check_count(params.len())?;
         let params = Params { primitive: self, values: params };

@@ -50,6 +50,7 @@ impl Shape {
         }
     }
 
+    /// Answers `instanceof`. A shape may be in several classes.
     pub fn is_a(&self, class: Class) -> bool {
         match class {
             Class::Primitive(primitive) => self.primitive() == Some(primitive),

@@ -5,32 +5,54 @@ mod classify;
 
 use crate::{Error, Result};
 
-/// A type that `I` makes from numbers: the 19 solids and `rect`.
+/// A type that `I` makes from numbers: the 19 solids and `rect`. Round ones stand about y.
+/// [`Primitive::param_names`] lists the numbers of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
+    /// A cuboid.
     Box,
+    /// A wedge that rises towards the back.
     Ramp,
+    /// A ramp with a level top.
     RampFrustum,
+    /// The left, bottom, back corner of a box.
     Tetrahedron,
+    /// A disc with a height.
     Cylinder,
+    /// A cylinder over a range of theta.
     CylinderSector,
+    /// A hollow cylinder.
     Ring,
+    /// A ring over a range of theta.
     RingSector,
+    /// With its tip at the top.
     Cone,
+    /// A cone over a range of theta.
     ConeSector,
+    /// A cone with a radius at each end.
     Frustum,
+    /// A frustum over a range of theta.
     FrustumSector,
+    /// A hollow frustum.
     ConicRing,
+    /// A conic ring over a range of theta.
     ConicRingSector,
+    /// A whole ball.
     Sphere,
+    /// A sphere over a range of theta.
     SphereWedge,
+    /// A sphere over a range of phi, and perhaps of theta.
     SphereSector,
+    /// A hollow sphere.
     SphereShell,
+    /// A shell over a range of phi, and perhaps of theta.
     SphereShellSector,
+    /// A level sheet that faces up.
     Rect,
 }
 
 impl Primitive {
+    /// In the order of their declaration.
     pub const ALL: [Primitive; 20] = {
         use Primitive::*;
         [
@@ -153,13 +175,21 @@ impl Primitive {
 /// What `instanceof` can ask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
+    /// Exactly this type.
     Primitive(Primitive),
+    /// A flat sheet that is no rect.
     Polygon,
+    /// An extruded sheet that is no box.
     Prism,
+    /// Any other solid, or a bent sheet.
     Mesh,
+    /// Any sheet.
     Sheet,
+    /// A primitive with only flat faces.
     Cartesian,
+    /// A cylinder, ring, cone or frustum, whole or as a sector.
     Cylindrical,
+    /// A sphere or a shell, or a part of one.
     Spherical,
 }
 

@@ -24,11 +24,13 @@ pub struct ShapeSet {
 }
 
 impl ShapeSet {
+    /// Members keep their indices in `shapes`. Empty ones are related to nothing.
     pub fn new(shapes: Vec<Shape>, segments: u32) -> ShapeSet {
         memory::claim(shapes.len() * size_of::<BodySlot>(), Need::Shapes);
         ShapeSet { bodies: vec![BodySlot::new(); shapes.len()], shapes, index: OnceLock::new(), segments }
     }
 
+    /// The member at this index, which must exist.
     pub fn shape(&self, at: usize) -> &Shape {
         &self.shapes[at]
     }

@@ -1,6 +1,6 @@
 //! Whether a closed surface passes through itself.
 //!
-//! A valid solid winds once round every place inside it, and not at all round any other. That winding number changes
+//! A valid solid winds once round every point inside it, and not at all round any other. That winding number changes
 //! along a face only where another face meets it. So exact predicates first find the triangles that meet others, and
 //! the number is then taken once for each patch of the remaining ones, and once for each cell that the others cut
 //! from a triangle that they meet. Crossings, flush overlaps and shells within shells all show in the same way.

@@ -36,7 +36,8 @@ fn have_one_sign<const COUNT: usize>(numbers: [f64; COUNT]) -> bool {
     numbers.iter().all(|&number| number > 0.0) || numbers.iter().all(|&number| number < 0.0)
 }
 
-/// 1 if a ray along an axis, forwards or backwards by the sign of `direction`, leaves through the triangle; -1 if it enters.
+/// 1 if a ray along an axis, forwards or backwards by the sign of `direction`, leaves through the triangle; -1 if it
+/// enters.
 /// A ray that meets an edge or a corner counts as passing it on one side, which is the same for every triangle.
 pub(super) fn ray_crossing(triangle: [DVec3; 3], start: DVec3, axis: usize, direction: f64) -> i32 {
     let ([a, b, c], point) = (triangle.map(|corner| project_along(axis, corner)), project_along(axis, start));

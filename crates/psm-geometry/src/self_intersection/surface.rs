@@ -40,7 +40,7 @@ impl Surface<'_> {
         facing.try_normalize().filter(|_| facing.length() > self.tolerance * perimeter)
     }
 
-    /// How often the surface goes round a place, counted exactly along the shortest way out.
+    /// Exact, by counting crossings along the shortest axis-aligned ray out of the bounds.
     pub fn winding_number(&self, place: DVec3) -> i32 {
         let (behind, ahead) = (place - self.bounds.min, self.bounds.max - place);
         let axis = behind.min(ahead).min_position();

@@ -14,8 +14,10 @@ const MAX_BLOCKS: usize = 1 << 17;
 /// A factor on limits, so that one that is missed by no more than rounding is met.
 const LIMIT_SLACK: f64 = 1.0 - 1e-9;
 
+/// How [`divide`] cuts a site.
 #[derive(Clone, Copy, Debug)]
 pub struct Division<'a> {
+    /// Which blocks are cut, and along which arm.
     pub cuts: Cuts<'a>,
     /// The share of the area on the first side of each cut: south or west, in a field of 0°.
     pub ratio: f64,
@@ -23,6 +25,7 @@ pub struct Division<'a> {
     pub street: f64,
 }
 
+/// What decides the cuts.
 #[derive(Clone, Copy, Debug)]
 pub enum Cuts<'a> {
     /// Each block across its long direction, as far as the limits allow.
@@ -31,25 +34,32 @@ pub enum Cuts<'a> {
     Code(&'a str),
 }
 
+/// When adaptive cutting stops.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// The most cuts on the way to any block.
     pub depth: usize,
+    /// No cut may leave a block smaller than this, in m².
     pub min_area: f64,
     /// Of short side over long side, unless the block that was cut was worse.
     pub min_elongation: f64,
 }
 
+/// What a [`Part`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PartKind {
+    /// Ground between cuts.
     Block,
+    /// The strip along a cut.
     Street,
 }
 
 /// One connected piece of the site. [`Site::is_on_boundary`] tells its old edges from the new ones.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
+    /// A block or a street.
     pub kind: PartKind,
+    /// In the plan.
     pub polygon: Polygon,
     /// The field at its centroid.
     pub angle: f64,

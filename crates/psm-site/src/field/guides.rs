@@ -15,12 +15,16 @@ pub struct FieldGuides {
     pub cell: Option<f64>,
     /// Two cells unless given.
     pub buffer: Option<f64>,
+    /// Lines that the field follows. They override the outline.
     pub axes: Vec<FieldAxis>,
+    /// Discs in which it points outward. They override the axes.
     pub radials: Vec<Radial>,
 }
 
+/// A line segment that the field follows.
 #[derive(Clone, Copy, Debug)]
 pub struct FieldAxis {
+    /// Two different points in the plan.
     pub ends: [DVec2; 2],
     /// The outline's unless given.
     pub buffer: Option<f64>,

@@ -66,14 +66,17 @@ impl Field {
         Ok(Field { nx, ny, cell, origin, nodes: Nodes::from_fn(count, |at| node(at % (nx + 1), at / (nx + 1))) })
     }
 
+    /// The number of cells from west to east. There is one node more.
     pub fn nx(&self) -> usize {
         self.nx
     }
 
+    /// The number of cells from south to north.
     pub fn ny(&self) -> usize {
         self.ny
     }
 
+    /// The side of a cell.
     pub fn cell(&self) -> f64 {
         self.cell
     }
@@ -88,18 +91,22 @@ impl Field {
         self.cells() * self.cell
     }
 
+    /// The angle at node (i, j), in [0, π/2). Fails if there is no such node.
     pub fn node(&self, i: i64, j: i64) -> Result<f64> {
         Ok(self.nodes.get(self.checked_index(i, j)?).angle)
     }
 
+    /// Whether smoothing leaves node (i, j) alone. Fails if there is no such node.
     pub fn is_pinned(&self, i: i64, j: i64) -> Result<bool> {
         Ok(self.nodes.get(self.checked_index(i, j)?).pinned)
     }
 
+    /// Where node (i, j) lies in the plan. Fails if there is no such node.
     pub fn point(&self, i: i64, j: i64) -> Result<DVec2> {
         Ok(self.point_at(self.checked_index(i, j)?))
     }
 
+    /// Whether a point is on the grid, its edge included.
     pub fn covers(&self, point: DVec2) -> bool {
         let local = point - self.origin;
         local.distance(local.clamp(DVec2::ZERO, self.size())) <= self.tolerance()

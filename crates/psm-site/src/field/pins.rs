@@ -13,13 +13,17 @@ use crate::oriented_box::OrientedBox;
 use crate::plane::{angle_of, in_axes};
 use crate::{Site, check};
 
+/// A disc in which the field points away from the centre.
 #[derive(Clone, Copy, Debug)]
 pub struct Radial {
+    /// In the plan.
     pub centre: DVec2,
+    /// Nodes at this distance are included.
     pub radius: f64,
 }
 
 impl Field {
+    /// A copy with node (i, j) fixed at an angle, which [`Field::smooth`] keeps. Fails if there is no such node.
     pub fn pin(&self, i: i64, j: i64, angle: f64) -> Result<Field> {
         let mut field = self.clone();
         field.nodes.set(self.checked_index(i, j)?, Node::new(angle, true));

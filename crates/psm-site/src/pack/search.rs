@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
         layout
     }
 
-    /// Local changes that never lose ground, for as long as the effort lasts.
+    /// Local changes that never lower the area placed, for as long as the effort lasts.
     fn tighten(&mut self, layout: &mut Layout) {
         let steps = (layout.plots().count() as f64 + 30.0) * STEPS_PER_PLOT * self.effort;
         for _ in 0..steps as usize {

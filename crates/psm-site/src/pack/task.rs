@@ -12,6 +12,7 @@ use crate::{Alignment, Rect, Site};
 /// Rectangles whose sides differ by less than this factor are much alike to place.
 const CLASS_RATIO: f64 = 1.3;
 
+/// The settings of [`pack`](crate::pack()).
 #[derive(Clone, Copy)]
 pub struct Packing<'a> {
     /// The least distance between two rectangles.
@@ -20,6 +21,7 @@ pub struct Packing<'a> {
     pub setback: f64,
     /// How long to search when the rectangles do not fit at once; 1000 is the usual effort.
     pub iterations: usize,
+    /// The same seed gives the same layout, unless the search is stopped.
     pub seed: u64,
     /// Asked between steps; once it is true, the best layout so far is returned.
     pub should_stop: &'a dyn Fn() -> bool,
@@ -86,7 +88,7 @@ impl<'a> Task<'a> {
         Task { site, alignment, parallel_axis, rects, classes, class_of, gap, setback, tolerance, corner: low, cell }
     }
 
-    /// The ground that a rectangle takes, with its share of the gaps. The search places as much of it as it can.
+    /// The area that a rectangle takes, with its share of the gaps. The search places as much of it as it can.
     pub fn padded_area(&self, number: usize) -> f64 {
         (self.rects[number].size() + self.gap).element_product()
     }

@@ -47,7 +47,9 @@ struct Witness {
 pub enum Deferral {
     /// No cutter comes near.
     Missed,
+    /// The boolean is put off, and this stands for its result.
     Waits(Arc<Deferred>),
+    /// It cannot wait, or is not worth it: use [`Operands::apply`].
     Refused,
 }
 
@@ -141,10 +143,12 @@ impl Deferred {
         })
     }
 
+    /// Whether the booleans have been done, so that [`Deferred::shape`] costs nothing.
     pub fn is_settled(&self) -> bool {
         self.result.get().is_some()
     }
 
+    /// That of the result, told without doing the booleans.
     pub fn kind(&self) -> MeshKind {
         self.batch.first.kind()
     }

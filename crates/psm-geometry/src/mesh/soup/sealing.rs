@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::mesh::{Face, Mesh, MeshKind};
 use crate::spatial::{PointGrid, PointTree};
 
-/// How far rounding may have parted two copies of a corner, as fractions of the largest coordinate: in double precision,
-/// in single precision, and in text with seven digits or six.
+/// How far rounding may have parted two copies of a corner, as fractions of the largest coordinate: in double
+/// precision, in single precision, and in text with seven digits or six.
 const ROUNDINGS: [f64; 4] = [1e-12, 3e-7, 2e-6, 2e-5];
 /// How far text with six decimals may have parted them.
 const SIX_DECIMALS: f64 = 2e-6;

@@ -1,11 +1,11 @@
-//! How the wavefront is joined again where it passes through one place several times.
+//! How the wavefront is joined again where it passes through one point several times.
 
 use glam::DVec2;
 
 use super::wavefront::{ShortList, Wavefront};
 use crate::planar::corners;
 
-/// The edge on which the wavefront comes to a place, and the one on which it goes.
+/// The edge on which the wavefront comes to a point, and the one on which it goes.
 type Pass = [usize; 2];
 
 pub(super) fn rejoined(wavefront: &Wavefront, mut passes: ShortList<Pass>, time: f64) -> ShortList<Pass> {

@@ -211,7 +211,7 @@ impl Propagation {
         }
     }
 
-    /// The edges that pass through a place, sorted, and the corners that end there.
+    /// The edges that pass through a point, sorted, and the corners that end there.
     fn gather(
         &self,
         place: Node,
@@ -245,7 +245,7 @@ impl Propagation {
         self.alive.retain(|&corner| corners[corner].is_alive);
         self.reflex_corners.retain(|&(corner, _)| corners[corner].is_alive);
 
-        // Each pass of the wavefront through the place: the edge on which it comes, and the one on which it goes.
+        // Each pass of the wavefront through the point: the edge on which it comes, and the one on which it goes.
         let mut passes: ShortList<[usize; 2]> = ShortList::new();
         for &coming in edges.iter().filter(|&&corner| corners[corner].is_alive) {
             let mut going = coming;

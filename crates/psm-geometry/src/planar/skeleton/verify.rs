@@ -6,7 +6,7 @@ use super::graph::Skeleton;
 use super::wavefront::{Line, Node};
 use crate::planar::{Arrangement, ring_edges, signed_area};
 
-/// How many tolerances the events of a sound skeleton may add up to.
+/// How many tolerances the events of a valid skeleton may add up to.
 const SLACK: f64 = 16.0;
 
 impl Skeleton {

@@ -20,7 +20,7 @@ pub(crate) fn needs_cap(arriving: DVec2, leaving: DVec2) -> bool {
 pub(super) struct Line {
     pub start: DVec2,
     pub along: DVec2,
-    /// The side that the ground it sweeps belongs to.
+    /// The side that the area it sweeps belongs to.
     pub side: usize,
 }
 
