@@ -125,12 +125,10 @@ impl Reader<'_> {
             return result;
         }
         let mut missing = unreadable(self.files, &places[0], &ErrorKind::NotFound.into(), Some(import.span));
-        missing.hint.get_or_insert_with(|| {
-            match standard_grammars().iter().find(|(name, _)| names.last() == Some(name)) {
-                Some((name, _)) => format!("the built-in one is `import std.{name};`"),
-                None => "an import is looked for beside this file, then under each --lib folder".into(),
-            }
-        });
+        if let Some((name, _)) = standard_grammars().iter().find(|(name, _)| names.last() == Some(name)) {
+            missing.hint = Some(format!("the built-in one is `import std.{name};`"));
+        }
+        missing.hint.get_or_insert_with(|| "an import is looked for beside this file, then under each --lib folder".into());
         Err(missing)
     }
 

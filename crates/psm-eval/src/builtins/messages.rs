@@ -43,7 +43,8 @@ builtins!(
         Ok(())
     }
 
-    /// Adds a number to a named total, which the summary lists with its count, least and greatest.
+    /// Adds a number to a named total, which the summary lists with its count. A `.json` output also has the least and
+    /// the greatest.
     #[example(
         r#"rules { mass :: repeat("y", {25%}) report("gfa", piece.planArea()) { floor. }; }"#,
         r#"total("gfa") => 4"#

@@ -49,6 +49,6 @@ builtins!(
     /// it.
     #[example("defaultSeed(7);", "rand() < 1 => true")]
     fn defaultSeed(context: &mut Context, seed: Int) -> Result<()> {
-        context.use_default_seed(seed.count("a seed")? as u64)
+        context.use_default_seed(seed.count("seed")? as u64)
     }
 );
