@@ -1,5 +1,6 @@
 //! Voidness, appearances and attributes.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use psm_geometry::Shape;
@@ -93,6 +94,18 @@ fn the_sign_of_a_zero_makes_no_new_style() {
         with_attributes(&mut model, style, &[("levels", List([Number(zero.into())].into()), true)])
     });
     assert_eq!(positive, negative);
+}
+
+/// A small table may find an equal entry by luck, so the hashes are compared as well.
+#[test]
+fn hashes_depend_on_numbers_but_not_on_the_sign_of_a_zero() {
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let [zero, negative_zero, one] = [0.0, -0.0, 1.0].map(|number: f32| {
+        let appearance = Appearance { metallic: Some(number), ..Appearance::default() };
+        (hasher.hash_one(appearance), hasher.hash_one(Number(number.into())))
+    });
+    assert_eq!(zero, negative_zero);
+    assert!(zero.0 != one.0 && zero.1 != one.1);
 }
 
 #[test]
