@@ -68,17 +68,9 @@ pub struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub fn new(model: &'a Model, terminals: &'a [TerminalId]) -> Self {
-        Export {
-            model,
-            terminals,
-            voids: false,
-            segments: 64,
-            instancing: None,
-            view: View::Iso,
-            size: (1600, 1200),
-            cut: None,
-            georeference: None,
-        }
+        let ExportSpec { voids, segments, instancing, view, size, cut, georeference, .. } =
+            ExportSpec::new(model, terminals);
+        Export { model, terminals, voids, segments, instancing, view, size, cut, georeference }
     }
 
     /// Writes the file `name`, and any that go with it.

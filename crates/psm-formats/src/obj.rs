@@ -31,12 +31,12 @@ struct Object<'a> {
     curved_faces: Vec<bool>,
     /// For each triangle, if there is a picture on it.
     coordinates: Vec<[DVec2; 3]>,
-    numbers: Numbers,
+    indices: Indices,
 }
 
 /// What the file counts through, from 1: an object's own number and material, its first `v` and its first `vt`.
 #[derive(Clone, Copy, Default)]
-struct Numbers {
+struct Indices {
     object: usize,
     material: usize,
     point: usize,
@@ -49,7 +49,7 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
     writeln!(out, "# psm model, in metres, y up\nmtllib {stem}.mtl")?;
     let mut palette = Palette::new(export.model);
     let (mut unique, mut materials) = (UniqueNames::default(), Vec::new());
-    let mut next = Numbers { object: 1, material: 0, point: 1, coordinate: 1 };
+    let mut next = Indices { object: 1, material: 0, point: 1, coordinate: 1 };
     for window in export.terminals.chunks(4 * BATCH * BATCHES_AT_ONCE) {
         let objects = window.par_iter().filter_map(|&id| Object::new(export, id).transpose());
         let mut objects = objects.collect::<Result<Vec<_>>>()?;
@@ -58,19 +58,19 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
             if next.material == materials.len() {
                 materials.push(unique.claim(&one_word(&palette.get(next.material).name)));
             }
-            object.numbers = next;
+            object.indices = next;
             next.object += 1;
             next.point += object.surface.points.len();
             next.coordinate += 3 * object.coordinates.len();
         }
         write_batches(out, &objects, BATCH, |batch| {
-            let (mut text, mut written) = (Vec::new(), WrittenNumbers::default());
+            let (mut text, mut cache) = (Vec::new(), NumberCache::default());
             for object in batch {
                 let bytes = 64 * object.surface.points.len()
                     + 28 * object.surface.triangles().len()
                     + 160 * object.coordinates.len();
                 psm_geometry::memory::grow(&mut text, bytes, psm_geometry::memory::Need::Output);
-                object.push_to(&mut text, &mut written, &materials[object.numbers.material]);
+                object.push_to(&mut text, &mut cache, &materials[object.indices.material]);
             }
             Ok(text)
         })?;
@@ -101,7 +101,7 @@ impl<'a> Object<'a> {
         let curved_faces = if matches!(shape.form, Form::Box { .. }) { Vec::new() } else { surface.curved_faces() };
         let (label, finish) = (terminal.label(), FinishKey::new(&terminal, kind));
         let mut object =
-            Object { label, finish, surface, curved_faces, coordinates: Vec::new(), numbers: Numbers::default() };
+            Object { label, finish, surface, curved_faces, coordinates: Vec::new(), indices: Indices::default() };
         if let Some(picture) = leading_picture(terminal.appearance()) {
             let projection = Projection::new(&shape, repetition(picture)?);
             let triangles = object.surface.triangles().zip(object.surface.faces.iter());
@@ -118,13 +118,13 @@ impl<'a> Object<'a> {
         if self.curved_faces.get(face as usize) == Some(&true) { face as usize + 1 } else { 0 }
     }
 
-    fn push_to(&self, text: &mut Vec<u8>, written: &mut WrittenNumbers, material: &str) {
-        let Numbers { object, point: first_point, coordinate: first_coordinate, .. } = self.numbers;
+    fn push_to(&self, text: &mut Vec<u8>, cache: &mut NumberCache, material: &str) {
+        let Indices { object, point: first_point, coordinate: first_coordinate, .. } = self.indices;
         ["o ", self.label, "."].iter().for_each(|part| text.push_text(part));
         text.push_integer(object);
         ["\nusemtl ", material].iter().for_each(|part| text.push_text(part));
-        self.surface.points.iter().for_each(|point| written.push_line(text, "\nv", &point.to_array()));
-        self.coordinates.iter().flatten().for_each(|place| written.push_line(text, "\nvt", &place.to_array()));
+        self.surface.points.iter().for_each(|point| cache.push_line(text, "\nv", &point.to_array()));
+        self.coordinates.iter().flatten().for_each(|place| cache.push_line(text, "\nvt", &place.to_array()));
         let push_point = |text: &mut Vec<u8>, point: u32| {
             text.push(b' ');
             text.push_integer(first_point + point as usize);
@@ -159,9 +159,9 @@ impl<'a> Object<'a> {
 
 /// Where each number stands in the text so far. Neighbours share most coordinates, and copying beats formatting.
 #[derive(Default)]
-struct WrittenNumbers(FxHashMap<u64, Range<usize>>);
+struct NumberCache(FxHashMap<u64, Range<usize>>);
 
-impl WrittenNumbers {
+impl NumberCache {
     fn push_line(&mut self, text: &mut Vec<u8>, keyword: &str, numbers: &[f64]) {
         text.push_text(keyword);
         for &number in numbers {

@@ -12,9 +12,9 @@ use crate::axes::z_up;
 use crate::sink::Sink;
 use crate::stream::write_batches;
 
-/// A part is spoilt if rounding changes its volume, or a sheet's area, by more than this share.
+/// A part is distorted if rounding changes its volume, or a sheet's area, by more than this share.
 const MOST_CHANGE: f64 = 0.05;
-/// Metres; a part is also spoilt if an edge this long shrinks to a point.
+/// Metres; a part is also distorted if an edge this long shrinks to a point.
 const FINEST_DETAIL: f64 = 9e-5;
 
 pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
@@ -23,16 +23,16 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
     let survey = export.terminals.par_iter().filter_map(|&id| {
         let (_, shape, kind) = export.drawn(id)?;
         let surface = Surface::of(&shape, export.segments);
-        Some((surface.triangles().len(), Vec::from_iter(is_spoilt(&surface, kind).then_some(id))))
+        Some((surface.triangles().len(), Vec::from_iter(is_distorted(&surface, kind).then_some(id))))
     });
-    let (count, spoilt) = survey.reduce(Default::default, |(count, mut spoilt), (more, others)| {
-        spoilt.extend(others);
-        (count + more, spoilt)
+    let (count, distorted) = survey.reduce(Default::default, |(count, mut distorted), (more, others)| {
+        distorted.extend(others);
+        (count + more, distorted)
     });
     let count = u32::try_from(count)
         .map_err(|_| Error::Content(format!("the model has {count} triangles, more than an STL file can hold")))?;
-    if let Some(&first) = spoilt.first() {
-        sink.warn(warning(name, &export.model.terminal(first), spoilt.len() - 1));
+    if let Some(&first) = distorted.first() {
+        sink.warn(warning(name, &export.model.terminal(first), distorted.len() - 1));
     }
     let out = sink.create(name)?;
     write!(out, "{:80}", "psm model, in metres, z up")?;
@@ -54,13 +54,13 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
 }
 
 /// Whether single precision flattens it, or nearly so.
-fn is_spoilt(surface: &Surface, kind: Kind) -> bool {
+fn is_distorted(surface: &Surface, kind: Kind) -> bool {
     let Some(&apex) = surface.points.first() else { return false };
     let measure = |corners: [DVec3; 3]| match kind {
         Kind::Sheet => area_normal(corners).length(),
         _ => area_normal(corners).dot(corners[0] - apex),
     };
-    let (mut meant, mut written) = (0.0, 0.0);
+    let (mut intended, mut written) = (0.0, 0.0);
     for triangle in surface.triangles() {
         let exact = surface.positions(triangle);
         let rounded = exact.map(|point| point.as_vec3().as_dvec3());
@@ -68,9 +68,9 @@ fn is_spoilt(surface: &Surface, kind: Kind) -> bool {
         if [[0, 1], [1, 2], [2, 0]].into_iter().any(vanishes) {
             return true;
         }
-        (meant, written) = (meant + measure(exact), written + measure(rounded));
+        (intended, written) = (intended + measure(exact), written + measure(rounded));
     }
-    !written.is_finite() || (written - meant).abs() > MOST_CHANGE * meant.abs()
+    !written.is_finite() || (written - intended).abs() > MOST_CHANGE * intended.abs()
 }
 
 fn warning(name: &str, first: &Terminal, others: usize) -> String {

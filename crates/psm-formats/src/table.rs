@@ -86,7 +86,7 @@ fn push_value(cell: &mut Vec<u8>, value: &AttributeValue) {
     }
 }
 
-pub(crate) fn shown(value: &AttributeValue) -> String {
+fn shown(value: &AttributeValue) -> String {
     match value {
         AttributeValue::Number(number) => Number(*number).to_string(),
         AttributeValue::Boolean(truth) => truth.to_string(),

@@ -59,13 +59,14 @@ impl Writer {
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
         if let (Action::Section(_), Some(cut)) = (&self.action, export.cut)
-            && let Some(end) = drawing::lost_model_end(export)
+            && let Some(extent) = drawing::extent_if_cut_away(export)
         {
             let axis = ["x", "y", "z"][cut.axis as usize];
             sink.warn(format!(
                 "{name} is empty: the cut takes away all with a greater {axis}, which is the whole model; \
-                 that ends at {axis} = {}",
-                Number(end)
+                 that ends at {axis} = {} and starts at {axis} = {}",
+                Number(extent.to),
+                Number(extent.from)
             ));
         }
         Error::unless_out_of_memory(|| match self.action {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::dxf_frame::DxfWriter;
 use super::elevation::elevation;
-use super::figures::{Remainder, is_plan, plan_point};
+use super::figures::{ClippedShape, is_plan, plan_point};
 use super::layers::{DRAWN, layers};
 use crate::spec::ExportSpec;
 
@@ -23,20 +23,20 @@ struct Polyline {
 
 /// In the site file's coordinates, if it is a plan and there is one.
 pub fn write_dxf(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
-    let way_back = CadMap::new(export.georeference.filter(|_| is_plan(export)))?;
+    let cad_map = CadMap::new(export.georeference.filter(|_| is_plan(export)))?;
     let labels = layers(export);
     let mut layers: Vec<_> = labels.values().map(|layer| (layer.label, layer.color)).collect();
 
     let elevation = elevation(export)?;
     let outline = |&id: &TerminalId| -> Result<Vec<Polyline>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(Vec::new()) };
-        let map = way_back.at(export.model.site(terminal.node()), plan_point(shape.frame.origin));
+        let map = cad_map.at(export.model.site(terminal.node()), plan_point(shape.frame.origin));
         // Lines hide nothing, so of what lies beyond a cut only the ground is drawn.
         let is_outlined = export.cut.is_none() || (kind == Kind::Sheet && is_plan(export));
         let figure = match &elevation {
             Some(seen) => seen.get(&id).cloned(),
-            None => Remainder::of(shape, export)?
-                .and_then(|remainder| remainder.section().or_else(|| is_outlined.then(|| remainder.outline()))),
+            None => ClippedShape::of(shape, export)?
+                .and_then(|clipped| clipped.section().or_else(|| is_outlined.then(|| clipped.outline()))),
         };
         let figure = figure.unwrap_or_default();
         let layer = labels.get_index_of(&terminal.symbol()).unwrap_or_default();
@@ -53,7 +53,7 @@ pub fn write_dxf(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
         let before = polylines.len();
         for drawing in export.model.drawings.iter().filter(|drawing| drawing.kind == kind && is_plan(export)) {
             for line in drawing.lines.iter().filter(|line| line.len() > 1) {
-                let map = way_back.at(drawing.site, line[0]);
+                let map = cad_map.at(drawing.site, line[0]);
                 let points = line.iter().map(|&point| map.point(point)).collect();
                 polylines.push(Polyline { layer: layers.len(), points, is_closed: false });
             }
@@ -67,8 +67,8 @@ pub fn write_dxf(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
         _ if polylines.is_empty() => (DVec2::ZERO, DVec2::ONE),
         bounds => bounds,
     };
-    let units = way_back.unit_code().unwrap_or(0);
-    let mut file = DxfWriter::start(out, units, way_back.zone_name(), bounds, &layers, polylines.len())?;
+    let units = cad_map.unit_code().unwrap_or(0);
+    let mut file = DxfWriter::start(out, units, cad_map.zone_name(), bounds, &layers, polylines.len())?;
     for polyline in &polylines {
         file.polyline(&layers[polyline.layer].0, &polyline.points, polyline.is_closed)?;
     }

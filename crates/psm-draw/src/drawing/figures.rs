@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 
 use crate::spec::{Cut, ExportSpec};
 
+/// Metres; figures this near in height do not hide each other.
+pub const FLUSH: f64 = 1e-6;
+
 #[derive(Clone, Default)]
 pub struct Figure {
     pub polygons: Vec<Polygon>,
@@ -36,8 +39,14 @@ impl Figure {
         self.polygons.is_empty() && self.lines.is_empty()
     }
 
-    pub fn height_at(&self, point: DVec2) -> f64 {
-        self.height + self.slope.map_or(0.0, |[peak, rise]| (point - peak).dot(rise).min(0.0))
+    /// The height of its plane, also beyond its edges.
+    pub fn plane_height(&self, point: DVec2) -> f64 {
+        self.height + self.slope.map_or(0.0, |[peak, rise]| (point - peak).dot(rise))
+    }
+
+    /// Its height in micrometres, for sorting.
+    pub fn level(&self) -> i64 {
+        (self.height * 1e6).round() as i64
     }
 
     pub fn points(&self) -> impl Iterator<Item = &DVec2> {
@@ -56,18 +65,18 @@ pub fn is_plan(export: &ExportSpec) -> bool {
 }
 
 /// What the cut leaves of a shape, turned so that the viewer is above it.
-pub struct Remainder {
+pub struct ClippedShape {
     pub shape: Shape,
     /// The height of the cut, if it meets the shape.
     cut_at: Option<f64>,
     segments: u32,
 }
 
-impl Remainder {
-    pub fn of(mut shape: Shape, export: &ExportSpec) -> Result<Option<Remainder>> {
+impl ClippedShape {
+    pub fn of(mut shape: Shape, export: &ExportSpec) -> Result<Option<ClippedShape>> {
         let segments = export.segments;
         let Some(Cut { axis, position }) = export.cut else {
-            return Ok(Some(Remainder { shape, cut_at: None, segments }));
+            return Ok(Some(ClippedShape { shape, cut_at: None, segments }));
         };
         let axes = match axis {
             Axis::X => DMat3::from_cols(DVec3::NEG_Z, DVec3::X, DVec3::NEG_Y),
@@ -78,7 +87,7 @@ impl Remainder {
         let (bounds, tolerance) = (shape.world_bounds(), shape.tolerance());
         if bounds.max.y <= position + tolerance {
             let cut_at = (bounds.max.y >= position - tolerance).then_some(position);
-            return Ok(Some(Remainder { shape, cut_at, segments }));
+            return Ok(Some(ClippedShape { shape, cut_at, segments }));
         }
         if bounds.min.y >= position - tolerance || matches!(shape.kind(), MeshKind::Edges | MeshKind::Vertices) {
             return Ok(None);
@@ -91,7 +100,7 @@ impl Remainder {
         let faceted = Shape::from_mesh(Frame::WORLD, mesh);
         let division = Division::split(&faceted, DivisionAxis::Straight(Axis::Y), &[Size::Fixed(kept)])?;
         let lower = division.pieces(segments)?.next();
-        Ok(lower.map(|piece| Remainder { shape: piece.shape, cut_at: Some(position), segments }))
+        Ok(lower.map(|piece| ClippedShape { shape: piece.shape, cut_at: Some(position), segments }))
     }
 
     /// All that it covers.
@@ -108,7 +117,7 @@ impl Remainder {
         let tolerance = 4.0 * self.shape.tolerance();
         let is_on_plane = |&index: &u32| (mesh.point(index).y - height).abs() <= tolerance;
         let on_plane = mesh.faces.iter().filter(|face| face.outer.iter().all(is_on_plane));
-        let polygons = united(on_plane.filter_map(|face| upward_polygon(&mesh, face)).collect());
+        let polygons = united(on_plane.filter_map(|face| front_facing_polygon(&mesh, face)).collect());
         let edges = mesh.faces.iter().flat_map(Face::edges).filter(|edge| edge.iter().all(is_on_plane));
         let edges = edges.filter(|_| polygons.is_empty() && mesh.kind == MeshKind::Sheet);
         let lines = edges.map(|edge| edge.map(|index| plan_point(mesh.point(index)))).collect();
@@ -129,7 +138,8 @@ impl Remainder {
         let _room = psm_geometry::memory::Work::DrawnSurfaces.reserve(mesh.faces.len());
         let cut_height = section.as_ref().map_or(f64::INFINITY, |cut| cut.height - 8.0 * self.shape.tolerance());
         let is_beyond = |face: &&Face| face.outer.iter().any(|&index| mesh.point(index).y < cut_height);
-        let faces = mesh.faces.iter().filter(is_beyond).filter_map(|face| Some((face, upward_polygon(&mesh, face)?)));
+        let faces =
+            mesh.faces.iter().filter(is_beyond).filter_map(|face| Some((face, front_facing_polygon(&mesh, face)?)));
         let (faces, mut polygons): (Vec<_>, Vec<_>) = faces.unzip();
         let mut facet = |at: usize| {
             let corners = faces[at].outer.iter().map(|&index| mesh.point(index));
@@ -167,7 +177,7 @@ pub fn plan_lines(mesh: &Mesh) -> Vec<[DVec2; 2]> {
 }
 
 /// A sheet is seen from both sides.
-fn upward_polygon(mesh: &Mesh, face: &Face) -> Option<Polygon> {
+fn front_facing_polygon(mesh: &Mesh, face: &Face) -> Option<Polygon> {
     let rise = mesh.area_vector(face).normalize_or_zero().y;
     if rise.abs() < 1e-7 || (rise < 0.0 && mesh.kind == MeshKind::Solid) {
         return None;

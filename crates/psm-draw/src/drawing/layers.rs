@@ -30,7 +30,7 @@ pub fn layers<'a>(export: &ExportSpec<'a>) -> IndexMap<Symbol, Layer<'a>, FxBuil
     for (terminal, _, kind) in export.terminals.iter().filter_map(|&id| export.drawn(id)) {
         let label = terminal.label();
         let new_layer = || {
-            let color = terminal.appearance().color.unwrap_or_else(|| telling_color(label, kind, &mut used));
+            let color = terminal.appearance().color.unwrap_or_else(|| distinct_color(label, kind, &mut used));
             Layer { label, color, count: 0 }
         };
         layers.entry(terminal.symbol()).or_insert_with(new_layer).count += 1;
@@ -38,7 +38,7 @@ pub fn layers<'a>(export: &ExportSpec<'a>) -> IndexMap<Symbol, Layer<'a>, FxBuil
     layers
 }
 
-fn telling_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
+fn distinct_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
     if kind == Kind::Void {
         return label_color(label);
     }

@@ -11,6 +11,6 @@ mod svg;
 mod visibility;
 
 pub use dxf::write_dxf;
-pub use elevation::lost_model_end;
+pub use elevation::extent_if_cut_away;
 pub use figures::{plan_lines, plan_point};
 pub use svg::write_svg;

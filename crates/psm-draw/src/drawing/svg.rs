@@ -10,7 +10,7 @@ use psm_model::{Color, Kind, Model};
 use rayon::prelude::*;
 
 use super::elevation::is_elevation;
-use super::figures::{Remainder, is_plan};
+use super::figures::{ClippedShape, is_plan};
 use super::layers::{DRAWN, Layer, layers, mixed};
 use super::sheet::{INK, LegendRow, Sheet, escaped};
 use super::visibility::{Painted, arrange};
@@ -72,7 +72,7 @@ fn painted_layers<'a>(export: &ExportSpec<'a>, is_section: bool) -> Result<(Vec<
     let layers = layers(export);
     let paint = |&id| -> Result<Vec<Painted>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(Vec::new()) };
-        let figures = Remainder::of(shape, export)?.map_or_else(Vec::new, |remainder| remainder.surfaces());
+        let figures = ClippedShape::of(shape, export)?.map_or_else(Vec::new, |clipped| clipped.surfaces());
         let layer = layers.get_index_of(&terminal.symbol()).unwrap_or_default();
         let color = terminal.appearance().color.unwrap_or(layers[layer].color);
         let alpha = Look::of(&terminal).alpha;
@@ -92,9 +92,8 @@ fn painted_layers<'a>(export: &ExportSpec<'a>, is_section: bool) -> Result<(Vec<
     // Layers that can be seen through come last, as nothing trims what lies under them.
     let mut ranks = vec![(true, i64::MIN); layers.len()];
     for painted in &figures {
-        let (is_clear, top) = &mut ranks[painted.layer];
-        (*is_clear, *top) =
-            (*is_clear && painted.alpha < 1.0, (*top).max((painted.figure.height * 1e6).round() as i64));
+        let (is_translucent, top) = &mut ranks[painted.layer];
+        (*is_translucent, *top) = (*is_translucent && painted.alpha < 1.0, (*top).max(painted.figure.level()));
     }
     let mut ordered: Vec<_> = layers.into_values().enumerate().collect();
     ordered.sort_by_key(|&(number, _)| ranks[number]);

@@ -8,12 +8,10 @@ use psm_geometry::BooleanOp;
 use psm_geometry::planar::{Polygon, extent, overlay};
 use rayon::prelude::*;
 
-use super::figures::Figure;
+use super::figures::{FLUSH, Figure};
 
 /// Along the longer side of the drawing.
 const PIXELS: f64 = 2000.0;
-/// Metres; of two figures this near in height, the later one shows.
-const FLUSH: f64 = 1e-6;
 /// In a drawing of more figures, those that are hidden are left out.
 const MOST_KEPT: usize = 20_000;
 
@@ -28,38 +26,38 @@ pub struct Painted {
 
 /// The figures in the order in which to paint them.
 pub fn arrange(mut figures: Vec<Painted>) -> Vec<Painted> {
-    let level =
-        |painted: &Painted| (painted.figure.is_cut, (painted.figure.height * 1e6).round() as i64, painted.layer);
+    let level = |painted: &Painted| (painted.figure.is_cut, painted.figure.level(), painted.layer);
     figures.sort_by_key(level);
     let raster = Raster::around(extent(figures.iter().flat_map(|painted| painted.figure.points())));
-    let mut topmost = vec![0_u32; raster.size.element_product() as usize];
-    let mut heights = vec![f64::NEG_INFINITY; topmost.len()];
+    let mut id_buffer = vec![0_u32; raster.size.element_product() as usize];
+    let mut heights = vec![f64::NEG_INFINITY; id_buffer.len()];
     for (rank, painted) in figures.iter().enumerate().filter(|(_, painted)| painted.alpha == 1.0) {
         for pixel in raster.spans(&painted.figure.polygons).into_iter().flatten() {
-            let height = painted.figure.height_at(raster.middle(pixel));
+            let height = painted.figure.plane_height(raster.middle(pixel)).min(painted.figure.height);
+            // Of two that lie flush, the later one shows.
             if height >= heights[pixel] - FLUSH {
-                (topmost[pixel], heights[pixel]) = (rank as u32, height);
+                (id_buffer[pixel], heights[pixel]) = (rank as u32, height);
             }
         }
     }
 
     // For each figure: whether it shows, and the higher ones that are painted before it.
-    let judge = |(rank, painted): (usize, &Painted)| {
+    let resolve = |(rank, painted): (usize, &Painted)| {
         let mut spans = raster.spans(&painted.figure.polygons);
-        let is_speck = spans.is_empty();
-        if is_speck {
+        let is_subpixel = spans.is_empty();
+        if is_subpixel {
             let (min, max) = extent(painted.figure.points());
             let pixel = raster.pixel(min.midpoint(max));
             spans.push(pixel..pixel + 1);
         }
-        let runs = spans.into_iter().flat_map(|span| topmost[span].chunk_by(u32::eq));
+        let runs = spans.into_iter().flat_map(|span| id_buffer[span].chunk_by(u32::eq));
         let mut tops: Vec<_> = runs.map(|run| run[0] as usize).collect();
         tops.sort_unstable();
         tops.dedup();
         // What is not in the raster itself is judged by its highest point.
-        let is_unmarked = is_speck || painted.alpha < 1.0;
-        let is_visible = tops.contains(&rank) || is_unmarked && tops[0] <= rank || painted.figure.is_cut;
-        tops.retain(|&top| (top > rank || !is_unmarked) && (figures[top].layer, top) < (painted.layer, rank));
+        let is_unrasterised = is_subpixel || painted.alpha < 1.0;
+        let is_visible = tops.contains(&rank) || is_unrasterised && tops[0] <= rank || painted.figure.is_cut;
+        tops.retain(|&top| (top > rank || !is_unrasterised) && (figures[top].layer, top) < (painted.layer, rank));
         if !is_visible && (!tops.is_empty() || figures.len() > MOST_KEPT) {
             return None;
         }
@@ -67,14 +65,14 @@ pub fn arrange(mut figures: Vec<Painted>) -> Vec<Painted> {
         let trimmed = (!covers.is_empty()).then(|| overlay(&painted.figure.polygons, &covers, BooleanOp::Subtract));
         Some((is_visible, trimmed))
     };
-    let verdicts: Vec<_> = figures.par_iter().enumerate().map(judge).collect();
+    let resolved: Vec<_> = figures.par_iter().enumerate().map(resolve).collect();
 
-    let keep = |(painted, verdict): (Painted, Option<(bool, Option<_>)>)| {
-        let (is_visible, trimmed) = verdict?;
+    let keep = |(painted, resolved): (Painted, Option<(bool, Option<_>)>)| {
+        let (is_visible, trimmed) = resolved?;
         let polygons = trimmed.unwrap_or(painted.figure.polygons);
         Some(Painted { is_visible, figure: Figure { polygons, ..painted.figure }, ..painted })
     };
-    let mut kept: Vec<_> = figures.into_iter().zip(verdicts).filter_map(keep).collect();
+    let mut kept: Vec<_> = figures.into_iter().zip(resolved).filter_map(keep).collect();
     kept.retain(|painted| !painted.figure.is_empty());
     kept.sort_by_key(|painted| painted.layer);
     kept

@@ -23,16 +23,22 @@ pub(crate) struct Shading {
 /// For each triangle of the shape's surface.
 pub(crate) fn corner_normals(shape: &Shape, surface: &Surface, segments: u32) -> Vec<Shading> {
     let flat_normal = |triangle| area_normal(surface.positions(triangle)).normalize_or(DVec3::Y);
-    let flats: Vec<_> = surface.triangles().map(flat_normal).collect();
+    let face_normals: Vec<_> = surface.triangles().map(flat_normal).collect();
     let normals: Vec<[DVec3; 3]> = match shape.form {
         Form::Cylindrical(_) | Form::Spherical(_) if segments >= FEWEST_SMOOTH_SEGMENTS => {
             let round = Round::new(shape);
-            surface.triangles().zip(&flats).map(|(one, &flat)| round.normals(surface.positions(one), flat)).collect()
+            surface
+                .triangles()
+                .zip(&face_normals)
+                .map(|(one, &flat)| round.normals(surface.positions(one), flat))
+                .collect()
         }
-        Form::Mesh(_) | Form::Prism(_) => {
-            averaged(surface, &flats, (1.5 * TAU / f64::from(segments)).min(SHARPEST_FACET_DEGREES.to_radians()))
-        }
-        _ => flats.iter().map(|&flat| [flat; 3]).collect(),
+        Form::Mesh(_) | Form::Prism(_) => angle_weighted(
+            surface,
+            &face_normals,
+            (1.5 * TAU / f64::from(segments)).min(SHARPEST_FACET_DEGREES.to_radians()),
+        ),
+        _ => face_normals.iter().map(|&flat| [flat; 3]).collect(),
     };
     let is_curved = |[a, b, c]: [DVec3; 3]| a.distance(b).max(a.distance(c)) > 1e-6;
     normals.into_iter().map(|normals| Shading { normals, is_curved: is_curved(normals) }).collect()
@@ -85,20 +91,20 @@ impl<'a> Round<'a> {
 }
 
 /// At each corner, the mean of the triangles around it that bend away by less than `crease`.
-fn averaged(surface: &Surface, flats: &[DVec3], crease: f64) -> Vec<[DVec3; 3]> {
+fn angle_weighted(surface: &Surface, face_normals: &[DVec3], crease: f64) -> Vec<[DVec3; 3]> {
     let mut around = vec![Vec::new(); surface.points.len()];
-    for (triangle, &flat) in surface.triangles().zip(flats) {
+    for (triangle, &flat) in surface.triangles().zip(face_normals) {
         let corners = surface.positions(triangle);
         for at in 0..3 {
             let [next, last] = [1, 2].map(|step| corners[(at + step) % 3] - corners[at]);
             around[triangle[at] as usize].push((flat, libm::atan2(next.cross(last).length(), next.dot(last))));
         }
     }
-    let least_agreement = libm::cos(crease);
+    let least_cosine = libm::cos(crease);
     let mean = |point: u32, own: DVec3| {
         let neighbours = Some(&around[point as usize][..]).filter(|all| all.len() <= MOST_NEIGHBOURS).unwrap_or(&[]);
-        let smooth = neighbours.iter().filter(|(flat, _)| flat.dot(own) > least_agreement);
+        let smooth = neighbours.iter().filter(|(flat, _)| flat.dot(own) > least_cosine);
         smooth.map(|(flat, angle)| flat * angle).sum::<DVec3>().normalize_or(own)
     };
-    surface.triangles().zip(flats).map(|(triangle, &flat)| triangle.map(|point| mean(point, flat))).collect()
+    surface.triangles().zip(face_normals).map(|(triangle, &flat)| triangle.map(|point| mean(point, flat))).collect()
 }

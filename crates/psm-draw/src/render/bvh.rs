@@ -16,19 +16,19 @@ const MAX_SAH_DEPTH: u32 = 20;
 #[derive(Clone, Copy)]
 pub struct Primitive {
     corners: [[f32; 3]; 2],
-    number: u32,
+    index: u32,
 }
 
 impl Primitive {
-    pub fn new(bounds: Aabb, number: usize) -> Primitive {
-        Primitive { corners: [bounds.min.into(), bounds.max.into()], number: number as u32 }
+    pub fn new(bounds: Aabb, index: usize) -> Primitive {
+        Primitive { corners: [bounds.min.into(), bounds.max.into()], index: index as u32 }
     }
 
     fn bounds(&self) -> Aabb {
         Aabb { min: self.corners[0].into(), max: self.corners[1].into() }
     }
 
-    fn place(&self, axis: usize) -> f32 {
+    fn doubled_centroid(&self, axis: usize) -> f32 {
         self.corners[0][axis] + self.corners[1][axis]
     }
 }
@@ -38,12 +38,12 @@ enum Child {
     #[default]
     None,
     Leaf(u32),
-    Branch(Box<Bvh>),
+    Inner(Box<Bvh>),
 }
 
 pub struct Bvh {
-    /// For each axis, the low and the high sides of the four children.
-    sides: [[Vec4; 2]; 3],
+    /// For each axis, the lower and the upper planes of the four children's boxes.
+    slabs: [[Vec4; 2]; 3],
     children: [Child; 4],
 }
 
@@ -51,7 +51,7 @@ pub struct Bvh {
 struct SimdRay {
     origin: [Vec4; 3],
     inv_direction: [Vec4; 3],
-    backward: [bool; 3],
+    is_negative: [bool; 3],
     t_min: Vec4,
 }
 
@@ -63,23 +63,23 @@ impl Bvh {
     fn build(primitives: &mut [Primitive], depth: u32) -> (Bvh, Aabb) {
         let child = |part: &mut [Primitive]| match part {
             [] => (Child::None, Aabb::EMPTY),
-            [only] => (Child::Leaf(only.number), only.bounds()),
+            [only] => (Child::Leaf(only.index), only.bounds()),
             _ => {
-                let (branch, bounds) = Bvh::build(part, depth + 1);
-                (Child::Branch(Box::new(branch)), bounds)
+                let (node, bounds) = Bvh::build(part, depth + 1);
+                (Child::Inner(Box::new(node)), bounds)
             }
         };
         let mut built = std::array::from_fn::<_, 4, _>(|_| (Child::None, Aabb::EMPTY));
         let is_large = primitives.len() > PARALLEL;
-        let parts = quarters(primitives, depth);
+        let parts = split_in_four(primitives, depth);
         if is_large {
             built.par_iter_mut().zip(parts).for_each(|(slot, part)| *slot = child(part));
         } else {
             built = parts.map(child);
         }
         let bounds = built.each_ref().map(|(_, bounds)| *bounds);
-        let sides = [0, 1, 2].map(|axis| [bounds.map(|one| one.min[axis]), bounds.map(|one| one.max[axis])]);
-        let node = Bvh { sides: sides.map(|pair| pair.map(Vec4::from)), children: built.map(|(child, _)| child) };
+        let slabs = [0, 1, 2].map(|axis| [bounds.map(|one| one.min[axis]), bounds.map(|one| one.max[axis])]);
+        let node = Bvh { slabs: slabs.map(|pair| pair.map(Vec4::from)), children: built.map(|(child, _)| child) };
         (node, bounds.into_iter().fold(Aabb::EMPTY, Aabb::union))
     }
 
@@ -87,28 +87,28 @@ impl Bvh {
     #[inline]
     pub fn traverse(&self, ray: &Ray, t_min: f32, mut t_max: f32, mut visit: impl FnMut(usize, &mut f32)) {
         let inv_direction = ray.inv_direction().to_array();
-        let wide = SimdRay {
+        let simd_ray = SimdRay {
             origin: ray.origin.to_array().map(Vec4::splat),
             inv_direction: inv_direction.map(Vec4::splat),
-            backward: inv_direction.map(|part| part < 0.0),
+            is_negative: inv_direction.map(|part| part < 0.0),
             t_min: Vec4::splat(t_min),
         };
-        self.descend(&wide, &mut t_max, &mut visit);
+        self.descend(&simd_ray, &mut t_max, &mut visit);
     }
 
     fn descend(&self, ray: &SimdRay, t_max: &mut f32, visit: &mut impl FnMut(usize, &mut f32)) {
         let (mut enter, mut leave) = (ray.t_min, Vec4::splat(*t_max));
         for axis in 0..3 {
             let distance =
-                |high: bool| (self.sides[axis][usize::from(high)] - ray.origin[axis]) * ray.inv_direction[axis];
-            enter = enter.max(distance(ray.backward[axis]));
-            leave = leave.min(distance(!ray.backward[axis]));
+                |high: bool| (self.slabs[axis][usize::from(high)] - ray.origin[axis]) * ray.inv_direction[axis];
+            enter = enter.max(distance(ray.is_negative[axis]));
+            leave = leave.min(distance(!ray.is_negative[axis]));
         }
-        let mut waiting = enter.cmple(leave).bitmask();
+        let mut hit_mask = enter.cmple(leave).bitmask();
         let enter = enter.to_array();
-        while waiting != 0 {
-            let mut nearest = waiting.trailing_zeros() as usize & 3;
-            let mut others = waiting & (waiting - 1);
+        while hit_mask != 0 {
+            let mut nearest = hit_mask.trailing_zeros() as usize & 3;
+            let mut others = hit_mask & (hit_mask - 1);
             while others != 0 {
                 let other = others.trailing_zeros() as usize & 3;
                 nearest = if enter[other] < enter[nearest] { other } else { nearest };
@@ -117,18 +117,18 @@ impl Bvh {
             if enter[nearest] > *t_max {
                 return;
             }
-            waiting &= !(1 << nearest);
+            hit_mask &= !(1 << nearest);
             match &self.children[nearest] {
                 Child::None => {}
-                Child::Leaf(number) => visit(*number as usize, t_max),
-                Child::Branch(branch) => branch.descend(ray, t_max, visit),
+                Child::Leaf(index) => visit(*index as usize, t_max),
+                Child::Inner(node) => node.descend(ray, t_max, visit),
             }
         }
     }
 }
 
 /// Splits the largest part until there are four.
-fn quarters(primitives: &mut [Primitive], depth: u32) -> [&mut [Primitive]; 4] {
+fn split_in_four(primitives: &mut [Primitive], depth: u32) -> [&mut [Primitive]; 4] {
     let mut parts: [&mut [Primitive]; 4] = Default::default();
     if primitives.len() <= 4 {
         parts.iter_mut().zip(primitives.chunks_mut(1)).for_each(|(part, one)| *part = one);
@@ -148,23 +148,23 @@ fn quarters(primitives: &mut [Primitive], depth: u32) -> [&mut [Primitive]; 4] {
 fn split_at_median(primitives: &mut [Primitive]) -> usize {
     let axis = Aabb::of(primitives.iter().map(|primitive| primitive.bounds().centre())).size().max_position();
     let half = primitives.len() / 2;
-    primitives.select_nth_unstable_by(half, |a, b| a.place(axis).total_cmp(&b.place(axis)));
+    primitives.select_nth_unstable_by(half, |a, b| a.doubled_centroid(axis).total_cmp(&b.doubled_centroid(axis)));
     half
 }
 
 /// Where rays will meet the fewest primitives, judged by the surface area of a sample of their boxes.
 fn split_by_sah(primitives: &mut [Primitive]) -> usize {
     const BINS: usize = 8;
-    // Steps of the golden ratio never fall in with the rows of a wall.
+    // A golden-ratio stride does not alias with the regular rows of a wall.
     let sampled = |nth: usize| (u64::from((nth as u32).wrapping_mul(0x9e37_79b9)) * primitives.len() as u64) >> 32;
     let samples: [Aabb; SAH_SAMPLES] = std::array::from_fn(|nth| primitives[sampled(nth) as usize].bounds());
     let centres = Aabb::of(samples.iter().map(Aabb::centre));
     let mut bins = [[(Aabb::EMPTY, 0.0); BINS]; 3];
     let merge = |a: (Aabb, f32), b: (Aabb, f32)| (a.0.union(b.0), a.1 + b.1);
     for bounds in samples {
-        let places = (bounds.centre() - centres.min) / centres.size() * BINS as f32;
-        for (row, place) in bins.iter_mut().zip(places.to_array()) {
-            let bin = &mut row[(place as usize).min(BINS - 1)];
+        let positions = (bounds.centre() - centres.min) / centres.size() * BINS as f32;
+        for (row, position) in bins.iter_mut().zip(positions.to_array()) {
+            let bin = &mut row[(position as usize).min(BINS - 1)];
             *bin = merge(*bin, (bounds, 1.0));
         }
     }
@@ -182,10 +182,10 @@ fn split_by_sah(primitives: &mut [Primitive]) -> usize {
         }
     }
     let (_, axis, bin) = best;
-    let border = 2.0 * (centres.min[axis] + centres.size()[axis] * bin as f32 / BINS as f32);
+    let split = 2.0 * (centres.min[axis] + centres.size()[axis] * bin as f32 / BINS as f32);
     let mut low = 0;
     for at in 0..primitives.len() {
-        let is_low = primitives[at].place(axis) < border;
+        let is_low = primitives[at].doubled_centroid(axis) < split;
         primitives.swap(low, at);
         low += usize::from(is_low);
     }

@@ -1,4 +1,4 @@
-//! A parallel view that fits the model into the picture.
+//! An orthographic camera that fits the model into the picture.
 
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use rayon::prelude::*;
@@ -15,16 +15,16 @@ const MOST_VERTICES: usize = 1 << 25;
 const SUN_ELEVATION: f64 = 48.0;
 
 pub struct Camera {
-    /// To the right, upward, and towards the viewer.
+    /// The view basis: right, up, and towards the viewer.
     pub axes: Mat3A,
     /// Towards the sun, which stands behind the viewer's left shoulder.
     pub sun: Vec3A,
-    /// The point of the scene that becomes the origin of the stage.
-    pub middle: Vec3A,
+    /// The point of the scene that becomes the origin of render space.
+    pub centre: Vec3A,
     pub pixels_per_metre: f32,
-    /// No part of the model is farther than this from the stage's origin.
+    /// No part of the model is farther than this from that origin.
     pub radius: f32,
-    /// The height of the ground on the stage.
+    /// The height of the ground in render space.
     pub ground: f32,
     size: Vec2,
 }
@@ -41,27 +41,28 @@ impl Camera {
         let (right, back) = (direction(azimuth + 90.0, 0.0), direction(azimuth, elevation));
         let axes = Mat3A::from_cols(right, back.cross(right), back);
         // Seen from a corner, one side is lit and the other is in shade.
-        let aside = 42.0 + 24.0 * libm::sin(2.0 * azimuth.to_radians()).abs();
+        let sun_offset = 42.0 + 24.0 * libm::sin(2.0 * azimuth.to_radians()).abs();
 
-        let (seen, lowest) = (scene.groups.par_iter().flat_map(|group| outlines(export, scene, group, axes)))
-            .reduce(|| (Aabb::EMPTY, f32::INFINITY), |a, b| (a.0.union(b.0), a.1.min(b.1)));
-        let (seen, lowest) = if lowest.is_finite() { (seen, lowest) } else { (Aabb::of([Vec3A::ZERO]), 0.0) };
+        let (bounds, ground) =
+            (scene.groups.par_iter().flat_map(|group| view_space_bounds(export, scene, group, axes)))
+                .reduce(|| (Aabb::EMPTY, f32::INFINITY), |a, b| (a.0.union(b.0), a.1.min(b.1)));
+        let (bounds, ground) = if ground.is_finite() { (bounds, ground) } else { (Aabb::of([Vec3A::ZERO]), 0.0) };
         let size = Vec2::new(export.size.0 as f32, export.size.1 as f32);
-        let longest = Some(seen.size().max_element()).filter(|&longest| longest > 1e-20).unwrap_or(1.0);
-        let pixels_per_metre = FILL * (size / seen.size().truncate().max(Vec2::splat(longest / 1e3))).min_element();
-        let middle = axes * seen.centre();
+        let longest = Some(bounds.size().max_element()).filter(|&longest| longest > 1e-20).unwrap_or(1.0);
+        let pixels_per_metre = FILL * (size / bounds.size().truncate().max(Vec2::splat(longest / 1e3))).min_element();
+        let centre = axes * bounds.centre();
         Camera {
             axes,
-            sun: direction(azimuth - aside, SUN_ELEVATION),
-            middle,
+            sun: direction(azimuth - sun_offset, SUN_ELEVATION),
+            centre,
             pixels_per_metre,
-            radius: (seen.size() * pixels_per_metre).length() / 2.0 + 4.0,
-            ground: (lowest - middle.y) * pixels_per_metre,
+            radius: (bounds.size() * pixels_per_metre).length() / 2.0 + 4.0,
+            ground: (ground - centre.y) * pixels_per_metre,
             size,
         }
     }
 
-    /// Through a point of the picture, counted from its top left corner. It starts in front of the whole model.
+    /// The primary ray through a point of the picture, counted from its top left corner. It starts in front of the whole model.
     pub fn ray(&self, point: Vec2) -> Ray {
         let offset = point - self.size / 2.0;
         Ray { origin: self.axes * Vec3A::new(offset.x, -offset.y, self.radius), direction: -self.axes.z_axis }
@@ -75,7 +76,7 @@ fn direction(azimuth: f64, elevation: f64) -> Vec3A {
 }
 
 /// For each instance that the cut leaves something of: its extent along the camera's axes, and its lowest height.
-fn outlines(
+fn view_space_bounds(
     export: &ExportSpec,
     scene: &Scene,
     group: &Group,
@@ -95,11 +96,11 @@ fn outlines(
     let to_view = axes.transpose();
     group.instances.par_iter().with_min_len(1024).filter_map(move |instance| {
         let transform = instance.transform();
-        let (mut seen, mut lowest) = (Aabb::EMPTY, Vec3A::INFINITY);
+        let (mut bounds, mut min_corner) = (Aabb::EMPTY, Vec3A::INFINITY);
         for point in points.iter().map(|&point| transform.transform_point3a(point)) {
-            seen = seen.union(Aabb::of([to_view * point.min(limit)]));
-            lowest = lowest.min(point);
+            bounds = bounds.union(Aabb::of([to_view * point.min(limit)]));
+            min_corner = min_corner.min(point);
         }
-        lowest.cmple(limit).all().then_some((seen, lowest.y))
+        min_corner.cmple(limit).all().then_some((bounds, min_corner.y))
     })
 }

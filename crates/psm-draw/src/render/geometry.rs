@@ -1,4 +1,4 @@
-//! Where a ray meets one placed mesh.
+//! Intersecting a ray with one instance of a mesh.
 
 use glam::{Mat3A, Quat, Vec2, Vec3A};
 
@@ -27,23 +27,23 @@ pub struct Intersection {
     /// A triangle, or the axis of a cube's side.
     face: usize,
     /// Barycentric coordinates; in a cube, the ray's direction.
-    weights: Vec3A,
+    barycentrics: Vec3A,
 }
 
 /// How a surface is oriented at a point.
 #[derive(Clone, Copy)]
 pub struct Normals {
     /// Of the smooth surface that the facet stands for.
-    pub smooth: Vec3A,
-    pub facet: Vec3A,
+    pub shading: Vec3A,
+    pub geometric: Vec3A,
     /// Roughly the narrower side of the face.
-    pub breadth: f32,
+    pub face_width: f32,
     pub is_curved: bool,
 }
 
 impl Normals {
-    pub fn flat(normal: Vec3A, breadth: f32) -> Normals {
-        Normals { smooth: normal, facet: normal, breadth, is_curved: false }
+    pub fn flat(normal: Vec3A, face_width: f32) -> Normals {
+        Normals { shading: normal, geometric: normal, face_width, is_curved: false }
     }
 }
 
@@ -54,9 +54,9 @@ impl Geometry {
         }
         let bounds = Aabb::of(mesh.positions.iter().map(|&point| point.into()));
         let epsilon = bounds.size().max_element() * 1e-4;
-        let primitive = |(number, corners): (usize, &[u32])| {
+        let primitive = |(index, corners): (usize, &[u32])| {
             let tight = Aabb::of(corners.iter().map(|&at| mesh.positions[at as usize].into()));
-            Primitive::new(Aabb { min: tight.min - epsilon, max: tight.max + epsilon }, number)
+            Primitive::new(Aabb { min: tight.min - epsilon, max: tight.max + epsilon }, index)
         };
         let bvh = Bvh::new(mesh.indices.chunks_exact(3).enumerate().map(primitive).collect());
         Geometry::TriangleMesh(Box::new(TriangleMesh { mesh, bounds, bvh }))
@@ -85,8 +85,8 @@ impl Geometry {
     ) -> Option<Intersection> {
         let mut ray = Ray { origin: ray.origin - Vec3A::from(instance.translation), ..*ray };
         if instance.rotation != Quat::IDENTITY.to_array() {
-            let back = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
-            ray = Ray { origin: back * ray.origin, direction: back * ray.direction };
+            let to_local = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
+            ray = Ray { origin: to_local * ray.origin, direction: to_local * ray.direction };
         }
         let scale = Vec3A::from(instance.scale);
         match self {
@@ -104,27 +104,27 @@ impl Geometry {
         let (rotation, scale) = (Quat::from_array(instance.rotation), Vec3A::from(instance.scale));
         let Geometry::TriangleMesh(triangles) = self else {
             let axis = intersection.face;
-            let normal = Vec3A::AXES[axis] * -intersection.weights[axis].signum();
+            let normal = Vec3A::AXES[axis] * -intersection.barycentrics[axis].signum();
             return Normals::flat(rotation * normal, scale[(axis + 1) % 3].min(scale[(axis + 2) % 3]));
         };
         let corners = triangles.corners(intersection.face);
         let [a, b, c] = corners.map(|at| Vec3A::from(triangles.mesh.positions[at]) * scale);
         let normals = corners.map(|at| Vec3A::from(triangles.mesh.normals[at]));
-        let smooth = Mat3A::from_cols(normals[0], normals[1], normals[2]) * intersection.weights;
-        let smooth = (smooth * (scale.max_element() / scale)).normalize_or(Vec3A::Y);
-        let facet = (b - a).cross(c - a).normalize_or(smooth);
+        let shading = Mat3A::from_cols(normals[0], normals[1], normals[2]) * intersection.barycentrics;
+        let shading = (shading * (scale.max_element() / scale)).normalize_or(Vec3A::Y);
+        let geometric = (b - a).cross(c - a).normalize_or(shading);
         let side = if intersection.is_exit { -1.0 } else { 1.0 };
-        let (size, axis) = (triangles.bounds.size() * scale, facet.abs().max_position());
+        let (size, axis) = (triangles.bounds.size() * scale, geometric.abs().max_position());
         Normals {
-            smooth: rotation * smooth * side,
-            facet: rotation * facet * side,
-            breadth: size[(axis + 1) % 3].min(size[(axis + 2) % 3]),
+            shading: rotation * shading * side,
+            geometric: rotation * geometric * side,
+            face_width: size[(axis + 1) % 3].min(size[(axis + 2) % 3]),
             is_curved: normals[0].distance_squared(normals[1]) + normals[0].distance_squared(normals[2]) > 1e-10,
         }
     }
 
     /// The middle one of its three sizes.
-    pub fn breadth(&self, instance: &Instance) -> f32 {
+    pub fn face_width(&self, instance: &Instance) -> f32 {
         let size = self.local_bounds().size() * Vec3A::from(instance.scale);
         size.element_sum() - size.min_element() - size.max_element()
     }
@@ -140,7 +140,7 @@ fn intersect_box(half: Vec3A, ray: &Ray, t_min: f32) -> Option<Intersection> {
         distance: if enter < t_min { leave } else { enter },
         is_exit: enter < t_min,
         face: near.cmpeq(Vec3A::splat(enter)).bitmask().trailing_zeros().min(2) as usize,
-        weights: ray.direction,
+        barycentrics: ray.direction,
     })
 }
 
@@ -149,7 +149,7 @@ impl TriangleMesh {
         [0, 1, 2].map(|at| self.mesh.indices[3 * triangle + at] as usize)
     }
 
-    /// Each corner is projected along the ray in the same way for all its triangles, so no ray slips between two.
+    /// Watertight: each vertex is sheared along the ray in the same way for all its triangles.
     fn intersect(&self, ray: &Ray, t_min: f32, t_max: f32) -> Option<Intersection> {
         let along = ray.direction.abs().max_position();
         let (across, up) = ((along + 1) % 3, (along + 2) % 3);
@@ -159,16 +159,21 @@ impl TriangleMesh {
             let corners = self.corners(face).map(|at| Vec3A::from(self.mesh.positions[at]) - ray.origin);
             let distances = corners.map(|corner| corner[along] * step);
             let [a, b, c] = [0, 1, 2].map(|at| {
-                let aside = corners[at] - ray.direction * distances[at];
-                Vec2::new(aside[across], aside[up])
+                let sheared = corners[at] - ray.direction * distances[at];
+                Vec2::new(sheared[across], sheared[up])
             });
-            let areas = Vec3A::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            if areas.min_element() >= 0.0 || areas.max_element() <= 0.0 {
-                let weights = areas / areas.element_sum();
-                let distance = weights.dot(distances.into());
+            let edge_functions = Vec3A::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+            if edge_functions.min_element() >= 0.0 || edge_functions.max_element() <= 0.0 {
+                let barycentrics = edge_functions / edge_functions.element_sum();
+                let distance = barycentrics.dot(distances.into());
                 if (t_min..=*t_max).contains(&distance) {
                     *t_max = distance;
-                    first = Some(Intersection { distance, is_exit: areas.element_sum() * step > 0.0, face, weights });
+                    first = Some(Intersection {
+                        distance,
+                        is_exit: edge_functions.element_sum() * step > 0.0,
+                        face,
+                        barycentrics,
+                    });
                 }
             }
         });

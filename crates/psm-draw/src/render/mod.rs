@@ -1,7 +1,10 @@
 //! A shaded picture, by ray tracing.
 //!
-//! The stage on which rays are traced is the world, moved to the middle of the picture and scaled so that one unit is
-//! one pixel. Every pixel is a function of its position alone, so tiles may be made in any order.
+//! The camera is orthographic. Rays are traced in render space: the world, moved to the centre of the picture and
+//! scaled so that one unit is one pixel. A primary ray finds the surface, shadow rays give the sun's visibility and the
+//! ambient occlusion, and outlines are drawn where neighbouring samples differ.
+//!
+//! Every pixel is a function of its position alone, so tiles may be made in any order.
 
 mod aabb;
 mod bvh;
@@ -12,8 +15,8 @@ mod material;
 mod mipmap;
 mod outline;
 mod ray;
+mod ray_scene;
 mod sample;
-mod stage;
 mod tile;
 
 use std::io::{self, Write};
@@ -28,7 +31,7 @@ use rayon::prelude::*;
 use crate::scene::Scene;
 use crate::spec::ExportSpec;
 use material::Materials;
-use stage::Stage;
+use ray_scene::RayScene;
 use tile::Tile;
 
 const LONGEST_SIDE: u32 = 16_384;
@@ -46,7 +49,7 @@ pub fn write_png(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let materials = Materials::new(export.model, &scene.palette)?;
     let triangles: usize = scene.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
     drop(memory::Work::RayTracing.reserve(scene.instance_count() + triangles));
-    let stage = Stage::new(export, scene);
+    let scene = RayScene::new(export, scene);
     drop(memory::reserve(width as usize * height as usize, 4, Need::Picture));
 
     let row_bytes = 3 * width as usize;
@@ -57,7 +60,7 @@ pub fn write_png(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
             (
                 left,
                 size.x as usize,
-                Tile::new(&stage, IVec2::new(left as i32, (band * TILE) as i32), size).pixels(&materials),
+                Tile::new(&scene, IVec2::new(left as i32, (band * TILE) as i32), size).pixels(&materials),
             )
         };
         for (left, across, tile) in (0..width as usize).into_par_iter().step_by(TILE).map(tile).collect::<Vec<_>>() {

@@ -1,6 +1,6 @@
-//! The lines between things, and along their creases.
+//! Edge detection between samples: silhouettes, joints, creases and the rim of a section.
 
-use super::sample::{Sample, Seen, SurfacePoint};
+use super::sample::{Sample, SurfaceId, SurfacePoint};
 
 /// How dark each kind of line is.
 const SECTION: f32 = 0.9;
@@ -10,9 +10,9 @@ const CREASE: f32 = 0.42;
 /// What glass or a void leaves of a line, its own or one behind it.
 const THROUGH_GLASS: f32 = 0.6;
 /// The cosine of the slightest bend that is a crease.
-const LEAST_BEND: f32 = 0.93;
+const CREASE_COSINE: f32 = 0.93;
 /// Lines round faces narrower than this many pixels fade, or a distant wall would be all line.
-const FULL_BREADTH: f32 = 10.0;
+const FULL_FACE_WIDTH: f32 = 10.0;
 
 /// The darkness of the line between two neighbouring samples, from 0 to 1.
 pub fn darkness(one: &Sample, other: &Sample) -> f32 {
@@ -26,22 +26,22 @@ pub fn darkness(one: &Sample, other: &Sample) -> f32 {
 }
 
 fn between(one: &SurfacePoint, other: &SurfacePoint) -> f32 {
-    if !one.is_item() && !other.is_item() {
+    if !one.is_object() && !other.is_object() {
         return 0.0;
     }
-    let is_section = |spot: &SurfacePoint| matches!(spot.seen, Seen::Section(_));
+    let is_section = |surface: &SurfacePoint| matches!(surface.id, SurfaceId::Section(_));
     let darkness = if is_section(one) != is_section(other) {
         return SECTION;
-    } else if !one.is_item() || !other.is_item() {
-        return SILHOUETTE * (one.normals.breadth.max(other.normals.breadth) / 3.0).clamp(0.5, 1.0);
-    } else if one.step_to(other) > 2.5 {
+    } else if !one.is_object() || !other.is_object() {
+        return SILHOUETTE * (one.normals.face_width.max(other.normals.face_width) / 3.0).clamp(0.5, 1.0);
+    } else if one.plane_distance(other) > 2.5 {
         SILHOUETTE
-    } else if one.seen != other.seen {
+    } else if one.id != other.id {
         JOINT
-    } else if one.normals.smooth.dot(other.normals.smooth) < LEAST_BEND {
+    } else if one.normals.shading.dot(other.normals.shading) < CREASE_COSINE {
         CREASE
     } else {
         return 0.0;
     };
-    darkness * (one.normals.breadth.max(other.normals.breadth) / FULL_BREADTH).clamp(0.1, 1.0)
+    darkness * (one.normals.face_width.max(other.normals.face_width) / FULL_FACE_WIDTH).clamp(0.1, 1.0)
 }

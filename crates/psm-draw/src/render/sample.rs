@@ -1,70 +1,70 @@
-//! What one ray from the camera sees.
+//! What one primary ray hits.
 
 use glam::{Vec2, Vec3A};
 
 use super::geometry::Normals;
 use super::ray::Ray;
-use super::stage::{Hit, Stage};
+use super::ray_scene::{Hit, RayScene};
 
 /// How far below the horizon the ground's edge reaches in a level view, in pixels.
 const GROUND_LINE: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Seen {
+pub enum SurfaceId {
     Sky,
     Ground,
     /// The ground, edge on.
     Horizon,
-    /// The outside of an item.
+    /// The outside of the object with this index.
     Surface(u32),
-    /// An item where it is cut.
+    /// The cap of an object, where it is cut.
     Section(u32),
 }
 
 #[derive(Clone, Copy)]
 pub struct SurfacePoint {
-    pub seen: Seen,
-    pub point: Vec3A,
+    pub id: SurfaceId,
+    pub position: Vec3A,
     pub normals: Normals,
 }
 
 impl SurfacePoint {
-    fn new(stage: &Stage, ray: &Ray, hit: &Hit) -> SurfacePoint {
-        let seen = if hit.is_section() { Seen::Section } else { Seen::Surface };
-        SurfacePoint { seen: seen(hit.item as u32), point: ray.at(hit.distance), normals: stage.normals(hit) }
+    fn new(scene: &RayScene, ray: &Ray, hit: &Hit) -> SurfacePoint {
+        let id = if hit.is_section() { SurfaceId::Section } else { SurfaceId::Surface };
+        SurfacePoint { id: id(hit.object as u32), position: ray.at(hit.distance), normals: scene.normals(hit) }
     }
 
-    fn backdrop(stage: &Stage, ray: &Ray) -> SurfacePoint {
-        let above_ground = ray.origin.y - stage.camera.ground;
+    fn background(scene: &RayScene, ray: &Ray) -> SurfacePoint {
+        let above_ground = ray.origin.y - scene.camera.ground;
         if ray.direction.y < -0.01 {
-            let point = ray.at(above_ground / -ray.direction.y).with_y(stage.camera.ground);
-            return SurfacePoint { seen: Seen::Ground, point, normals: Normals::flat(Vec3A::Y, 0.0) };
+            let position = ray.at(above_ground / -ray.direction.y).with_y(scene.camera.ground);
+            return SurfacePoint { id: SurfaceId::Ground, position, normals: Normals::flat(Vec3A::Y, 0.0) };
         }
         let is_horizon =
-            ray.direction.y == 0.0 && (-GROUND_LINE..0.0).contains(&above_ground) && !stage.items.is_empty();
-        let seen = if is_horizon { Seen::Horizon } else { Seen::Sky };
-        SurfacePoint { seen, point: ray.at(4.0 * stage.camera.radius), normals: Normals::flat(-ray.direction, 0.0) }
+            ray.direction.y == 0.0 && (-GROUND_LINE..0.0).contains(&above_ground) && !scene.objects.is_empty();
+        let id = if is_horizon { SurfaceId::Horizon } else { SurfaceId::Sky };
+        SurfacePoint { id, position: ray.at(4.0 * scene.camera.radius), normals: Normals::flat(-ray.direction, 0.0) }
     }
 
-    pub fn is_item(&self) -> bool {
-        matches!(self.seen, Seen::Surface(_) | Seen::Section(_))
+    pub fn is_object(&self) -> bool {
+        matches!(self.id, SurfaceId::Surface(_) | SurfaceId::Section(_))
     }
 
-    /// Whether shadows fall on it.
-    pub fn is_lit(&self) -> bool {
-        matches!(self.seen, Seen::Surface(_) | Seen::Ground)
+    pub fn receives_shadows(&self) -> bool {
+        matches!(self.id, SurfaceId::Surface(_) | SurfaceId::Ground)
     }
 
     /// How far the two lie from each other's plane, at the most.
-    pub fn step_to(&self, other: &SurfacePoint) -> f32 {
-        let between = other.point - self.point;
-        between.dot(self.normals.facet).abs().max(between.dot(other.normals.facet).abs())
+    pub fn plane_distance(&self, other: &SurfacePoint) -> f32 {
+        let between = other.position - self.position;
+        between.dot(self.normals.geometric).abs().max(between.dot(other.normals.geometric).abs())
     }
 
-    /// Whether both lie on one smooth stretch of one thing.
-    pub fn runs_into(&self, other: &SurfacePoint) -> bool {
-        self.seen == other.seen
-            && (!self.is_item() || (self.normals.smooth.dot(other.normals.smooth) > 0.995 && self.step_to(other) < 0.4))
+    /// Whether both lie on one smooth patch of one object.
+    pub fn is_continuous_with(&self, other: &SurfacePoint) -> bool {
+        self.id == other.id
+            && (!self.is_object()
+                || (self.normals.shading.dot(other.normals.shading) > 0.995 && self.plane_distance(other) < 0.4))
     }
 }
 
@@ -75,19 +75,20 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn at(stage: &Stage, point: Vec2) -> Sample {
-        let ray = stage.camera.ray(point);
-        let hit = stage.first_opaque(&ray);
-        let translucent = stage.translucent(&ray, hit.map_or(f32::MAX, |hit| hit.distance));
+    pub fn trace(scene: &RayScene, point: Vec2) -> Sample {
+        let ray = scene.camera.ray(point);
+        let hit = scene.first_opaque(&ray);
+        let translucent = scene.translucent(&ray, hit.map_or(f32::MAX, |hit| hit.distance));
         Sample {
-            opaque: hit.map_or_else(|| SurfacePoint::backdrop(stage, &ray), |hit| SurfacePoint::new(stage, &ray, &hit)),
-            translucent: translucent.iter().map(|hit| SurfacePoint::new(stage, &ray, hit)).collect(),
+            opaque: hit
+                .map_or_else(|| SurfacePoint::background(scene, &ray), |hit| SurfacePoint::new(scene, &ray, &hit)),
+            translucent: translucent.iter().map(|hit| SurfacePoint::new(scene, &ray, hit)).collect(),
         }
     }
 
-    pub fn runs_into(&self, other: &Sample) -> bool {
-        self.opaque.runs_into(&other.opaque)
+    pub fn is_continuous_with(&self, other: &Sample) -> bool {
+        self.opaque.is_continuous_with(&other.opaque)
             && self.translucent.len() == other.translucent.len()
-            && self.translucent.iter().zip(&other.translucent).all(|(one, other)| one.runs_into(other))
+            && self.translucent.iter().zip(&other.translucent).all(|(one, other)| one.is_continuous_with(other))
     }
 }

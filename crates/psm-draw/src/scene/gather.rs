@@ -25,31 +25,31 @@ type GroupKey<Mesh> = (Mesh, FinishKey, Symbol);
 /// What was worked out for one box, and holds for all with its label, style and axes.
 #[derive(Clone, Copy)]
 struct RecentBox<'a> {
-    look: (Symbol, StyleId),
+    key: (Symbol, StyleId),
     axes: &'a DMat3,
     rotation: [f32; 4],
     group: usize,
 }
 
-pub(super) struct Gathering<'a, 'e> {
+pub(super) struct SceneBuilder<'a, 'e> {
     export: &'e ExportSpec<'a>,
     is_textured: bool,
     pub origin: DVec3,
 }
 
-impl<'a, 'e> Gathering<'a, 'e> {
+impl<'a, 'e> SceneBuilder<'a, 'e> {
     pub fn new(export: &'e ExportSpec<'a>, is_textured: bool) -> Self {
         let far =
             first_shape(export).filter(|shape| shape.frame.origin.length() > (1e3 * shape.size().length()).min(1e3));
-        Gathering { export, is_textured, origin: far.map_or(DVec3::ZERO, |shape| shape.frame.origin) }
+        SceneBuilder { export, is_textured, origin: far.map_or(DVec3::ZERO, |shape| shape.frame.origin) }
     }
 
     pub fn about_first_shape(export: &'e ExportSpec<'a>) -> Self {
         let origin = first_shape(export).map_or(DVec3::ZERO, |shape| shape.frame.origin);
-        Gathering { export, is_textured: false, origin }
+        SceneBuilder { export, is_textured: false, origin }
     }
 
-    pub fn parts(&self) -> Result<(Palette<'a>, Vec<SharedMesh>, Vec<Group>)> {
+    pub fn build(&self) -> Result<(Palette<'a>, Vec<SharedMesh>, Vec<Group>)> {
         let mut palette = Palette::new(self.export.model);
         let mut first_users = IndexMap::<MeshKey, TerminalId, FxBuildHasher>::default();
         let mut groups = IndexMap::<GroupKey<usize>, (usize, Vec<Vec<Instance>>), FxBuildHasher>::default();
@@ -60,8 +60,8 @@ impl<'a, 'e> Gathering<'a, 'e> {
                 psm_geometry::memory::Need::Output,
             ));
             let batches = window.par_chunks(BATCH).map(|batch| self.gather(batch)).collect::<Result<Vec<_>>>()?;
-            for ((key, finish, label), instances) in batches.into_iter().flatten() {
-                let entry = first_users.entry(key);
+            for ((mesh_key, finish, label), instances) in batches.into_iter().flatten() {
+                let entry = first_users.entry(mesh_key);
                 let mesh = entry.index();
                 entry.or_insert(instances[0].terminal);
                 let empty = || (palette.number(finish), Vec::with_capacity(1));
@@ -70,7 +70,7 @@ impl<'a, 'e> Gathering<'a, 'e> {
         }
         let first_users: Vec<_> = first_users.into_values().collect();
         let meshes = first_users.par_iter().map(|&id| self.mesh(id)).collect::<Result<_>>()?;
-        let group = |((mesh, _, label), (finish, runs))| Group { label, mesh, finish, instances: joined(runs) };
+        let group = |((mesh, _, label), (finish, runs))| Group { label, mesh, finish, instances: merge_runs(runs) };
         let groups = Vec::from_iter(groups).into_par_iter().map(group).collect();
         Ok((palette, meshes, groups))
     }
@@ -80,10 +80,10 @@ impl<'a, 'e> Gathering<'a, 'e> {
         let mut recent = [None::<RecentBox>; RECENT_BOXES];
         for &id in terminals {
             let terminal = self.export.model.terminal(id);
-            let (look, plain) = ((terminal.symbol(), terminal.style()), terminal.as_box());
-            let slot = &mut recent[(look.0.index() + 7 * look.1.index()) % RECENT_BOXES];
+            let (key, plain) = ((terminal.symbol(), terminal.style()), terminal.as_box());
+            let slot = &mut recent[(key.0.index() + 7 * key.1.index()) % RECENT_BOXES];
             if let (Some(plain), Some(known)) = (plain, *slot)
-                && known.look == look
+                && known.key == key
                 && std::ptr::eq(known.axes, plain.axes)
             {
                 groups[known.group].1.push(self.instance(id, plain.centre, known.rotation, plain.size)?);
@@ -98,7 +98,7 @@ impl<'a, 'e> Gathering<'a, 'e> {
             let instance = self.instance(id, centre, rotation, prototype.scale)?;
             let entry = groups.entry((prototype.quick_key(), FinishKey::new(&terminal, kind), terminal.symbol()));
             if let Some(plain) = plain.filter(|_| is_shared) {
-                *slot = Some(RecentBox { look, axes: plain.axes, rotation, group: entry.index() });
+                *slot = Some(RecentBox { key, axes: plain.axes, rotation, group: entry.index() });
             }
             entry.or_insert_with(|| (prototype, Vec::new())).1.push(instance);
         }
@@ -110,7 +110,7 @@ impl<'a, 'e> Gathering<'a, 'e> {
     fn instance(&self, terminal: TerminalId, centre: DVec3, rotation: [f32; 4], scale: DVec3) -> Result<Instance> {
         let (translation, scale) =
             ((centre - self.origin).as_vec3(), scale.as_vec3().max(Vec3::splat(f32::MIN_POSITIVE)));
-        check_reach(translation.abs().max(scale))?;
+        check_range(translation.abs().max(scale))?;
         Ok(Instance { translation: translation.into(), rotation, scale: scale.into(), terminal })
     }
 
@@ -120,13 +120,13 @@ impl<'a, 'e> Gathering<'a, 'e> {
             Some(picture) => SharedMesh::textured(&terminal.shape(), segments, picture)?,
             None => SharedMesh::plain(&Prototype::of(terminal.shape(), segments).shape, segments),
         };
-        mesh.positions.iter().try_for_each(|position| check_reach(position.abs()))?;
+        mesh.positions.iter().try_for_each(|position| check_range(position.abs()))?;
         Ok(mesh)
     }
 }
 
 /// Each run is in derivation order. Two from one batch, whose meshes turned out equal, may overlap.
-fn joined(mut runs: Vec<Vec<Instance>>) -> Vec<Instance> {
+fn merge_runs(mut runs: Vec<Vec<Instance>>) -> Vec<Instance> {
     if runs.len() == 1 {
         return runs.swap_remove(0);
     }
@@ -143,7 +143,7 @@ fn first_shape(export: &ExportSpec) -> Option<Shape> {
 }
 
 #[inline]
-fn check_reach(reach: Vec3) -> Result<()> {
+fn check_range(reach: Vec3) -> Result<()> {
     if reach.max_element() > FARTHEST {
         return Err(Error::Content(format!("the model is more than {FARTHEST:e} m across, too large for this format")));
     }

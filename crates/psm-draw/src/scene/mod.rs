@@ -9,7 +9,7 @@ use psm_import::Result;
 
 use crate::palette::Palette;
 use crate::spec::ExportSpec;
-use gather::Gathering;
+use gather::SceneBuilder;
 pub use instance::{Group, Instance};
 pub use mesh::{SharedMesh, Topology};
 
@@ -30,17 +30,17 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// What `export` shows, without texture coordinates.
     pub fn new(export: &ExportSpec<'a>) -> Result<Self> {
-        Scene::gathered(Gathering::new(export, false))
+        Scene::build(SceneBuilder::new(export, false))
     }
 
     /// Each terminal with a picture on it gets a mesh of its own, with [`SharedMesh::coordinates`].
     pub fn textured(export: &ExportSpec<'a>) -> Result<Self> {
-        Scene::gathered(Gathering::new(export, true))
+        Scene::build(SceneBuilder::new(export, true))
     }
 
     /// With its origin inside the model, where single precision is finest.
     pub fn about_first_shape(export: &ExportSpec<'a>) -> Result<Self> {
-        Scene::gathered(Gathering::about_first_shape(export))
+        Scene::build(SceneBuilder::about_first_shape(export))
     }
 
     /// In all groups.
@@ -48,8 +48,8 @@ impl<'a> Scene<'a> {
         self.groups.iter().map(|group| group.instances.len()).sum()
     }
 
-    fn gathered(gathering: Gathering<'a, '_>) -> Result<Self> {
-        let (palette, meshes, groups) = gathering.parts()?;
-        Ok(Scene { origin: gathering.origin, palette, meshes, groups })
+    fn build(builder: SceneBuilder<'a, '_>) -> Result<Self> {
+        let (palette, meshes, groups) = builder.build()?;
+        Ok(Scene { origin: builder.origin, palette, meshes, groups })
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Geometry<'a> {
         };
         let axes = self.axes(step, centre, prototype.rotation)?;
         let placement = add!(step, "IFCLOCALPLACEMENT({},{axes})", storey.0);
-        let item = add!(step, "IFCMAPPEDITEM({body},{})", self.project.as_it_is);
+        let item = add!(step, "IFCMAPPEDITEM({body},{})", self.project.identity);
         let mapped = add!(step, "IFCSHAPEREPRESENTATION({},'Body','MappedRepresentation',({item}))", self.project.body);
         Ok(Placed { placement, shape: add!(step, "IFCPRODUCTDEFINITIONSHAPE($,$,({mapped}))"), body })
     }

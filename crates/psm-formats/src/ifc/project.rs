@@ -16,7 +16,7 @@ pub struct Project {
     pub world: Entity,
     pub up: Entity,
     /// The transformation that changes nothing.
-    pub as_it_is: Entity,
+    pub identity: Entity,
 }
 
 pub fn write(step: &mut Step, export: &ExportSpec) -> Result<Project> {
@@ -44,8 +44,8 @@ pub fn write(step: &mut Step, export: &ExportSpec) -> Result<Project> {
     let site = add!(step, "IFCSITE({},$,'Site',$,$,{site_placement},$,$,.ELEMENT.,{position},$,$,$)", id.child("site"));
     add!(step, "IFCRELAGGREGATES({},$,$,$,{project},({site}))", id.child("sites"));
     let up = add!(step, "IFCDIRECTION((0.,0.,1.))");
-    let as_it_is = add!(step, "IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,{origin},$,$)");
-    Ok(Project { id, site, site_placement, body, world, up, as_it_is })
+    let identity = add!(step, "IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,{origin},$,$)");
+    Ok(Project { id, site, site_placement, body, world, up, identity })
 }
 
 fn write_grid(step: &mut Step, grid: &MapGrid, context: Entity, metre: Entity) -> Result<()> {

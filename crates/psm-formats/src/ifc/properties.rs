@@ -10,7 +10,7 @@ use super::classes::{Class, SPACE};
 use super::step::{Entity, GlobalId, List, Real, Step, Text, add};
 
 /// Elements that share something, with the first as their example.
-struct Sharers<'a> {
+struct ElementGroup<'a> {
     first: Terminal<'a>,
     id: GlobalId,
     elements: Vec<Entity>,
@@ -18,14 +18,14 @@ struct Sharers<'a> {
 
 #[derive(Default)]
 pub struct Properties<'a> {
-    materials: IndexMap<&'a str, Sharers<'a>, FxBuildHasher>,
-    quantities: IndexMap<(Entity, &'static Class), Sharers<'a>, FxBuildHasher>,
-    attributes: IndexMap<StyleId, Sharers<'a>, FxBuildHasher>,
+    materials: IndexMap<&'a str, ElementGroup<'a>, FxBuildHasher>,
+    quantities: IndexMap<(Entity, &'static Class), ElementGroup<'a>, FxBuildHasher>,
+    attributes: IndexMap<StyleId, ElementGroup<'a>, FxBuildHasher>,
 }
 
 impl<'a> Properties<'a> {
     pub fn note(&mut self, terminal: Terminal<'a>, id: GlobalId, element: Entity, class: &'static Class, body: Entity) {
-        let new = || Sharers { first: terminal, id, elements: Vec::new() };
+        let new = || ElementGroup { first: terminal, id, elements: Vec::new() };
         if let Some(material) = terminal.appearance().material.as_deref().filter(|_| *class != SPACE) {
             self.materials.entry(material).or_insert_with(new).elements.push(element);
         }
@@ -34,12 +34,12 @@ impl<'a> Properties<'a> {
     }
 
     pub fn write(&self, step: &mut Step, segments: u32) -> io::Result<()> {
-        for (name, Sharers { id, elements, .. }) in &self.materials {
+        for (name, ElementGroup { id, elements, .. }) in &self.materials {
             let material = add!(step, "IFCMATERIAL({},$,$)", Text::label(name));
             add!(step, "IFCRELASSOCIATESMATERIAL({},$,$,$,{},{material})", id.child("material"), List(elements));
         }
-        for ((_, class), sharers) in &self.quantities {
-            let shape = sharers.first.shape();
+        for ((_, class), group) in &self.quantities {
+            let shape = group.first.shape();
             let mut list = vec![add!(step, "IFCQUANTITYVOLUME('NetVolume',$,$,{},$)", Real(shape.volume()))];
             if **class == SPACE {
                 list.push(add!(step, "IFCQUANTITYAREA('NetFloorArea',$,$,{},$)", Real(shape.plan_area(segments))));
@@ -47,27 +47,27 @@ impl<'a> Properties<'a> {
             } else {
                 list.push(add!(step, "IFCQUANTITYAREA('NetSurfaceArea',$,$,{},$)", Real(shape.area())));
             }
-            let id = sharers.id.child("quantities");
+            let id = group.id.child("quantities");
             let set = add!(step, "IFCELEMENTQUANTITY({id},$,'{}',$,$,{})", class.quantity_set(), List(&list));
-            define(step, id, set, sharers)?;
+            define(step, id, set, group)?;
         }
-        for sharers in self.attributes.values() {
+        for group in self.attributes.values() {
             let mut list = Vec::new();
-            for (name, value) in sharers.first.exported_attributes().into_iter().filter(|(name, _)| *name != "ifc") {
+            for (name, value) in group.first.exported_attributes().into_iter().filter(|(name, _)| *name != "ifc") {
                 list.push(add!(step, "IFCPROPERTYSINGLEVALUE({},$,{},$)", Text::label(name), typed(value)));
             }
             if !list.is_empty() {
-                let id = sharers.id.child("attributes");
+                let id = group.id.child("attributes");
                 let set = add!(step, "IFCPROPERTYSET({id},$,'psm_Attributes',$,{})", List(&list));
-                define(step, id, set, sharers)?;
+                define(step, id, set, group)?;
             }
         }
         Ok(())
     }
 }
 
-fn define(step: &mut Step, id: GlobalId, set: Entity, sharers: &Sharers) -> io::Result<Entity> {
-    step.add(format_args!("IFCRELDEFINESBYPROPERTIES({},$,$,$,{},{set})", id.child("use"), List(&sharers.elements)))
+fn define(step: &mut Step, id: GlobalId, set: Entity, group: &ElementGroup) -> io::Result<Entity> {
+    step.add(format_args!("IFCRELDEFINESBYPROPERTIES({},$,$,$,{},{set})", id.child("use"), List(&group.elements)))
 }
 
 fn typed(value: &AttributeValue) -> String {

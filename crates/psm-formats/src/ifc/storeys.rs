@@ -12,7 +12,7 @@ const STOREY_NAMES: [&str; 4] = ["storey", "story", "floor", "level"];
 pub type Buildings = BTreeMap<NodeId, BTreeMap<i64, Vec<TerminalId>>>;
 
 #[derive(Clone, Copy)]
-struct Home {
+struct Container {
     /// The outermost `building`, or else the root.
     building: NodeId,
     /// That of the outermost storey.
@@ -20,18 +20,18 @@ struct Home {
 }
 
 pub fn sort(export: &ExportSpec, terminals: &[Terminal]) -> Buildings {
-    let homes = homes(export.model);
+    let containers = containers(export.model);
     // A terminal that is itself labelled `floor` is a part of a storey, not one of its own.
-    let home = |terminal: &Terminal| Home {
-        elevation: export.model.parent(terminal.node()).and_then(|parent| homes[&parent].elevation),
-        ..homes[&terminal.node()]
+    let container = |terminal: &Terminal| Container {
+        elevation: export.model.parent(terminal.node()).and_then(|parent| containers[&parent].elevation),
+        ..containers[&terminal.node()]
     };
     let mut buildings = Buildings::new();
-    for Home { building, elevation } in terminals.iter().map(home) {
+    for Container { building, elevation } in terminals.iter().map(container) {
         buildings.entry(building).or_default().extend(elevation.map(|elevation| (elevation, Vec::new())));
     }
     for terminal in terminals {
-        let Home { building, elevation } = home(terminal);
+        let Container { building, elevation } = container(terminal);
         let storeys = buildings.entry(building).or_default();
         let elevation = elevation.or_else(|| {
             let below = storeys.range(..=millimetres(terminal.shape().world_bounds().min.y)).next_back();
@@ -42,20 +42,21 @@ pub fn sort(export: &ExportSpec, terminals: &[Terminal]) -> Buildings {
     buildings
 }
 
-fn homes(model: &Model) -> FxHashMap<NodeId, Home> {
-    let mut homes = FxHashMap::<NodeId, Home>::default();
+fn containers(model: &Model) -> FxHashMap<NodeId, Container> {
+    let mut containers = FxHashMap::<NodeId, Container>::default();
     for node in model.nodes() {
         let is_named = |name: &&str| model.name(node).eq_ignore_ascii_case(name);
-        let mut home = model.parent(node).map_or(Home { building: node, elevation: None }, |parent| homes[&parent]);
-        if is_named(&"building") && home.elevation.is_none() && model.parent(home.building).is_none() {
-            home.building = node;
+        let mut container =
+            model.parent(node).map_or(Container { building: node, elevation: None }, |parent| containers[&parent]);
+        if is_named(&"building") && container.elevation.is_none() && model.parent(container.building).is_none() {
+            container.building = node;
         }
-        if home.elevation.is_none() && STOREY_NAMES.iter().any(is_named) {
-            home.elevation = Some(millimetres(model.shape(node).world_bounds().min.y));
+        if container.elevation.is_none() && STOREY_NAMES.iter().any(is_named) {
+            container.elevation = Some(millimetres(model.shape(node).world_bounds().min.y));
         }
-        homes.insert(node, home);
+        containers.insert(node, container);
     }
-    homes
+    containers
 }
 
 fn millimetres(metres: f64) -> i64 {

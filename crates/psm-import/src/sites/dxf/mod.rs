@@ -41,6 +41,8 @@ struct Drawing<'a> {
 struct Found<'d> {
     placed: Vec<Placed<'d>>,
     outlines: Vec<Outline>,
+    /// The positions of the placed figures that are part of no outline.
+    loose: Vec<usize>,
     /// The kinds of what gives no outline.
     others: Vec<String>,
 }
@@ -104,19 +106,20 @@ impl<'d> Drawing<'d> {
                 }
             }
         }
-        has_polyline.then(|| Found { outlines: outlines::as_drawn(&placed, self.precision), placed, others })
+        let outlines = has_polyline.then(|| outlines::as_drawn(&placed, self.precision))?;
+        Some(Found { placed, outlines, loose: Vec::new(), others })
     }
 
     fn enclosed(&'d self, is_wanted: &dyn Fn(&Layer) -> bool, are_chosen: bool) -> Result<Found<'d>, String> {
         let (mut placed, mut others) = blocks::model_space(self, is_wanted)?;
         junctions::add_corners(&mut placed, self.precision, are_chosen);
         let (outlines, loose) = outlines::enclosed(&placed, self.precision, are_chosen)?;
-        others.extend(loose.into_iter().map(|at| match (placed[at].kind, &placed[at].figure) {
+        others.extend(loose.iter().map(|&at| match (placed[at].kind, &placed[at].figure) {
             (kind, Ok(figure)) if figure.role != Role::Open => format!("{kind} without area"),
             (kind @ ("LINE" | "ARC"), _) => kind.into(),
             (kind, _) => format!("open {kind}"),
         }));
-        Ok(Found { placed, outlines, others })
+        Ok(Found { placed, outlines, loose, others })
     }
 
     fn on_layers(&'d self, names: &[&str], warnings: &mut Vec<String>) -> Result<Found<'d>, String> {
@@ -140,7 +143,7 @@ impl<'d> Drawing<'d> {
     fn layers_with_outlines(&'d self) -> String {
         match self.enclosed(&|_| true, true).ok().or_else(|| self.closed_polylines()) {
             Some(found) if found.outlines.is_empty() => "; no layer has an outline".into(),
-            Some(found) => format!("; the layers with outlines are {}", listed(found.sources().map(|one| one.layer))),
+            Some(found) => found.layers_to_choose(self.precision),
             None => String::new(),
         }
     }
@@ -169,6 +172,31 @@ impl<'d> Drawing<'d> {
 impl<'d> Found<'d> {
     fn sources(&self) -> impl Iterator<Item = &Placed<'d>> {
         self.outlines.iter().map(|&(source, _)| &self.placed[source])
+    }
+
+    /// The end of a message. An outline of lines from several layers is on none of them alone.
+    fn layers_to_choose(mut self, precision: Precision) -> String {
+        let sources: Vec<_> = self.sources().map(|one| one.layer).collect();
+        let loose = FxHashSet::from_iter(self.loose);
+        let used = self.placed.iter().enumerate().filter(|(at, _)| !loose.contains(at));
+        let used: Vec<_> = used.map(|(_, one)| one.layer).collect();
+
+        self.placed.sort_by_key(|one| &one.layer.key);
+        let layers = self.placed.chunk_by(|one, next| one.layer.key == next.layer.key);
+        let open = layers.filter(|layer| outlines::enclosed(layer, precision, true).is_ok_and(|own| own.0.is_empty()));
+        let open: FxHashSet<_> = open.map(|layer| &layer[0].layer.key).collect();
+        let is_open = |layer: &&Layer| open.contains(&layer.key);
+
+        let (shared, whole): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_open);
+        let mut text = String::new();
+        if !whole.is_empty() {
+            text += &format!("; the layers with outlines are {}", listed(whole));
+        }
+        if !shared.is_empty() {
+            let layers = listed(used.into_iter().filter(is_open));
+            text += &format!("; the lines on {layers} close an outline only if several layers are chosen together");
+        }
+        text
     }
 
     fn hidden_warning(&self) -> Option<String> {
