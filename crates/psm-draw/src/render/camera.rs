@@ -62,7 +62,7 @@ impl Camera {
         }
     }
 
-    /// The primary ray through a point of the picture, counted from its top left corner. It starts in front of the whole model.
+    /// The primary ray through a point of the picture, from its top left. It starts in front of the whole model.
     pub fn ray(&self, point: Vec2) -> Ray {
         let offset = point - self.size / 2.0;
         Ray { origin: self.axes * Vec3A::new(offset.x, -offset.y, self.radius), direction: -self.axes.z_axis }

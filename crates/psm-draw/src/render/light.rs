@@ -28,10 +28,8 @@ static HEMISPHERE: LazyLock<[(Vec3A, f32); RAYS]> = LazyLock::new(|| {
         let radius_squared = (ray as f32 + 0.5) / RAYS as f32;
         let offset = Vec2::from_angle(TAU * (ray as f32 * 0.618_034).fract()) * radius_squared.sqrt();
         let far = (ray as f32 * 0.414_213_57 + 0.3).fract();
-        (
-            offset.extend((1.0 - radius_squared).sqrt()).into(),
-            OCCLUSION_RADIUS[0] + (OCCLUSION_RADIUS[1] - OCCLUSION_RADIUS[0]) * far * far,
-        )
+        let [shortest, longest] = OCCLUSION_RADIUS;
+        (offset.extend((1.0 - radius_squared).sqrt()).into(), shortest + (longest - shortest) * far * far)
     })
 });
 
@@ -47,8 +45,8 @@ impl Visibility {
 
 /// Biased along the normal, against shadow acne.
 fn shadow_origin(scene: &RayScene, surface: &SurfacePoint) -> Vec3A {
-    surface.position
-        + surface.normals.geometric * (8.0 * scene.epsilon + if surface.normals.is_curved { 0.3 } else { 0.02 })
+    let bias = 8.0 * scene.epsilon + if surface.normals.is_curved { 0.3 } else { 0.02 };
+    surface.position + surface.normals.geometric * bias
 }
 
 pub fn faces_sun(scene: &RayScene, surface: &SurfacePoint) -> bool {

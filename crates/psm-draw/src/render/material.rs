@@ -145,9 +145,8 @@ impl<'a> Materials<'a> {
             let tangent = |axis: usize| {
                 (first * derivatives[0][axis] as f32 + second * derivatives[1][axis] as f32).normalize_or_zero()
             };
-            normal = (normal * tangent_normal.z
-                + (tangent(0) * tangent_normal.x + tangent(1) * tangent_normal.y) * material.bump_weight)
-                .normalize_or(normal);
+            let tilt = (tangent(0) * tangent_normal.x + tangent(1) * tangent_normal.y) * material.bump_weight;
+            normal = (normal * tangent_normal.z + tilt).normalize_or(normal);
         }
         (color, normal)
     }

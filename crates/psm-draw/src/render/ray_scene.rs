@@ -82,11 +82,8 @@ impl RayScene {
             if mesh.topology == Topology::Triangles {
                 objects.extend(placed.map(|instance| object(instance, group.mesh)));
             } else {
-                objects.extend(
-                    placed
-                        .flat_map(|instance| proxy_boxes(mesh, instance))
-                        .map(|proxy| object(proxy, scene.meshes.len())),
-                );
+                let proxies = placed.flat_map(|instance| proxy_boxes(mesh, instance));
+                objects.extend(proxies.map(|proxy| object(proxy, scene.meshes.len())));
             }
         }
         let geometries: Vec<_> = scene.meshes.into_par_iter().map(Geometry::new).chain([Geometry::Cube]).collect();
@@ -150,21 +147,15 @@ impl RayScene {
     pub fn translucent(&self, ray: &Ray, opaque: f32) -> Vec<Hit> {
         let Some(translucent) = &self.translucent else { return Vec::new() };
         let (clip_range, mut hits) = (self.clip_range(ray), Vec::<Hit>::new());
-        translucent.traverse(
-            ray,
-            self.search_start(clip_range),
-            opaque + self.coplanar_tolerance(),
-            |object, t_max| {
-                let shows = |hit: &Hit| {
-                    self.objects[object].kind == Kind::Sheet || hit.distance < opaque - self.coplanar_tolerance()
-                };
-                if let Some(hit) = self.hit(object, ray, clip_range, *t_max).filter(shows) {
-                    hits.insert(hits.partition_point(|other| other.distance <= hit.distance), hit);
-                    hits.truncate(MOST_TRANSLUCENT_LAYERS);
-                    *t_max = hits.get(MOST_TRANSLUCENT_LAYERS - 1).map_or(*t_max, |last| last.distance);
-                }
-            },
-        );
+        let tolerance = self.coplanar_tolerance();
+        translucent.traverse(ray, self.search_start(clip_range), opaque + tolerance, |object, t_max| {
+            let shows = |hit: &Hit| self.objects[object].kind == Kind::Sheet || hit.distance < opaque - tolerance;
+            if let Some(hit) = self.hit(object, ray, clip_range, *t_max).filter(shows) {
+                hits.insert(hits.partition_point(|other| other.distance <= hit.distance), hit);
+                hits.truncate(MOST_TRANSLUCENT_LAYERS);
+                *t_max = hits.get(MOST_TRANSLUCENT_LAYERS - 1).map_or(*t_max, |last| last.distance);
+            }
+        });
         hits
     }
 

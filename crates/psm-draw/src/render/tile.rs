@@ -86,8 +86,8 @@ impl<'a> Tile<'a> {
         let sky: Vec<_> = sky.map(|(at, pixel)| light::sky_visibility(self.scene, &pixel.sample.opaque, at)).collect();
         let sky = self.blurred(&self.blurred(&sky, IVec2::X), IVec2::Y);
         let pixel = |at: IVec2| {
-            let (light, coverage) = (self.shade(at, &sky, materials), self.outline_coverage(at));
-            let steps = light.clamp(Vec3A::ZERO, Vec3A::ONE).sqrt() * SRGB_STEPS as f32 + 0.5;
+            let (radiance, coverage) = (self.shade(at, &sky, materials), self.outline_coverage(at));
+            let steps = radiance.clamp(Vec3A::ZERO, Vec3A::ONE).sqrt() * SRGB_STEPS as f32 + 0.5;
             let color = Vec3A::from(steps.to_array().map(|step| SRGB[step as usize]));
             (color.lerp(OUTLINE_COLOR.min(color), coverage) + 0.5).to_array().map(|part| part as u8)
         };
@@ -175,8 +175,8 @@ impl<'a> Tile<'a> {
             }
             let alike =
                 around.iter().find(|&&other| may_share_occlusion(&sample.opaque, &self.pixels[other].sample.opaque));
-            let light = Visibility { sun: sunlight / count, sky: sky[*alike.unwrap_or(&around[0])] };
-            sum += materials.composite(self.scene, sample, light).min(Vec3A::ONE) * count;
+            let visibility = Visibility { sun: sunlight / count, sky: sky[*alike.unwrap_or(&around[0])] };
+            sum += materials.composite(self.scene, sample, visibility).min(Vec3A::ONE) * count;
         }
         sum / (SUBSAMPLES * SUBSAMPLES) as f32
     }
