@@ -219,7 +219,9 @@ fn another_version_of_a_file_does_not_stand_in_for_it() {
         assert_eq!(editor.error_counts(2), json!({&main: 0, &old_door: 0}));
         assert_eq!(editor.ask("definition", "Door.hin", json!({})).unwrap()["uri"], door);
         let renamed = editor.ask("rename", "1, wid", json!({"newName": "span"})).unwrap();
-        assert!(renamed["changes"].as_object().unwrap().keys().all(|uri| uri.starts_with("file:///")));
+        let mut changed: Vec<_> = renamed["changes"].as_object().unwrap().keys().collect();
+        changed.sort();
+        assert_eq!(changed, [&main, &editor.uri("other.psm"), &door]);
 
         // Documents of one origin see each other.
         let old_main = main.replace("file://", start);

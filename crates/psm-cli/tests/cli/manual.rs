@@ -26,7 +26,7 @@ fn every_program_runs_without_a_warning() {
             blocks(&page, "psm").into_iter().map(|program| (path.clone(), program.to_owned())).collect::<Vec<_>>()
         })
         .collect();
-    assert!(programs.len() > 15);
+    assert!(programs.len() > 15 && programs.iter().any(|(_, program)| program.contains("// prints ")));
     for (path, program) in programs {
         desk.write("main.psm", &program);
         let done = desk.run("psm run main.psm -q");

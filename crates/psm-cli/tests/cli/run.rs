@@ -19,9 +19,9 @@ fn a_run_shows_prints_then_quantities() {
 #[test]
 fn the_status_tells_a_wrong_program_from_a_wrong_command_line() {
     let desk = Desk::with(TOWER);
-    desk.fails("psm run main.psm -D heigth=3", 1, "height");
-    desk.fails("psm run main.psm -D height=99", 1, "60");
-    desk.fails("psm run main.psm -D style=mud", 1, "rock");
+    desk.fails("psm run main.psm -D heigth=3 --diagnostics short", 1, "height");
+    desk.fails("psm run main.psm -D height=99", 1, "3 to 60");
+    desk.fails("psm run main.psm -D style=mud --diagnostics short", 1, "rock");
     desk.fails("psm run mian.psm", 1, "main.psm");
     desk.fails("psm doc spilt", 1, "split");
     for wrong in ["-o a.xyz", "-D height", "--segments 2", "--size 0x9", "--cut w=1", "--view up", "--select '('"] {

@@ -150,7 +150,10 @@ fn a_block_is_scaled_about_its_base_point_and_cannot_hold_itself() {
     desk.succeeds("psm run main.psm --site site.dxf -o a.json -o a.geojson");
     assert_near(&desk.json("a.json")["solids"]["volume"], 72.0, 1e-12);
     let ring = desk.json("a.geojson")["features"][0]["geometry"]["coordinates"][0].clone();
-    assert!(ring.as_array().unwrap().iter().all(|point| point[0] == 50.0 || point[0] == 62.0), "{ring}");
+    let mut corners: Vec<[f64; 2]> = serde_json::from_value(ring).unwrap();
+    corners.pop();
+    corners.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    assert_eq!(corners, [[50.0, 0.0], [50.0, 6.0], [62.0, 0.0], [62.0, 6.0]]);
     desk.write("site.dxf", drawing(6, "0 BLOCK 2 a 0 INSERT 2 a 0 ENDBLK", "0 INSERT 2 a"));
     desk.fails("psm run main.psm --site site.dxf", 1, "`a` inserts itself");
 }

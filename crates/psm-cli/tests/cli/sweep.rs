@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{Desk, TOWER, in_project};
 
@@ -15,7 +15,8 @@ fn every_combination_has_a_row_and_an_output() {
         "{SWEEP} --table runs.csv -o 'out/{{run}}.json' -o 'out/{{style}}-{{height}}-{{seed}}.csv'"
     ));
     let rows = rows(&desk, "runs.csv");
-    assert_eq!(rows.len(), 3 * 2 * 2);
+    let combinations: HashSet<_> = rows.iter().map(|row| [&row["height"], &row["style"], &row["seed"]]).collect();
+    assert_eq!([rows.len(), combinations.len()], [3 * 2 * 2; 2]);
     for row in rows {
         let [height, volume] = ["height", "voids.volume"].map(|column| row[column].parse::<f64>().unwrap());
         assert!((volume - 18.0 * height).abs() < 1e-9);
@@ -50,7 +51,9 @@ fn resuming_does_only_what_is_missing() {
 fn shards_under_gnu_parallel_make_up_the_whole() {
     let desk = Desk::with(TOWER);
     desk.succeeds(&format!("parallel --will-cite {SWEEP} --shard {{}}/5 --table runs-{{}}.csv ::: 1 2 3 4 5"));
-    assert_eq!(desk.succeeds("tail -qn +2 runs-*.csv | sort -n"), desk.succeeds(&format!("{SWEEP} | tail -n +2")));
+    let rows = desk.succeeds("tail -qn +2 runs-*.csv | sort -n");
+    assert_eq!(rows.lines().count(), 3 * 2 * 2);
+    assert_eq!(rows, desk.succeeds(&format!("{SWEEP} | tail -n +2")));
 }
 
 /// A project in the folder `job`, of which half the runs are done.
