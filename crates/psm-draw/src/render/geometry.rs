@@ -83,11 +83,9 @@ impl Geometry {
         [t_min, t_max]: [f32; 2],
         epsilon: f32,
     ) -> Option<Intersection> {
-        let mut ray = Ray { origin: ray.origin - Vec3A::from(instance.translation), ..*ray };
-        if instance.rotation != Quat::IDENTITY.to_array() {
-            let to_local = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
-            ray = Ray { origin: to_local * ray.origin, direction: to_local * ray.direction };
-        }
+        let to_local = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
+        let offset = ray.origin - Vec3A::from(instance.translation);
+        let ray = Ray { origin: to_local * offset, direction: to_local * ray.direction };
         let scale = Vec3A::from(instance.scale);
         match self {
             Geometry::Cube => {
