@@ -35,6 +35,17 @@ fn the_higher_part_shows_whichever_layer_is_painted_last() {
 }
 
 #[test]
+fn layers_are_stacked_by_height_to_the_millimetre_so_that_nothing_need_be_trimmed() {
+    let parts = [
+        facing(Axis::Y, "rug", [1.0, 0.0, 2.0, 1.0], [0.0, 0.002]),
+        facing(Axis::Y, "floor", [0.0, 0.0, 3.0, 1.0], [0.0, 0.001]),
+    ];
+    let drawn = svg(&parts, None, [0.0; 2]);
+    assert_eq!(drawn.on_top(1.5, 0.5), Some("rug"));
+    drawn.layer("floor").assert_rectangle([0.0, 0.0, 3.0, 1.0]);
+}
+
+#[test]
 fn a_stone_on_the_foot_of_a_slope_shows_although_the_slope_rises_higher() {
     let parts = [
         Part::primitive("slope", Primitive::Ramp, at([1.0, 2.0, -4.0]), &[2.0, 4.0, 8.0]),

@@ -147,6 +147,19 @@ fn a_sheet_in_the_plane_stays_whole_and_a_void_is_not_filled_as_cut() {
 }
 
 #[test]
+fn an_edge_is_drawn_only_if_the_cut_leaves_it_whole() {
+    let parts = [
+        Part::block("post", [0.0; 3], [1.0, 3.0, 1.0]),
+        Part::edge("rail", [1.0, 0.0, 0.0], [4.0, 0.5, 0.0]),
+        Part::edge("stay", [1.0, 3.0, 1.0], [4.0, 0.0, 1.0]),
+    ];
+    for paper in [dxf(&parts, Some((Axis::Y, 1.0))), svg(&parts, Some((Axis::Y, 1.0)), [0.0, -1.0])] {
+        assert_eq!(paper.layers(), ["post", "rail"]);
+        paper.layer("rail").assert_lines(3.0, [1.0, 0.0, 4.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_plane_that_only_touches_an_edge_cuts_nothing() {
     let parts = [Part::primitive("ramp", Primitive::Ramp, at([0.0, 1.0, 0.0]), &[2.0, 2.0, 4.0])];
     let drawn = svg(&parts, Some((Axis::Y, 2.0)), [-1.0, -2.0]);
@@ -166,6 +179,6 @@ fn a_cut_that_leaves_nothing_tells_the_extent_of_the_model() {
         assert_eq!([from + 0.001, 99.0].map(|position| extent(&parts, Some((axis, position)))), [None; 2]);
     }
     assert_eq!([extent(&parts, None), extent(&[], Some((Axis::Y, 0.0)))], [None; 2]);
-    let ground = [Part::primitive("ground", Primitive::Rect, Frame::WORLD, &[1.0, 1.0])];
-    assert_eq!(extent(&ground, Some((Axis::Y, 0.0))), None);
+    let ground = [Part::primitive("ground", Primitive::Rect, at([0.0, 5.0, 0.0]), &[1.0, 1.0])];
+    assert_eq!(extent(&ground, Some((Axis::Y, 5.0))), None);
 }
