@@ -22,6 +22,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 Command = Sequence[str | Path]
 
+SHOWPIECES = ["nave", "office", "gate", "district"]
 SLABS = [(10, 20), (40, 50)]
 LOOPS = [
     ("A query in a rule", "asking", 10_000),
@@ -99,17 +100,22 @@ class Suite:
     def run(self, workload: str, *arguments: str | Path) -> Command:
         return [self.psm, "run", BENCH / f"{workload}.psm", *arguments]
 
+    def example(self, name: str, psm: Path | None = None) -> Command:
+        return [psm or self.psm, "run", BENCH.parent / "examples" / f"{name}.psm"]
+
     def against_floor(self) -> Iterator[Row]:
         subprocess.run(["cc", "-O2", BENCH / "floor.c", "-o", "floor"], check=True)
         ours, floor, written = typical(self.run("bricks"), ["./floor"], self.run("bricks", "-o", "a.glb"), rounds=9)
         yield Row("1 million bricks / floor", ours, floor, 3)
         yield Row("The same with .glb / without", written, ours, 3)
         large = self.run("bricks", "-D", "n=1000")
-        ours, floor = typical(large, ["./floor", "1000"])
+        ours, floor = typical(large, ["./floor", "1000"], rounds=9)
         yield Row("10 million bricks / floor", ours, floor, 3)
         yield Row("Their peak bytes / terminals", once(large)[1], 1e7, 128)
-        ours, floor = typical(self.run("halving", "-D", "levels=22"), ["./floor", "419"])
-        yield Row("22 halvings / floor for as many boxes", ours, floor, 10)
+        halvings = (self.run(workload, "-D", "levels=22") for workload in ("halving", "random_halving"))
+        even, uneven, floor = typical(*halvings, ["./floor", "419"], rounds=9)
+        yield Row("22 halvings / floor for as many boxes", even, floor, 15)
+        yield Row("22 random halvings / the same floor", uneven, floor, 15)
 
     def against_manifold(self) -> Iterator[Row]:
         peer: Command = [sys.executable, BENCH / "vault.py"]
@@ -157,7 +163,17 @@ class Suite:
             theirs, ours = typical(peer, self.run(workload, *our_options.split()), rounds=rounds)
             yield Row(f"{name}: ShapeML / psm", theirs, ours, goal, at_least=True)
 
-    def threads(self) -> Iterator[Row]:
+    def one_site(self) -> Iterator[Row]:
+        jobs = [
+            ("10 million bricks", self.run("bricks", "-D", "n=1000"), 1.6),
+            ("22 random halvings", self.run("random_halving", "-D", "levels=22"), 1.6),
+            *((f"The {name}", self.example(name), None) for name in SHOWPIECES),
+        ]
+        for name, command, goal in jobs:
+            one, two = typical(*([*command, "--threads", count] for count in "12"), rounds=9)
+            yield Row(f"{name}: one thread / two", one, two, goal, at_least=True)
+
+    def many_sites(self) -> Iterator[Row]:
         alone, shared = (self.run("town", "--site", self.sites, "--threads", count) for count in "12")
         one, two, pair = typical(alone, shared, ["sh", "-c", '"$@" & "$@"; wait', "sh", *alone], rounds=15)
         yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
@@ -166,9 +182,8 @@ class Suite:
     def against_baseline(self) -> Iterator[Row]:
         if not self.baseline:
             return
-        for name in ("nave", "office", "gate", "district", "house"):
-            example = BENCH.parent / "examples" / f"{name}.psm"
-            theirs, ours = typical([self.baseline, "run", example], [self.psm, "run", example], rounds=9)
+        for name in [*SHOWPIECES, "house"]:
+            theirs, ours = typical(self.example(name, self.baseline), self.example(name), rounds=9)
             yield Row(f"The {name}: baseline / psm", theirs, ours)
 
     def scaling(self) -> Iterator[Row]:
@@ -218,6 +233,20 @@ class Suite:
             yield f"| {name} | {' | '.join(figures)} |"
 
 
+PARTS = {
+    "floor": Suite.against_floor,
+    "manifold": Suite.against_manifold,
+    "holes": Suite.holes,
+    "shapeml": Suite.against_shapeml,
+    "threads": Suite.one_site,
+    "town": Suite.many_sites,
+    "scaling": Suite.scaling,
+    "loops": Suite.loops,
+    "routes": Suite.routes,
+    "baseline": Suite.against_baseline,
+}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("psm", type=os.path.abspath, help="a release build")
@@ -225,17 +254,16 @@ def main() -> int:
     parser.add_argument("--footprints", type=os.path.abspath, help="a GeoJSON file, in place of seeded outlines")
     parser.add_argument("--baseline", type=os.path.abspath, help="another build of psm, to compare on the examples")
     parser.add_argument("--viewer", action="store_true", help="also time the live view; run .ci/viewer once first")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run only these groups of rows")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         sites = options.footprints or footprints(Path("town.geojson"))
         suite = Suite(options.psm, options.shapeml, sites, options.baseline)
-        parts = [suite.against_floor, suite.against_manifold, suite.holes, suite.against_shapeml, suite.threads]
-        parts += [suite.scaling, suite.loops, suite.routes]
         print("| First / second | First | Second | Ratio | Goal |\n|---|---|---|---|---|")
         holds = True
-        for part in [*parts, suite.against_baseline] + [suite.viewer] * options.viewer:
-            for row in part():
+        for part in [PARTS[name] for name in options.only] + [Suite.viewer] * options.viewer:
+            for row in part(suite):
                 print(row, flush=True)
                 holds &= row.holds()
         if options.viewer:
