@@ -8,7 +8,7 @@ const CHUNK: usize = 1022;
 #[derive(Clone, Debug)]
 pub(crate) struct Chunked<T> {
     full: Vec<Vec<T>>,
-    /// How many items those hold.
+    /// How many positions those take up.
     passed: usize,
     last: Vec<T>,
 }
@@ -20,25 +20,27 @@ impl<T> Default for Chunked<T> {
 }
 
 impl<T> Chunked<T> {
+    /// With any gaps that [`Chunked::splice`] has left.
     #[inline]
     pub fn len(&self) -> usize {
         self.passed + self.last.len()
     }
 
-    /// Returns the item's position.
+    /// Returns the item's position. It is made once there is room, so that it is written straight to its place.
     #[inline(always)]
-    pub fn push(&mut self, item: T) -> u32 {
-        let position = self.len() as u32;
-        if self.last.len() == self.last.capacity() {
-            self.make_room();
+    pub fn push_with(&mut self, item: impl FnOnce() -> T) -> u32 {
+        // Unlike `if`, this shows the compiler that `push` need not grow the chunk.
+        while self.last.len() == self.last.capacity() {
+            self.grow();
         }
-        self.last.push(item);
+        let position = self.len() as u32;
+        self.last.push(item());
         position
     }
 
     /// Most lists are short, so the first chunk grows in a few large steps.
     #[cold]
-    fn make_room(&mut self) {
+    fn grow(&mut self) {
         match self.last.len() {
             CHUNK => {
                 self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK)));
@@ -71,13 +73,53 @@ impl<T> Chunked<T> {
             let mut items = chunk.drain(from..);
             while items.len() > 0 {
                 if self.last.len() == self.last.capacity() {
-                    self.make_room();
+                    self.grow();
                 }
                 // Counting makes a much tighter loop than `take` does.
                 let count = items.len().min(self.last.capacity() - self.last.len());
                 self.last.extend((0..count).map(|_| moved(items.next().expect("they were counted"))));
             }
         }
+    }
+
+    /// As [`Chunked::append`], but a long list hands over its chunks as they are, which leaves a gap in the positions.
+    /// Returns the new position of the first item that is not skipped.
+    pub fn splice(&mut self, other: Chunked<T>, skipped: usize) -> u32 {
+        if other.full.is_empty() {
+            let first = self.len();
+            self.append(other, skipped, |item| item);
+            return first as u32;
+        }
+        let first = self.passed + CHUNK + skipped;
+        self.last.shrink_to_fit();
+        self.full.push(std::mem::replace(&mut self.last, other.last));
+        self.full.extend(other.full);
+        self.passed = self.full.len() * CHUNK;
+        first as u32
+    }
+}
+
+/// Reads a list, quickest if each position is near the last.
+pub(crate) struct Cursor<'a, T> {
+    list: &'a Chunked<T>,
+    chunk: &'a [T],
+    /// The position of the chunk's first item.
+    start: u32,
+}
+
+impl<'a, T> Cursor<'a, T> {
+    pub fn new(list: &'a Chunked<T>) -> Self {
+        Cursor { list, chunk: &[], start: 0 }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, at: u32) -> &'a T {
+        self.chunk.get(at.wrapping_sub(self.start) as usize).unwrap_or_else(|| {
+            std::hint::cold_path();
+            self.chunk = self.list.full.get(at as usize / CHUNK).unwrap_or(&self.list.last);
+            self.start = at - at % CHUNK as u32;
+            &self.chunk[(at - self.start) as usize]
+        })
     }
 }
 
@@ -107,24 +149,42 @@ mod tests {
     fn items_keep_their_positions_across_chunks() {
         let mut list = Chunked::default();
         for item in 0..3 * CHUNK as u32 {
-            assert_eq!(list.push(item), item);
+            assert_eq!(list.push_with(|| item), item);
         }
         for length in [2 * CHUNK, CHUNK + 1, 5] {
             list.truncate(length);
-            assert_eq!(list.push(7), length as u32);
+            assert_eq!(list.push_with(|| 7), length as u32);
             assert_eq!((list[length as u32 - 1], list[length as u32]), (length as u32 - 1, 7));
+        }
+    }
+
+    const LENGTHS: [usize; 6] = [0, 3, CHUNK - 1, CHUNK, CHUNK + 2, 2 * CHUNK];
+
+    fn pairs_of_lengths() -> impl Iterator<Item = (usize, usize)> {
+        LENGTHS.into_iter().flat_map(|first| LENGTHS.map(|second| (first, second)))
+    }
+
+    fn counting_to(end: usize) -> Chunked<usize> {
+        let mut list = Chunked::default();
+        (0..end).for_each(|item| _ = list.push_with(|| item));
+        list
+    }
+
+    #[test]
+    fn a_spliced_list_keeps_its_items_in_a_row_and_can_be_cut_off_again() {
+        for (own, added) in pairs_of_lengths() {
+            let (mut list, skipped) = (counting_to(own), added.min(2));
+            let first = list.splice(counting_to(added), skipped);
+            assert!((first..list.len() as u32).map(|at| list[at]).eq(skipped..added), "{own} {added}");
+            list.truncate(own);
+            (own..3 * CHUNK).for_each(|item| assert_eq!(list.push_with(|| item), item as u32));
+            assert!((0..3 * CHUNK).all(|at| list[at as u32] == at), "{own} {added}");
         }
     }
 
     #[test]
     fn joined_lists_read_as_one_from_any_position() {
-        let counting_to = |end: usize| {
-            let mut list = Chunked::default();
-            (0..end).for_each(|item| _ = list.push(item));
-            list
-        };
-        let lengths = [0, 3, CHUNK - 1, CHUNK, CHUNK + 2, 2 * CHUNK];
-        for (own, skipped) in lengths.into_iter().flat_map(|own| lengths.map(|skipped| (own, skipped))) {
+        for (own, skipped) in pairs_of_lengths() {
             let mut list = counting_to(own);
             list.append(counting_to(2 * CHUNK), skipped, |item| item - skipped + own);
             let end = own + 2 * CHUNK - skipped;

@@ -1,8 +1,7 @@
 //! Joining models that were derived apart: whole trees, or the branches of one node.
 
-use crate::model::Node;
 use crate::packed::Packed;
-use crate::terminal::Geometry;
+use crate::records::{Node, OwnShape};
 use crate::{Model, NodeId};
 
 impl Model {
@@ -25,34 +24,27 @@ impl Model {
             NodeId::NONE => node,
             _ => stem.get(node.index()).copied().unwrap_or_else(|| NodeId(node.0 - shared + before.nodes)),
         };
-        self.templates.append(other.templates);
-        let retemplated = |mut shape: Packed| {
-            shape.template += before.templates;
-            shape
-        };
-        self.received.append(other.received, stem.len(), |(shape, place)| (retemplated(shape), place));
-        let stem_received: Vec<_> = stem.iter().map(|node| self.nodes[node.0].received).collect();
+        // Each node of the stem was given a shape of its own, so theirs are the first.
+        let stem_shapes: Vec<_> = stem.iter().map(|node| self.nodes[node.0].received).collect();
+        let appended = self.shapes.append(other.shapes, stem.len());
+        let moved_shape =
+            |old: Packed| stem_shapes.get(old.placement as usize).copied().unwrap_or_else(|| appended(old));
         self.nodes.append(other.nodes, stem.len(), |node| Node {
-            received: match stem_received.get(node.received as usize) {
-                Some(&original) => original,
-                None => node.received - shared + before.received,
-            },
+            received: moved_shape(node.received),
             parent: moved(node.parent),
             name: symbols[node.name.index()],
             style: styles[node.style.index()],
             source: node.source,
         });
-        self.pieces.append(other.pieces, 0, |(geometry, place)| match geometry {
-            Geometry::Packed(shape) => (Geometry::Packed(retemplated(shape)), place),
-            edited => (edited, place),
-        });
+        self.own_shapes.append(other.own_shapes, 0, |own| OwnShape { derived: moved_shape(own.derived), ..own });
         self.terminals.append(other.terminals, 0, |mut terminal| {
             (terminal.node, terminal.style) = (moved(terminal.node), styles[terminal.style.index()]);
-            if let Some(piece) = terminal.piece() {
-                terminal.set_piece(piece + before.pieces);
+            if let Some(at) = terminal.own_shape() {
+                terminal.set_own_shape(at + before.own_shapes);
             }
             terminal
         });
+        self.has_removed_terminals |= other.has_removed_terminals;
         self.roots.extend(other.roots.into_iter().map(|(root, site)| (moved(root), site)));
         let shifted = |at: u32| at - shared + before.nodes;
         self.hidden.extend(other.hidden.into_iter().map(|range| shifted(range.start)..shifted(range.end)));

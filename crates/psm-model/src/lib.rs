@@ -2,20 +2,26 @@
 
 mod chunked;
 mod files;
-mod gauge;
 mod graft;
+mod measurer;
 mod model;
 mod names;
 mod packed;
 mod query;
+mod records;
 mod style;
+mod sum;
 mod summary;
+mod templates;
 mod terminal;
 
 pub use files::{Files, MemoryFiles};
-pub use model::{Drawing, DrawingKind, Mark, Model, NodeId, Place};
+pub use model::{Drawing, DrawingKind, Mark, Model};
 pub use names::{Names, Symbol};
+pub use packed::Place;
 pub use query::{Query, QueryScope};
+pub use records::NodeId;
 pub use style::{Appearance, AppearanceId, AttributeValue, Color, Style, StyleId, Styles, Texture};
-pub use summary::{LabelTotals, MaterialTotals, Report, Sum, Summary, Totals};
+pub use sum::{Report, Sum};
+pub use summary::{LabelTotals, MaterialTotals, Summary, Totals};
 pub use terminal::{Kind, PlainBox, Terminal, TerminalId};

@@ -8,42 +8,9 @@ use psm_geometry::Shape;
 use rustc_hash::FxBuildHasher;
 
 use crate::chunked::Chunked;
-use crate::packed::{Packed, Templates};
-use crate::terminal::{Geometry, TerminalRecord};
-use crate::{Names, Report, StyleId, Styles, Symbol};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(pub(crate) u32);
-
-impl NodeId {
-    pub(crate) const NONE: NodeId = NodeId(u32::MAX);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A shape's place among the pieces of the division that made it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub index: u32,
-    pub count: u32,
-    pub cycle: u32,
-}
-
-impl Place {
-    pub const ALONE: Place = Place { index: 0, count: 1, cycle: 0 };
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
-    /// A position in [`Model::received`], which a node that hands its shape on shares with its child.
-    pub received: u32,
-    pub parent: NodeId,
-    pub name: Symbol,
-    pub style: StyleId,
-    pub source: u32,
-}
+use crate::packed::{self, PackedShapes};
+use crate::records::{Node, OwnShape, TerminalRecord};
+use crate::{Names, NodeId, Place, Report, StyleId, Styles, Symbol};
 
 /// What `draw` showed, as lines of plan points. It is in no count.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,9 +32,8 @@ pub enum DrawingKind {
 pub struct Mark {
     pub(crate) nodes: u32,
     pub(crate) terminals: u32,
-    pub(crate) received: u32,
-    pub(crate) pieces: u32,
-    pub(crate) templates: u32,
+    pub(crate) own_shapes: u32,
+    pub(crate) shapes: packed::End,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,11 +43,11 @@ pub struct Model {
     pub drawings: Vec<Drawing>,
     pub(crate) reports: IndexMap<Symbol, Report, FxBuildHasher>,
     pub(crate) nodes: Chunked<Node>,
-    pub(crate) received: Chunked<(Packed, Place)>,
     pub(crate) terminals: Chunked<TerminalRecord>,
-    /// The shapes of terminals that are not what their node received.
-    pub(crate) pieces: Chunked<(Geometry, Place)>,
-    pub(crate) templates: Templates,
+    /// If not, the terminals can be listed without reading them.
+    pub(crate) has_removed_terminals: bool,
+    pub(crate) own_shapes: Chunked<OwnShape>,
+    pub(crate) shapes: PackedShapes,
     /// Each root with the position of its site in the site file.
     pub(crate) roots: Vec<(NodeId, Option<usize>)>,
     /// Nodes that are no part of the tree but may still be referred to; ascending and apart.
@@ -119,10 +85,10 @@ impl Model {
         source: u32,
     ) -> NodeId {
         let received = match piece {
-            Some((shape, place)) => self.templates.pack_into(&mut self.received, shape, |packed| (packed, place)),
+            Some((shape, place)) => self.shapes.pack(shape, place),
             None => self.nodes[parent.0].received,
         };
-        NodeId(self.nodes.push(Node { received, parent, name, style, source }))
+        NodeId(self.nodes.push_with(|| Node { received, parent, name, style, source }))
     }
 
     #[inline]
@@ -139,13 +105,13 @@ impl Model {
     /// Nodes, and terminals with a shape of their own.
     #[inline]
     pub fn shape_count(&self) -> usize {
-        self.nodes.len() + self.pieces.len()
+        self.nodes.len() + self.own_shapes.len()
     }
 
     /// How many shapes differ from all others in more than their place and size.
     #[inline]
     pub fn form_count(&self) -> usize {
-        self.templates.len()
+        self.shapes.template_count()
     }
 
     /// Every node of the tree, parents first.
@@ -190,7 +156,7 @@ impl Model {
     /// The shape that the node received.
     #[inline]
     pub fn shape(&self, node: NodeId) -> Shape {
-        self.templates.unpack(&self.received[self.nodes[node.0].received].0)
+        self.shapes.unpack(self.nodes[node.0].received)
     }
 
     pub fn style(&self, node: NodeId) -> StyleId {
@@ -198,7 +164,7 @@ impl Model {
     }
 
     pub fn place(&self, node: NodeId) -> Place {
-        self.received[self.nodes[node.0].received].1
+        self.shapes.place(self.nodes[node.0].received)
     }
 
     pub fn source(&self, node: NodeId) -> u32 {
@@ -223,9 +189,8 @@ impl Model {
         Mark {
             nodes: self.nodes.len() as u32,
             terminals: self.terminals.len() as u32,
-            received: self.received.len() as u32,
-            pieces: self.pieces.len() as u32,
-            templates: self.templates.len() as u32,
+            own_shapes: self.own_shapes.len() as u32,
+            shapes: self.shapes.end(),
         }
     }
 
@@ -233,9 +198,8 @@ impl Model {
     pub fn truncate(&mut self, mark: Mark) {
         self.nodes.truncate(mark.nodes as usize);
         self.terminals.truncate(mark.terminals as usize);
-        self.received.truncate(mark.received as usize);
-        self.pieces.truncate(mark.pieces as usize);
-        self.templates.truncate(mark.templates as usize);
+        self.own_shapes.truncate(mark.own_shapes as usize);
+        self.shapes.truncate(mark.shapes);
         self.unhide_since(mark);
     }
 
@@ -245,6 +209,7 @@ impl Model {
         self.hidden.push(mark.nodes..self.nodes.len() as u32);
         for terminal in mark.terminals..self.terminals.len() as u32 {
             self.terminals[terminal].remove();
+            self.has_removed_terminals = true;
         }
     }
 

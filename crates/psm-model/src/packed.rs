@@ -1,164 +1,164 @@
 //! Shapes stored as the few numbers in which neighbours differ, and a template that they share.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use glam::{DMat3, DVec3};
-use psm_geometry::{Direction, Form, Frame, Interval, Measures, Shape};
-use rustc_hash::FxHasher;
+use psm_geometry::{Form, Frame, Interval, Measures, Shape};
 
-use crate::chunked::Chunked;
+use crate::chunked::{Chunked, Cursor};
+use crate::templates::Templates;
 
-/// Packed tight, so that a node spends no bytes on padding.
+/// A shape's place among the pieces of the division that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub index: u32,
+    pub count: u32,
+    pub cycle: u32,
+}
+
+impl Place {
+    pub const ALONE: Place = Place { index: 0, count: 1, cycle: 0 };
+}
+
+/// Refers to a shape in [`PackedShapes`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packed {
+    pub template: u32,
+    pub placement: u32,
+}
+
+/// All that a shape does not share. It refers to nothing, so that it can change models without being touched.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(4))]
-pub(crate) struct Packed {
+pub(crate) struct Placement {
     pub centre: DVec3,
-    numbers: DVec3,
-    pub template: u32,
+    /// A size, or the angles and the height of a round form.
+    pub dimensions: DVec3,
+    place: Place,
 }
 
-impl Packed {
-    #[inline(always)]
-    pub fn differs_only_in_place(&self, other: &Packed) -> bool {
-        self.template == other.template && { self.numbers } == { other.numbers }
-    }
+/// The positions at which the next template and placement would go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct End {
+    templates: u32,
+    placements: u32,
 }
-
-const RECENT: usize = 1 << 10;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Templates {
-    shapes: Chunked<Shape>,
-    last: u32,
-    /// The latest template that is a box without tags, at hand because most shapes fit it.
-    last_box: Option<(DMat3, Direction, u32)>,
-    /// Templates by hash. Forgetting one only costs a duplicate.
-    recent: Vec<u32>,
+pub(crate) struct PackedShapes {
+    templates: Templates,
+    placements: Chunked<Placement>,
 }
 
-impl Templates {
-    /// Packs a shape, and adds what `item` makes of that to a list.
+impl PackedShapes {
     #[inline(always)]
-    pub fn pack_into<T>(&mut self, list: &mut Chunked<T>, shape: &Shape, item: impl FnOnce(Packed) -> T) -> u32 {
-        if let (Form::Box { size, grain }, Some((axes, own_grain, template))) = (&shape.form, &self.last_box)
-            && grain == own_grain
-            && shape.tags.is_empty()
-            && have_same_bits(axes, &shape.frame.axes)
+    pub fn pack(&mut self, shape: &Shape, place: Place) -> Packed {
+        if let Form::Box { size, grain } = &shape.form
+            && let Some(template) = self.templates.of_last_box(shape, *grain)
         {
-            return list.push(item(Packed { centre: shape.frame.origin, numbers: *size, template: *template }));
+            let Place { index, count, cycle } = place;
+            let placement = self.placements.push_with(|| Placement {
+                centre: shape.frame.origin,
+                dimensions: *size,
+                place: Place { index, count, cycle },
+            });
+            return Packed { template, placement };
         }
-        list.push(item(self.pack(shape)))
+        self.pack_any(shape, place.index, place.count, place.cycle)
     }
 
     #[inline(never)]
-    fn pack(&mut self, shape: &Shape) -> Packed {
-        if !self.fits(self.last, shape) {
-            self.last = self.find_or_add(shape);
-        }
-        if let (Form::Box { grain, .. }, true) = (&shape.form, shape.tags.is_empty()) {
-            self.last_box = Some((shape.frame.axes, *grain, self.last));
-        }
-        let numbers = match &shape.form {
-            Form::Box { size, .. } | Form::Rect { size, .. } => *size,
-            Form::Cylindrical(round) => DVec3::new(round.theta.from, round.theta.to, round.height),
-            Form::Spherical(round) => DVec3::new(round.theta.from, round.theta.to, 0.0),
-            _ => DVec3::ZERO,
-        };
-        Packed { centre: shape.frame.origin, numbers, template: self.last }
+    fn pack_any(&mut self, shape: &Shape, index: u32, count: u32, cycle: u32) -> Packed {
+        let place = Place { index, count, cycle };
+        let placement = Placement { centre: shape.frame.origin, dimensions: dimensions(shape), place };
+        Packed { template: self.templates.intern(shape), placement: self.placements.push_with(|| placement) }
     }
 
     #[inline]
-    pub fn unpack(&self, packed: &Packed) -> Shape {
-        let mut shape = self.shapes[packed.template].clone();
-        let numbers = packed.numbers;
-        shape.frame.origin = packed.centre;
-        match &mut shape.form {
-            Form::Box { size, .. } | Form::Rect { size, .. } => *size = numbers,
-            Form::Cylindrical(round) => (round.theta, round.height) = (Interval::new(numbers.x, numbers.y), numbers.z),
-            Form::Spherical(round) => round.theta = Interval::new(numbers.x, numbers.y),
-            _ => {}
-        }
-        shape
+    pub fn unpack(&self, packed: Packed) -> Shape {
+        let &Placement { centre, dimensions, .. } = self.placement(packed);
+        placed(self.template(packed), centre, dimensions)
     }
 
-    /// With the bounds taken from its centre.
-    #[inline(never)]
-    pub fn measures(&self, packed: &Packed) -> Measures {
-        match self.as_box(packed) {
-            Some((&axes, size)) => Measures::of_box(&Frame { origin: DVec3::ZERO, axes }, size),
-            None => self.unpack(&Packed { centre: DVec3::ZERO, ..*packed }).measures(),
-        }
-    }
-
+    /// Given the dimensions of its placement. The bounds are taken from its centre.
     #[inline(always)]
-    pub fn as_box(&self, packed: &Packed) -> Option<(&DMat3, DVec3)> {
+    pub fn measures(&self, packed: Packed, dimensions: DVec3) -> Measures {
+        match self.box_axes(packed) {
+            Some(&axes) => Measures::of_box(&Frame { origin: DVec3::ZERO, axes }, dimensions),
+            None => self.measures_of_any(packed),
+        }
+    }
+
+    #[inline(never)]
+    fn measures_of_any(&self, packed: Packed) -> Measures {
+        placed(self.template(packed), DVec3::ZERO, self.placement(packed).dimensions).measures()
+    }
+
+    /// Its axes, if it is a box.
+    #[inline(always)]
+    pub fn box_axes(&self, packed: Packed) -> Option<&DMat3> {
         let Shape { frame, form: Form::Box { .. }, .. } = self.template(packed) else { return None };
-        Some((&frame.axes, packed.numbers))
+        Some(&frame.axes)
     }
 
     /// Of the same kind as the packed shape, but not of its size or in its place.
-    #[inline]
-    pub fn template(&self, packed: &Packed) -> &Shape {
-        &self.shapes[packed.template]
-    }
-
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.shapes.len()
-    }
-
-    pub fn truncate(&mut self, length: usize) {
-        self.shapes.truncate(length);
-        self.last_box.take_if(|(.., template)| *template as usize >= length);
-    }
-
-    pub fn append(&mut self, other: Templates) {
-        self.shapes.append(other.shapes, 0, |shape| shape);
+    #[inline(always)]
+    pub fn template(&self, packed: Packed) -> &Shape {
+        &self.templates[packed.template]
     }
 
     #[inline(always)]
-    fn fits(&self, template: u32, shape: &Shape) -> bool {
-        if template as usize >= self.shapes.len() {
-            return false;
-        }
-        let template = &self.shapes[template];
-        let same_form = match (&template.form, &shape.form) {
-            (Form::Box { grain: a, .. }, Form::Box { grain: b, .. }) => a == b,
-            (Form::Rect { normal: a, .. }, Form::Rect { normal: b, .. }) => a == b,
-            (Form::Cylindrical(a), Form::Cylindrical(b)) => {
-                (a.bottom, a.top, a.stretch) == (b.bottom, b.top, b.stretch)
-            }
-            (Form::Spherical(a), Form::Spherical(b)) => (a.radius, a.phi, a.stretch) == (b.radius, b.phi, b.stretch),
-            (Form::Prism(a), Form::Prism(b)) => Arc::ptr_eq(a, b),
-            (Form::Mesh(a), Form::Mesh(b)) => Arc::ptr_eq(a, b),
-            (a, b) => a == b,
-        };
-        same_form && have_same_bits(&template.frame.axes, &shape.frame.axes) && template.tags == shape.tags
+    pub fn placement(&self, packed: Packed) -> &Placement {
+        &self.placements[packed.placement]
     }
 
-    #[inline(never)]
-    fn find_or_add(&mut self, shape: &Shape) -> u32 {
-        let mut hasher = FxHasher::default();
-        std::mem::discriminant(&shape.form).hash(&mut hasher);
-        shape.frame.axes.to_cols_array().map(f64::to_bits).hash(&mut hasher);
-        match &shape.form {
-            Form::Cylindrical(round) => [round.bottom.from, round.top.to].map(f64::to_bits).hash(&mut hasher),
-            Form::Spherical(round) => [round.radius.from, round.phi.from].map(f64::to_bits).hash(&mut hasher),
-            _ => {}
-        }
-        self.recent.resize(RECENT, u32::MAX);
-        let slot = hasher.finish() as usize % RECENT;
-        if !self.fits(self.recent[slot], shape) {
-            self.recent[slot] = self.shapes.push(shape.clone());
-        }
-        self.recent[slot]
+    pub fn placements(&self) -> Cursor<'_, Placement> {
+        Cursor::new(&self.placements)
+    }
+
+    pub fn place(&self, packed: Packed) -> Place {
+        self.placement(packed).place
+    }
+
+    #[inline]
+    pub fn template_count(&self) -> usize {
+        self.templates.len()
+    }
+
+    #[inline]
+    pub fn end(&self) -> End {
+        End { templates: self.templates.len() as u32, placements: self.placements.len() as u32 }
+    }
+
+    pub fn truncate(&mut self, end: End) {
+        self.templates.truncate(end.templates as usize);
+        self.placements.truncate(end.placements as usize);
+    }
+
+    /// Takes over all but the first shapes of another store, and tells for each where it is now.
+    pub fn append(&mut self, other: PackedShapes, skipped: usize) -> impl Fn(Packed) -> Packed + use<> {
+        let (templates, first) = (self.templates.len() as u32, self.placements.splice(other.placements, skipped));
+        self.templates.append(other.templates);
+        move |old| Packed { template: old.template + templates, placement: old.placement - skipped as u32 + first }
     }
 }
 
-/// Not `==`, since the sign of a zero must not depend on which shapes came before.
-#[inline(always)]
-fn have_same_bits(a: &DMat3, b: &DMat3) -> bool {
-    let (a, b): (&[f64; 9], &[f64; 9]) = (a.as_ref(), b.as_ref());
-    (0..9).fold(0, |differs, at| differs | a[at].to_bits() ^ b[at].to_bits()) == 0
+fn dimensions(shape: &Shape) -> DVec3 {
+    match &shape.form {
+        Form::Box { size, .. } | Form::Rect { size, .. } => *size,
+        Form::Cylindrical(round) => DVec3::new(round.theta.from, round.theta.to, round.height),
+        Form::Spherical(round) => DVec3::new(round.theta.from, round.theta.to, 0.0),
+        _ => DVec3::ZERO,
+    }
+}
+
+#[inline]
+fn placed(template: &Shape, centre: DVec3, dimensions: DVec3) -> Shape {
+    let (mut shape, theta) = (template.clone(), Interval::new(dimensions.x, dimensions.y));
+    shape.frame.origin = centre;
+    match &mut shape.form {
+        Form::Box { size, .. } | Form::Rect { size, .. } => *size = dimensions,
+        Form::Cylindrical(round) => (round.theta, round.height) = (theta, dimensions.z),
+        Form::Spherical(round) => round.theta = theta,
+        _ => {}
+    }
+    shape
 }

@@ -4,71 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use psm_geometry::{Bounds, Measures};
+use psm_geometry::{Bounds, Measures, MeshKind};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::gauge::Gauge;
-use crate::{Kind, Model, Symbol, Terminal, TerminalId};
-
-/// A sum that carries its rounding error along, so that a million bricks add up to their wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sum {
-    rounded: f64,
-    error: f64,
-}
-
-impl Sum {
-    #[inline]
-    pub fn add(&mut self, value: f64) {
-        let total = self.rounded + value;
-        let taken = total - self.rounded;
-        self.error += (self.rounded - (total - taken)) + (value - taken);
-        self.rounded = total;
-    }
-
-    pub fn merge(&mut self, other: Sum) {
-        self.add(other.rounded);
-        self.error += other.error;
-    }
-
-    pub fn value(self) -> f64 {
-        self.rounded + self.error
-    }
-
-    pub fn of(values: impl IntoIterator<Item = f64>) -> f64 {
-        let mut sum = Sum::default();
-        values.into_iter().for_each(|value| sum.add(value));
-        sum.value()
-    }
-}
-
-/// All that was given to `report` under one name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Report {
-    pub count: u64,
-    pub sum: Sum,
-    pub min: f64,
-    pub max: f64,
-}
-
-impl Default for Report {
-    fn default() -> Self {
-        Report { count: 0, sum: Sum::default(), min: f64::INFINITY, max: f64::NEG_INFINITY }
-    }
-}
-
-impl Report {
-    pub(crate) fn add(&mut self, value: f64) {
-        self.merge(&Report { count: 1, sum: Sum { rounded: value, error: 0.0 }, min: value, max: value });
-    }
-
-    pub(crate) fn merge(&mut self, other: &Report) {
-        self.count += other.count;
-        self.sum.merge(other.sum);
-        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
-    }
-}
+use crate::measurer::Measurer;
+use crate::{Kind, Model, Report, Sum, Symbol, Terminal, TerminalId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
@@ -156,31 +97,33 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new(model: &'a Model, terminals: &[TerminalId]) -> Self {
         let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
-        let (mut gauge, mut last, mut rows) = (Gauge::new(&model.templates), None, (0, None));
-        for terminal in terminals.iter().map(|&id| model.terminal(id)) {
-            let (symbol, style) = (terminal.symbol(), terminal.style());
-            let Measures { kind, volume, area, bounds } = gauge.measure(&terminal);
+        let (mut measurer, mut bounds, mut last, mut rows) = (Measurer::new(model), Bounds::EMPTY, None, (0, None));
+        for &id in terminals {
+            let (symbol, style, measures) = measurer.measure(id);
+            let Measures { kind, volume, area, .. } = measures;
             // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
-            if last.replace((symbol, style, kind)) != last {
-                rows = tally.rows_of(&terminal, Kind::of_mesh(kind, terminal.is_void()));
+            if last != Some((symbol, style, kind)) {
+                last = Some((symbol, style, kind));
+                rows = tally.rows_of(model.terminal(id), kind);
             }
-            tally.bounds = tally.bounds.join(bounds);
+            bounds = bounds.join(measures.bounds);
             tally.labels[rows.0].add(volume, area);
             if let Some(row) = rows.1 {
                 tally.materials[row].add(volume, area);
             }
         }
-        tally
+        Tally { bounds, ..tally }
     }
 
     /// The row of its label, and that of its material.
     #[inline(never)]
-    fn rows_of(&mut self, terminal: &Terminal<'a>, kind: Kind) -> (usize, Option<usize>) {
+    fn rows_of(&mut self, terminal: Terminal<'a>, kind: MeshKind) -> (usize, Option<usize>) {
         fn row<Key>(entry: Entry<Key, Totals>) -> usize {
             let row = entry.index();
             entry.or_default();
             row
         }
+        let kind = Kind::of_mesh(kind, terminal.is_void());
         let material = terminal.appearance().material.as_ref().filter(|_| kind == Kind::Solid);
         (row(self.labels.entry((terminal.symbol(), kind))), material.map(|name| row(self.materials.entry(name))))
     }

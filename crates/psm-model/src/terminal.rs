@@ -7,6 +7,7 @@ use psm_geometry::{Deferred, MeshKind, Shape};
 use rayon::prelude::*;
 
 use crate::packed::Packed;
+use crate::records::{Edit, OwnShape, TerminalRecord};
 use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,64 +51,21 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Geometry {
-    Packed(Packed),
-    /// An edited terminal owns its shape, so that the next edit frees it.
-    Edited(Box<Shape>),
-    Deferred(Arc<Deferred>),
-}
-
 /// A terminal's geometry, wherever it lies.
-pub(crate) enum Stored<'a> {
-    Packed(&'a Packed),
+enum Stored<'a> {
+    Packed(Packed),
     Whole(&'a Shape),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TerminalRecord {
-    pub node: NodeId,
-    pub style: StyleId,
-    /// Its top bit says that the terminal was removed.
-    piece: u32,
-}
-
-impl TerminalRecord {
-    const REMOVED: u32 = 1 << 31;
-    const AS_RECEIVED: u32 = !Self::REMOVED;
-
-    #[inline]
-    pub fn new(node: NodeId, style: StyleId, piece: Option<u32>) -> Self {
-        TerminalRecord { node, style, piece: piece.unwrap_or(Self::AS_RECEIVED) }
-    }
-
-    #[inline]
-    pub fn piece(&self) -> Option<u32> {
-        Some(self.piece & !Self::REMOVED).filter(|&piece| piece != Self::AS_RECEIVED)
-    }
-
-    pub fn set_piece(&mut self, piece: u32) {
-        self.piece = self.piece & Self::REMOVED | piece;
-    }
-
-    pub fn remove(&mut self) {
-        self.piece |= Self::REMOVED;
-    }
-
-    #[inline]
-    fn is_removed(&self) -> bool {
-        self.piece & Self::REMOVED != 0
-    }
 }
 
 impl Model {
     /// A terminal labelled by `node`: the shape that the node received, or a piece made from it.
     #[inline(always)]
     pub fn add_terminal(&mut self, node: NodeId, style: StyleId, piece: Option<(&Shape, Place)>) -> TerminalId {
-        let piece = piece.map(|(shape, place)| {
-            self.templates.pack_into(&mut self.pieces, shape, |packed| (Geometry::Packed(packed), place))
+        let own_shape = piece.map(|(shape, place)| {
+            let derived = self.shapes.pack(shape, place);
+            self.own_shapes.push_with(|| OwnShape { derived, edit: None })
         });
-        TerminalId(self.terminals.push(TerminalRecord::new(node, style, piece)))
+        TerminalId(self.terminals.push_with(|| TerminalRecord::new(node, style, own_shape)))
     }
 
     #[inline]
@@ -125,6 +83,9 @@ impl Model {
     }
 
     pub fn terminal_ids(&self) -> Vec<TerminalId> {
+        if !self.has_removed_terminals {
+            return (0..self.terminals.len() as u32).map(TerminalId).collect();
+        }
         let mut ids = Vec::with_capacity(self.terminals.len());
         self.terminals().for_each(|terminal| ids.push(terminal.id()));
         ids
@@ -144,12 +105,12 @@ impl Model {
         if shape.is_empty() {
             return self.remove(id);
         }
-        self.set_geometry(id, Geometry::Edited(Box::new(shape)));
+        self.edit(id, Edit::Done(Box::new(shape)));
     }
 
     /// Gives a terminal geometry that is worked out when it is first read.
     pub fn defer(&mut self, id: TerminalId, shape: Arc<Deferred>) {
-        self.set_geometry(id, Geometry::Deferred(shape));
+        self.edit(id, Edit::Deferred(shape));
     }
 
     /// Works out all deferred geometry, side by side.
@@ -159,11 +120,14 @@ impl Model {
         shapes.into_iter().for_each(|(id, shape)| self.reshape(id, shape));
     }
 
-    fn set_geometry(&mut self, id: TerminalId, geometry: Geometry) {
-        let edited = (geometry, self.terminal(id).place());
-        match self.terminals[id.0].piece() {
-            Some(piece) => self.pieces[piece] = edited,
-            None => self.terminals[id.0].set_piece(self.pieces.push(edited)),
+    fn edit(&mut self, id: TerminalId, edit: Edit) {
+        let (terminal, edit) = (&mut self.terminals[id.0], Some(edit));
+        match terminal.own_shape() {
+            Some(at) => self.own_shapes[at].edit = edit,
+            None => {
+                let derived = self.nodes[terminal.node.0].received;
+                terminal.set_own_shape(self.own_shapes.push_with(|| OwnShape { derived, edit }));
+            }
         }
     }
 
@@ -173,6 +137,7 @@ impl Model {
 
     pub fn remove(&mut self, id: TerminalId) {
         self.terminals[id.0].remove();
+        self.has_removed_terminals = true;
     }
 }
 
@@ -223,7 +188,7 @@ impl<'a> Terminal<'a> {
     #[inline]
     pub fn shape(&self) -> Shape {
         match self.stored() {
-            Stored::Packed(packed) => self.model.templates.unpack(packed),
+            Stored::Packed(packed) => self.model.shapes.unpack(packed),
             Stored::Whole(shape) => shape.clone(),
         }
     }
@@ -232,32 +197,35 @@ impl<'a> Terminal<'a> {
     #[inline(always)]
     pub fn as_box(&self) -> Option<PlainBox<'a>> {
         let Stored::Packed(packed) = self.stored() else { return None };
-        let (axes, size) = self.model.templates.as_box(packed)?;
-        Some(PlainBox { centre: packed.centre, axes, size })
+        let (axes, placement) = (self.model.shapes.box_axes(packed)?, self.model.shapes.placement(packed));
+        Some(PlainBox { centre: placement.centre, axes, size: placement.dimensions })
     }
 
     #[inline(always)]
-    pub(crate) fn stored(&self) -> Stored<'a> {
-        let Model { nodes, received, pieces, .. } = self.model;
-        match self.record.piece().map(|piece| &pieces[piece].0) {
-            None => Stored::Packed(&received[nodes[self.node().0].received].0),
-            Some(Geometry::Packed(packed)) => Stored::Packed(packed),
-            Some(Geometry::Edited(shape)) => Stored::Whole(shape),
-            Some(Geometry::Deferred(deferred)) => Stored::Whole(deferred.shape()),
+    fn stored(&self) -> Stored<'a> {
+        match self.own_shape() {
+            None => Stored::Packed(self.model.nodes[self.node().0].received),
+            Some(OwnShape { derived, edit: None }) => Stored::Packed(*derived),
+            Some(OwnShape { edit: Some(edit), .. }) => Stored::Whole(edit.shape()),
         }
+    }
+
+    #[inline(always)]
+    fn own_shape(&self) -> Option<&'a OwnShape> {
+        Some(&self.model.own_shapes[self.record.own_shape()?])
     }
 
     /// What [`Model::defer`] gave it, unless it was removed or changed since.
     #[inline]
     pub fn deferred(&self) -> Option<&'a Arc<Deferred>> {
-        match &self.model.pieces[self.record.piece()?].0 {
-            Geometry::Deferred(deferred) if !self.is_removed() => Some(deferred),
+        match &self.own_shape()?.edit {
+            Some(Edit::Deferred(deferred)) if !self.is_removed() => Some(deferred),
             _ => None,
         }
     }
 
     pub fn place(&self) -> Place {
-        self.record.piece().map_or_else(|| self.model.place(self.node()), |piece| self.model.pieces[piece].1)
+        self.own_shape().map_or_else(|| self.model.place(self.node()), |own| self.model.shapes.place(own.derived))
     }
 
     pub fn kind(&self) -> Kind {
@@ -265,7 +233,7 @@ impl<'a> Terminal<'a> {
             return Kind::of_mesh(deferred.kind(), self.is_void());
         }
         let like = match self.stored() {
-            Stored::Packed(packed) => self.model.templates.template(packed),
+            Stored::Packed(packed) => self.model.shapes.template(packed),
             Stored::Whole(shape) => shape,
         };
         Kind::of(like, self.is_void())

@@ -1,0 +1,60 @@
+//! Running sums.
+
+/// A sum that carries its rounding error along, so that a million bricks add up to their wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sum {
+    rounded: f64,
+    error: f64,
+}
+
+impl Sum {
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        let total = self.rounded + value;
+        let taken = total - self.rounded;
+        self.error += (self.rounded - (total - taken)) + (value - taken);
+        self.rounded = total;
+    }
+
+    pub fn merge(&mut self, other: Sum) {
+        self.add(other.rounded);
+        self.error += other.error;
+    }
+
+    pub fn value(self) -> f64 {
+        self.rounded + self.error
+    }
+
+    pub fn of(values: impl IntoIterator<Item = f64>) -> f64 {
+        let mut sum = Sum::default();
+        values.into_iter().for_each(|value| sum.add(value));
+        sum.value()
+    }
+}
+
+/// All that was given to `report` under one name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Report {
+    pub count: u64,
+    pub sum: Sum,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Report { count: 0, sum: Sum::default(), min: f64::INFINITY, max: f64::NEG_INFINITY }
+    }
+}
+
+impl Report {
+    pub(crate) fn add(&mut self, value: f64) {
+        self.merge(&Report { count: 1, sum: Sum { rounded: value, error: 0.0 }, min: value, max: value });
+    }
+
+    pub(crate) fn merge(&mut self, other: &Report) {
+        self.count += other.count;
+        self.sum.merge(other.sum);
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+    }
+}
