@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         let sharing = Sharing { components, shares: shares(arms, &takers), aligns };
         self.check_room(sharing.shares.len() as u64, span)?;
         self.for_each_share(arms, &sharing, here, |machine, share, here| {
-            machine.chain(&arms.arms[share.arm].chain, 0, 0, here)
+            machine.chain(&arms.arms[share.arm].chain, 0, 0, &mut { *here })
         })
     }
 

@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
         self.push_arguments(call.slot_count, &call.arguments, here)?;
         self.begin(call.span, here.node);
         let result = act(&mut Call { machine: self, base, subject, here, span: call.span, is_result_used: true });
-        self.stack.truncate(base);
+        self.pop_to(base);
         result.at(call.span)
     }
 
@@ -79,14 +79,12 @@ impl<'a> Machine<'a> {
     pub(super) fn push_arguments(&mut self, count: usize, arguments: &'a [(usize, Expr)], here: &Here) -> Result<()> {
         let base = self.stack.len();
         for (position, argument) in arguments {
-            let value = match argument {
-                Expr::Number(_) | Expr::Arithmetic(..) => Value::Number(self.number(argument, here)?),
-                _ => self.value(argument, here)?,
-            };
-            if base + position == self.stack.len() {
-                self.stack.push(value);
+            if matches!(argument, Expr::Number(_) | Expr::Arithmetic(..)) && base + position == self.stack.len() {
+                let number = self.number(argument, here)?;
+                self.push_with(|| Value::Number(number));
             } else {
-                self.grow_stack_to(base + count);
+                let value = self.value(argument, here)?;
+                self.grow_stack_to(base + position + 1);
                 self.stack[base + position] = value;
             }
         }
@@ -97,7 +95,24 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn grow_stack_to(&mut self, height: usize) {
         while self.stack.len() < height {
-            self.stack.push(Value::Unset);
+            self.push_with(|| Value::Unset);
+        }
+    }
+
+    /// The value is made once there is room, so that it is written straight to its place.
+    #[inline(always)]
+    fn push_with(&mut self, value: impl FnOnce() -> Value) {
+        self.stack.extend(std::iter::once_with(value));
+    }
+
+    /// Numbers need no dropping, which `truncate` would call a function to find out.
+    #[inline(always)]
+    pub(super) fn pop_to(&mut self, height: usize) {
+        while self.stack.len() > height {
+            match self.stack.last() {
+                Some(Value::Number(_)) => std::mem::forget(self.stack.pop()),
+                _ => return self.stack.truncate(height),
+            }
         }
     }
 

@@ -1,4 +1,6 @@
 //! Applying rules: their operations left to right, then their successors.
+//!
+//! A chain uses up the `Here` that it is given and the random stream. Whoever goes on afterwards restores them.
 
 use glam::DVec3;
 use psm_geometry::Shape;
@@ -9,7 +11,7 @@ use smallvec::SmallVec;
 use super::random::Branch;
 use super::{Here, Machine};
 use crate::failure::{Located, Result};
-use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, RuleCall, RuleGroup, Step};
+use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, Rule, RuleCall, RuleGroup, Step};
 use crate::value::Value;
 
 /// The last result of a mark, which the next piece nearly always wants too.
@@ -21,34 +23,44 @@ pub struct Memo {
 
 impl<'a> Machine<'a> {
     #[inline(never)]
-    pub(super) fn rule(&mut self, call: &'a RuleCall, here: &Here) -> Result<()> {
+    pub(super) fn rule(&mut self, call: &'a RuleCall, here: &mut Here) -> Result<()> {
         let group = &self.job.program.rule_groups[call.group];
         let base = self.stack.len();
         if !group.parameters.is_empty() {
-            self.push_arguments(group.parameters.len(), &call.arguments, here)?;
+            self.push_rule_arguments(group, call, here)?;
         }
         self.descend(call.span)?;
         self.check_room(1, call.span)?;
         let node = self.model.add_node(here.node, group.name, here.piece(), here.style, group.origin);
-        let outer = (self.frame.rule_parameters, self.random);
-        (self.frame.rule_parameters, self.random) = (base, self.random.branch(Branch::Node, 0));
-        let result = self.first_that_holds(group, &Here::receiving(node, here.shape, here.style, here.place));
-        (self.frame.rule_parameters, self.random) = outer;
-        self.stack.truncate(base);
+        here.hand_to(node);
+        self.random = self.random.branch(Branch::Node, 0);
+        let outer = std::mem::replace(&mut self.frame.rule_parameters, base);
+        let result = self.apply(group, here);
+        self.frame.rule_parameters = outer;
+        self.pop_to(base);
         self.ascend();
         result.map_err(|failure| self.traced(failure, node))
     }
 
-    #[inline]
-    fn first_that_holds(&mut self, group: &'a RuleGroup, here: &Here) -> Result<()> {
-        if !group.defaults.is_empty() {
-            self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
+    #[inline(never)]
+    fn push_rule_arguments(&mut self, group: &RuleGroup, call: &'a RuleCall, here: &Here) -> Result<()> {
+        self.push_arguments(group.parameters.len(), &call.arguments, here)
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, group: &'a RuleGroup, here: &mut Here) -> Result<()> {
+        match group.rules.first() {
+            Some(Rule { condition: None, chain, .. }) if group.defaults.is_empty() => self.chain(chain, 0, 0, here),
+            _ => self.apply_first_that_holds(group, here),
         }
+    }
+
+    #[inline(never)]
+    fn apply_first_that_holds(&mut self, group: &'a RuleGroup, here: &mut Here) -> Result<()> {
+        self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
         for rule in &group.rules {
             if rule.condition.as_ref().map_or(Ok(true), |condition| self.condition(condition, here))? {
-                if rule.origin != group.origin {
-                    self.model.set_source(here.node, rule.origin);
-                }
+                self.model.set_source(here.node, rule.origin);
                 return self.chain(&rule.chain, 0, 0, here);
             }
         }
@@ -69,7 +81,7 @@ impl<'a> Machine<'a> {
 
     /// The chain from the operation at `from`. `slot` is the position of the size or `I` that made the piece.
     #[inline(always)]
-    pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
+    pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &mut Here) -> Result<()> {
         match chain.operations.get(from) {
             None => self.ending(chain, slot, here),
             Some(Operation::Divide(division)) => self.divide(division, chain, from + 1, here),
@@ -78,18 +90,17 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
-        let mut here = *here;
+    fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &mut Here) -> Result<()> {
         for (at, operation) in (from..).zip(&chain.operations[from..]) {
             match operation {
-                Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, &here)?,
-                Operation::Step(_) => return self.reshaping_steps(chain, at, slot, &here),
-                Operation::Divide(division) => return self.divide(division, chain, at + 1, &here),
-                Operation::Several(steps) => return self.several(steps, chain, at + 1, &here),
-                Operation::Parts(parts) => return self.parts(parts, chain, at + 1, &here),
+                Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, here)?,
+                Operation::Step(_) => return self.reshaping_steps(chain, at, slot, here),
+                Operation::Divide(division) => return self.divide(division, chain, at + 1, here),
+                Operation::Several(steps) => return self.several(steps, chain, at + 1, here),
+                Operation::Parts(parts) => return self.parts(parts, chain, at + 1, here),
             }
         }
-        self.ending(chain, slot, &here)
+        self.ending(chain, slot, here)
     }
 
     #[inline(never)]
@@ -110,7 +121,7 @@ impl<'a> Machine<'a> {
             chain,
             at,
             slot,
-            &Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here },
+            &mut Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here },
         )
     }
 
@@ -179,7 +190,7 @@ impl<'a> Machine<'a> {
 
     /// Only a switch, so that the usual endings do not pay for the stack that the others need.
     #[inline(always)]
-    fn ending(&mut self, chain: &'a Chain, slot: usize, here: &Here) -> Result<()> {
+    fn ending(&mut self, chain: &'a Chain, slot: usize, here: &mut Here) -> Result<()> {
         match &chain.ending {
             Ending::Rule(call) => self.rule(call, here),
             Ending::Terminal if here.is_as_received => {
@@ -215,8 +226,9 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn successor(&mut self, chain: &'a Chain, here: &Here) -> Result<()> {
-        self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })
+    fn successor(&mut self, chain: &'a Chain, here: &mut Here) -> Result<()> {
+        here.start = here.shape;
+        self.chain(chain, 0, 0, here)
     }
 
     #[inline(never)]
@@ -225,9 +237,8 @@ impl<'a> Machine<'a> {
         for (position, chain) in chains.iter().enumerate() {
             self.random = if position == 0 { outer } else { outer.branch(Branch::Successor, position) };
             // Only one terminal may share its node's shape, so that each counts towards the limit.
-            self.successor(chain, &Here { is_as_received: here.is_as_received && position == 0, ..*here })?;
+            self.successor(chain, &mut Here { is_as_received: here.is_as_received && position == 0, ..*here })?;
         }
-        self.random = outer;
         Ok(())
     }
 }

@@ -26,26 +26,19 @@ impl<'a> Machine<'a> {
         if let Some(length) = division.length.filter(|_| axis.is_angle()) {
             return Err(length_as_angle(length).into());
         }
-        let computed;
-        let sizes: &[Size] = match &division.sizes {
-            Sizes::Constant(sizes) => sizes,
-            sizes => {
-                computed = self.sizes(sizes, here)?;
-                &computed
-            }
-        };
+        let mut computed = SmallVec::new();
+        let sizes = self.sizes(&division.sizes, &mut computed, here)?;
         if let Some(successors) = division.successors.filter(|&successors| successors != sizes.len()) {
             return Err(successor_mismatch(span, sizes.len(), "size", successors).into());
         }
-        let plan = match &division.offset {
-            Some(offset) => geometry::Division::repeat(here.shape, axis, sizes, self.number(offset, here)?),
-            None => geometry::Division::split(here.shape, axis, sizes),
-        };
+        let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
         // Borrowed where it lies, since moving it would cost more than making it.
+        let mut plan = geometry::Division::along(here.shape, axis);
         let plan = match plan {
-            Ok(ref plan) => plan,
+            Ok(ref mut plan) => plan,
             Err(error) => return Err(error).at(span),
         };
+        plan.lay_out(sizes, offset).at(span)?;
         self.check_room(plan.planned_count(), span)?;
         if let Some((covered, whole)) = plan.shortfall() {
             self.warn(span, here.node, || falls_short(axis, covered, whole));
@@ -62,27 +55,31 @@ impl<'a> Machine<'a> {
             drop(memory::reserve(plan.planned_count() as usize, BYTES_A_CUT_PIECE, Need::Shapes));
         }
         let pieces = plan.pieces(self.segments()).at(span)?;
-        let siblings = Siblings { chain, next, here, random: self.random, count: pieces.len() as u32 };
-        self.siblings(&siblings, &mut pieces.walk())?;
-        self.random = siblings.random;
-        Ok(())
+        let siblings = Siblings { chain, next, here, random: self.random.rewound(), count: pieces.len() as u32 };
+        self.siblings(&siblings, &mut pieces.walk())
     }
 
-    fn sizes(&mut self, sizes: &'a Sizes, here: &Here) -> Result<SmallVec<[Size; 8]>> {
+    /// Those that are not constant are put into `computed`, which starts empty.
+    #[inline(always)]
+    fn sizes<'s>(&mut self, sizes: &'a Sizes, computed: &'s mut SmallVec<[Size; 8]>, here: &Here) -> Result<&'s [Size]>
+    where
+        'a: 's,
+    {
         match sizes {
-            Sizes::Constant(sizes) => Ok(sizes[..].into()),
-            Sizes::Computed(array) => Ok(self.value(array, here)?.members(Value::size)),
+            Sizes::Constant(sizes) => return Ok(sizes),
+            Sizes::Computed(array) => *computed = self.value(array, here)?.members(Value::size),
             Sizes::Listed(items) => {
-                let mut sizes = SmallVec::new();
                 for item in items {
-                    sizes.push(match item {
+                    computed.push(match item {
+                        Expr::Constant(size) => size.size(),
+                        Expr::Floating(weight) => Size::Floating(self.number(weight, here)?),
                         Expr::Number(_) | Expr::Arithmetic(..) => Size::Fixed(self.number(item, here)?),
                         _ => self.value(item, here)?.size(),
                     });
                 }
-                Ok(sizes)
             }
         }
+        Ok(computed)
     }
 
     /// Each `I` starts from the predecessor; every other step acts on all the shapes made so far.
@@ -108,9 +105,8 @@ impl<'a> Machine<'a> {
         let outer = self.random;
         for (slot, (shape, style)) in shapes.iter().enumerate().filter(|(_, (shape, _))| !shape.is_empty()) {
             self.random = outer.branch(Branch::Piece, slot);
-            self.chain(chain, next, slot, &Here { style: *style, ..here.with_piece(shape, here.place) })?;
+            self.chain(chain, next, slot, &mut Here { style: *style, ..here.with_piece(shape, here.place) })?;
         }
-        self.random = outer;
         Ok(())
     }
 
@@ -125,7 +121,6 @@ impl<'a> Machine<'a> {
             let random = outer.branch(Branch::Successor, slot as usize);
             self.siblings(&Siblings { chain, next, here, random, count: pieces.len() as u32 }, &mut pieces.iter())?;
         }
-        self.random = outer;
         Ok(())
     }
 }

@@ -60,6 +60,11 @@ impl<'a> Machine<'a> {
             }
             Expr::Negate(operand) => Ok(-self.number(operand, here)?),
             Expr::Truncate(operand, span) => integer::truncated(self.number(operand, here)?).at(*span),
+            Expr::Builtin(function, call) => self.builtin(call, here.shape, here, |call| match function(call) {
+                // Matched where it lies, since a moved value is slow to read.
+                Ok(Value::Number(number)) => Ok(number),
+                other => other.map(|value| value.number()),
+            }),
             _ => Ok(self.value(expression, here)?.number()),
         }
     }

@@ -103,6 +103,12 @@ impl<'h> Here<'h> {
         Here { shape, start: shape, style, place, node, selectors: Selectors::ALL, is_as_received: true }
     }
 
+    /// Begins the chain of a node that has just received this shape.
+    #[inline]
+    fn hand_to(&mut self, node: NodeId) {
+        (self.start, self.node, self.selectors, self.is_as_received) = (self.shape, node, Selectors::ALL, true);
+    }
+
     /// Missing if the node already holds it.
     #[inline]
     fn piece(&self) -> Option<(&'h Shape, Place)> {

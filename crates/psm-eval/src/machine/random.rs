@@ -34,6 +34,12 @@ impl Random {
         first.branch(Branch::Block, feature).branch(Branch::Piece, part)
     }
 
+    /// The same stream from its start. It has the same branches.
+    #[inline]
+    pub fn rewound(self) -> Random {
+        Random { key: self.key, drawn: 0, forks: 0 }
+    }
+
     #[inline]
     pub fn branch(self, kind: Branch, position: usize) -> Random {
         let salt = ((position as u64) << 3 | (kind as u64 + 1)).wrapping_mul(GOLDEN);

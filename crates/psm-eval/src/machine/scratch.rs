@@ -11,7 +11,7 @@ impl<'a> Machine<'a> {
     pub(super) fn terminals_of(&mut self, chain: &'a Chain, here: &Here) -> Result<Vec<Shape>> {
         self.check_stack(chain.span)?;
         let (mark, escapes) = (self.model.mark(), self.escapes);
-        self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })?;
+        self.chain(chain, 0, 0, &mut Here { start: here.shape, ..*here })?;
         let shapes = crate::value::collected(self.model.terminals_since(mark).map(|terminal| terminal.shape()));
         if self.escapes == escapes {
             self.model.truncate(mark)

@@ -94,7 +94,7 @@ impl<'a> Machine<'a> {
             let Some(piece) = pieces.next_piece() else { break };
             self.random = random.branch(Branch::Piece, index as usize);
             let place = Place { index, count, cycle: piece.cycle };
-            self.chain(chain, next, piece.slot as usize, &here.with_piece(&piece.shape, place))?;
+            self.chain(chain, next, piece.slot as usize, &mut here.with_piece(&piece.shape, place))?;
         }
         Ok(())
     }

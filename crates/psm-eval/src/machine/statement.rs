@@ -71,7 +71,7 @@ impl<'a> Machine<'a> {
             Statement::Rules { start, first } => {
                 let start = start.as_ref().map(|start| self.value(start, here)).transpose()?;
                 self.derive_from(start.map(|start| start.shape()), here, |machine, here| {
-                    if here.shape.is_empty() { Ok(()) } else { machine.rule(first, here) }
+                    if here.shape.is_empty() { Ok(()) } else { machine.rule(first, &mut { *here }) }
                 })?;
             }
         }

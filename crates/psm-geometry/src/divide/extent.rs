@@ -1,7 +1,6 @@
 //! How far a shape reaches along the axis of a division.
 
 use super::DivisionAxis;
-use super::layout::Stretch;
 use crate::{Axis, Cylindrical, Error, Form, Interval, MeshKind, Number, Result, Shape, tolerance};
 
 const LARGEST_REACH: f64 = 1e150;
@@ -15,28 +14,35 @@ pub(super) struct Extent {
     pub tolerance: f64,
 }
 
+/// The part of an extent that one piece takes, measured from its low end.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub from: f64,
+    pub to: f64,
+    /// The size as it was asked for, unless it was cut short, so that like pieces are alike to the last digit.
+    pub length: f64,
+    pub slot: u32,
+    pub cycle: u32,
+}
+
 impl Extent {
-    #[inline]
+    #[inline(always)]
     pub fn of(shape: &Shape, axis: DivisionAxis) -> Result<Extent> {
-        match (&shape.form, axis) {
+        let (ends, tolerance) = match (&shape.form, axis) {
             (Form::Box { size, .. }, DivisionAxis::Straight(along)) => {
-                let length = size[along.index()];
-                Ok(Extent {
-                    axis,
-                    ends: Interval::new(-length / 2.0, length / 2.0),
-                    length,
-                    tolerance: shape.tolerance(),
-                })
+                let half = size[along.index()] / 2.0;
+                (Interval::new(-half, half), shape.tolerance())
             }
-            _ => Extent::of_any(shape, axis),
-        }
+            _ => Extent::ends_and_tolerance(shape, axis)?,
+        };
+        Ok(Extent { axis, ends, length: ends.length(), tolerance })
     }
 
-    fn of_any(shape: &Shape, axis: DivisionAxis) -> Result<Extent> {
+    fn ends_and_tolerance(shape: &Shape, axis: DivisionAxis) -> Result<(Interval, f64)> {
         let tolerance_within = |reach: f64| tolerance(shape.frame.origin.abs().max_element() + reach);
         let lengths = |ends: Interval, reach: f64| (ends, tolerance_within(reach));
         let angles = |ends: Interval, radius: f64| (ends, tolerance_within(radius) / radius);
-        let (ends, tolerance) = match (&shape.form, axis) {
+        Ok(match (&shape.form, axis) {
             (Form::Empty, _) => (Interval::new(0.0, 0.0), 0.0),
             (Form::Cylindrical(round), DivisionAxis::Straight(Axis::Y)) => {
                 lengths(Interval::new(-0.5, 0.5).scaled(round.height), round.wider_end().to.max(round.height / 2.0))
@@ -55,8 +61,7 @@ impl Extent {
             (Form::Spherical(round), DivisionAxis::Theta) => angles(round.theta, round.radius.to),
             (Form::Spherical(round), DivisionAxis::Phi) => angles(round.phi, round.radius.to),
             _ => return Err(missing_axis(shape, axis)),
-        };
-        Ok(Extent { axis, ends, length: ends.length(), tolerance })
+        })
     }
 
     /// A stretch in the shape's own coordinates.

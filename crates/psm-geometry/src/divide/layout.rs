@@ -3,20 +3,23 @@
 use smallvec::SmallVec;
 
 use super::Size;
-use super::extent::Extent;
+use super::extent::{Extent, Stretch};
 use crate::{Error, Number, Result};
 
 /// A pattern laid end to end over `0..covered`. A split is a pattern that is laid once.
-#[derive(Default)]
 pub(super) struct Layout {
     parts: SmallVec<[Part; 4]>,
     period: f64,
     offset: f64,
     pub covered: f64,
-    pub start: Cursor,
+    pub count: u64,
+    /// Where in the pattern the first piece is.
+    first_cycle: u32,
+    first_part: u32,
 }
 
 /// A size that makes a piece.
+#[derive(Clone, Copy)]
 struct Part {
     /// From the start of the pattern.
     end: f64,
@@ -24,27 +27,34 @@ struct Part {
     slot: u32,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Cursor {
+/// The stretches of a layout that are still to come.
+#[derive(Clone)]
+pub(super) struct Stretches<'a> {
+    layout: &'a Layout,
+    parts: &'a [Part],
     pub remaining: u64,
     from: f64,
     cycle: u32,
-    part: u32,
-}
-
-pub(super) struct Stretch {
-    pub from: f64,
-    pub to: f64,
-    /// The size as it was asked for, unless it was cut short, so that like pieces are alike to the last digit.
-    pub length: f64,
-    pub slot: u32,
-    pub cycle: u32,
+    part: usize,
 }
 
 /// Keeps sums of sizes finite.
 const LARGEST_SIZE: f64 = 1e100;
 
 impl Layout {
+    #[inline(always)]
+    pub fn empty() -> Layout {
+        Layout {
+            parts: SmallVec::new(),
+            period: 0.0,
+            offset: 0.0,
+            covered: 0.0,
+            count: 0,
+            first_cycle: 0,
+            first_part: 0,
+        }
+    }
+
     #[inline]
     pub fn split(&mut self, extent: &Extent, sizes: &[Size]) -> Result<()> {
         let (fixed, weight) = totals(extent, sizes)?;
@@ -53,7 +63,7 @@ impl Layout {
         self.covered = if falls_short { self.period } else { extent.length };
         let end = self.covered - extent.tolerance;
         let last = self.parts.iter().position(|part| part.end >= end);
-        self.start.remaining = last.map_or(self.parts.len(), |last| last + 1) as u64;
+        self.count = last.map_or(self.parts.len(), |last| last + 1) as u64;
         Ok(())
     }
 
@@ -75,8 +85,8 @@ impl Layout {
         let (first, last) = (self.part_reaching(tolerance), self.part_reaching(length - tolerance));
         let per_cycle = self.parts.len() as u64;
         let position = |(cycle, part): (u64, usize)| cycle.saturating_mul(per_cycle).saturating_add(part as u64);
-        let remaining = position(last).saturating_sub(position(first)).saturating_add(1);
-        self.start = Cursor { remaining, from: 0.0, cycle: first.0 as u32, part: first.1 as u32 };
+        self.count = position(last).saturating_sub(position(first)).saturating_add(1);
+        (self.first_cycle, self.first_part) = (first.0 as u32, first.1 as u32);
         Ok(())
     }
 
@@ -110,16 +120,26 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn next(&self, cursor: &mut Cursor) -> Option<Stretch> {
-        cursor.remaining = cursor.remaining.checked_sub(1)?;
-        let Cursor { remaining, from, cycle, part } = *cursor;
-        let Part { end, length, slot } = self.parts[part as usize];
-        let to = if remaining == 0 { self.covered } else { f64::from(cycle) * self.period + end - self.offset };
-        let is_whole = (to - from - length).abs() <= 8.0 * f64::EPSILON * (self.covered + self.offset);
-        cursor.from = to;
-        cursor.part += 1;
-        if cursor.part as usize == self.parts.len() {
-            (cursor.cycle, cursor.part) = (cycle.wrapping_add(1), 0);
+    pub fn stretches(&self) -> Stretches<'_> {
+        let (cycle, part) = (self.first_cycle, self.first_part as usize);
+        Stretches { layout: self, parts: &self.parts, remaining: self.count, from: 0.0, cycle, part }
+    }
+}
+
+impl Iterator for Stretches<'_> {
+    type Item = Stretch;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Stretch> {
+        self.remaining = self.remaining.checked_sub(1)?;
+        let Layout { period, offset, covered, .. } = *self.layout;
+        let (from, cycle, Part { end, length, slot }) = (self.from, self.cycle, self.parts[self.part]);
+        let to = if self.remaining == 0 { covered } else { f64::from(cycle) * period + end - offset };
+        let is_whole = (to - from - length).abs() <= 8.0 * f64::EPSILON * (covered + offset);
+        self.from = to;
+        self.part += 1;
+        if self.part == self.parts.len() {
+            (self.cycle, self.part) = (cycle.wrapping_add(1), 0);
         }
         Some(Stretch { from, to, length: if is_whole { length } else { to - from }, slot, cycle })
     }

@@ -59,29 +59,37 @@ pub struct Division<'a> {
 }
 
 impl<'a> Division<'a> {
-    #[inline(always)]
     pub fn split(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size]) -> Result<Self> {
-        let mut division = Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::default() };
-        if !shape.is_empty() {
-            division.layout.split(&division.extent, sizes)?;
-        }
-        Ok(division)
+        let mut division = Division::along(shape, axis)?;
+        division.lay_out(sizes, None).map(|()| division)
     }
 
     /// With floating sizes, `offset` shifts the pattern after it has been fitted.
-    #[inline(always)]
     pub fn repeat(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size], offset: f64) -> Result<Self> {
-        let mut division = Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::default() };
-        if !shape.is_empty() {
-            division.layout.repeat(&division.extent, sizes, offset)?;
+        let mut division = Division::along(shape, axis)?;
+        division.lay_out(sizes, Some(offset)).map(|()| division)
+    }
+
+    /// One with no pieces yet. Laying it out where it lies is quicker than moving a finished one.
+    #[inline(always)]
+    pub fn along(shape: &'a Shape, axis: DivisionAxis) -> Result<Self> {
+        Ok(Division { shape, extent: Extent::of(shape, axis)?, layout: Layout::empty() })
+    }
+
+    /// Turns what [`Division::along`] gave into a `repeat` if there is an offset, and otherwise into a `split`.
+    #[inline(always)]
+    pub fn lay_out(&mut self, sizes: &[Size], offset: Option<f64>) -> Result<()> {
+        match offset {
+            _ if self.shape.is_empty() => Ok(()),
+            Some(offset) => self.layout.repeat(&self.extent, sizes, offset),
+            None => self.layout.split(&self.extent, sizes),
         }
-        Ok(division)
     }
 
     /// The most pieces it can make, saturating; plane cuts may find some stretches empty.
     #[inline]
     pub fn planned_count(&self) -> u64 {
-        self.layout.start.remaining
+        self.layout.count
     }
 
     /// The length that the sizes of a `split` cover and the whole length, if a rest is dropped.
@@ -91,21 +99,20 @@ impl<'a> Division<'a> {
     }
 
     /// The pieces from the low end, none of them empty. Those of a primitive are made one by one.
-    #[inline]
+    #[inline(always)]
     pub fn pieces(&self, segments: u32) -> Result<Pieces<'_>> {
-        let mut cursor = self.layout.start;
+        let mut stretches = self.layout.stretches();
         let mut cut = Vec::new();
         if let Some(axis) = piece::axis_needing_planes(self.shape, self.extent.axis) {
             cut = self.cut_pieces(axis, segments)?;
-            cursor.remaining = 0;
+            stretches.remaining = 0;
         }
-        Ok(Pieces { division: self, cursor, cut: cut.into_iter() })
+        Ok(Pieces { division: self, stretches, cut: cut.into_iter() })
     }
 
     /// All the pieces at once: exact where they can be, the rest cut by planes.
     fn cut_pieces(&self, axis: Axis, segments: u32) -> Result<Vec<Piece>> {
-        let mut cursor = self.layout.start;
-        let stretches: Vec<_> = std::iter::from_fn(|| self.layout.next(&mut cursor)).collect();
+        let stretches: Vec<_> = self.layout.stretches().collect();
         let exact: Vec<_> = stretches.iter().map(|stretch| piece::exact(self.shape, &self.extent, stretch)).collect();
         let inexact = stretches.iter().zip(&exact).filter(|(_, exact)| exact.is_none());
         let ranges: Vec<Interval> = inexact.map(|(stretch, _)| self.extent.open_ended(stretch)).collect();

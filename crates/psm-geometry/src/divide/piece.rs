@@ -3,8 +3,7 @@
 use glam::DVec3;
 
 use super::DivisionAxis::{self, Phi, R, Straight, Theta};
-use super::extent::Extent;
-use super::layout::Stretch;
+use super::extent::{Extent, Stretch};
 use crate::{Axis, Cylindrical, Direction, Form, Interval, Shape, Spherical};
 
 /// The axis, if [`exact`] may have no answer for some piece along it.
@@ -25,10 +24,14 @@ pub(super) fn exact(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option
 /// If `shape` is a box, turns a copy of it, or another of its pieces, into the piece for this stretch.
 #[inline(always)]
 pub(super) fn move_box(piece: &mut Shape, shape: &Shape, extent: &Extent, stretch: &Stretch) -> bool {
-    let (Form::Box { .. }, Form::Box { size, .. }, Straight(axis)) = (&shape.form, &mut piece.form, extent.axis) else {
+    let (Form::Box { size: whole, .. }, Form::Box { size, .. }, Straight(axis)) =
+        (&shape.form, &mut piece.form, extent.axis)
+    else {
         return false;
     };
-    size.as_mut()[axis.index()] = stretch.length;
+    // Written whole, as it will be read: a processor stalls on a wide read of narrow writes that have just been made.
+    let unit = DVec3::AXES[axis.index()];
+    *size = *whole * (1.0 - unit) + unit * stretch.length;
     let shift = extent.ends.from + (stretch.from + stretch.to) / 2.0;
     let along = DVec3::from_slice(&shape.frame.axes.as_ref()[3 * axis.index()..]);
     piece.frame.origin = shape.frame.origin + along * shift;
