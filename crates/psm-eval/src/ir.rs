@@ -488,7 +488,7 @@ pub struct Arm {
     /// Of the selector.
     pub span: Span,
     /// For x, y and z, whether it can match nothing of an inset that goes round that axis.
-    pub idle_round: [bool; 3],
+    pub never_matches_round: [bool; 3],
     pub merges: bool,
     pub chain: Chain,
 }

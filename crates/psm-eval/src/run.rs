@@ -12,7 +12,7 @@ use crate::defines::{self, Define};
 use crate::failure::{Cause, Failure};
 use crate::imports::unreadable;
 use crate::machine::{Job, Machine, Warnings};
-use crate::relay::in_order;
+use crate::pipeline::in_order;
 use crate::resources::Resources;
 use crate::{Host, ParamState, PrintHolder, Program, on_pool};
 
@@ -112,26 +112,26 @@ impl Program {
     ) -> Outcome {
         on_pool(|| {
             let resources = Resources::new(self, files, reader.forced_units);
-            let mut total = Total::default();
+            let mut combined = Combined::default();
             let sites = |source: &SiteSource| match sites {
                 Some(sites) => Ok(Cow::Borrowed(sites)),
                 None => source.read(files, options, |files, path, how| reader.sites(files, path, how).map(Cow::Owned)),
             };
-            let result = psm_geometry::memory::guard(|| self.run_into(&mut total, sites, &resources, options, host));
+            let result = psm_geometry::memory::guard(|| self.run_into(&mut combined, sites, &resources, options, host));
             let status = result.unwrap_or_else(|error| Err(error.into())).unwrap_or_else(|failure| {
-                total.model = Model::default();
+                combined.model = Model::default();
                 if failure.0.cause == Cause::Cancelled {
                     return Status::Cancelled;
                 }
-                total.add_error(failure.0.diagnostic);
+                combined.add_error(failure.0.diagnostic);
                 Status::Failed
             });
             Outcome {
                 status,
-                model: total.model,
-                diagnostics: [total.warnings.into_list(), total.errors].concat(),
+                model: combined.model,
+                diagnostics: [combined.warnings.into_list(), combined.errors].concat(),
                 sources: resources.sources.into_inner(),
-                params: total.params,
+                params: combined.params,
                 georeference: resources.georeference.into_inner(),
             }
         })
@@ -139,7 +139,7 @@ impl Program {
 
     fn run_into<'s>(
         &self,
-        total: &mut Total,
+        combined: &mut Combined,
         sites: impl FnOnce(&SiteSource) -> Result<Cow<'s, Sites>, Diagnostic>,
         resources: &Resources,
         options: &RunOptions,
@@ -147,23 +147,30 @@ impl Program {
     ) -> Result<Status, Failure> {
         let defines = options.defines.iter().map(|(name, text)| defines::read(&self.units[0], name, text));
         let defines: Vec<Define> = defines.collect::<Result<_, _>>()?;
-        let job =
-            Job { program: self, options, resources, host, defines: &defines, site: None, room: options.max_shapes };
+        let job = Job {
+            program: self,
+            options,
+            resources,
+            host,
+            defines: &defines,
+            site: None,
+            shape_budget: options.max_shapes,
+        };
         let Some(source) = &options.site else {
             let finished = Machine::run(job);
-            (total.model, total.warnings, total.params) = (finished.model, finished.warnings, finished.params);
+            (combined.model, combined.warnings, combined.params) = (finished.model, finished.warnings, finished.params);
             return finished.result.map(|()| Status::Done);
         };
 
         let sites = sites(source)?;
         for warning in &sites.warnings {
-            total.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
+            combined.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }
         resources.georeference.get_or_init(|| sites.georeference.clone());
-        total.run_sites(job, &sites.sites)?;
-        Ok(match total.errors.len() {
+        combined.run_sites(job, &sites.sites)?;
+        Ok(match combined.errors.len() {
             0 => Status::Done,
-            _ if total.model.node_count() == 0 => Status::Failed,
+            _ if combined.model.node_count() == 0 => Status::Failed,
             _ => Status::SomeSitesFailed,
         })
     }
@@ -171,7 +178,7 @@ impl Program {
 
 /// The runs on all sites so far, as one.
 #[derive(Default)]
-struct Total {
+struct Combined {
     model: Model,
     warnings: Warnings,
     errors: Vec<Diagnostic>,
@@ -179,21 +186,21 @@ struct Total {
 }
 
 /// A site's run, with what it printed held back until its turn.
-struct Held {
-    finished: crate::machine::Finished,
+struct SiteRun {
+    finished: crate::machine::RunResult,
     prints: Vec<String>,
 }
 
-impl Total {
-    const MOST_ERRORS: usize = 50;
+impl Combined {
+    const MAX_ERRORS: usize = 50;
 
     fn run_sites(&mut self, job: Job, sites: &[Site]) -> Result<(), Failure> {
         let window = 32 * rayon::current_num_threads();
         // Those on their way together stay within the limit. A site that needs more is run again, alone.
-        let room = job.room / sites.len().min(window) as u64;
+        let shape_budget = job.shape_budget / sites.len().min(window) as u64;
         let on_site = |at: usize| Job { site: Some((at, &sites[at])), ..job };
-        let run = |at| (at, run_held(Job { room, ..on_site(at) }));
-        let add = |(at, held)| match self.add(on_site(at), held, room) {
+        let run = |at| (at, run_site(Job { shape_budget, ..on_site(at) }));
+        let add = |(at, site_run)| match self.add(on_site(at), site_run, shape_budget) {
             Ok(()) => {
                 job.host.sites_done(at + 1, sites.len());
                 ControlFlow::Continue(())
@@ -203,15 +210,15 @@ impl Total {
         in_order(0..sites.len(), window, run, add).break_value().map_or(Ok(()), Err)
     }
 
-    fn add(&mut self, job: Job, mut held: Held, room_given: u64) -> Result<(), Failure> {
-        let room = job.room.saturating_sub(self.model.shape_count() as u64);
-        let cause = |held: &Held| held.finished.result.as_ref().err().map(|failure| failure.0.cause);
-        let was_cramped = cause(&held) == Some(Cause::TooManyShapes) && room != room_given;
-        if was_cramped || held.finished.model.shape_count() as u64 > room {
-            held = run_held(Job { room, ..job });
+    fn add(&mut self, job: Job, mut site_run: SiteRun, budget_given: u64) -> Result<(), Failure> {
+        let shape_budget = job.shape_budget.saturating_sub(self.model.shape_count() as u64);
+        let cause = |site_run: &SiteRun| site_run.finished.result.as_ref().err().map(|failure| failure.0.cause);
+        let hit_its_share = cause(&site_run) == Some(Cause::TooManyShapes) && shape_budget != budget_given;
+        if hit_its_share || site_run.finished.model.shape_count() as u64 > shape_budget {
+            site_run = run_site(Job { shape_budget, ..job });
         }
-        let stops_all = matches!(cause(&held), Some(Cause::TooManyShapes | Cause::OutOfMemory | Cause::Cancelled));
-        let Held { finished, prints } = held;
+        let stops_all = matches!(cause(&site_run), Some(Cause::TooManyShapes | Cause::OutOfMemory | Cause::Cancelled));
+        let SiteRun { finished, prints } = site_run;
         prints.iter().for_each(|line| job.host.print(line));
         self.warnings.merge(finished.warnings);
         if self.params.is_empty() {
@@ -226,18 +233,18 @@ impl Total {
     }
 
     fn add_error(&mut self, error: Diagnostic) {
-        match self.errors.get_mut(Self::MOST_ERRORS) {
+        match self.errors.get_mut(Self::MAX_ERRORS) {
             Some(rest) => rest.count += 1,
             None => self.errors.push(error),
         }
     }
 }
 
-fn run_held(job: Job) -> Held {
+fn run_site(job: Job) -> SiteRun {
     let holder = PrintHolder::new(job.host);
     let mut finished = Machine::run(Job { host: &holder, ..job });
     if let (Err(failure), Some((_, site))) = (&mut finished.result, job.site) {
         failure.0.diagnostic.message.insert_str(0, &format!("feature {}: ", site.name));
     }
-    Held { finished, prints: holder.into_prints() }
+    SiteRun { finished, prints: holder.into_prints() }
 }

@@ -139,7 +139,7 @@ impl<'m> Checker<'m> {
             let selector = self
                 .within(Within { selector: true, ..self.context.within }, |checker| checker.condition(&arm.selector));
             let (span, chain) = (arm.selector.span, self.chain(&arm.chain, needs));
-            Arm { selector, span, idle_round: [false; 3], merges: arm.merges, chain }
+            Arm { selector, span, never_matches_round: [false; 3], merges: arm.merges, chain }
         };
         written.iter().map(arm).collect()
     }

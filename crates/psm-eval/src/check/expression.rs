@@ -5,8 +5,8 @@ use psm_syntax::ast::{self, BinaryOperator, ExpressionKind, UnaryOperator};
 use psm_syntax::{Diagnostic, Span};
 
 use super::chain::Needs;
-use super::hiding::{AttributeUse, Owner};
 use super::integers::Wholeness;
+use super::shadowing::{AttributeUse, Owner};
 use super::{Checker, Typed};
 use crate::ir::Expr;
 use crate::types::Type;

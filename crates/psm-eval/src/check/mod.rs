@@ -10,7 +10,6 @@ mod chain;
 mod coerce;
 mod declare;
 mod expression;
-mod hiding;
 mod importable;
 mod integers;
 mod names;
@@ -19,6 +18,7 @@ mod operators;
 mod rules;
 mod scope;
 mod selectors;
+mod shadowing;
 mod statement;
 mod successor;
 mod unreachable;
@@ -36,14 +36,14 @@ use crate::index::Index;
 use crate::ir::Expr;
 use crate::types::Type;
 pub use angles::length_as_angle;
-use hiding::AttributeUse;
-pub use hiding::hidden_attribute;
 use importable::Importable;
 use integers::Wholeness;
 use scope::{Context, Variable};
-pub use selectors::{strips_round, words_hint};
+pub use selectors::{selectors_hint, strips_round};
+use shadowing::AttributeUse;
+pub use shadowing::shadowed_attribute;
 
-const MOST_DIAGNOSTICS: usize = 100;
+const MAX_DIAGNOSTICS: usize = 100;
 /// Those that a file from PSML is likely to name.
 const JAVA_CLASSES: [&str; 20] = [
     "ArrayList",
@@ -168,7 +168,7 @@ pub fn check(sources: &Sources, modules: &[Module], files: &dyn Files, libraries
 impl Checker<'_> {
     fn report(&mut self, diagnostic: Diagnostic) {
         self.error_count += usize::from(diagnostic.is_error());
-        let has_room = if diagnostic.is_error() { self.error_count <= MOST_DIAGNOSTICS } else { !self.is_full() };
+        let has_room = if diagnostic.is_error() { self.error_count <= MAX_DIAGNOSTICS } else { !self.is_full() };
         if has_room {
             self.diagnostics.push(diagnostic);
         }
@@ -181,7 +181,7 @@ impl Checker<'_> {
     }
 
     fn is_full(&self) -> bool {
-        self.diagnostics.len() >= MOST_DIAGNOSTICS
+        self.diagnostics.len() >= MAX_DIAGNOSTICS
     }
 
     /// An error for a name that is not known, with the nearest of those that are.
@@ -190,7 +190,7 @@ impl Checker<'_> {
             return Diagnostic::error(name.span, format!("{message}; Java's class library is not part of psm"))
                 .with_hint("`psm doc` lists what is built in");
         }
-        let mut known = if self.error_count < MOST_DIAGNOSTICS { known() } else { Vec::new() };
+        let mut known = if self.error_count < MAX_DIAGNOSTICS { known() } else { Vec::new() };
         known.sort_unstable();
         Diagnostic::error(name.span, message).suggesting(&name.text, known.iter().map(String::as_str))
     }
@@ -202,7 +202,7 @@ impl Checker<'_> {
         message: String,
         known: impl FnOnce() -> Vec<String>,
     ) -> Diagnostic {
-        let import = (self.error_count < MOST_DIAGNOSTICS).then(|| self.importable.hint(self.context.unit, &name.text));
+        let import = (self.error_count < MAX_DIAGNOSTICS).then(|| self.importable.hint(self.context.unit, &name.text));
         let error = self.unknown(name, message.clone(), known);
         match (import.flatten(), error.hint.as_ref().filter(|_| error.message == message)) {
             (Some(import), Some(nearest)) => {

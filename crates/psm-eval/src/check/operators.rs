@@ -32,7 +32,7 @@ impl<'m> Checker<'m> {
                     self.allow_rounding(first, Type::DOUBLE);
                 }
             }
-            self.check_sides(*operator, [left_span, written.span], &right.expr);
+            self.check_self_comparison(*operator, [left_span, written.span], &right.expr);
             left = self.binary(*operator, *span, (left, left_span), (right, written.span));
             left_span = left_span.to(written.span);
             if count % LONGEST_RUN == 0 {

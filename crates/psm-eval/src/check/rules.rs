@@ -4,7 +4,7 @@ use psm_syntax::{Diagnostic, Span, ast};
 
 use super::chain::Needs;
 use super::scope::{Within, definition};
-use super::{Checker, MOST_DIAGNOSTICS};
+use super::{Checker, MAX_DIAGNOSTICS};
 use crate::binding::Callee;
 use crate::index::{Definition, DefinitionKind};
 use crate::ir::{Expr, Operation, Rule, RuleCall, RuleGroup, Slot, Statement, Step};
@@ -21,7 +21,7 @@ impl<'m> Checker<'m> {
         }
         self.context.rules.clear();
         for (rule, &group) in block.rules.iter().zip(&groups).filter(|(_, group)| **group != groups[0]) {
-            if self.context.used_rules.insert(group) && self.advice.len() < MOST_DIAGNOSTICS {
+            if self.context.used_rules.insert(group) && self.advice.len() < MAX_DIAGNOSTICS {
                 let name = &rule.name.text;
                 let hint = format!(
                     "a block starts at its first rule; `{name}` as a successor uses this one, and `{name}.` does not"

@@ -39,18 +39,18 @@ impl Pieces {
     /// Every combination of selectors that a piece of any shape can have, and perhaps more.
     pub fn possible(self) -> &'static [Selectors] {
         use Selector::*;
-        const WAYS: [&[Selector]; 6] = [&[Top], &[Bottom], &[Front], &[Back], &[Left], &[Right]];
+        const DIRECTIONS: [&[Selector]; 6] = [&[Top], &[Bottom], &[Front], &[Back], &[Left], &[Right]];
         // A face with no area faces no way.
         static FACES: LazyLock<Vec<Selectors>> = LazyLock::new(|| facings().chain([Selectors::ALL]).collect());
         static STRIPS: LazyLock<Vec<Selectors>> = LazyLock::new(|| strips(facings()));
         static EDGES: LazyLock<Vec<Selectors>> = LazyLock::new(|| {
             let mut sets = vec![Selectors::ALL.with(Horizontal)];
-            sets.extend([Horizontal, Vertical, Aslant].map(|lie| Selectors::ALL.with(lie).with(Side)));
-            let groups = WAYS.into_iter().chain([&[Eave, Ridge, Hip, Valley][..], &[Border, Inside]]);
+            sets.extend([Horizontal, Vertical, Aslant].map(|slope| Selectors::ALL.with(slope).with(Side)));
+            let groups = DIRECTIONS.into_iter().chain([&[Eave, Ridge, Hip, Valley][..], &[Border, Inside]]);
             groups.fold(sets, with_at_most_one_of)
         });
         static VERTICES: LazyLock<Vec<Selectors>> = LazyLock::new(|| {
-            let groups = WAYS.into_iter().chain([&[Eave][..], &[Ridge], &[Border, Inside]]);
+            let groups = DIRECTIONS.into_iter().chain([&[Eave][..], &[Ridge], &[Border, Inside]]);
             groups.fold(vec![Selectors::ALL], with_at_most_one_of)
         });
         match self {
@@ -118,21 +118,21 @@ pub fn can_match(selector: &Expr, possible: &[Selectors]) -> bool {
 }
 
 /// The first word in a selector that no piece has.
-pub fn absent_word(selector: &Expr, possible: &[Selectors]) -> Option<&'static str> {
+pub fn absent_selector(selector: &Expr, possible: &[Selectors]) -> Option<&'static str> {
     match selector {
         Expr::Selector(word) if !can_match(selector, possible) => {
             Selector::NAMES.iter().find(|(_, known)| known == word).map(|(name, _)| *name)
         }
-        Expr::Not(operand) => absent_word(operand, possible),
+        Expr::Not(operand) => absent_selector(operand, possible),
         Expr::And(operands) | Expr::Or(operands) | Expr::Both { operands, .. } => {
-            operands.iter().find_map(|operand| absent_word(operand, possible))
+            operands.iter().find_map(|operand| absent_selector(operand, possible))
         }
         _ => None,
     }
 }
 
 /// "they can be front, back or side"
-pub fn words_hint(possible: &[Selectors]) -> String {
+pub fn selectors_hint(possible: &[Selectors]) -> String {
     let words = Selector::NAMES.iter().filter(|(_, word)| possible.iter().any(|piece| piece.contains(*word)));
     format!("the selectors that can match here are {}", crate::failure::listed(words.map(|(name, _)| name), "and"))
 }

@@ -5,7 +5,7 @@ use psm_syntax::{Diagnostic, Span, ast};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::selectors::{Pieces, absent_word, can_match, matches, strips_round, words_hint};
+use super::selectors::{Pieces, absent_selector, can_match, matches, selectors_hint, strips_round};
 use crate::ir::{Arm, Arms, Case, Expr, NewForm, Operation, Step};
 use crate::value::Value;
 
@@ -21,7 +21,7 @@ impl Checker<'_> {
             self.known_shape(earlier).and_then(|shape| Some((shape.type_name(), pieces?.possible_for(&shape)?)));
         let possible = known.as_ref().map(|(_, possible)| &possible[..]).or(pieces.map(Pieces::possible));
         let mut left = possible.map(<[Selectors]>::to_vec);
-        let (mut takers, mut conditions) = (Vec::<(Span, Selectors)>::new(), Conditions::default());
+        let (mut claimed_by, mut conditions) = (Vec::<(Span, Selectors)>::new(), Conditions::default());
         let noun = pieces.map_or("piece", Pieces::noun);
         for arm in &mut arms.arms {
             let written = self.one_line(arm.span);
@@ -30,35 +30,35 @@ impl Checker<'_> {
             let warning = if let Some(possible) = possible.filter(|possible| !can_match(&arm.selector, possible)) {
                 let of = known.as_ref().map(|(name, _)| format!(" of a {name}")).unwrap_or_default();
                 let cause = format!("can never match: `{operation}` gives no such {noun}{of}");
-                Some(never(cause).with_hint(words_hint(possible)))
-            } else if let Some(word) = general.and_then(|general| absent_word(&arm.selector, general)) {
+                Some(never(cause).with_hint(selectors_hint(possible)))
+            } else if let Some(word) = general.and_then(|general| absent_selector(&arm.selector, general)) {
                 let cause = format!("asks for `{word}`, which no {noun} that `{operation}` gives can be");
-                Some(never(cause).with_hint(words_hint(general.unwrap_or_default())))
+                Some(never(cause).with_hint(selectors_hint(general.unwrap_or_default())))
             } else {
-                let is_shut_out = left.as_ref().is_some_and(|left| !can_match(&arm.selector, left));
+                let is_shadowed = left.as_ref().is_some_and(|left| !can_match(&arm.selector, left));
                 let wanted = |(_, piece): &&(Span, Selectors)| matches(&arm.selector, *piece) != Some(false);
-                let taker = takers.iter().rfind(wanted).map(|(span, _)| *span).filter(|_| is_shut_out);
-                taker.or(self.repeats(&mut conditions, &arm.selector, arm.span)).map(|taker| {
+                let earlier_arm = claimed_by.iter().rfind(wanted).map(|(span, _)| *span).filter(|_| is_shadowed);
+                earlier_arm.or(self.repeats(&mut conditions, &arm.selector, arm.span)).map(|earlier_arm| {
                     never(format!("can never match: earlier arms take every {noun} that it selects"))
-                        .with_related(taker, "this arm comes first")
+                        .with_related(earlier_arm, "this arm comes first")
                         .with_hint("the first arm that matches gets a piece, so put the narrower arm first")
                 })
             };
             match warning {
                 Some(warning) => self.report(warning),
-                None if matches!(pieces, Some(Pieces::Strips)) => self.note_idle_axes(arm),
+                None if matches!(pieces, Some(Pieces::Strips)) => self.note_unmatched_axes(arm),
                 None => {}
             }
             let is_taken = |piece: &mut Selectors| matches(&arm.selector, *piece) == Some(true);
-            takers
+            claimed_by
                 .extend(left.iter_mut().flat_map(|left| left.extract_if(.., is_taken)).map(|piece| (arm.span, piece)));
         }
     }
 
     /// Which way an inset goes round is known only in the run, which warns if it is always one of these.
-    fn note_idle_axes(&self, arm: &mut Arm) {
+    fn note_unmatched_axes(&self, arm: &mut Arm) {
         let is_own = !self.program.is_standard(arm.span);
-        arm.idle_round = [0, 1, 2].map(|axis| is_own && !can_match(&arm.selector, strips_round(axis)));
+        arm.never_matches_round = [0, 1, 2].map(|axis| is_own && !can_match(&arm.selector, strips_round(axis)));
     }
 
     /// A box or a rect, if these operations are sure to leave one.
@@ -83,18 +83,18 @@ impl Checker<'_> {
 
     /// Where the same condition was written before, so that this one is asked only when it is false.
     pub(super) fn repeats(&self, earlier: &mut Conditions, condition: &Expr, span: Span) -> Option<Span> {
-        let first = *earlier.0.entry(self.is_steady(condition).then(|| self.text(span).into())?).or_insert(span);
+        let first = *earlier.0.entry(self.is_pure(condition).then(|| self.text(span).into())?).or_insert(span);
         (first != span).then_some(first)
     }
 
     /// Whether it draws no random number and changes nothing. `false` is left out: it switches a line off.
-    pub(super) fn is_steady(&self, expression: &Expr) -> bool {
+    pub(super) fn is_pure(&self, expression: &Expr) -> bool {
         match expression {
             Expr::Constant(value) => !matches!(value, Value::Boolean(false)),
             Expr::Number(_) | Expr::Variable(..) | Expr::Current { .. } | Expr::Member | Expr::Selector(_) => true,
-            Expr::Attribute { shape, .. } => shape.as_ref().is_none_or(|shape| self.is_steady(shape)),
+            Expr::Attribute { shape, .. } => shape.as_ref().is_none_or(|shape| self.is_pure(shape)),
             Expr::Not(operand) | Expr::Negate(operand) | Expr::InstanceOf(operand, _) | Expr::Conform(operand, ..) => {
-                self.is_steady(operand)
+                self.is_pure(operand)
             }
             Expr::And(pair)
             | Expr::Or(pair)
@@ -102,10 +102,10 @@ impl Checker<'_> {
             | Expr::Index(pair, _)
             | Expr::Equals(pair, _)
             | Expr::Compare(_, pair)
-            | Expr::Arithmetic(_, pair, _) => pair.iter().all(|operand| self.is_steady(operand)),
+            | Expr::Arithmetic(_, pair, _) => pair.iter().all(|operand| self.is_pure(operand)),
             Expr::Builtin(_, call) => {
                 !["rand", "chance", "choose", "Force"].iter().any(|word| self.text(call.span).contains(word))
-                    && call.arguments.iter().all(|(_, argument)| self.is_steady(argument))
+                    && call.arguments.iter().all(|(_, argument)| self.is_pure(argument))
             }
             _ => false,
         }

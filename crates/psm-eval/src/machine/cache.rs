@@ -1,6 +1,6 @@
 //! A few things that were costly to make, kept for the loop that needs them again.
 
-const MOST_KEPT: usize = 16;
+const CAPACITY: usize = 16;
 
 /// It lets go by the GreedyDual rule, so that many cheap entries do not push out a costly one that is still in use.
 pub struct Cache<T> {
@@ -22,8 +22,8 @@ impl<T> Cache<T> {
     }
 
     pub fn keep(&mut self, entry: T, cost: usize) {
-        if self.entries.len() == MOST_KEPT {
-            let cheapest = (0..MOST_KEPT).min_by_key(|&at| self.entries[at].0).unwrap_or(0);
+        if self.entries.len() == CAPACITY {
+            let cheapest = (0..CAPACITY).min_by_key(|&at| self.entries[at].0).unwrap_or(0);
             self.floor = self.entries.remove(cheapest).0;
         }
         self.entries.push((self.floor + cost, entry));

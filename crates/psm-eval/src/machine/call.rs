@@ -27,7 +27,7 @@ pub struct MethodValue {
 }
 
 impl MethodValue {
-    const DEEPEST: usize = 200;
+    const MAX_DEPTH: usize = 200;
 
     pub fn is_same(&self, other: &MethodValue) -> bool {
         let are_plain = self.arguments.is_empty() && other.arguments.is_empty();
@@ -37,7 +37,7 @@ impl MethodValue {
 
 /// A call whose variables have their room on the stack.
 #[derive(Clone, Copy)]
-struct Pending<'a> {
+struct PendingCall<'a> {
     function: &'a Function,
     /// Missing for a new use, whose variables start at `base`.
     grammar: Option<Instance>,
@@ -48,7 +48,7 @@ struct Pending<'a> {
     span: Span,
 }
 
-impl Pending<'_> {
+impl PendingCall<'_> {
     #[inline]
     fn position(&self, argument: usize) -> usize {
         let parameter = argument + self.skipped;
@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
     ) -> Result<T> {
         let base = self.stack.len();
         self.push_arguments(call.slot_count, &call.arguments, here)?;
-        self.begin(call.span, here.node);
+        self.note_location(call.span, here.node);
         let result = act(&mut Call { machine: self, base, subject, here, span: call.span, is_result_used: true });
         self.pop_to(base);
         result.at(call.span)
@@ -122,7 +122,7 @@ impl<'a> Machine<'a> {
         self.enter(pending, here, self.frame.method).map(drop)
     }
 
-    fn define(&mut self, pending: &Pending) {
+    fn define(&mut self, pending: &PendingCall) {
         for define in self.job.defines {
             if let unset @ Value::Unset = &mut self.stack[pending.base + define.0] {
                 *unset = define.value();
@@ -150,7 +150,7 @@ impl<'a> Machine<'a> {
         self.derive(pending, here)
     }
 
-    fn with_arguments(&mut self, call: &'a FunctionCall, is_successor: bool, here: &Here) -> Result<Pending<'a>> {
+    fn with_arguments(&mut self, call: &'a FunctionCall, is_successor: bool, here: &Here) -> Result<PendingCall<'a>> {
         let grammar = (!call.is_new_use).then_some(self.frame.grammar);
         let pending = self.reserve(&self.job.program.functions[call.function], grammar, is_successor, call.span);
         for (position, argument) in &call.arguments {
@@ -166,18 +166,25 @@ impl<'a> Machine<'a> {
         grammar: Option<Instance>,
         is_successor: bool,
         span: Span,
-    ) -> Pending<'a> {
+    ) -> PendingCall<'a> {
         let base = self.stack.len();
         let locals = base + if grammar.is_none() { self.job.program.units[function.unit].variable_count } else { 0 };
         memory::grow(&mut self.stack, locals - base + function.slot_count, Need::Values);
         self.stack.resize_with(locals + function.slot_count, Value::default);
-        Pending { function, grammar, base, locals, skipped: usize::from(is_successor && function.takes_shape), span }
+        PendingCall {
+            function,
+            grammar,
+            base,
+            locals,
+            skipped: usize::from(is_successor && function.takes_shape),
+            span,
+        }
     }
 
     /// Makes a method's node, and runs the method on it.
-    fn derive(&mut self, pending: Pending<'a>, here: &Here) -> Result<Value> {
-        let Pending { function, span, .. } = pending;
-        self.check_room(1, span)?;
+    fn derive(&mut self, pending: PendingCall<'a>, here: &Here) -> Result<Value> {
+        let PendingCall { function, span, .. } = pending;
+        self.check_shape_budget(1, span)?;
         let Here { shape, style, place, .. } = *here;
         let is_java_root = self.job.program.has_java_start && here.node.index() == 0 && self.imagining == 0;
         let node = if is_java_root && pending.grammar.is_none() {
@@ -199,8 +206,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn enter(&mut self, pending: Pending<'a>, here: &Here, method: QueryScope) -> Result<Value> {
-        let Pending { function, base, locals, span, .. } = pending;
+    fn enter(&mut self, pending: PendingCall<'a>, here: &Here, method: QueryScope) -> Result<Value> {
+        let PendingCall { function, base, locals, span, .. } = pending;
         self.descend(span)?;
         let program = self.job.program;
         let (outer, unit) = (self.frame, &program.units[function.unit]);
@@ -227,7 +234,7 @@ impl<'a> Machine<'a> {
         Instance { globals, serial: self.instance_count }
     }
 
-    fn body(&mut self, pending: &Pending<'a>, here: &Here) -> Result<Value> {
+    fn body(&mut self, pending: &PendingCall<'a>, here: &Here) -> Result<Value> {
         let function = pending.function;
         if pending.grammar.is_none() && !function.includes_setup {
             self.statements(&self.job.program.units[function.unit].setup, here)?;
@@ -288,8 +295,8 @@ impl<'a> Machine<'a> {
             deepest = deepest.max(nesting(&value));
             arguments.push((*position, value));
         }
-        if deepest > MethodValue::DEEPEST {
-            let message = format!("methods are given to methods more than {} levels deep here", MethodValue::DEEPEST);
+        if deepest > MethodValue::MAX_DEPTH {
+            let message = format!("methods are given to methods more than {} levels deep here", MethodValue::MAX_DEPTH);
             return Err(Failure::new(message).at(reference.span));
         }
         memory::claim(size_of::<MethodValue>() + size_of_val(&arguments[..]), Need::Values);

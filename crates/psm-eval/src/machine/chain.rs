@@ -16,7 +16,7 @@ use crate::value::Value;
 
 /// The last result of a mark, which the next piece nearly always wants too.
 #[derive(Clone, Default)]
-pub struct Memo {
+pub struct MarkMemo {
     styles: Option<[StyleId; 2]>,
     arguments: Vec<Value>,
 }
@@ -30,7 +30,7 @@ impl<'a> Machine<'a> {
             self.push_rule_arguments(group, call, here)?;
         }
         self.descend(call.span)?;
-        self.check_room(1, call.span)?;
+        self.check_shape_budget(1, call.span)?;
         let node = self.model.add_node(here.node, group.name, here.piece(), here.style, group.origin);
         here.hand_to(node);
         self.random = self.random.branch(Branch::Node, 0);
@@ -64,12 +64,12 @@ impl<'a> Machine<'a> {
                 return self.chain(&rule.chain, 0, 0, here);
             }
         }
-        self.keep_underived(group, here);
+        self.keep_unmatched(group, here);
         Ok(())
     }
 
     #[cold]
-    fn keep_underived(&mut self, group: &RuleGroup, here: &Here) {
+    fn keep_unmatched(&mut self, group: &RuleGroup, here: &Here) {
         let program = self.job.program;
         self.model.add_terminal(here.node, here.style, None);
         self.warn(program.origins[group.origin as usize], here.node, || {
@@ -145,14 +145,14 @@ impl<'a> Machine<'a> {
     fn mark(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
         match self.memos[mark.memo].styles {
             Some([before, after]) if mark.is_constant && before == here.style => Ok(after),
-            _ => self.mark_anew(mark, here),
+            _ => self.evaluate_mark(mark, here),
         }
     }
 
     #[inline(never)]
-    fn mark_anew(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
+    fn evaluate_mark(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
         self.builtin(&mark.call, here.shape, here, |call| {
-            let Memo { styles, arguments } = &call.machine.memos[mark.memo];
+            let MarkMemo { styles, arguments } = &call.machine.memos[mark.memo];
             // An array may have changed since it was remembered.
             let is_same = |(old, new): (&Value, &Value)| !matches!(new, Value::Array(_)) && old.equals(new);
             if let Some([before, after]) = *styles
@@ -163,7 +163,7 @@ impl<'a> Machine<'a> {
             }
             let after = (mark.act)(call)?;
             call.machine.memos[mark.memo] =
-                Memo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
+                MarkMemo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
             Ok(after)
         })
     }
@@ -210,7 +210,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn terminal_piece(&mut self, span: Span, here: &Here) -> Result<()> {
-        self.check_room(1, span)?;
+        self.check_shape_budget(1, span)?;
         self.spend(1, span)?;
         self.model.add_terminal(here.node, here.style, Some((here.shape, here.place)));
         Ok(())
@@ -218,7 +218,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn leaf(&mut self, name: Symbol, origin: u32, span: Span, here: &Here) -> Result<()> {
-        self.check_room(1, span)?;
+        self.check_shape_budget(1, span)?;
         self.spend(1, span)?;
         let node = self.model.add_node(here.node, name, here.piece(), here.style, origin);
         self.model.add_terminal(node, here.style, None);

@@ -48,7 +48,7 @@ impl Machine<'_> {
     }
 
     /// Takes over those of a fork that a shape still refers to.
-    pub(super) fn adopt_late_failures(&mut self, late_failures: Vec<LateFailure>) {
+    pub(super) fn join_late_failures(&mut self, late_failures: Vec<LateFailure>) {
         let matters = |(_, failure): &LateFailure| Arc::strong_count(failure) > 1 || failure.get().is_some();
         self.late_failures.extend(late_failures.into_iter().filter(matters));
     }

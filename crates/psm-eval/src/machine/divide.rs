@@ -15,7 +15,7 @@ use crate::ir::{Chain, Division, Expr, Parts, Sizes, Step, successor_mismatch};
 use crate::value::Value;
 
 /// Its places in the lists that a division by planes makes, and the least mesh.
-const BYTES_A_CUT_PIECE: usize = 1500;
+const BYTES_PER_CUT_PIECE: usize = 1500;
 
 impl<'a> Machine<'a> {
     #[inline(never)]
@@ -39,11 +39,11 @@ impl<'a> Machine<'a> {
             Err(error) => return Err(error).at(span),
         };
         plan.lay_out(sizes, offset).at(span)?;
-        self.check_room(plan.planned_count(), span)?;
+        self.check_shape_budget(plan.planned_count(), span)?;
         if let Some((covered, whole)) = plan.shortfall() {
-            self.warn(span, here.node, || falls_short(axis, covered, whole));
+            self.warn(span, here.node, || shortfall_warning(axis, covered, whole));
         }
-        self.begin(span, here.node);
+        self.note_location(span, here.node);
         // The pieces of a primitive are made one by one, but those that planes cut are made all at once.
         let is_cut = match here.shape.form {
             Form::Box { .. } | Form::Rect { .. } => false,
@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
             _ => matches!(axis, DivisionAxis::Straight(_)),
         };
         if is_cut {
-            drop(memory::reserve(plan.planned_count() as usize, BYTES_A_CUT_PIECE, Need::Shapes));
+            drop(memory::reserve(plan.planned_count() as usize, BYTES_PER_CUT_PIECE, Need::Shapes));
         }
         let pieces = plan.pieces(self.segments()).at(span)?;
         let siblings = Siblings { chain, next, here, random: self.random.rewound(), count: pieces.len() as u32 };
@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn falls_short(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic {
+fn shortfall_warning(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic {
     let shown = |amount: f64| match axis.is_angle() {
         true => format!("{}deg", Number(amount.to_degrees())),
         false => format!("{} m", Number(amount)),

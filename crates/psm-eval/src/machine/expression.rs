@@ -44,7 +44,7 @@ impl<'a> Machine<'a> {
         if let Expr::Arithmetic(operator, operands, _) = expression
             && let Some(left) = self.plain_number(&operands[0])
             && let Some(right) = self.plain_number(&operands[1])
-            && let Some(result) = operator.quickly(left, right)
+            && let Some(result) = operator.try_inline(left, right)
         {
             return Ok(result);
         }
@@ -102,7 +102,7 @@ impl<'a> Machine<'a> {
                 self.truth(expression, here)?.into()
             }
             Expr::Constant(value) => value.clone(),
-            Expr::Variable(slot, span) => self.given(&self.stack[self.position(*slot)], *span)?,
+            Expr::Variable(slot, span) => self.initialised(&self.stack[self.position(*slot)], *span)?,
             Expr::Current { which, kept } => self.current(*which, *kept, here).into(),
             Expr::Accumulator => std::mem::take(&mut self.accumulator),
             Expr::Floating(weight) => Value::Floating(self.number(weight, here)?),
@@ -115,18 +115,19 @@ impl<'a> Machine<'a> {
             Expr::Index(operands, span) => {
                 let array = self.value(&operands[0], here)?;
                 let index = self.number(&operands[1], here)?;
-                array
-                    .with_members(|members| self.given(&members[checked_index(index, members.len(), *span)?], *span))?
+                array.with_members(|members| {
+                    self.initialised(&members[checked_index(index, members.len(), *span)?], *span)
+                })?
             }
             Expr::Assign(target, value) => self.assign(target, value, None, here)?,
             Expr::Update { target, value, gives_old } => self.assign(target, value, Some(*gives_old), here)?,
-            _ => self.rare_value(expression, here)?,
+            _ => self.uncommon_value(expression, here)?,
         })
     }
 
     /// Kept apart so that [`Machine::value`] needs little stack.
     #[inline(never)]
-    fn rare_value(&mut self, expression: &'a Expr, here: &Here) -> Result<Value> {
+    fn uncommon_value(&mut self, expression: &'a Expr, here: &Here) -> Result<Value> {
         Ok(match expression {
             Expr::Imported { unit, slot, span } => self.imported(*unit, *slot, *span, here)?,
             Expr::Member => self.members.last().cloned().unwrap_or_default(),
@@ -135,7 +136,7 @@ impl<'a> Machine<'a> {
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
                 let shape = shape.map_or(ShapeRef::Piece, |shape| shape.shape());
-                self.doubt_attribute(&shape, *name, *span, here);
+                self.lint_attribute(&shape, *name, *span, here);
                 self.attribute(&shape, *name, *is_optional, here).at(*span)?
             }
             Expr::OrDefault(operands) => {
@@ -174,24 +175,24 @@ impl<'a> Machine<'a> {
             Expr::Conform(value, ty, span) => {
                 let value = self.value(value, here)?;
                 self.weigh(&value, *span)?;
-                self.begin(*span, here.node);
+                self.note_location(*span, here.node);
                 value.conform(*ty).at(*span)?
             }
             Expr::Choice(word, words, span) => choice(self.value(word, here)?.text(), words).at(*span)?.into(),
             Expr::Each(finish, operands, span) => {
                 let list = self.value(&operands[0], here)?;
-                self.begin(*span, here.node);
+                self.note_location(*span, here.node);
                 let members: Vec<Value> = list.members(Value::clone);
                 let mut results = room_for(members.len());
                 for member in &members {
                     results.push(self.for_member(member, &operands[1], *span, here)?);
                 }
-                self.begin(*span, here.node);
+                self.note_location(*span, here.node);
                 finish(members, results)
             }
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
             Expr::Method(reference) => self.method_value(reference, here)?,
-            Expr::Shape(chain) => self.imagine(chain, here)?.into(),
+            Expr::Shape(chain) => self.shape_expression(chain, here)?.into(),
             _ => unreachable!("`value` handles the rest"),
         })
     }
@@ -201,7 +202,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn given(&self, value: &Value, span: Span) -> Result<Value> {
+    fn initialised(&self, value: &Value, span: Span) -> Result<Value> {
         if let Value::Unset = value {
             return Err(self.no_value_yet(span));
         }
@@ -241,9 +242,10 @@ impl<'a> Machine<'a> {
         let mut old = Value::Unset;
         if gives_old.is_some() {
             old = match (target, &element) {
-                (Target::Variable(slot, _), _) => self.given(&self.stack[self.position(*slot)], span)?,
-                (_, Some((array, index))) => array
-                    .with_members(|members| self.given(&members[checked_index(*index, members.len(), span)?], span))?,
+                (Target::Variable(slot, _), _) => self.initialised(&self.stack[self.position(*slot)], span)?,
+                (_, Some((array, index))) => array.with_members(|members| {
+                    self.initialised(&members[checked_index(*index, members.len(), span)?], span)
+                })?,
                 _ => Value::Unset,
             };
             self.accumulator = old.clone();
@@ -289,7 +291,7 @@ impl<'a> Machine<'a> {
             }
         }
         self.spend(steps as u64 / 16, span)?;
-        self.begin(span, here.node);
+        self.note_location(span, here.node);
         let inner_arrays = if ty.dimensions as usize > lengths.len() { steps } else { steps - count };
         check_room_for(steps as usize, inner_arrays as usize);
         Ok(filled(ty, &lengths))

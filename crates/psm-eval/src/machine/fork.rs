@@ -11,41 +11,41 @@ use std::sync::Arc;
 use psm_model::{Mark, NodeId, QueryScope};
 use psm_syntax::Span;
 
-use super::siblings::{Siblings, Supply};
+use super::siblings::{PieceSource, Siblings};
 use super::snapshot::{Copier, Snapshot};
 use super::{Frame, Here, Job, Machine};
 use crate::failure::{Failure, Located, Result};
-use crate::relay::in_order;
+use crate::pipeline::in_order;
 use crate::value::Value;
 
-/// Efforts are counted in steps. Less than this is over before another thread has woken.
-const LEAST_EFFORT: u64 = 6_000;
+/// Costs are counted in steps. Less than this is over before another thread has woken.
+const MIN_COST_TO_FORK: u64 = 6_000;
 /// Of one fork, unless one piece is more: its result should still be in the cache when it is grafted.
-const USUAL_EFFORT: u64 = 30_000;
+const TARGET_FORK_COST: u64 = 30_000;
 /// A shape of a new form has mostly been cut as a mesh.
-const EFFORT_OF_A_FORM: u64 = 60;
+const COST_OF_A_TEMPLATE: u64 = 60;
 /// A fork that takes this many times its estimate is given up, in case it would never end.
-const PATIENCE: u64 = 50;
-/// After at most this many runs for each thread, the effort of a piece is estimated again.
-const ROUNDS: u32 = 32;
+const OVERRUN_FACTOR: u64 = 50;
+/// After at most this many runs for each thread, the cost of a piece is estimated again.
+const MAX_ROUNDS: u32 = 32;
 const LEVELS: usize = 64;
 /// Beyond this many variables, styles or nodes above, a fork costs too much to set up.
-const MOST_TO_COPY: usize = 1000;
+const MAX_COPIED: usize = 1000;
 
 #[derive(Clone)]
-pub struct Forking {
+pub struct ForkPolicy {
     /// For divisions at each level of nesting, what their last piece took.
-    efforts: [u64; LEVELS],
+    costs: [u64; LEVELS],
     level: usize,
-    /// The effort from which to fork. Each failure doubles it, so that failures never cost much in all.
+    /// The cost from which to fork. Each failure doubles it, so that failures never cost much in all.
     threshold: u64,
     pub is_fork: bool,
 }
 
-impl Forking {
-    pub fn new(is_allowed: bool) -> Forking {
-        let threshold = if is_allowed && rayon::current_num_threads() > 1 { LEAST_EFFORT } else { u64::MAX };
-        Forking { efforts: [0; LEVELS], level: 0, threshold, is_fork: false }
+impl ForkPolicy {
+    pub fn new(is_allowed: bool) -> ForkPolicy {
+        let threshold = if is_allowed && rayon::current_num_threads() > 1 { MIN_COST_TO_FORK } else { u64::MAX };
+        ForkPolicy { costs: [0; LEVELS], level: 0, threshold, is_fork: false }
     }
 
     #[inline]
@@ -61,21 +61,21 @@ impl Forking {
 
     #[inline]
     pub fn is_costly(&self, level: usize, pieces: u32) -> bool {
-        pieces > 1 && self.efforts[level % LEVELS].saturating_mul(pieces.into()) > self.threshold
+        pieces > 1 && self.costs[level % LEVELS].saturating_mul(pieces.into()) > self.threshold
     }
 
     /// A shift is near enough, and much quicker than dividing.
     #[inline]
-    pub fn note(&mut self, level: usize, effort: u64, pieces: u32) {
-        self.efforts[level % LEVELS] = effort >> pieces.ilog2();
+    pub fn record(&mut self, level: usize, cost: u64, pieces: u32) {
+        self.costs[level % LEVELS] = cost >> pieces.ilog2();
     }
 }
 
 impl<'a> Machine<'a> {
     /// Grows with the work done. No result depends on it.
     #[inline]
-    pub(super) fn effort(&self) -> u64 {
-        self.budget.spent().saturating_add(self.model.form_count() as u64 * EFFORT_OF_A_FORM)
+    pub(super) fn cost(&self) -> u64 {
+        self.budget.spent().saturating_add(self.model.form_count() as u64 * COST_OF_A_TEMPLATE)
     }
 
     /// To be asked before anything that depends on what earlier pieces did, or that later ones could see.
@@ -85,7 +85,7 @@ impl<'a> Machine<'a> {
 
     /// Derives at least one piece, starting with that at `first`, and says how many.
     #[inline(never)]
-    pub(super) fn in_parallel<Pieces: Supply>(
+    pub(super) fn derive_in_parallel<Pieces: PieceSource>(
         &mut self,
         siblings: &Siblings<'a, '_>,
         first: u32,
@@ -93,41 +93,43 @@ impl<'a> Machine<'a> {
         level: usize,
     ) -> Result<u32> {
         let (threads, left) = (rayon::current_num_threads() as u32, siblings.count - first);
-        let each = self.forking.efforts[level % LEVELS];
-        let length = left.div_ceil(threads).min(USUAL_EFFORT.div_ceil(each) as u32);
+        let piece_cost = self.forking.costs[level % LEVELS];
+        let length = left.div_ceil(threads).min(TARGET_FORK_COST.div_ceil(piece_cost) as u32);
         // An estimate from few pieces is trusted for few rounds.
-        let end = first + left.min(length.saturating_mul(threads * first.clamp(1, ROUNDS)));
+        let end = first + left.min(length.saturating_mul(threads * first.clamp(1, MAX_ROUNDS)));
         let window = (end - first).div_ceil(length).min(2 * threads);
-        let steps = each.saturating_mul(u64::from(length) * PATIENCE).saturating_add(USUAL_EFFORT);
+        let steps = piece_cost.saturating_mul(u64::from(length) * OVERRUN_FACTOR).saturating_add(TARGET_FORK_COST);
 
-        let mut stem: Vec<_> = self.model.ancestry(siblings.here.node).take(MOST_TO_COPY + 1).collect();
-        stem.reverse();
-        let room = self.job.room.saturating_sub(self.model.shape_count() as u64) / u64::from(window + 1);
+        let mut ancestors: Vec<_> = self.model.ancestry(siblings.here.node).take(MAX_COPIED + 1).collect();
+        ancestors.reverse();
+        let shape_budget =
+            self.job.shape_budget.saturating_sub(self.model.shape_count() as u64) / u64::from(window + 1);
         let mut done = first;
         // This machine goes on changing, so the forks are copies of one that does not.
-        if let Some(pattern) = self.fork(&stem, steps, room) {
-            let own_stem: Vec<_> = pattern.model.nodes().collect();
+        if let Some(prototype) = self.fork(&ancestors, steps, shape_budget) {
+            let copied_ancestors: Vec<_> = prototype.model.nodes().collect();
             let (before, mut ahead) = (self.snapshot(), pieces.clone());
             let runs = (first..end).step_by(length as usize).map(|start| {
                 let run = (start..end.min(start.saturating_add(length)), ahead.clone());
-                ahead.pass(length);
+                ahead.skip_pieces(length);
                 run
             });
             let derive = |(run, mut pieces): (Range<u32>, Pieces)| {
-                let fork = (run.start > first).then(|| pattern.fork(&own_stem, steps, room)).flatten();
-                (fork.and_then(|fork| fork.derive_apart(siblings, run.clone(), &mut pieces)), run)
+                let fork =
+                    (run.start > first).then(|| prototype.fork(&copied_ancestors, steps, shape_budget)).flatten();
+                (fork.and_then(|fork| fork.derive_speculatively(siblings, run.clone(), &mut pieces)), run)
             };
             let take = |(fork, run): (Option<Machine>, Range<u32>)| {
                 let result = match fork {
-                    _ if run.start == first => self.in_turn(siblings, run.clone(), pieces),
-                    Some(fork) if self.has_room_for(&fork) => {
-                        pieces.pass(run.len() as u32);
-                        self.adopt(fork, &stem, siblings.chain.span)
+                    _ if run.start == first => self.derive_in_order(siblings, run.clone(), pieces),
+                    Some(fork) if self.fits_budgets(&fork) => {
+                        pieces.skip_pieces(run.len() as u32);
+                        self.join(fork, &ancestors, siblings.chain.span)
                     }
                     _ => return ControlFlow::Break(Ok(())),
                 };
                 done = run.end;
-                let is_sound = || run.start > first || self.is_still_as(&before, &pattern);
+                let is_sound = || run.start > first || self.is_unchanged_since(&before, &prototype);
                 if result.is_ok() && is_sound() { ControlFlow::Continue(()) } else { ControlFlow::Break(result) }
             };
             in_order(runs, window as usize, derive, take).break_value().transpose()?;
@@ -136,22 +138,22 @@ impl<'a> Machine<'a> {
             self.forking.threshold = self.forking.threshold.saturating_mul(2);
         }
         let retried = done..end.min(done.saturating_add(length));
-        self.in_turn(siblings, retried.clone(), pieces)?;
+        self.derive_in_order(siblings, retried.clone(), pieces)?;
         Ok(retried.end - first)
     }
 
-    fn is_still_as(&self, variables: &Snapshot, fork: &Machine) -> bool {
+    fn is_unchanged_since(&self, variables: &Snapshot, fork: &Machine) -> bool {
         self.attribute_files.iter().map(Arc::as_ptr).eq(fork.attribute_files.iter().map(Arc::as_ptr))
             && variables.still_matches(self.variables())
     }
 
-    fn adopt(&mut self, fork: Machine, stem: &[NodeId], span: Span) -> Result<()> {
+    fn join(&mut self, fork: Machine, ancestors: &[NodeId], span: Span) -> Result<()> {
         self.spend(fork.budget.spent(), span)?;
         self.escapes += fork.escapes;
-        self.model.graft(stem, fork.model);
-        self.adopt_late_failures(fork.late_failures);
+        self.model.graft(ancestors, fork.model);
+        self.join_late_failures(fork.late_failures);
         self.warnings.merge(fork.warnings);
-        fork.held_reports.iter().try_for_each(|(name, number)| self.report(name, *number)).at(span)
+        fork.pending_reports.iter().try_for_each(|(name, number)| self.report(name, *number)).at(span)
     }
 
     fn variables(&self) -> impl Iterator<Item = &Value> {
@@ -162,12 +164,14 @@ impl<'a> Machine<'a> {
         Snapshot::of(self.variables())
     }
 
-    /// `stem` is the nodes from the root to the present one.
-    fn fork(&self, stem: &[NodeId], steps: u64, room: u64) -> Option<Machine<'a>> {
-        let is_small = self.stack.len().max(self.model.styles.count()).max(stem.len()) <= MOST_TO_COPY;
-        let method =
-            stem.iter().position(|&node| node == self.frame.method.node).filter(|_| is_small && self.imagining == 0)?;
-        let model = self.model.offshoot(stem);
+    /// `ancestors` is the nodes from the root to the present one.
+    fn fork(&self, ancestors: &[NodeId], steps: u64, shape_budget: u64) -> Option<Machine<'a>> {
+        let is_small = self.stack.len().max(self.model.styles.count()).max(ancestors.len()) <= MAX_COPIED;
+        let method = ancestors
+            .iter()
+            .position(|&node| node == self.frame.method.node)
+            .filter(|_| is_small && self.imagining == 0)?;
+        let model = self.model.offshoot(ancestors);
         // A query in this method would start at the first node, which tells it that it needs order.
         let frame = Frame { method: QueryScope { node: model.node_at(method)?, since: Mark::default() }, ..self.frame };
         let mut copier = Copier::default();
@@ -183,23 +187,28 @@ impl<'a> Machine<'a> {
             instances: self.instances.clone(),
             instance_count: self.instance_count,
             budget: self.budget.share(steps),
-            forking: Forking { is_fork: true, ..self.forking.clone() },
-            ..Machine::new(Job { room, ..self.job }, model, frame)
+            forking: ForkPolicy { is_fork: true, ..self.forking.clone() },
+            ..Machine::new(Job { shape_budget, ..self.job }, model, frame)
         })
     }
 
     /// `None` if its result cannot be used.
-    fn derive_apart(mut self, siblings: &Siblings<'a, '_>, run: Range<u32>, pieces: &mut impl Supply) -> Option<Self> {
-        self.budget.adopt_stack();
+    fn derive_speculatively(
+        mut self,
+        siblings: &Siblings<'a, '_>,
+        run: Range<u32>,
+        pieces: &mut impl PieceSource,
+    ) -> Option<Self> {
+        self.budget.move_to_this_thread();
         let (before, node) = (self.snapshot(), self.model.node_at(self.model.node_count() - 1)?);
         let here = Here { node, ..*siblings.here };
-        self.within_memory(|fork| fork.in_turn(&Siblings { here: &here, ..*siblings }, run, pieces)).ok()?;
+        self.within_memory(|fork| fork.derive_in_order(&Siblings { here: &here, ..*siblings }, run, pieces)).ok()?;
         before.still_matches(self.variables()).then_some(self)
     }
 
     /// Whether this machine would have stayed within its limits, had it done the fork's work.
-    fn has_room_for(&self, fork: &Machine) -> bool {
-        fork.job.room + self.model.shape_count() as u64 <= self.job.room
+    fn fits_budgets(&self, fork: &Machine) -> bool {
+        fork.job.shape_budget + self.model.shape_count() as u64 <= self.job.shape_budget
             && fork.budget.spent() <= self.budget.steps_left()
     }
 }

@@ -6,7 +6,7 @@ use super::Machine;
 use crate::failure::{Cause, Failure, Result};
 use crate::pool::{stack_floor, stack_position};
 
-pub const DEEPEST: u32 = 10_000;
+pub const MAX_DEPTH: u32 = 10_000;
 const STEPS_BETWEEN_CHECKPOINTS: u64 = 1 << 12;
 
 pub struct Budget {
@@ -41,7 +41,7 @@ impl Budget {
     }
 
     /// For the thread that it has been handed to.
-    pub fn adopt_stack(&mut self) {
+    pub fn move_to_this_thread(&mut self) {
         self.stack_floor = stack_floor();
     }
 }
@@ -90,7 +90,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn descend(&mut self, span: Span) -> Result<()> {
         self.budget.depth += 1;
-        if self.budget.depth > DEEPEST {
+        if self.budget.depth > MAX_DEPTH {
             return Err(too_deep(span));
         }
         self.check_stack(span)?;
@@ -109,8 +109,8 @@ impl Machine<'_> {
 
     /// Refuses to go on if this many more shapes would not fit in the tree.
     #[inline]
-    pub(super) fn check_room(&self, more: u64, span: Span) -> Result<()> {
-        if more.saturating_add(self.model.shape_count() as u64) > self.job.room {
+    pub(super) fn check_shape_budget(&self, more: u64, span: Span) -> Result<()> {
+        if more.saturating_add(self.model.shape_count() as u64) > self.job.shape_budget {
             return Err(self.too_many_shapes(more, span));
         }
         Ok(())
@@ -131,7 +131,7 @@ impl Machine<'_> {
 
 #[cold]
 fn too_deep(span: Span) -> Failure {
-    Failure::new(format!("rules and calls are nested too deeply (the limit is {DEEPEST})"))
+    Failure::new(format!("rules and calls are nested too deeply (the limit is {MAX_DEPTH})"))
         .hint("recursion needs a condition that ends it")
         .at(span)
         .because(Cause::TooDeep)

@@ -8,18 +8,18 @@ use super::Machine;
 use crate::failure::{Cause, Failure, Result};
 
 /// A node with what it received and its terminal.
-const BYTES_A_SHAPE: usize = 112;
-const BYTES_A_FORM: usize = 256;
+const BYTES_PER_SHAPE: usize = 112;
+const BYTES_PER_TEMPLATE: usize = 256;
 /// For the styles and the names, which are in tables that move when they grow.
-const BYTES_AN_ENTRY: usize = 160;
+const BYTES_PER_ENTRY: usize = 160;
 const ENTRIES_BETWEEN_CLAIMS: usize = 1 << 16;
 /// For the list of terminals that follows a run.
-const BYTES_AFTERWARDS: usize = 6;
+const BYTES_PER_LISTED_SHAPE: usize = 6;
 
 #[derive(Default)]
-pub struct Usage {
+pub struct MemoryUsage {
     /// The operation or loop that was started last, with its node if that is known.
-    doing: Option<Span>,
+    span: Option<Span>,
     node: Option<NodeId>,
     /// What the model had when it was last counted.
     bytes: usize,
@@ -29,37 +29,38 @@ pub struct Usage {
 impl Machine<'_> {
     /// Says where a refusal belongs from now on.
     #[inline(always)]
-    pub(super) fn begin(&mut self, span: Span, node: NodeId) {
-        (self.usage.doing, self.usage.node) = (Some(span), Some(node));
+    pub(super) fn note_location(&mut self, span: Span, node: NodeId) {
+        (self.usage.span, self.usage.node) = (Some(span), Some(node));
     }
 
     /// Claims what the model has grown by. The margin that is always kept free has paid for it so far.
     pub(super) fn count_memory(&mut self, span: Span) {
         let model = &self.model;
         let entries = model.styles.count() + model.names.iter().len();
-        let bytes = model.shape_count() * BYTES_A_SHAPE + model.form_count() * BYTES_A_FORM + entries * BYTES_AN_ENTRY;
-        let outer = self.usage.doing.replace(span);
+        let bytes =
+            model.shape_count() * BYTES_PER_SHAPE + model.form_count() * BYTES_PER_TEMPLATE + entries * BYTES_PER_ENTRY;
+        let outer = self.usage.span.replace(span);
         let grown = bytes.saturating_sub(std::mem::replace(&mut self.usage.bytes, bytes));
         drop(memory::reserve(grown, 1, Need::Shapes));
         if entries >= self.usage.entries + ENTRIES_BETWEEN_CLAIMS {
             self.usage.entries = entries;
-            drop(memory::reserve(entries, BYTES_AN_ENTRY, Need::Shapes));
+            drop(memory::reserve(entries, BYTES_PER_ENTRY, Need::Shapes));
         }
-        self.usage.doing = outer.or(Some(span));
+        self.usage.span = outer.or(Some(span));
     }
 
     /// After a refusal, only the trail is read of this machine.
     pub(super) fn within_memory(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let result = memory::guard(|| {
             work(self)?;
-            memory::claim(self.model.shape_count() * BYTES_AFTERWARDS, Need::Shapes);
+            memory::claim(self.model.shape_count() * BYTES_PER_LISTED_SHAPE, Need::Shapes);
             Ok(())
         });
         result.unwrap_or_else(|error| {
             (self.stack, self.prepared, self.searches) = Default::default();
             let mut failure = Failure::from(error).because(Cause::OutOfMemory);
-            failure.0.diagnostic.span = self.usage.doing;
-            if let (Some(span), Some(call)) = (self.usage.doing, self.frame.user_call)
+            failure.0.diagnostic.span = self.usage.span;
+            if let (Some(span), Some(call)) = (self.usage.span, self.frame.user_call)
                 && self.job.program.is_standard(span)
             {
                 failure = failure.moved_to(call);

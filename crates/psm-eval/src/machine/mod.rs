@@ -5,11 +5,12 @@ mod cache;
 mod call;
 mod chain;
 mod deferrals;
+mod display;
 mod divide;
-mod doubts;
 mod expression;
 mod fork;
 mod limits;
+mod lints;
 mod memory;
 mod operators;
 mod params;
@@ -19,7 +20,6 @@ mod reports;
 mod scratch;
 mod searches;
 mod shapes;
-mod show;
 mod siblings;
 mod snapshot;
 mod statement;
@@ -41,15 +41,15 @@ use crate::value::Value;
 use crate::{Host, ParamState, Program, RunOptions};
 use cache::Cache;
 pub use call::MethodValue;
-use chain::Memo;
+use chain::MarkMemo;
 use deferrals::LateFailure;
 pub use deferrals::{deferred, settle};
-use fork::Forking;
+use fork::ForkPolicy;
 use limits::Budget;
-use memory::Usage;
+use memory::MemoryUsage;
 pub use params::complaint;
-use prepared::Kept;
 pub use prepared::Prepared;
+use prepared::PreparedEntry;
 use random::Random;
 use searches::Search;
 pub use searches::Wanted;
@@ -66,7 +66,7 @@ pub struct Job<'a> {
     /// With its position among the sites.
     pub site: Option<(usize, &'a Site)>,
     /// How many shapes the tree may hold.
-    pub room: u64,
+    pub shape_budget: u64,
 }
 
 impl Job<'_> {
@@ -75,7 +75,7 @@ impl Job<'_> {
     }
 }
 
-pub struct Finished {
+pub struct RunResult {
     pub model: Model,
     pub warnings: Warnings,
     pub params: Vec<ParamState>,
@@ -147,10 +147,10 @@ pub struct Machine<'a> {
     pub queries: FxHashMap<Arc<str>, Arc<Query>>,
     /// Those in use, for the paths that they name.
     pub attribute_files: Vec<Arc<AttributeFile>>,
-    /// How many `shape { }` expressions are being derived.
+    /// How many nested `shape { }` expressions are being derived.
     pub imagining: usize,
     /// The first node of the innermost of them.
-    first_imagined: usize,
+    first_scratch_node: usize,
     /// The last shape that was used as a site, with its index.
     pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
     seed: u64,
@@ -163,17 +163,17 @@ pub struct Machine<'a> {
     accumulator: Value,
     /// The `piece` of each open `where` and `sortBy`.
     members: Vec<Value>,
-    memos: Vec<Memo>,
-    prepared: Cache<Kept>,
+    memos: Vec<MarkMemo>,
+    prepared: Cache<PreparedEntry>,
     searches: Cache<Search>,
     late_failures: Vec<LateFailure>,
     /// Rises whenever the program may have got hold of a part of the model.
     escapes: u64,
     budget: Budget,
-    usage: Usage,
-    forking: Forking,
+    usage: MemoryUsage,
+    forking: ForkPolicy,
     /// Those of a fork, which are added up when its turn comes.
-    held_reports: Vec<(Arc<str>, f64)>,
+    pending_reports: Vec<(Arc<str>, f64)>,
     warnings: Warnings,
     params: Vec<ParamState>,
 }
@@ -190,7 +190,7 @@ impl<'a> Machine<'a> {
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
             imagining: 0,
-            first_imagined: 0,
+            first_scratch_node: 0,
             last_site: None,
             frame,
             instances: Vec::new(),
@@ -198,28 +198,28 @@ impl<'a> Machine<'a> {
             shared: FxHashMap::default(),
             accumulator: Value::Unset,
             members: Vec::new(),
-            memos: vec![Memo::default(); job.program.memo_count],
+            memos: vec![MarkMemo::default(); job.program.memo_count],
             prepared: Cache::default(),
             searches: Cache::default(),
             late_failures: Vec::new(),
             escapes: 0,
             budget: Budget::new(job.options.max_steps),
-            usage: Usage::default(),
-            forking: Forking::new(!job.program.has_java_start),
-            held_reports: Vec::new(),
+            usage: MemoryUsage::default(),
+            forking: ForkPolicy::new(!job.program.has_java_start),
+            pending_reports: Vec::new(),
             warnings: Warnings::default(),
             params: Vec::new(),
         }
     }
 
-    pub fn run(job: Job<'a>) -> Finished {
+    pub fn run(job: Job<'a>) -> RunResult {
         let mut model = Model::new(job.program.names.clone());
-        let (shape, style) = match ground(job.site.map(|(_, site)| site), &mut model) {
-            Ok(ground) => ground,
-            Err(failure) => return Finished::refused(model, failure),
+        let (shape, style) = match root_shape(job.site.map(|(_, site)| site), &mut model) {
+            Ok(root_shape) => root_shape,
+            Err(failure) => return RunResult::refused(model, failure),
         };
         let Some(start) = job.program.start.map(|start| &job.program.functions[start]) else {
-            return Finished::refused(model, no_main(job.program));
+            return RunResult::refused(model, no_main(job.program));
         };
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
@@ -233,7 +233,7 @@ impl<'a> Machine<'a> {
         });
         let result = result.map_err(|failure| machine.traced(failure, root));
         machine.report_progress();
-        Finished { model: machine.model, warnings: machine.warnings, params: machine.params, result }
+        RunResult { model: machine.model, warnings: machine.warnings, params: machine.params, result }
     }
 
     /// Starts the random streams again, unless the run was given a seed.
@@ -255,14 +255,14 @@ impl<'a> Machine<'a> {
     }
 }
 
-impl Finished {
-    fn refused(model: Model, failure: Failure) -> Finished {
-        Finished { model, warnings: Warnings::default(), params: Vec::new(), result: Err(failure) }
+impl RunResult {
+    fn refused(model: Model, failure: Failure) -> RunResult {
+        RunResult { model, warnings: Warnings::default(), params: Vec::new(), result: Err(failure) }
     }
 }
 
 /// What `main` receives.
-fn ground(site: Option<&Site>, model: &mut Model) -> Result<(Shape, StyleId)> {
+fn root_shape(site: Option<&Site>, model: &mut Model) -> Result<(Shape, StyleId)> {
     site.map_or(Ok((Shape::UNIT_CUBE, StyleId::default())), |site| site_shape(site, model))
 }
 

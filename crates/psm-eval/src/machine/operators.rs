@@ -29,7 +29,7 @@ impl Arithmetic {
 
     /// Only what calls no other function and is no mistake.
     #[inline(always)]
-    pub fn quickly(self, left: f64, right: f64) -> Option<f64> {
+    pub fn try_inline(self, left: f64, right: f64) -> Option<f64> {
         match self {
             Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide => {
                 Some(self.of(left, right)).filter(|result| result.is_finite())
@@ -65,7 +65,7 @@ impl Arithmetic {
             ShiftLeft => ("<<", shifted(b)),
             ShiftRight => (">>", shifted(-b)),
             _ if result.is_finite() => return Ok(result),
-            _ => return Err(self.mistake(left, right, result)),
+            _ => return Err(self.failure(left, right, result)),
         };
         exact.and_then(integer::exactly).ok_or_else(|| {
             Failure::new(format!("int overflow: {left:.0} {sign} {right:.0} is too large to be exact"))
@@ -74,7 +74,7 @@ impl Arithmetic {
     }
 
     #[cold]
-    fn mistake(self, left: f64, right: f64, result: f64) -> Failure {
+    fn failure(self, left: f64, right: f64, result: f64) -> Failure {
         let divides = matches!(self, Arithmetic::Divide | Arithmetic::Remainder) && right == 0.0;
         if divides || matches!(self, Arithmetic::Power | Arithmetic::IntPower) && left == 0.0 {
             let hint = "test the divisor first, or keep it above zero with max";

@@ -21,13 +21,13 @@ pub struct Prepared {
     positions: FxHashMap<Identity, usize>,
     has_repeats: bool,
     /// The positions of deferred members for which a box stands in.
-    stand_ins: BTreeSet<usize>,
+    placeholders: BTreeSet<usize>,
     pub members: Vec<ShapeRef>,
     /// One for each member. That of a repeated member is empty.
     pub operands: Operands,
 }
 
-pub struct Kept {
+pub struct PreparedEntry {
     source: Source,
     /// `None` while it has only been scanned.
     prepared: Option<Arc<Prepared>>,
@@ -49,11 +49,11 @@ enum Change {
 
 impl Prepared {
     fn new(members: Vec<ShapeRef>, model: &Model, piece: &Shape, segments: u32) -> Prepared {
-        let (positions, stand_ins) =
+        let (positions, placeholders) =
             (FxHashMap::with_capacity_and_hasher(members.len(), FxBuildHasher), BTreeSet::new());
         let operands = Operands::new(Vec::new(), segments);
-        let mut prepared = Prepared { positions, has_repeats: false, stand_ins, members, operands };
-        let shapes = (0..prepared.members.len()).map(|at| prepared.admit(at, model, piece)).collect();
+        let mut prepared = Prepared { positions, has_repeats: false, placeholders, members, operands };
+        let shapes = (0..prepared.members.len()).map(|at| prepared.index_member(at, model, piece)).collect();
         Prepared { operands: Operands::new(shapes, segments), ..prepared }
     }
 
@@ -73,11 +73,11 @@ impl Prepared {
     }
 
     /// Notes the member at this position, and gives its operand.
-    fn admit(&mut self, at: usize, model: &Model, piece: &Shape) -> Shape {
+    fn index_member(&mut self, at: usize, model: &Model, piece: &Shape) -> Shape {
         let member = &self.members[at];
         let waiting = deferred(model, member).filter(|deferred| !deferred.is_settled());
         let shape = waiting.map_or_else(|| geometry(model, member, piece).into_owned(), |waiting| waiting.envelope());
-        self.stand_ins.remove(&at);
+        self.placeholders.remove(&at);
         if shape.is_empty() {
             return shape;
         }
@@ -85,12 +85,12 @@ impl Prepared {
             self.has_repeats = true;
             return Shape::EMPTY;
         }
-        self.stand_ins.extend(waiting.map(|_| at));
+        self.placeholders.extend(waiting.map(|_| at));
         shape
     }
 
     /// `None` if it has to be made afresh.
-    fn follow(&mut self, change: Change, model: &Model, piece: &Shape) -> Option<()> {
+    fn apply(&mut self, change: Change, model: &Model, piece: &Shape) -> Option<()> {
         let at = match change {
             Change::Reshaped(at) => at,
             Change::Put(at, member) if at == self.members.len() => {
@@ -105,13 +105,13 @@ impl Prepared {
                 at
             }
         };
-        let shape = self.admit(at, model, piece);
+        let shape = self.index_member(at, model, piece);
         self.operands.set_mut().replace(at, shape);
         Some(())
     }
 }
 
-impl Kept {
+impl PreparedEntry {
     fn is_of(&self, value: &Value) -> bool {
         match (&self.source, value) {
             (Source::Array(own), Value::Array(other)) => own.as_ptr() == Arc::as_ptr(other),
@@ -132,41 +132,41 @@ impl Kept {
 impl Machine<'_> {
     /// A shape or an array of shapes, ready to be combined with or compared to others.
     pub fn prepare(&mut self, shapes: &Value, here: &Here) -> Arc<Prepared> {
-        let mut kept = self.take_kept(shapes);
-        let rough = self.bring_up_to_date(&mut kept, shapes, here);
-        settle(&self.model, rough.stand_ins.iter().map(|&at| &rough.members[at]));
-        kept.changes.extend(rough.stand_ins.iter().copied().map(Change::Reshaped));
+        let mut entry = self.take_entry(shapes);
+        let rough = self.bring_up_to_date(&mut entry, shapes, here);
+        settle(&self.model, rough.placeholders.iter().map(|&at| &rough.members[at]));
+        entry.changes.extend(rough.placeholders.iter().copied().map(Change::Reshaped));
         drop(rough);
-        self.keep_up_to_date(kept, shapes, here)
+        self.keep_up_to_date(entry, shapes, here)
     }
 
     /// The same with boxes in place of deferred members, which is enough to find those near some place.
     pub fn prepare_roughly(&mut self, shapes: &Value, here: &Here) -> Arc<Prepared> {
-        let kept = self.take_kept(shapes);
-        self.keep_up_to_date(kept, shapes, here)
+        let entry = self.take_entry(shapes);
+        self.keep_up_to_date(entry, shapes, here)
     }
 
     /// [`Machine::prepare_roughly`], once the array has been gone through often enough to be worth an index.
     pub fn prepare_if_often_scanned(&mut self, shapes: &Value, here: &Here) -> Option<Arc<Prepared>> {
-        let mut kept = self.take_kept(shapes);
-        kept.scans += 1;
-        if kept.prepared.is_some() || kept.scans > SCANS_FOR_AN_INDEX {
-            return Some(self.keep_up_to_date(kept, shapes, here));
+        let mut entry = self.take_entry(shapes);
+        entry.scans += 1;
+        if entry.prepared.is_some() || entry.scans > SCANS_FOR_AN_INDEX {
+            return Some(self.keep_up_to_date(entry, shapes, here));
         }
-        self.prepared.keep(kept, shapes.with_members(<[Value]>::len));
+        self.prepared.keep(entry, shapes.with_members(<[Value]>::len));
         None
     }
 
     /// The shapes as they are in and around `subject`, without doing more of their deferred booleans than that takes.
     pub fn prepare_around(&mut self, shapes: &Value, subject: &ShapeRef, here: &Here) -> Result<Arc<Prepared>> {
         let rough = self.prepare_roughly(shapes, here);
-        if rough.stand_ins.is_empty() {
+        if rough.placeholders.is_empty() {
             return Ok(rough);
         }
         let (model, segments) = (&self.model, self.segments());
         let subject = Prepared::new(vec![subject.clone()], model, here.shape, segments);
         let mut local = Prepared::new(rough.members_near(&subject), model, here.shape, segments);
-        for at in std::mem::take(&mut local.stand_ins) {
+        for at in std::mem::take(&mut local.placeholders) {
             if let Some(deferred) = deferred(model, &local.members[at]) {
                 local.operands.set_mut().replace(at, deferred.around(subject.operands.set().shape(0))?);
             }
@@ -174,35 +174,35 @@ impl Machine<'_> {
         Ok(local.into())
     }
 
-    fn take_kept(&mut self, shapes: &Value) -> Kept {
-        self.prepared.take(|kept| kept.is_of(shapes)).unwrap_or_else(|| {
-            self.prepared.retain(|kept| !matches!(&kept.source, Source::Array(array) if array.strong_count() == 0));
+    fn take_entry(&mut self, shapes: &Value) -> PreparedEntry {
+        self.prepared.take(|entry| entry.is_of(shapes)).unwrap_or_else(|| {
+            self.prepared.retain(|entry| !matches!(&entry.source, Source::Array(array) if array.strong_count() == 0));
             let source = match shapes {
                 Value::Array(array) => Source::Array(Arc::downgrade(array)),
                 single => Source::Shape(single.shape()),
             };
-            Kept { source, prepared: None, scans: 0, length: 0, changes: Vec::new() }
+            PreparedEntry { source, prepared: None, scans: 0, length: 0, changes: Vec::new() }
         })
     }
 
-    fn keep_up_to_date(&mut self, mut kept: Kept, shapes: &Value, here: &Here) -> Arc<Prepared> {
-        let prepared = self.bring_up_to_date(&mut kept, shapes, here);
-        self.prepared.keep(kept, prepared.members.len());
+    fn keep_up_to_date(&mut self, mut entry: PreparedEntry, shapes: &Value, here: &Here) -> Arc<Prepared> {
+        let prepared = self.bring_up_to_date(&mut entry, shapes, here);
+        self.prepared.keep(entry, prepared.members.len());
         prepared
     }
 
-    fn bring_up_to_date(&self, kept: &mut Kept, shapes: &Value, here: &Here) -> Arc<Prepared> {
-        let (model, mut changes) = (&self.model, std::mem::take(&mut kept.changes).into_iter());
-        let followed = kept.prepared.take().and_then(|mut prepared| {
-            changes.try_for_each(|change| Arc::get_mut(&mut prepared)?.follow(change, model, here.shape))?;
+    fn bring_up_to_date(&self, entry: &mut PreparedEntry, shapes: &Value, here: &Here) -> Arc<Prepared> {
+        let (model, mut changes) = (&self.model, std::mem::take(&mut entry.changes).into_iter());
+        let followed = entry.prepared.take().and_then(|mut prepared| {
+            changes.try_for_each(|change| Arc::get_mut(&mut prepared)?.apply(change, model, here.shape))?;
             Some(prepared)
         });
         let afresh = || {
             check_room_to_compare(shapes);
             Prepared::new(shapes.shapes(), model, here.shape, self.segments()).into()
         };
-        let prepared = kept.prepared.insert(followed.unwrap_or_else(afresh));
-        kept.length = prepared.members.len();
+        let prepared = entry.prepared.insert(followed.unwrap_or_else(afresh));
+        entry.length = prepared.members.len();
         prepared.clone()
     }
 
@@ -216,21 +216,23 @@ impl Machine<'_> {
     }
 
     pub(super) fn note_prepared_member(&mut self, array: &Value, at: Option<usize>, member: &ShapeRef) {
-        self.prepared.retain(|kept| match at {
-            _ if !kept.is_of(array) => true,
+        self.prepared.retain(|entry| match at {
+            _ if !entry.is_of(array) => true,
             // A query's array loses its removed terminals, and the positions then differ.
-            Some(at) => kept.length == array.with_members(<[Value]>::len) && kept.note(Change::Put(at, member.clone())),
+            Some(at) => {
+                entry.length == array.with_members(<[Value]>::len) && entry.note(Change::Put(at, member.clone()))
+            }
             None => {
-                kept.length += 1;
-                kept.note(Change::Put(kept.length - 1, member.clone()))
+                entry.length += 1;
+                entry.note(Change::Put(entry.length - 1, member.clone()))
             }
         });
     }
 
     pub(super) fn note_reshaped(&mut self, terminal: TerminalId) {
-        self.prepared.retain(|kept| {
-            let at = kept.prepared.as_ref().and_then(|prepared| prepared.position(&ShapeRef::Terminal(terminal)));
-            at.is_none_or(|at| kept.note(Change::Reshaped(at)))
+        self.prepared.retain(|entry| {
+            let at = entry.prepared.as_ref().and_then(|prepared| prepared.position(&ShapeRef::Terminal(terminal)));
+            at.is_none_or(|at| entry.note(Change::Reshaped(at)))
         });
     }
 }

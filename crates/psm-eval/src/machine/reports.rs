@@ -7,14 +7,14 @@ use psm_geometry::memory::{self, Need};
 use super::Machine;
 use crate::failure::{Failure, Result};
 
-const MOST_HELD: usize = 1 << 16;
+const MAX_PENDING: usize = 1 << 16;
 /// So small a number cannot be the one that makes a total overflow, which must be told at its own place.
-const LARGEST_HELD: f64 = 1e100;
+const LARGEST_PENDING: f64 = 1e100;
 
 impl Machine<'_> {
     pub fn report(&mut self, name: &Arc<str>, number: f64) -> Result<()> {
-        if self.forking.is_fork && number.abs() <= LARGEST_HELD && self.held_reports.len() < MOST_HELD {
-            self.held_reports.push((name.clone(), number));
+        if self.forking.is_fork && number.abs() <= LARGEST_PENDING && self.pending_reports.len() < MAX_PENDING {
+            self.pending_reports.push((name.clone(), number));
             return Ok(());
         }
         self.needs_order()?;

@@ -30,30 +30,31 @@ impl<'a> Machine<'a> {
     }
 
     /// `shape { chain }`
-    pub(super) fn imagine(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
+    pub(super) fn shape_expression(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
         self.imagining += 1;
-        let outer = std::mem::replace(&mut self.first_imagined, self.model.node_count());
+        let outer = std::mem::replace(&mut self.first_scratch_node, self.model.node_count());
         let shapes = self.terminals_of_block(chain, here)?;
         self.imagining -= 1;
-        self.first_imagined = outer;
+        self.first_scratch_node = outer;
         Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
     }
 
     pub(super) fn inline(&mut self, call: &'a BuiltinCall, chain: &'a Chain, here: &Here) -> Result<Shape> {
         let segments = self.segments();
-        let how =
-            self.builtin(call, here.shape, here, |call| Ok(call.pick(0, [How::Recompose, How::Unify, How::Append])))?;
-        let shape = match how {
-            How::Recompose => {
+        let mode = self.builtin(call, here.shape, here, |call| {
+            Ok(call.pick(0, [InlineMode::Recompose, InlineMode::Unify, InlineMode::Append]))
+        })?;
+        let shape = match mode {
+            InlineMode::Recompose => {
                 let (mut edit, whole) = Edit::of_whole(here.shape, segments).at(call.span)?;
                 edit.replace(&[0], self.terminals_of_block(chain, &here.with_piece(&whole, here.place))?);
                 edit.finish()
             }
-            How::Unify => match unified(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
+            InlineMode::Unify => match unified(self.terminals_of_block(chain, here)?, segments).at(call.span)? {
                 union if union.frame.axes == here.shape.frame.axes => Ok(union),
                 union => here.shape.append(&[union], segments),
             },
-            How::Append => here.shape.append(&self.terminals_of_block(chain, here)?, segments),
+            InlineMode::Append => here.shape.append(&self.terminals_of_block(chain, here)?, segments),
         };
         shape.at(call.span)
     }
@@ -70,7 +71,7 @@ fn unified(shapes: Vec<Shape>, segments: u32) -> Result<Shape> {
 }
 
 #[derive(Clone, Copy)]
-enum How {
+enum InlineMode {
     Recompose,
     Unify,
     Append,

@@ -9,10 +9,10 @@ use super::random::{Branch, Random};
 use super::{Here, Machine};
 use crate::failure::Result;
 use crate::ir::Chain;
-use crate::relay::has_idle_thread;
+use crate::pipeline::has_idle_thread;
 
 /// Before the first piece, the estimate is that of another operation. Many cheap pieces must not get a fork each.
-const MOST_ON_TRUST: u32 = 8;
+const MAX_PIECES_UNMEASURED: u32 = 8;
 
 /// What the pieces have in common.
 #[derive(Clone, Copy)]
@@ -26,42 +26,42 @@ pub struct Siblings<'a, 'h> {
 }
 
 /// The pieces still to come. A copy goes on by itself.
-pub trait Supply: Clone + Send {
+pub trait PieceSource: Clone + Send {
     fn next_piece(&mut self) -> Option<&Piece>;
 
-    fn pass(&mut self, count: u32);
+    fn skip_pieces(&mut self, count: u32);
 }
 
-impl Supply for Walk<'_> {
+impl PieceSource for Walk<'_> {
     #[inline(always)]
     fn next_piece(&mut self) -> Option<&Piece> {
         self.advance()
     }
 
-    fn pass(&mut self, count: u32) {
+    fn skip_pieces(&mut self, count: u32) {
         self.skip(count);
     }
 }
 
-impl Supply for std::slice::Iter<'_, Piece> {
+impl PieceSource for std::slice::Iter<'_, Piece> {
     fn next_piece(&mut self) -> Option<&Piece> {
         self.next()
     }
 
-    fn pass(&mut self, count: u32) {
+    fn skip_pieces(&mut self, count: u32) {
         *self = self.as_slice().get(count as usize..).unwrap_or_default().iter();
     }
 }
 
 impl<'a> Machine<'a> {
     #[inline(always)]
-    pub(super) fn siblings(&mut self, siblings: &Siblings<'a, '_>, pieces: &mut impl Supply) -> Result<()> {
-        let (level, mut effort, mut index) = (self.forking.enter(), self.effort(), 0);
+    pub(super) fn siblings(&mut self, siblings: &Siblings<'a, '_>, pieces: &mut impl PieceSource) -> Result<()> {
+        let (level, mut cost, mut index) = (self.forking.enter(), self.cost(), 0);
         while index < siblings.count {
             let left = siblings.count - index;
-            let is_costly = self.forking.is_costly(level, left) && (index > 0 || left <= MOST_ON_TRUST);
+            let is_costly = self.forking.is_costly(level, left) && (index > 0 || left <= MAX_PIECES_UNMEASURED);
             let derived = if is_costly && has_idle_thread() {
-                self.in_parallel(siblings, index, pieces, level)?
+                self.derive_in_parallel(siblings, index, pieces, level)?
             } else {
                 let count = match left {
                     // One piece alone cannot be shared, so there is no need to ask again.
@@ -70,11 +70,11 @@ impl<'a> Machine<'a> {
                     // The longer pieces stay cheap, the less often that is checked.
                     _ => index.clamp(1, left),
                 };
-                self.in_turn(siblings, index..index + count, pieces)?;
+                self.derive_in_order(siblings, index..index + count, pieces)?;
                 count
             };
-            let before = std::mem::replace(&mut effort, self.effort());
-            self.forking.note(level, effort.saturating_sub(before), derived);
+            let before = std::mem::replace(&mut cost, self.cost());
+            self.forking.record(level, cost.saturating_sub(before), derived);
             index += derived;
         }
         self.forking.leave(level);
@@ -83,11 +83,11 @@ impl<'a> Machine<'a> {
 
     /// Derives the next pieces, which have these positions.
     #[inline(always)]
-    pub(super) fn in_turn(
+    pub(super) fn derive_in_order(
         &mut self,
         siblings: &Siblings<'a, '_>,
         run: Range<u32>,
-        pieces: &mut impl Supply,
+        pieces: &mut impl PieceSource,
     ) -> Result<()> {
         let Siblings { chain, next, here, random, count } = *siblings;
         for index in run {

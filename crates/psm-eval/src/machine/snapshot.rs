@@ -8,7 +8,7 @@ use crate::types::Base;
 use crate::value::{ShapeRef, Value};
 
 /// Larger arrays are not worth copying.
-const HEAVIEST: usize = 256;
+const MAX_COPIED_VALUES: usize = 256;
 
 pub struct Snapshot {
     values: Vec<Value>,
@@ -19,7 +19,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn of<'v>(values: impl Iterator<Item = &'v Value>) -> Snapshot {
         let (values, mut arrays) = (Vec::from_iter(values.cloned()), Vec::new());
-        let mut waiting: Vec<_> = values.iter().filter(|value| is_portable(value)).cloned().collect();
+        let mut waiting: Vec<_> = values.iter().filter(|value| is_copyable(value)).cloned().collect();
         while let Some(value) = waiting.pop() {
             match &value {
                 Value::Array(array) => {
@@ -45,7 +45,7 @@ pub struct Copier(FxHashMap<usize, Value>);
 
 impl Copier {
     pub fn all(&mut self, values: &[Value]) -> Vec<Value> {
-        values.iter().map(|value| if is_portable(value) { self.one(value) } else { Value::Unset }).collect()
+        values.iter().map(|value| if is_copyable(value) { self.one(value) } else { Value::Unset }).collect()
     }
 
     fn one(&mut self, value: &Value) -> Value {
@@ -71,19 +71,19 @@ impl Copier {
 
 /// Whether it is small, and holds neither a part of the model nor anything that changes in place: an agent, or a
 /// shape whose booleans are deferred.
-fn is_portable(value: &Value) -> bool {
-    fn fits(value: &Value, room: &mut usize) -> bool {
-        let Some(left) = room.checked_sub(1) else { return false };
-        *room = left;
+fn is_copyable(value: &Value) -> bool {
+    fn fits(value: &Value, budget: &mut usize) -> bool {
+        let Some(left) = budget.checked_sub(1) else { return false };
+        *budget = left;
         match value {
-            Value::Array(array) => array.read().iter().all(|member| fits(member, room)),
-            Value::Method(method) => method.arguments.iter().all(|(_, argument)| fits(argument, room)),
+            Value::Array(array) => array.read().iter().all(|member| fits(member, budget)),
+            Value::Method(method) => method.arguments.iter().all(|(_, argument)| fits(argument, budget)),
             Value::Shape(shape) => matches!(shape, ShapeRef::Free(free) if free.node.is_none() && !free.is_waiting()),
             Value::Object(object) => object.base() != Base::Agent,
             _ => true,
         }
     }
-    fits(value, &mut { HEAVIEST })
+    fits(value, &mut { MAX_COPIED_VALUES })
 }
 
 fn are_identical<'v>(then: &[Value], mut now: impl Iterator<Item = &'v Value>) -> bool {

@@ -62,20 +62,20 @@ impl Machine<'_> {
 
     /// A warning that stands only if nothing at the same place, earlier or later, calls [`Machine::dispel`].
     pub fn suspect(&mut self, span: Span, node: NodeId, warning: impl FnOnce() -> Diagnostic) {
-        self.warnings.uncounted.insert(suspicion(span));
-        self.add_warning([suspicion(span), span], node, warning);
+        self.warnings.uncounted.insert(provisional_key(span));
+        self.add_warning([provisional_key(span), span], node, warning);
     }
 
     pub fn dispel(&mut self, span: Span) {
-        self.warnings.dispelled.insert(suspicion(span));
+        self.warnings.dispelled.insert(provisional_key(span));
     }
 
     pub fn is_suspected(&self, span: Span) -> bool {
-        self.warnings.placed.contains_key(&[suspicion(span), span])
+        self.warnings.placed.contains_key(&[provisional_key(span), span])
     }
 
     pub fn is_dispelled(&self, span: Span) -> bool {
-        self.warnings.dispelled.contains(&suspicion(span))
+        self.warnings.dispelled.contains(&provisional_key(span))
     }
 
     fn add_warning(&mut self, [span, shown_at]: [Span; 2], node: NodeId, warning: impl FnOnce() -> Diagnostic) {
@@ -92,6 +92,6 @@ impl Machine<'_> {
 }
 
 /// A key of its own, so that dispelling it leaves any other warning at that place.
-fn suspicion(span: Span) -> Span {
+fn provisional_key(span: Span) -> Span {
     Span { start: span.end, ..span }
 }

@@ -1,7 +1,7 @@
 //! The values that a program computes with.
 
+mod allocate;
 pub mod integer;
-mod room;
 
 use std::any::Any;
 use std::fmt;
@@ -16,8 +16,8 @@ use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
 use crate::failure::{Failure, Result, listed};
 use crate::machine::MethodValue;
 use crate::types::{Base, Type};
+pub use allocate::{check_room_for, check_room_to_compare, collected, room_for};
 use integer::{Digits, whole};
-pub use room::{check_room_for, check_room_to_compare, collected, room_for};
 
 /// The most elements of an array, and the most bytes of a string.
 pub const LONGEST: usize = 100_000_000;
@@ -185,7 +185,7 @@ impl Value {
 
 impl Value {
     pub fn array<T: Into<Value>>(members: impl IntoIterator<Item = T>) -> Value {
-        room::collected(members.into_iter().map(Into::into)).into()
+        allocate::collected(members.into_iter().map(Into::into)).into()
     }
 
     pub fn of_object(object: impl Object) -> Value {
@@ -214,7 +214,7 @@ impl Value {
     /// The value as a `to`, where the checker could not tell whether it is one.
     pub fn conform(self, to: Type) -> Result<Value> {
         if let (Value::Array(array), Some(member)) = (&self, to.member()) {
-            let mut members = room::collected(array.read().iter().cloned());
+            let mut members = allocate::collected(array.read().iter().cloned());
             let mut differs = to.base == Base::Size;
             for value in &mut members {
                 let fitted = value.clone().conform(member)?;
@@ -363,13 +363,13 @@ value_from! {
     u32 => |count| Value::Number(count.into()),
     usize => |count| Value::Number(count as f64),
     bool => |truth| Value::Boolean(truth),
-    &str => |text| room::text(text),
-    String => |text| room::text(&text),
-    Vec<Value> => |members| room::array(members),
+    &str => |text| allocate::text(text),
+    String => |text| allocate::text(&text),
+    Vec<Value> => |members| allocate::array(members),
     DVec2 => |point| Value::array(point.to_array()),
     DVec3 => |point| Value::array(point.to_array()),
     ShapeRef => |shape| Value::Shape(shape),
-    FreeShape => |shape| room::free_shape(shape),
+    FreeShape => |shape| allocate::free_shape(shape),
     Shape => |shape| FreeShape::new(shape).into(),
     &AttributeValue => |attribute| match attribute {
         AttributeValue::Number(number) => Value::Number(*number),

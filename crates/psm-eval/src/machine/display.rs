@@ -12,20 +12,20 @@ use crate::value::integer::Digits;
 use crate::value::{LONGEST, ShapeRef, Value, too_long};
 
 /// Copying this many bytes counts as a step.
-const BYTES_A_STEP: usize = 64;
+const BYTES_PER_STEP: usize = 64;
 
 impl Machine<'_> {
     /// The values one after the other, as `print` and `+` show them.
     pub fn show(&mut self, values: &[&Value], here: &Here, span: Span) -> Result<String> {
         let mut text = String::new();
-        self.begin(span, here.node);
+        self.note_location(span, here.node);
         for value in values {
             self.write(value, &mut text, here);
             if text.len() > LONGEST {
                 return Err(too_long("string").at(span));
             }
         }
-        self.spend((text.len() / BYTES_A_STEP) as u64, span)?;
+        self.spend((text.len() / BYTES_PER_STEP) as u64, span)?;
         Ok(text)
     }
 

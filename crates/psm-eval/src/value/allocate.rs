@@ -9,8 +9,8 @@ use psm_geometry::memory::{self, Need};
 use super::{FreeShape, ShapeRef, Value};
 
 /// The counts of an `Arc`.
-const SHARING: usize = 16;
-const BYTES_AN_ARRAY: usize = SHARING + size_of::<RwLock<Vec<Value>>>();
+const ARC_HEADER: usize = 16;
+const BYTES_PER_ARRAY: usize = ARC_HEADER + size_of::<RwLock<Vec<Value>>>();
 
 /// An empty list that can take this many members.
 pub fn room_for<T>(count: usize) -> Vec<T> {
@@ -23,7 +23,7 @@ pub fn room_for<T>(count: usize) -> Vec<T> {
 pub fn check_room_for(members: usize, inner_arrays: usize) {
     if inner_arrays > 0 {
         let bytes =
-            members.saturating_mul(size_of::<Value>()).saturating_add(inner_arrays.saturating_mul(BYTES_AN_ARRAY));
+            members.saturating_mul(size_of::<Value>()).saturating_add(inner_arrays.saturating_mul(BYTES_PER_ARRAY));
         drop(memory::reserve(bytes, 1, Need::Values));
     }
 }
@@ -49,16 +49,16 @@ pub fn collected<T>(members: impl Iterator<Item = T>) -> Vec<T> {
 
 pub fn array(members: Vec<Value>) -> Value {
     // The members of a literal have not been claimed; those of a long array have, and must not count twice.
-    memory::claim(BYTES_AN_ARRAY + members.len().min(100_000) * size_of::<Value>(), Need::Values);
+    memory::claim(BYTES_PER_ARRAY + members.len().min(100_000) * size_of::<Value>(), Need::Values);
     Value::Array(Arc::new(RwLock::new(members)))
 }
 
 pub fn text(text: &str) -> Value {
-    memory::claim(SHARING + text.len(), Need::Text);
+    memory::claim(ARC_HEADER + text.len(), Need::Text);
     Value::Text(text.into())
 }
 
 pub fn free_shape(shape: FreeShape) -> Value {
-    memory::claim(SHARING + size_of::<FreeShape>(), Need::Shapes);
+    memory::claim(ARC_HEADER + size_of::<FreeShape>(), Need::Shapes);
     Value::Shape(ShapeRef::Free(shape.into()))
 }

@@ -22,7 +22,7 @@ pub struct AttributeUse {
     pub span: Span,
 }
 
-pub fn hidden_attribute(name: &str, span: Option<Span>) -> Diagnostic {
+pub fn shadowed_attribute(name: &str, span: Option<Span>) -> Diagnostic {
     let hint = format!(
         "write `piece.@{name}` for the member's, and `scope.@{name}` for the rule's own \
          (`myShape.@{name}` outside a rule)"
@@ -40,7 +40,7 @@ impl Checker<'_> {
         for bare in by(Owner::Unnamed).filter(|bare| !told_apart.contains(&bare.name)) {
             match of_member.get(&bare.name).filter(|&&member| self.are_in_one_term(member, bare.span)) {
                 Some(&member) => {
-                    let warning = hidden_attribute(&bare.name, Some(bare.span));
+                    let warning = shadowed_attribute(&bare.name, Some(bare.span));
                     self.report(warning.with_related(member, "so it is the same as this"));
                 }
                 // Whether it hides anything shows in the run.
@@ -55,14 +55,14 @@ impl Checker<'_> {
     }
 
     /// `piece.x > piece.x`, where one of them was meant to be the chain's piece.
-    pub(super) fn check_sides(&mut self, operator: BinaryOperator, [left, right]: [Span; 2], value: &Expr) {
+    pub(super) fn check_self_comparison(&mut self, operator: BinaryOperator, [left, right]: [Span; 2], value: &Expr) {
         use BinaryOperator::*;
         let compares = matches!(operator, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual | Subtract);
         if compares
             && self.context.within.member.is_some()
             && self.text(left) == self.text(right)
             && (self.text(left).starts_with("piece") || self.text(left).starts_with('@'))
-            && self.is_steady(value)
+            && self.is_pure(value)
         {
             self.report(member_with_itself(left.to(right)));
         }
