@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 /// Just under a power of two: an allocator adds a few bytes, which would otherwise take a size class a quarter larger.
-const CHUNK: usize = 1022;
+const CHUNK_BYTES: usize = (1 << 16) - 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chunked<T> {
@@ -20,6 +20,8 @@ impl<T> Default for Chunked<T> {
 }
 
 impl<T> Chunked<T> {
+    const CHUNK: usize = CHUNK_BYTES / size_of::<T>();
+
     /// With any gaps that [`Chunked::splice`] has left.
     #[inline]
     pub fn len(&self) -> usize {
@@ -42,17 +44,17 @@ impl<T> Chunked<T> {
     #[cold]
     fn grow(&mut self) {
         match self.last.len() {
-            CHUNK => {
-                self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK)));
-                self.passed += CHUNK;
+            length if length == Self::CHUNK => {
+                self.full.push(std::mem::replace(&mut self.last, Vec::with_capacity(Self::CHUNK)));
+                self.passed += Self::CHUNK;
             }
-            length => self.last.reserve_exact((8 * length + 14).min(CHUNK) - length),
+            length => self.last.reserve_exact((8 * length + 14).min(Self::CHUNK) - length),
         }
     }
 
     pub fn truncate(&mut self, length: usize) {
         while self.passed > length {
-            (self.last, self.passed) = (self.full.pop().unwrap_or_default(), self.passed - CHUNK);
+            (self.last, self.passed) = (self.full.pop().unwrap_or_default(), self.passed - Self::CHUNK);
         }
         self.last.truncate(length - self.passed);
     }
@@ -60,41 +62,43 @@ impl<T> Chunked<T> {
     /// The items from the position `first` on, in the runs in which they are stored.
     pub fn runs_from(&self, first: u32) -> impl Iterator<Item = &[T]> {
         let first = self.len().min(first as usize);
-        let chunk = (first / CHUNK).min(self.full.len());
-        let mut skipped = first - chunk * CHUNK;
+        let chunk = (first / Self::CHUNK).min(self.full.len());
+        let mut skipped = first - chunk * Self::CHUNK;
         self.full[chunk..].iter().chain([&self.last]).map(move |chunk| &chunk[std::mem::take(&mut skipped)..])
     }
 
     /// Takes over all but the first items of another list, and frees it on the way.
-    pub fn append(&mut self, other: Chunked<T>, mut skipped: usize, mut moved: impl FnMut(T) -> T) {
-        for mut chunk in other.full.into_iter().chain([other.last]) {
-            let from = skipped.min(chunk.len());
-            skipped -= from;
-            let mut items = chunk.drain(from..);
-            while items.len() > 0 {
+    pub fn append(&mut self, other: Chunked<T>, mut skipped: usize, moved: impl Fn(&T) -> T) {
+        for chunk in other.full.into_iter().chain([other.last]) {
+            let mut items = &chunk[skipped.min(chunk.len())..];
+            skipped = skipped.saturating_sub(chunk.len());
+            while !items.is_empty() {
                 if self.last.len() == self.last.capacity() {
                     self.grow();
                 }
-                // Counting makes a much tighter loop than `take` does.
-                let count = items.len().min(self.last.capacity() - self.last.len());
-                self.last.extend((0..count).map(|_| moved(items.next().expect("they were counted"))));
+                let fitting;
+                (fitting, items) = items.split_at(items.len().min(self.last.capacity() - self.last.len()));
+                self.last.extend(fitting.iter().map(&moved));
             }
         }
     }
 
     /// As [`Chunked::append`], but a long list hands over its chunks as they are, which leaves a gap in the positions.
     /// Returns the new position of the first item that is not skipped.
-    pub fn splice(&mut self, other: Chunked<T>, skipped: usize) -> u32 {
+    pub fn splice(&mut self, other: Chunked<T>, skipped: usize) -> u32
+    where
+        T: Clone,
+    {
         if other.full.is_empty() {
             let first = self.len();
-            self.append(other, skipped, |item| item);
+            self.append(other, skipped, T::clone);
             return first as u32;
         }
-        let first = self.passed + CHUNK + skipped;
+        let first = self.passed + Self::CHUNK + skipped;
         self.last.shrink_to_fit();
         self.full.push(std::mem::replace(&mut self.last, other.last));
         self.full.extend(other.full);
-        self.passed = self.full.len() * CHUNK;
+        self.passed = self.full.len() * Self::CHUNK;
         first as u32
     }
 }
@@ -116,8 +120,8 @@ impl<'a, T> Cursor<'a, T> {
     pub fn get(&mut self, at: u32) -> &'a T {
         self.chunk.get(at.wrapping_sub(self.start) as usize).unwrap_or_else(|| {
             std::hint::cold_path();
-            self.chunk = self.list.full.get(at as usize / CHUNK).unwrap_or(&self.list.last);
-            self.start = at - at % CHUNK as u32;
+            self.chunk = self.list.full.get(at as usize / Chunked::<T>::CHUNK).unwrap_or(&self.list.last);
+            self.start = at - at % Chunked::<T>::CHUNK as u32;
             &self.chunk[(at - self.start) as usize]
         })
     }
@@ -129,7 +133,7 @@ impl<T> Index<u32> for Chunked<T> {
     #[inline(always)]
     fn index(&self, at: u32) -> &T {
         let at = at as usize;
-        self.last.get(at.wrapping_sub(self.passed)).unwrap_or_else(|| &self.full[at / CHUNK][at % CHUNK])
+        self.last.get(at.wrapping_sub(self.passed)).unwrap_or_else(|| &self.full[at / Self::CHUNK][at % Self::CHUNK])
     }
 }
 
@@ -137,7 +141,9 @@ impl<T> IndexMut<u32> for Chunked<T> {
     #[inline]
     fn index_mut(&mut self, at: u32) -> &mut T {
         let at = at as usize;
-        self.last.get_mut(at.wrapping_sub(self.passed)).unwrap_or_else(|| &mut self.full[at / CHUNK][at % CHUNK])
+        self.last
+            .get_mut(at.wrapping_sub(self.passed))
+            .unwrap_or_else(|| &mut self.full[at / Self::CHUNK][at % Self::CHUNK])
     }
 }
 
@@ -145,16 +151,19 @@ impl<T> IndexMut<u32> for Chunked<T> {
 mod tests {
     use super::*;
 
+    const CHUNK: usize = Chunked::<usize>::CHUNK;
+
     #[test]
     fn items_keep_their_positions_across_chunks() {
-        let mut list = Chunked::default();
-        for item in 0..3 * CHUNK as u32 {
-            assert_eq!(list.push_with(|| item), item);
+        let mut list = counting_to(3 * CHUNK);
+        let mut cursor = Cursor::new(&list);
+        for at in [0, CHUNK - 1, CHUNK, 3 * CHUNK - 1, 1, 2 * CHUNK] {
+            assert_eq!((list[at as u32], *cursor.get(at as u32)), (at, at));
         }
         for length in [2 * CHUNK, CHUNK + 1, 5] {
             list.truncate(length);
             assert_eq!(list.push_with(|| 7), length as u32);
-            assert_eq!((list[length as u32 - 1], list[length as u32]), (length as u32 - 1, 7));
+            assert_eq!((list[length as u32 - 1], list[length as u32]), (length - 1, 7));
         }
     }
 

@@ -20,9 +20,10 @@ impl Model {
         let (before, shared) = (self.mark(), stem.len() as u32);
         let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
         let styles = self.styles.append(other.styles, &symbols);
-        let moved = |node: NodeId| match node {
-            NodeId::NONE => node,
-            _ => stem.get(node.index()).copied().unwrap_or_else(|| NodeId(node.0 - shared + before.nodes)),
+        let moved = |node: NodeId| match node.0.checked_sub(shared) {
+            None => stem[node.index()],
+            Some(_) if node == NodeId::NONE => node,
+            Some(grown) => NodeId(before.nodes + grown),
         };
         // Each node of the stem was given a shape of its own, so theirs are the first.
         let stem_shapes: Vec<_> = stem.iter().map(|node| self.nodes[node.0].received).collect();
@@ -36,8 +37,9 @@ impl Model {
             style: styles[node.style.index()],
             source: node.source,
         });
-        self.own_shapes.append(other.own_shapes, 0, |own| OwnShape { derived: moved_shape(own.derived), ..own });
-        self.terminals.append(other.terminals, 0, |mut terminal| {
+        self.own_shapes
+            .append(other.own_shapes, 0, |own| OwnShape { derived: moved_shape(own.derived), edit: own.edit.clone() });
+        self.terminals.append(other.terminals, 0, |&(mut terminal)| {
             (terminal.node, terminal.style) = (moved(terminal.node), styles[terminal.style.index()]);
             if let Some(at) = terminal.own_shape() {
                 terminal.set_own_shape(at + before.own_shapes);

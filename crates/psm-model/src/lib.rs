@@ -3,12 +3,12 @@
 mod chunked;
 mod files;
 mod graft;
-mod measurer;
 mod model;
 mod names;
 mod packed;
 mod query;
 mod records;
+mod runs;
 mod style;
 mod sum;
 mod summary;

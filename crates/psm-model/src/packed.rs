@@ -51,18 +51,19 @@ pub(crate) struct PackedShapes {
 impl PackedShapes {
     #[inline(always)]
     pub fn pack(&mut self, shape: &Shape, place: Place) -> Packed {
+        // Number by number, or the compiler copies them through the stack, and the processor stalls on that.
+        let (centre, Place { index, count, cycle }) = (&shape.frame.origin, place);
         if let Form::Box { size, grain } = &shape.form
             && let Some(template) = self.templates.of_last_box(shape, *grain)
         {
-            let Place { index, count, cycle } = place;
             let placement = self.placements.push_with(|| Placement {
-                centre: shape.frame.origin,
-                dimensions: *size,
+                centre: DVec3::new(centre.x, centre.y, centre.z),
+                dimensions: DVec3::new(size.x, size.y, size.z),
                 place: Place { index, count, cycle },
             });
             return Packed { template, placement };
         }
-        self.pack_any(shape, place.index, place.count, place.cycle)
+        self.pack_any(shape, index, count, cycle)
     }
 
     #[inline(never)]
@@ -78,18 +79,15 @@ impl PackedShapes {
         placed(self.template(packed), centre, dimensions)
     }
 
-    /// Given the dimensions of its placement. The bounds are taken from its centre.
-    #[inline(always)]
-    pub fn measures(&self, packed: Packed, dimensions: DVec3) -> Measures {
-        match self.box_axes(packed) {
-            Some(&axes) => Measures::of_box(&Frame { origin: DVec3::ZERO, axes }, dimensions),
-            None => self.measures_of_any(packed),
-        }
+    /// With the bounds taken from its centre.
+    pub fn measures(&self, packed: Packed) -> Measures {
+        placed(self.template(packed), DVec3::ZERO, self.placement(packed).dimensions).measures()
     }
 
-    #[inline(never)]
-    fn measures_of_any(&self, packed: Packed) -> Measures {
-        placed(self.template(packed), DVec3::ZERO, self.placement(packed).dimensions).measures()
+    /// The same if it is a box of this size, without building its shape.
+    #[inline(always)]
+    pub fn box_measures(&self, packed: Packed, size: DVec3) -> Option<Measures> {
+        Some(Measures::of_box(&Frame { origin: DVec3::ZERO, axes: *self.box_axes(packed)? }, size))
     }
 
     /// Its axes, if it is a box.

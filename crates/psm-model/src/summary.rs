@@ -8,8 +8,8 @@ use psm_geometry::{Bounds, Measures, MeshKind};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::measurer::Measurer;
-use crate::{Kind, Model, Report, Sum, Symbol, Terminal, TerminalId};
+use crate::runs::{Run, for_each_run};
+use crate::{Kind, Model, Report, StyleId, Sum, Symbol, TerminalId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
@@ -24,6 +24,14 @@ impl Totals {
         self.count += 1;
         self.volume.add(volume);
         self.area.add(area);
+    }
+
+    /// Rounds just as so many calls of [`Totals::add`] do.
+    #[inline(always)]
+    fn add_many(&mut self, volume: f64, area: f64, count: u64) {
+        let mut totals = *self;
+        (0..count).for_each(|_| totals.add(volume, area));
+        *self = totals;
     }
 
     fn merge(&mut self, other: &Totals) {
@@ -97,35 +105,35 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new(model: &'a Model, terminals: &[TerminalId]) -> Self {
         let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
-        let (mut measurer, mut bounds, mut last, mut rows) = (Measurer::new(model), Bounds::EMPTY, None, (0, None));
-        for &id in terminals {
-            let (symbol, style, measures) = measurer.measure(id);
-            let Measures { kind, volume, area, .. } = measures;
+        let (mut last, mut rows) = (None, (0, None));
+        for_each_run(model, terminals, |Run { count, label, style, measures }| {
+            let Measures { kind, volume, area, bounds } = measures;
             // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
-            if last != Some((symbol, style, kind)) {
-                last = Some((symbol, style, kind));
-                rows = tally.rows_of(model.terminal(id), kind);
+            if last != Some((label, style, kind)) {
+                last = Some((label, style, kind));
+                rows = tally.rows_of(model, label, style, kind);
             }
-            bounds = bounds.join(measures.bounds);
-            tally.labels[rows.0].add(volume, area);
+            tally.bounds = tally.bounds.join(bounds);
+            tally.labels[rows.0].add_many(volume, area, count);
             if let Some(row) = rows.1 {
-                tally.materials[row].add(volume, area);
+                tally.materials[row].add_many(volume, area, count);
             }
-        }
-        Tally { bounds, ..tally }
+        });
+        tally
     }
 
-    /// The row of its label, and that of its material.
+    /// The row of the label, and that of the material.
     #[inline(never)]
-    fn rows_of(&mut self, terminal: Terminal<'a>, kind: MeshKind) -> (usize, Option<usize>) {
+    fn rows_of(&mut self, model: &'a Model, label: Symbol, style: StyleId, kind: MeshKind) -> (usize, Option<usize>) {
         fn row<Key>(entry: Entry<Key, Totals>) -> usize {
             let row = entry.index();
             entry.or_default();
             row
         }
-        let kind = Kind::of_mesh(kind, terminal.is_void());
-        let material = terminal.appearance().material.as_ref().filter(|_| kind == Kind::Solid);
-        (row(self.labels.entry((terminal.symbol(), kind))), material.map(|name| row(self.materials.entry(name))))
+        let style = model.styles.get(style);
+        let kind = Kind::of_mesh(kind, style.is_void);
+        let material = model.styles.appearance(style.appearance).material.as_ref().filter(|_| kind == Kind::Solid);
+        (row(self.labels.entry((label, kind))), material.map(|name| row(self.materials.entry(name))))
     }
 
     fn merge(mut self, other: Tally<'a>) -> Self {

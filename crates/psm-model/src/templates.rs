@@ -61,7 +61,7 @@ impl Templates {
     }
 
     pub fn append(&mut self, other: Templates) {
-        self.shapes.append(other.shapes, 0, |shape| shape);
+        self.shapes.append(other.shapes, 0, Shape::clone);
     }
 
     #[inline(always)]
