@@ -34,7 +34,7 @@ pub use boolean::{BooleanOp, Deferral, Deferred, Operands};
 pub use boolean::{Route, Routes};
 pub use bounds::Bounds;
 pub use component::{Component, ComponentKind, Selector, Selectors};
-pub use divide::{Division, DivisionAxis, Piece, Pieces, Size, Walk};
+pub use divide::{BoxWalk, Division, DivisionAxis, Piece, Pieces, Size, Walk};
 pub use edit::{Cleanup, Edit};
 pub use error::{Error, Result};
 pub use facets::Triangles;

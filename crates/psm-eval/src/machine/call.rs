@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
         let base = self.stack.len();
         for (position, argument) in arguments {
             if matches!(argument, Expr::Number(_) | Expr::Arithmetic(..)) && base + position == self.stack.len() {
-                let number = self.number(argument, here)?;
+                let number = self.number_inline(argument, here)?;
                 self.push_with(|| Value::Number(number));
             } else {
                 let value = self.value(argument, here)?;
@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
     }
 
     fn with_arguments(&mut self, call: &'a FunctionCall, is_successor: bool, here: &Here) -> Result<PendingCall<'a>> {
-        let grammar = (!call.is_new_use).then_some(self.frame.grammar);
+        let grammar = (!call.is_new_use).then_some(self.frame.grammar());
         let pending = self.reserve(&self.job.program.functions[call.function], grammar, is_successor, call.span);
         for (position, argument) in &call.arguments {
             self.stack[pending.position(*position)] = self.value(argument, here)?;
@@ -214,7 +214,7 @@ impl<'a> Machine<'a> {
         let enters_library = unit.is_standard && !program.is_standard(span);
         let grammar = pending.grammar.unwrap_or_else(|| self.new_instance(base));
         let user_call = if enters_library { Some(span) } else { outer.user_call };
-        self.frame = Frame { locals, rule_parameters: 0, grammar, method, user_call };
+        self.frame = Frame { bases: [locals, 0, grammar.globals], serial: grammar.serial, method, user_call };
         let result = self.body(&pending, here);
         self.frame = outer;
         if pending.grammar.is_none() {
@@ -265,7 +265,8 @@ impl<'a> Machine<'a> {
             self.shared.insert(unit, None);
             let (outer, base, setup) = (self.frame, self.stack.len(), &self.job.program.units[unit]);
             self.stack.resize_with(base + setup.variable_count, Value::default);
-            self.frame.grammar = self.new_instance(base);
+            let grammar = self.new_instance(base);
+            self.frame.set_grammar(grammar);
             let random = self.random;
             self.random = super::Random::new(self.seed, (unit, usize::MAX));
             self.statements(&setup.setup, here)?;
@@ -300,7 +301,7 @@ impl<'a> Machine<'a> {
             return Err(Failure::new(message).at(reference.span));
         }
         memory::claim(size_of::<MethodValue>() + size_of_val(&arguments[..]), Need::Values);
-        let grammar = (!reference.is_new_use).then_some(self.frame.grammar);
+        let grammar = (!reference.is_new_use).then_some(self.frame.grammar());
         Ok(Value::Method(
             MethodValue { overloads: reference.overloads.clone(), grammar, arguments, nesting: deepest }.into(),
         ))

@@ -9,7 +9,7 @@ use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::random::Branch;
-use super::{Here, Machine};
+use super::{Frame, Here, Machine};
 use crate::failure::{Located, Result};
 use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, Rule, RuleCall, RuleGroup, Step};
 use crate::value::Value;
@@ -27,45 +27,51 @@ impl<'a> Machine<'a> {
         let group = &self.job.program.rule_groups[call.group];
         let base = self.stack.len();
         if !group.parameters.is_empty() {
-            self.push_rule_arguments(group, call, here)?;
+            self.push_arguments(group.parameters.len(), &call.arguments, here)?;
         }
         self.descend(call.span)?;
         self.check_shape_budget(1, call.span)?;
         let node = self.model.add_node(here.node, group.name, here.piece(), here.style, group.origin);
         here.hand_to(node);
         self.random = self.random.branch(Branch::Node, 0);
-        let outer = std::mem::replace(&mut self.frame.rule_parameters, base);
+        let outer = std::mem::replace(&mut self.frame.bases[Frame::RULE_PARAMETERS], base);
         let result = self.apply(group, here);
-        self.frame.rule_parameters = outer;
+        self.frame.bases[Frame::RULE_PARAMETERS] = outer;
         self.pop_to(base);
         self.ascend();
         result.map_err(|failure| self.traced(failure, node))
     }
 
-    #[inline(never)]
-    fn push_rule_arguments(&mut self, group: &RuleGroup, call: &'a RuleCall, here: &Here) -> Result<()> {
-        self.push_arguments(group.parameters.len(), &call.arguments, here)
-    }
-
+    /// Runs the chain of the first rule whose condition holds.
     #[inline(always)]
     fn apply(&mut self, group: &'a RuleGroup, here: &mut Here) -> Result<()> {
-        match group.rules.first() {
-            Some(Rule { condition: None, chain, .. }) if group.defaults.is_empty() => self.chain(chain, 0, 0, here),
-            _ => self.apply_first_that_holds(group, here),
+        if !group.defaults.is_empty() {
+            self.fill_defaults(&group.defaults, self.frame.bases[Frame::RULE_PARAMETERS], here)?;
         }
-    }
-
-    #[inline(never)]
-    fn apply_first_that_holds(&mut self, group: &'a RuleGroup, here: &mut Here) -> Result<()> {
-        self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
-        for rule in &group.rules {
-            if rule.condition.as_ref().map_or(Ok(true), |condition| self.condition(condition, here))? {
-                self.model.set_source(here.node, rule.origin);
-                return self.chain(&rule.chain, 0, 0, here);
+        let mut rules = group.rules.iter();
+        let chain = loop {
+            match rules.next() {
+                None => break None,
+                Some(Rule { condition: Some(condition), .. }) if !self.condition(condition, here)? => {}
+                Some(Rule { chain, origin, .. }) => {
+                    if *origin != group.origin {
+                        self.model.set_source(here.node, *origin);
+                    }
+                    break Some(chain);
+                }
             }
+        };
+        let Some(chain) = chain else {
+            self.keep_unmatched(group, here);
+            return Ok(());
+        };
+        let mut from = 0;
+        while let Some(Operation::Step(Step::Mark(mark))) = chain.operations.get(from)
+            && let Some(style) = self.remembered_style(mark, here)
+        {
+            (here.style, from) = (style, from + 1);
         }
-        self.keep_unmatched(group, here);
-        Ok(())
+        self.chain(chain, from, 0, here)
     }
 
     #[cold]
@@ -143,10 +149,13 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn mark(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
-        match self.memos[mark.memo].styles {
-            Some([before, after]) if mark.is_constant && before == here.style => Ok(after),
-            _ => self.evaluate_mark(mark, here),
-        }
+        self.remembered_style(mark, here).map_or_else(|| self.evaluate_mark(mark, here), Ok)
+    }
+
+    #[inline(always)]
+    fn remembered_style(&self, mark: &Mark, here: &Here) -> Option<StyleId> {
+        let [before, after] = self.memos[mark.memo].styles?;
+        (mark.is_constant && before == here.style).then_some(after)
     }
 
     #[inline(never)]

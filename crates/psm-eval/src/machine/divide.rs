@@ -3,7 +3,7 @@
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{self as geometry, Axis, DivisionAxis, Form, Number, Piece, Shape, Size};
 use psm_model::StyleId;
-use psm_syntax::Diagnostic;
+use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::random::Branch;
@@ -44,8 +44,24 @@ impl<'a> Machine<'a> {
             self.warn(span, here.node, || shortfall_warning(axis, covered, whole));
         }
         self.note_location(span, here.node);
+        let siblings =
+            Siblings { chain, next, here, random: self.random.rewound(), count: plan.planned_count() as u32 };
+        match plan.box_walk() {
+            Some(ref mut boxes) => self.siblings(&siblings, boxes),
+            None => self.divide_any(plan, axis, span, &siblings),
+        }
+    }
+
+    #[inline(never)]
+    fn divide_any(
+        &mut self,
+        plan: &geometry::Division,
+        axis: DivisionAxis,
+        span: Span,
+        siblings: &Siblings<'a, '_>,
+    ) -> Result<()> {
         // The pieces of a primitive are made one by one, but those that planes cut are made all at once.
-        let is_cut = match here.shape.form {
+        let is_cut = match siblings.here.shape.form {
             Form::Box { .. } | Form::Rect { .. } => false,
             Form::Ramp { .. } => axis == DivisionAxis::Straight(Axis::Z),
             Form::Cylindrical(_) => matches!(axis, DivisionAxis::Straight(Axis::X | Axis::Z)),
@@ -55,8 +71,7 @@ impl<'a> Machine<'a> {
             drop(memory::reserve(plan.planned_count() as usize, BYTES_PER_CUT_PIECE, Need::Shapes));
         }
         let pieces = plan.pieces(self.segments()).at(span)?;
-        let siblings = Siblings { chain, next, here, random: self.random.rewound(), count: pieces.len() as u32 };
-        self.siblings(&siblings, &mut pieces.walk())
+        self.siblings(&Siblings { count: pieces.len() as u32, ..*siblings }, &mut pieces.walk())
     }
 
     /// Those that are not constant are put into `computed`, which starts empty.

@@ -4,7 +4,7 @@ use psm_geometry::Number;
 use psm_model::Symbol;
 use psm_syntax::Span;
 
-use super::{Here, Machine, geometry};
+use super::{Frame, Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::ir::{Arithmetic, Expr, Slot, Target};
 use crate::types::Type;
@@ -13,11 +13,12 @@ use crate::value::{LONGEST, ShapeRef, Value, check_room_for, choice, integer, ro
 impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn position(&self, slot: Slot) -> usize {
-        match slot {
-            Slot::Local(at) => self.frame.locals + at,
-            Slot::RuleParameter(at) => self.frame.rule_parameters + at,
-            Slot::Global(at) => self.frame.grammar.globals + at,
-        }
+        let (base, at) = match slot {
+            Slot::Local(at) => (Frame::LOCALS, at),
+            Slot::RuleParameter(at) => (Frame::RULE_PARAMETERS, at),
+            Slot::Global(at) => (Frame::GLOBALS, at),
+        };
+        self.frame.bases[base] + at
     }
 
     #[inline(always)]
@@ -39,16 +40,28 @@ impl<'a> Machine<'a> {
     }
 
     /// Most arithmetic is one operator between plain numbers, which needs no recursion.
+    #[inline(always)]
+    fn plain_arithmetic(&self, expression: &Expr) -> Option<f64> {
+        let Expr::Arithmetic(operator, operands, _) = expression else { return None };
+        operator.try_inline(self.plain_number(&operands[0])?, self.plain_number(&operands[1])?)
+    }
+
+    /// As [`Machine::number`], with more code at the call, for the few places that every rule passes.
+    #[inline(always)]
+    pub(super) fn number_inline(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
+        let plain = match expression {
+            Expr::Arithmetic(..) => self.plain_arithmetic(expression),
+            _ => self.plain_number(expression),
+        };
+        match plain {
+            Some(number) => Ok(number),
+            None => self.nested_number(expression, here),
+        }
+    }
+
     #[inline(never)]
     fn computed_number(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
-        if let Expr::Arithmetic(operator, operands, _) = expression
-            && let Some(left) = self.plain_number(&operands[0])
-            && let Some(right) = self.plain_number(&operands[1])
-            && let Some(result) = operator.try_inline(left, right)
-        {
-            return Ok(result);
-        }
-        self.nested_number(expression, here)
+        self.plain_arithmetic(expression).map_or_else(|| self.nested_number(expression, here), Ok)
     }
 
     #[inline(never)]
@@ -79,8 +92,20 @@ impl<'a> Machine<'a> {
     /// A rule's condition is most often two comparisons.
     #[inline(always)]
     pub(super) fn condition(&mut self, expression: &'a Expr, here: &Here) -> Result<bool> {
-        let Expr::And(operands) = expression else { return self.truth(expression, here) };
-        Ok(self.truth(&operands[0], here)? && self.truth(&operands[1], here)?)
+        let terms = if let Expr::And(operands) = expression { &operands[..] } else { std::slice::from_ref(expression) };
+        for term in terms {
+            let holds = match term {
+                Expr::Compare(comparison, operands) => {
+                    let left = self.number_inline(&operands[0], here)?;
+                    comparison.of(left, self.number(&operands[1], here)?)
+                }
+                _ => self.computed_truth(term, here)?,
+            };
+            if !holds {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn computed_truth(&mut self, expression: &'a Expr, here: &Here) -> Result<bool> {
@@ -101,6 +126,7 @@ impl<'a> Machine<'a> {
             Expr::Compare(..) | Expr::And(_) | Expr::Or(_) | Expr::Not(_) | Expr::Selector(_) => {
                 self.truth(expression, here)?.into()
             }
+            Expr::Constant(Value::Text(text)) => Value::Text(self.literals.get(text)),
             Expr::Constant(value) => value.clone(),
             Expr::Variable(slot, span) => self.initialised(&self.stack[self.position(*slot)], *span)?,
             Expr::Current { which, kept } => self.current(*which, *kept, here).into(),

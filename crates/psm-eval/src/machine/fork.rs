@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
         let mut ancestors: Vec<_> = self.model.ancestry(siblings.here.node).take(MAX_COPIED + 1).collect();
         ancestors.reverse();
         let shape_budget =
-            self.job.shape_budget.saturating_sub(self.model.shape_count() as u64) / u64::from(window + 1);
+            self.job.shape_budget.saturating_sub(self.model.shape_count() as u64) / u64::from(window.max(2));
         let mut done = first;
         // This machine goes on changing, so the forks are copies of one that does not.
         if let Some(prototype) = self.fork(&ancestors, steps, shape_budget) {

@@ -23,6 +23,7 @@ mod shapes;
 mod siblings;
 mod snapshot;
 mod statement;
+mod texts;
 mod trail;
 mod warnings;
 
@@ -54,6 +55,7 @@ use random::Random;
 use searches::Search;
 pub use searches::Wanted;
 pub use shapes::{Facts, geometry, united};
+use texts::Literals;
 pub use warnings::Warnings;
 
 #[derive(Clone, Copy)]
@@ -121,15 +123,30 @@ impl<'h> Here<'h> {
     }
 }
 
-/// Where the variables of the running code start on the stack.
+/// What the running method or function sees.
 #[derive(Clone, Copy)]
 struct Frame {
-    locals: usize,
-    rule_parameters: usize,
-    grammar: Instance,
+    /// Where each kind of variable starts on the stack, by the constants below.
+    bases: [usize; 3],
+    /// That of its grammar's [`Instance`].
+    serial: u64,
     method: QueryScope,
     /// The user's call that led into the standard library.
     user_call: Option<Span>,
+}
+
+impl Frame {
+    const LOCALS: usize = 0;
+    const RULE_PARAMETERS: usize = 1;
+    const GLOBALS: usize = 2;
+
+    fn grammar(&self) -> Instance {
+        Instance { globals: self.bases[Frame::GLOBALS], serial: self.serial }
+    }
+
+    fn set_grammar(&mut self, grammar: Instance) {
+        (self.bases[Frame::GLOBALS], self.serial) = (grammar.globals, grammar.serial);
+    }
 }
 
 /// One use of a grammar.
@@ -163,6 +180,7 @@ pub struct Machine<'a> {
     accumulator: Value,
     /// The `piece` of each open `where` and `sortBy`.
     members: Vec<Value>,
+    literals: Literals,
     memos: Vec<MarkMemo>,
     prepared: Cache<PreparedEntry>,
     searches: Cache<Search>,
@@ -198,6 +216,7 @@ impl<'a> Machine<'a> {
             shared: FxHashMap::default(),
             accumulator: Value::Unset,
             members: Vec::new(),
+            literals: Literals::default(),
             memos: vec![MarkMemo::default(); job.program.memo_count],
             prepared: Cache::default(),
             searches: Cache::default(),
@@ -223,9 +242,7 @@ impl<'a> Machine<'a> {
         };
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
-        let grammar = Instance { globals: 0, serial: 0 };
-        let mut machine =
-            Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
+        let mut machine = Machine::new(job, model, Frame { bases: [0; 3], serial: 0, method, user_call: None });
         let here = Here::receiving(root, &shape, style, Place::ALONE);
         let result = machine.within_memory(|machine| {
             let result = machine.start(start, &here);

@@ -113,3 +113,25 @@ impl Comparison {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inline_arithmetic_gives_what_the_checked_kind_does() {
+        use Arithmetic::*;
+        let numbers =
+            [0.0, 1.0, -1.0, 3.0, 7.0, -7.0, 0.5, 4_294_967_295.0, 4_294_967_296.0, ALWAYS_EXACT - 1.0, 1e308];
+        let mut compared = 0;
+        for (left, right) in numbers.into_iter().flat_map(|left| numbers.map(|right| (left, right))) {
+            for operator in [Add, Subtract, Multiply, Divide, Remainder, IntAdd, IntSubtract, IntMultiply] {
+                let Some(result) = operator.try_inline(left, right) else { continue };
+                assert_eq!(operator.checked(left, right).ok(), Some(result), "{left} {operator:?} {right}");
+                compared += 1;
+            }
+            assert!(whole_remainder(left, right).is_none_or(|remainder| remainder == left % right), "{left} {right}");
+        }
+        assert!(compared > 4 * numbers.len().pow(2), "{compared}");
+    }
+}

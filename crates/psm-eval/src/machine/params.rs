@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
         };
         let options = param.options.as_ref().map(|options| self.values(options, here)).transpose()?;
         let (value, declared) = (&self.stack[at], &self.job.program.units[param.unit].params[param.slot]);
-        let is_root = self.frame.grammar.serial == 1;
+        let is_root = self.frame.serial == 1;
         if is_root {
             let stored = |value: &Value| (value.weight(1000) <= 1000).then(|| value.to_attribute().ok()).flatten();
             self.params.push(ParamState {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use psm_geometry::{Piece, Walk};
+use psm_geometry::{BoxWalk, Piece, Walk};
 use psm_model::Place;
 
 use super::random::{Branch, Random};
@@ -30,6 +30,17 @@ pub trait PieceSource: Clone + Send {
     fn next_piece(&mut self) -> Option<&Piece>;
 
     fn skip_pieces(&mut self, count: u32);
+}
+
+impl PieceSource for BoxWalk<'_> {
+    #[inline(always)]
+    fn next_piece(&mut self) -> Option<&Piece> {
+        self.advance()
+    }
+
+    fn skip_pieces(&mut self, count: u32) {
+        self.skip(count);
+    }
 }
 
 impl PieceSource for Walk<'_> {

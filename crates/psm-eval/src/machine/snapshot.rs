@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::texts::unshared;
 use crate::types::Base;
 use crate::value::{ShapeRef, Value};
 
@@ -52,6 +53,7 @@ impl Copier {
         let address = match value {
             Value::Array(array) => Arc::as_ptr(array).addr(),
             Value::Method(method) => Arc::as_ptr(method).addr(),
+            Value::Text(text) => return Value::Text(unshared(text)),
             _ => return value.clone(),
         };
         if let Some(copy) = self.0.get(&address) {
@@ -93,7 +95,7 @@ fn are_identical<'v>(then: &[Value], mut now: impl Iterator<Item = &'v Value>) -
         | (Value::Share(a), Value::Share(b))
         | (Value::Floating(a), Value::Floating(b)) => a.to_bits() == b.to_bits(),
         (Value::Boolean(a), Value::Boolean(b)) => a == b,
-        (Value::Text(a), Value::Text(b)) => Arc::ptr_eq(a, b),
+        (Value::Text(a), Value::Text(b)) => Arc::ptr_eq(a, b) || a == b,
         (Value::Array(a), Value::Array(b)) => Arc::ptr_eq(a, b),
         (Value::Method(a), Value::Method(b)) => Arc::ptr_eq(a, b),
         (Value::Object(a), Value::Object(b)) => Arc::ptr_eq(a, b),

@@ -30,8 +30,12 @@ struct Part {
 /// The stretches of a layout that are still to come.
 #[derive(Clone)]
 pub(super) struct Stretches<'a> {
-    layout: &'a Layout,
     parts: &'a [Part],
+    period: f64,
+    offset: f64,
+    covered: f64,
+    /// How far rounding may carry a cut.
+    rounding: f64,
     pub remaining: u64,
     from: f64,
     cycle: u32,
@@ -122,7 +126,19 @@ impl Layout {
     #[inline(always)]
     pub fn stretches(&self) -> Stretches<'_> {
         let (cycle, part) = (self.first_cycle, self.first_part as usize);
-        Stretches { layout: self, parts: &self.parts, remaining: self.count, from: 0.0, cycle, part }
+        let Layout { period, offset, covered, .. } = *self;
+        let rounding = 8.0 * f64::EPSILON * (covered + offset);
+        Stretches {
+            parts: &self.parts,
+            period,
+            offset,
+            covered,
+            rounding,
+            remaining: self.count,
+            from: 0.0,
+            cycle,
+            part,
+        }
     }
 }
 
@@ -132,10 +148,10 @@ impl Iterator for Stretches<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Stretch> {
         self.remaining = self.remaining.checked_sub(1)?;
-        let Layout { period, offset, covered, .. } = *self.layout;
+        let Stretches { period, offset, covered, rounding, .. } = *self;
         let (from, cycle, Part { end, length, slot }) = (self.from, self.cycle, self.parts[self.part]);
         let to = if self.remaining == 0 { covered } else { f64::from(cycle) * period + end - offset };
-        let is_whole = (to - from - length).abs() <= 8.0 * f64::EPSILON * (covered + offset);
+        let is_whole = (to - from - length).abs() <= rounding;
         self.from = to;
         self.part += 1;
         if self.part == self.parts.len() {

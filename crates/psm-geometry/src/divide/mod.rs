@@ -1,10 +1,12 @@
 //! `split` and `repeat`.
 
+mod boxes;
 mod extent;
 mod layout;
 mod piece;
 mod walk;
 
+pub use boxes::BoxWalk;
 use extent::Extent;
 use layout::Layout;
 pub use walk::{Pieces, Walk};
@@ -99,7 +101,7 @@ impl<'a> Division<'a> {
     }
 
     /// The pieces from the low end, none of them empty. Those of a primitive are made one by one.
-    #[inline(always)]
+    #[inline]
     pub fn pieces(&self, segments: u32) -> Result<Pieces<'_>> {
         let mut stretches = self.layout.stretches();
         let mut cut = Vec::new();

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::DivisionAxis::{self, Phi, R, Straight, Theta};
 use super::extent::{Extent, Stretch};
-use crate::{Axis, Cylindrical, Direction, Form, Interval, Shape, Spherical};
+use crate::{Axis, Cylindrical, Direction, Form, Frame, Interval, Shape, Spherical};
 
 /// The axis, if [`exact`] may have no answer for some piece along it.
 #[inline]
@@ -17,28 +17,12 @@ pub(super) fn axis_needing_planes(shape: &Shape, axis: DivisionAxis) -> Option<A
 }
 
 pub(super) fn exact(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option<Shape> {
-    let mut piece = shape.clone();
-    if move_box(&mut piece, shape, extent, stretch) { Some(piece) } else { exact_of_any(shape, extent, stretch) }
-}
-
-/// If `shape` is a box, turns a copy of it, or another of its pieces, into the piece for this stretch.
-#[inline(always)]
-pub(super) fn move_box(piece: &mut Shape, shape: &Shape, extent: &Extent, stretch: &Stretch) -> bool {
-    let (Form::Box { size: whole, .. }, Form::Box { size, .. }, Straight(axis)) =
-        (&shape.form, &mut piece.form, extent.axis)
-    else {
-        return false;
-    };
-    // Written whole, as it will be read: a processor stalls on a wide read of narrow writes that have just been made.
-    let unit = DVec3::AXES[axis.index()];
-    *size = *whole * (1.0 - unit) + unit * stretch.length;
-    let shift = extent.ends.from + (stretch.from + stretch.to) / 2.0;
-    let along = DVec3::from_slice(&shape.frame.axes.as_ref()[3 * axis.index()..]);
-    piece.frame.origin = shape.frame.origin + along * shift;
-    true
-}
-
-pub(super) fn exact_of_any(shape: &Shape, extent: &Extent, stretch: &Stretch) -> Option<Shape> {
+    if let (&Form::Box { size, grain }, Straight(axis)) = (&shape.form, extent.axis) {
+        let shift = extent.ends.from + (stretch.from + stretch.to) / 2.0;
+        let frame = Frame { origin: shape.frame.origin + shape.frame.axes.col(axis.index()) * shift, ..shape.frame };
+        let form = Form::Box { size: with_length(size, axis, stretch.length), grain };
+        return Some(Shape { frame, form, tags: shape.tags.clone() });
+    }
     if stretch.from == 0.0 && stretch.to == extent.length {
         return Some(shape.clone());
     }

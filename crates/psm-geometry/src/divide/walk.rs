@@ -1,10 +1,8 @@
 //! Going through the pieces of a division.
 
-use glam::DVec3;
-
 use super::layout::Stretches;
 use super::{Division, Piece, piece};
-use crate::{Direction, Form, Shape};
+use crate::Shape;
 
 /// Either the stretches or the cut pieces have something left, never both.
 pub struct Pieces<'a> {
@@ -15,24 +13,9 @@ pub struct Pieces<'a> {
 
 impl Pieces<'_> {
     /// Lends those that are left, which is quicker than taking them.
-    #[inline(always)]
     pub fn walk(&self) -> Walk<'_> {
-        let whole = self.division.shape;
-        let (size, grain) = match whole.form {
-            Form::Box { size, grain } => (size, grain),
-            _ => (DVec3::ZERO, Direction::TOP),
-        };
-        let tags = whole.tags.clone();
-        Walk {
-            division: self.division,
-            stretches: self.stretches.clone(),
-            cut: self.cut.as_slice().iter(),
-            current: Piece {
-                shape: Shape { frame: whole.frame, form: Form::Box { size, grain }, tags },
-                slot: 0,
-                cycle: 0,
-            },
-        }
+        let current = Piece { shape: Shape::EMPTY, slot: 0, cycle: 0 };
+        Walk { division: self.division, stretches: self.stretches.clone(), cut: self.cut.as_slice().iter(), current }
     }
 }
 
@@ -60,7 +43,6 @@ pub struct Walk<'a> {
     division: &'a Division<'a>,
     stretches: Stretches<'a>,
     cut: std::slice::Iter<'a, Piece>,
-    /// The pieces of a box are all this one, moved along.
     current: Piece,
 }
 
@@ -69,9 +51,7 @@ impl Walk<'_> {
     pub fn advance(&mut self) -> Option<&Piece> {
         let Division { shape, extent, .. } = self.division;
         let Some(stretch) = self.stretches.next() else { return self.cut.next() };
-        if !piece::move_box(&mut self.current.shape, shape, extent, &stretch) {
-            self.current.shape = piece::exact_of_any(shape, extent, &{ stretch })?;
-        }
+        self.current.shape = piece::exact(shape, extent, &stretch)?;
         (self.current.slot, self.current.cycle) = (stretch.slot, stretch.cycle);
         Some(&self.current)
     }

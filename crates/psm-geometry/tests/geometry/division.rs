@@ -17,6 +17,14 @@ fn pieces(division: Division) -> Vec<Shape> {
         walk.advance().map(|piece| piece.shape.clone())
     };
     let lent: Vec<_> = (0..).map_while(lent).collect();
+    if let Some(boxes) = division.box_walk() {
+        let moved = |position| {
+            let mut boxes = boxes.clone();
+            boxes.skip(position);
+            boxes.advance().map(|piece| piece.shape.clone())
+        };
+        assert_eq!(lent, Vec::from_iter((0..).map_while(moved)));
+    }
     assert_eq!(lent, Vec::from_iter(pieces.map(|piece| piece.shape)));
     lent
 }
