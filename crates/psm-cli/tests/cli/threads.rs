@@ -73,6 +73,25 @@ fn forks_of_forks_and_of_packed_plots_add_up_as_on_one_thread() {
 }
 
 #[test]
+fn large_forks_keep_their_strings_and_can_be_taken_out_of_the_tree_again() {
+    let desk = Desk::with(
+        r#"String along = "z";
+        rules {
+            all   :: I("box", {8, 100, 100}) { probe, block };
+            probe :: inline("append") { repeat("x", {4}) repeat("y", {2}) repeat(along, {1}) } T(9, 0, 0) joined.;
+            block :: repeat("x", {1}) repeat("y", {1}) repeat(along = "z", {1}) cell(piece.index < 25 ? "low" : "high");
+            cell(String part) :: set("part", part) { terminal, T(20, 0, 0) twin. };
+        }
+        print(solids("cell").where(@part == "low").length, solids("twin").length, solids("joined").volume());"#,
+    );
+    let results = [1, 2, 7]
+        .map(|threads| desk.succeeds(&format!("psm run main.psm -q --threads {threads} -o a.csv && cksum a.csv")));
+    // 8 × 100 × 100 cubes, each with a twin below its rule. A quarter of them are low.
+    assert!(results[0].starts_with("40000 80000 80000\n"), "{}", results[0]);
+    assert!(results.iter().all(|result| *result == results[0]));
+}
+
+#[test]
 fn the_limits_count_the_work_of_all_threads_together() {
     // Sixteen pieces, each of 1,000 shapes and a little over 11,000 steps.
     let desk = Desk::with(
