@@ -106,7 +106,7 @@ class Suite:
     def against_floor(self) -> Iterator[Row]:
         subprocess.run(["cc", "-O2", BENCH / "floor.c", "-o", "floor"], check=True)
         ours, floor, written = typical(self.run("bricks"), ["./floor"], self.run("bricks", "-o", "a.glb"), rounds=9)
-        yield Row("1 million bricks / floor", ours, floor, 3)
+        yield Row("1 million bricks / floor", ours, floor)
         yield Row("The same with .glb / without", written, ours, 3)
         large = self.run("bricks", "-D", "n=1000")
         ours, floor = typical(large, ["./floor", "1000"], rounds=9)
