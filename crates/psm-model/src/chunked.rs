@@ -68,7 +68,7 @@ impl<T> Chunked<T> {
     }
 
     /// Takes over all but the first items of another list, and frees it on the way.
-    pub fn append(&mut self, other: Chunked<T>, mut skipped: usize, moved: impl Fn(&T) -> T) {
+    pub fn append(&mut self, other: Chunked<T>, mut skipped: usize, moved: impl Fn(&T) -> T + Copy) {
         for chunk in other.full.into_iter().chain([other.last]) {
             let mut items = &chunk[skipped.min(chunk.len())..];
             skipped = skipped.saturating_sub(chunk.len());
@@ -78,7 +78,7 @@ impl<T> Chunked<T> {
                 }
                 let fitting;
                 (fitting, items) = items.split_at(items.len().min(self.last.capacity() - self.last.len()));
-                self.last.extend(fitting.iter().map(&moved));
+                self.last.extend(fitting.iter().map(moved));
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Joining models that were derived apart: whole trees, or the branches of one node.
 
-use crate::packed::Packed;
-use crate::records::{Node, OwnShape};
-use crate::{Model, NodeId};
+use crate::packed::{Packed, Shift};
+use crate::records::{Node, OwnShape, TerminalRecord};
+use crate::{Mark, Model, NodeId, StyleId, Symbol};
 
 impl Model {
     /// A model that holds only `stem`, the nodes from a root down to one, numbered from 0.
@@ -17,42 +17,77 @@ impl Model {
 
     /// Adds what has grown in an offshoot, as if it had been derived here. With no stem, it adds whole trees.
     pub fn graft(&mut self, stem: &[NodeId], other: Model) {
-        let (before, shared) = (self.mark(), stem.len() as u32);
+        let before = self.mark();
         let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
-        let styles = self.styles.append(other.styles, &symbols);
-        let moved = |node: NodeId| match node.0.checked_sub(shared) {
-            None => stem[node.index()],
-            Some(_) if node == NodeId::NONE => node,
-            Some(grown) => NodeId(before.nodes + grown),
-        };
-        // Each node of the stem was given a shape of its own, so theirs are the first.
-        let stem_shapes: Vec<_> = stem.iter().map(|node| self.nodes[node.0].received).collect();
-        let appended = self.shapes.append(other.shapes, stem.len());
-        let moved_shape =
-            |old: Packed| stem_shapes.get(old.placement as usize).copied().unwrap_or_else(|| appended(old));
-        self.nodes.append(other.nodes, stem.len(), |node| Node {
-            received: moved_shape(node.received),
-            parent: moved(node.parent),
-            name: symbols[node.name.index()],
-            style: styles[node.style.index()],
-            source: node.source,
-        });
-        self.own_shapes
-            .append(other.own_shapes, 0, |own| OwnShape { derived: moved_shape(own.derived), edit: own.edit.clone() });
-        self.terminals.append(other.terminals, 0, |&(mut terminal)| {
-            (terminal.node, terminal.style) = (moved(terminal.node), styles[terminal.style.index()]);
-            if let Some(at) = terminal.own_shape() {
-                terminal.set_own_shape(at + before.own_shapes);
-            }
-            terminal
-        });
+        let styles = &self.styles.append(other.styles, &symbols);
+        let stem_shapes: &Vec<_> = &stem.iter().map(|node| self.nodes[node.0].received).collect();
+        let shift = self.shapes.append(other.shapes, stem.len());
+        let relocation = Relocation { before, stem, stem_shapes, shift, symbols: &symbols, styles };
+        self.nodes.append(other.nodes, stem.len(), move |node| relocation.node(node));
+        self.own_shapes.append(other.own_shapes, 0, move |own| relocation.own_shape(own));
+        self.terminals.append(other.terminals, 0, move |terminal| relocation.terminal(terminal));
         self.has_removed_terminals |= other.has_removed_terminals;
-        self.roots.extend(other.roots.into_iter().map(|(root, site)| (moved(root), site)));
-        let shifted = |at: u32| at - shared + before.nodes;
+        self.roots.extend(other.roots.into_iter().map(|(root, site)| (relocation.node_id(root), site)));
+        let shifted = |at: u32| at - stem.len() as u32 + before.nodes;
         self.hidden.extend(other.hidden.into_iter().map(|range| shifted(range.start)..shifted(range.end)));
         self.drawings.extend(other.drawings);
         for (name, report) in other.reports {
             self.reports.entry(symbols[name.index()]).or_default().merge(&report);
         }
+    }
+}
+
+/// Turns the ids of an offshoot into those of the model that it joins.
+#[derive(Clone, Copy)]
+struct Relocation<'a> {
+    before: Mark,
+    stem: &'a [NodeId],
+    /// The offshoot gave each node of the stem a shape of its own, so those are its first.
+    stem_shapes: &'a [Packed],
+    shift: Shift,
+    symbols: &'a [Symbol],
+    styles: &'a [StyleId],
+}
+
+impl Relocation<'_> {
+    #[inline(always)]
+    fn node_id(self, node: NodeId) -> NodeId {
+        match self.stem.get(node.index()) {
+            Some(&shared) => shared,
+            None if node == NodeId::NONE => node,
+            None => NodeId(node.0 - self.stem.len() as u32 + self.before.nodes),
+        }
+    }
+
+    #[inline(always)]
+    fn shape(self, shape: Packed) -> Packed {
+        self.stem_shapes.get(shape.placement as usize).map_or(self.shift.apply(shape), |&shared| shared)
+    }
+
+    #[inline(always)]
+    fn node(self, node: &Node) -> Node {
+        Node {
+            received: self.shape(node.received),
+            parent: self.node_id(node.parent),
+            name: self.symbols[node.name.index()],
+            style: self.styles[node.style.index()],
+            source: node.source,
+        }
+    }
+
+    #[inline(always)]
+    fn own_shape(self, own: &OwnShape) -> OwnShape {
+        OwnShape { derived: self.shape(own.derived), edit: own.edit.clone() }
+    }
+
+    #[inline(always)]
+    fn terminal(self, terminal: &TerminalRecord) -> TerminalRecord {
+        let own_shape = terminal.own_shape().map(|at| at + self.before.own_shapes);
+        let mut moved =
+            TerminalRecord::new(self.node_id(terminal.node), self.styles[terminal.style.index()], own_shape);
+        if terminal.is_removed() {
+            moved.remove();
+        }
+        moved
     }
 }

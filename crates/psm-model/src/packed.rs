@@ -131,11 +131,25 @@ impl PackedShapes {
         self.placements.truncate(end.placements as usize);
     }
 
-    /// Takes over all but the first shapes of another store, and tells for each where it is now.
-    pub fn append(&mut self, other: PackedShapes, skipped: usize) -> impl Fn(Packed) -> Packed + use<> {
+    /// Takes over all but the first shapes of another store.
+    pub fn append(&mut self, other: PackedShapes, skipped: usize) -> Shift {
         let (templates, first) = (self.templates.len() as u32, self.placements.splice(other.placements, skipped));
         self.templates.append(other.templates);
-        move |old| Packed { template: old.template + templates, placement: old.placement - skipped as u32 + first }
+        Shift { templates, placements: first.wrapping_sub(skipped as u32) }
+    }
+}
+
+/// How far [`PackedShapes::append`] has moved the shapes that it took over.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift {
+    templates: u32,
+    placements: u32,
+}
+
+impl Shift {
+    #[inline(always)]
+    pub fn apply(self, old: Packed) -> Packed {
+        Packed { template: old.template + self.templates, placement: old.placement.wrapping_add(self.placements) }
     }
 }
 
