@@ -128,7 +128,9 @@ impl Reader<'_> {
         if let Some((name, _)) = standard_grammars().iter().find(|(name, _)| names.last() == Some(name)) {
             missing.hint = Some(format!("the built-in one is `import std.{name};`"));
         }
-        missing.hint.get_or_insert_with(|| "an import is looked for beside this file, then under each --lib folder".into());
+        missing
+            .hint
+            .get_or_insert_with(|| "an import is looked for beside this file, then under each --lib folder".into());
         Err(missing)
     }
 

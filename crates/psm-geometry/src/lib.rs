@@ -62,7 +62,7 @@ pub use boolean_op::BooleanOp;
 pub use bounds::Bounds;
 #[doc(hidden)]
 pub use csg::{Route, Routes};
-pub use divide::{Division, DivisionAxis, Piece, Pieces, Size, Walk};
+pub use divide::{BoxWalk, Division, DivisionAxis, Piece, Pieces, Size, Walk};
 pub use edit::{Cleanup, Edit};
 pub use error::{Error, Result};
 pub use facets::Triangles;

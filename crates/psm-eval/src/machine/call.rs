@@ -27,7 +27,7 @@ pub struct MethodValue {
 }
 
 impl MethodValue {
-    const DEEPEST: usize = 200;
+    const MAX_DEPTH: usize = 200;
 
     pub fn is_same(&self, other: &MethodValue) -> bool {
         let are_plain = self.arguments.is_empty() && other.arguments.is_empty();
@@ -37,7 +37,7 @@ impl MethodValue {
 
 /// A call whose variables have their room on the stack.
 #[derive(Clone, Copy)]
-struct Pending<'a> {
+struct PendingCall<'a> {
     function: &'a Function,
     /// Missing for a new use, whose variables start at `base`.
     grammar: Option<Instance>,
@@ -48,7 +48,7 @@ struct Pending<'a> {
     span: Span,
 }
 
-impl Pending<'_> {
+impl PendingCall<'_> {
     #[inline]
     fn position(&self, argument: usize) -> usize {
         let parameter = argument + self.skipped;
@@ -68,9 +68,9 @@ impl<'a> Machine<'a> {
     ) -> Result<T> {
         let base = self.stack.len();
         self.push_arguments(call.slot_count, &call.arguments, here)?;
-        self.begin(call.span, here.node);
+        self.note_location(call.span, here.node);
         let result = act(&mut Call { machine: self, base, subject, here, span: call.span, is_result_used: true });
-        self.stack.truncate(base);
+        self.pop_to(base);
         result.at(call.span)
     }
 
@@ -79,14 +79,12 @@ impl<'a> Machine<'a> {
     pub(super) fn push_arguments(&mut self, count: usize, arguments: &'a [(usize, Expr)], here: &Here) -> Result<()> {
         let base = self.stack.len();
         for (position, argument) in arguments {
-            let value = match argument {
-                Expr::Number(_) | Expr::Arithmetic(..) => Value::Number(self.number(argument, here)?),
-                _ => self.value(argument, here)?,
-            };
-            if base + position == self.stack.len() {
-                self.stack.push(value);
+            if matches!(argument, Expr::Number(_) | Expr::Arithmetic(..)) && base + position == self.stack.len() {
+                let number = self.number_inline(argument, here)?;
+                self.push_with(|| Value::Number(number));
             } else {
-                self.grow_stack_to(base + count);
+                let value = self.value(argument, here)?;
+                self.grow_stack_to(base + position + 1);
                 self.stack[base + position] = value;
             }
         }
@@ -97,7 +95,24 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn grow_stack_to(&mut self, height: usize) {
         while self.stack.len() < height {
-            self.stack.push(Value::Unset);
+            self.push_with(|| Value::Unset);
+        }
+    }
+
+    /// The value is made once there is room, so that it is written straight to its place.
+    #[inline(always)]
+    fn push_with(&mut self, value: impl FnOnce() -> Value) {
+        self.stack.extend(std::iter::once_with(value));
+    }
+
+    /// Numbers need no dropping, which `truncate` would call a function to find out.
+    #[inline(always)]
+    pub(super) fn pop_to(&mut self, height: usize) {
+        while self.stack.len() > height {
+            match self.stack.last() {
+                Some(Value::Number(_)) => std::mem::forget(self.stack.pop()),
+                _ => return self.stack.truncate(height),
+            }
         }
     }
 
@@ -107,7 +122,7 @@ impl<'a> Machine<'a> {
         self.enter(pending, here, self.frame.method).map(drop)
     }
 
-    fn define(&mut self, pending: &Pending) {
+    fn define(&mut self, pending: &PendingCall) {
         for define in self.job.defines {
             if let unset @ Value::Unset = &mut self.stack[pending.base + define.0] {
                 *unset = define.value();
@@ -135,8 +150,8 @@ impl<'a> Machine<'a> {
         self.derive(pending, here)
     }
 
-    fn with_arguments(&mut self, call: &'a FunctionCall, is_successor: bool, here: &Here) -> Result<Pending<'a>> {
-        let grammar = (!call.is_new_use).then_some(self.frame.grammar);
+    fn with_arguments(&mut self, call: &'a FunctionCall, is_successor: bool, here: &Here) -> Result<PendingCall<'a>> {
+        let grammar = (!call.is_new_use).then_some(self.frame.grammar());
         let pending = self.reserve(&self.job.program.functions[call.function], grammar, is_successor, call.span);
         for (position, argument) in &call.arguments {
             self.stack[pending.position(*position)] = self.value(argument, here)?;
@@ -151,18 +166,25 @@ impl<'a> Machine<'a> {
         grammar: Option<Instance>,
         is_successor: bool,
         span: Span,
-    ) -> Pending<'a> {
+    ) -> PendingCall<'a> {
         let base = self.stack.len();
         let locals = base + if grammar.is_none() { self.job.program.units[function.unit].variable_count } else { 0 };
         memory::grow(&mut self.stack, locals - base + function.slot_count, Need::Values);
         self.stack.resize_with(locals + function.slot_count, Value::default);
-        Pending { function, grammar, base, locals, skipped: usize::from(is_successor && function.takes_shape), span }
+        PendingCall {
+            function,
+            grammar,
+            base,
+            locals,
+            skipped: usize::from(is_successor && function.takes_shape),
+            span,
+        }
     }
 
     /// Makes a method's node, and runs the method on it.
-    fn derive(&mut self, pending: Pending<'a>, here: &Here) -> Result<Value> {
-        let Pending { function, span, .. } = pending;
-        self.check_room(1, span)?;
+    fn derive(&mut self, pending: PendingCall<'a>, here: &Here) -> Result<Value> {
+        let PendingCall { function, span, .. } = pending;
+        self.check_shape_budget(1, span)?;
         let Here { shape, style, place, .. } = *here;
         let is_java_root = self.job.program.has_java_start && here.node.index() == 0 && self.imagining == 0;
         let node = if is_java_root && pending.grammar.is_none() {
@@ -184,15 +206,15 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn enter(&mut self, pending: Pending<'a>, here: &Here, method: QueryScope) -> Result<Value> {
-        let Pending { function, base, locals, span, .. } = pending;
+    fn enter(&mut self, pending: PendingCall<'a>, here: &Here, method: QueryScope) -> Result<Value> {
+        let PendingCall { function, base, locals, span, .. } = pending;
         self.descend(span)?;
         let program = self.job.program;
         let (outer, unit) = (self.frame, &program.units[function.unit]);
         let enters_library = unit.is_standard && !program.is_standard(span);
         let grammar = pending.grammar.unwrap_or_else(|| self.new_instance(base));
         let user_call = if enters_library { Some(span) } else { outer.user_call };
-        self.frame = Frame { locals, rule_parameters: 0, grammar, method, user_call };
+        self.frame = Frame { bases: [locals, 0, grammar.globals], serial: grammar.serial, method, user_call };
         let result = self.body(&pending, here);
         self.frame = outer;
         if pending.grammar.is_none() {
@@ -212,7 +234,7 @@ impl<'a> Machine<'a> {
         Instance { globals, serial: self.instance_count }
     }
 
-    fn body(&mut self, pending: &Pending<'a>, here: &Here) -> Result<Value> {
+    fn body(&mut self, pending: &PendingCall<'a>, here: &Here) -> Result<Value> {
         let function = pending.function;
         if pending.grammar.is_none() && !function.includes_setup {
             self.statements(&self.job.program.units[function.unit].setup, here)?;
@@ -243,7 +265,8 @@ impl<'a> Machine<'a> {
             self.shared.insert(unit, None);
             let (outer, base, setup) = (self.frame, self.stack.len(), &self.job.program.units[unit]);
             self.stack.resize_with(base + setup.variable_count, Value::default);
-            self.frame.grammar = self.new_instance(base);
+            let grammar = self.new_instance(base);
+            self.frame.set_grammar(grammar);
             let random = self.random;
             self.random = super::Random::new(self.seed, (unit, usize::MAX));
             self.statements(&setup.setup, here)?;
@@ -273,12 +296,12 @@ impl<'a> Machine<'a> {
             deepest = deepest.max(nesting(&value));
             arguments.push((*position, value));
         }
-        if deepest > MethodValue::DEEPEST {
-            let message = format!("methods are given to methods more than {} levels deep here", MethodValue::DEEPEST);
+        if deepest > MethodValue::MAX_DEPTH {
+            let message = format!("methods are given to methods more than {} levels deep here", MethodValue::MAX_DEPTH);
             return Err(Failure::new(message).at(reference.span));
         }
         memory::claim(size_of::<MethodValue>() + size_of_val(&arguments[..]), Need::Values);
-        let grammar = (!reference.is_new_use).then_some(self.frame.grammar);
+        let grammar = (!reference.is_new_use).then_some(self.frame.grammar());
         Ok(Value::Method(
             MethodValue { overloads: reference.overloads.clone(), grammar, arguments, nesting: deepest }.into(),
         ))

@@ -1,4 +1,6 @@
 //! Applying rules: their operations left to right, then their successors.
+//!
+//! A chain uses up the `Here` that it is given and the random stream. Whoever goes on afterwards restores them.
 
 use glam::DVec3;
 use psm_geometry::Shape;
@@ -7,57 +9,73 @@ use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::random::Branch;
-use super::{Here, Machine};
+use super::{Frame, Here, Machine};
 use crate::failure::{Located, Result};
-use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, RuleCall, RuleGroup, Step};
+use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, Rule, RuleCall, RuleGroup, Step};
 use crate::value::Value;
 
 /// The last result of a mark, which the next piece nearly always wants too.
 #[derive(Clone, Default)]
-pub struct Memo {
+pub struct MarkMemo {
     styles: Option<[StyleId; 2]>,
     arguments: Vec<Value>,
 }
 
 impl<'a> Machine<'a> {
     #[inline(never)]
-    pub(super) fn rule(&mut self, call: &'a RuleCall, here: &Here) -> Result<()> {
+    pub(super) fn rule(&mut self, call: &'a RuleCall, here: &mut Here) -> Result<()> {
         let group = &self.job.program.rule_groups[call.group];
         let base = self.stack.len();
         if !group.parameters.is_empty() {
             self.push_arguments(group.parameters.len(), &call.arguments, here)?;
         }
         self.descend(call.span)?;
-        self.check_room(1, call.span)?;
+        self.check_shape_budget(1, call.span)?;
         let node = self.model.add_node(here.node, group.name, here.piece(), here.style, group.origin);
-        let outer = (self.frame.rule_parameters, self.random);
-        (self.frame.rule_parameters, self.random) = (base, self.random.branch(Branch::Node, 0));
-        let result = self.first_that_holds(group, &Here::receiving(node, here.shape, here.style, here.place));
-        (self.frame.rule_parameters, self.random) = outer;
-        self.stack.truncate(base);
+        here.hand_to(node);
+        self.random = self.random.branch(Branch::Node, 0);
+        let outer = std::mem::replace(&mut self.frame.bases[Frame::RULE_PARAMETERS], base);
+        let result = self.apply(group, here);
+        self.frame.bases[Frame::RULE_PARAMETERS] = outer;
+        self.pop_to(base);
         self.ascend();
         result.map_err(|failure| self.traced(failure, node))
     }
 
-    #[inline]
-    fn first_that_holds(&mut self, group: &'a RuleGroup, here: &Here) -> Result<()> {
+    /// Runs the chain of the first rule whose condition holds.
+    #[inline(always)]
+    fn apply(&mut self, group: &'a RuleGroup, here: &mut Here) -> Result<()> {
         if !group.defaults.is_empty() {
-            self.fill_defaults(&group.defaults, self.frame.rule_parameters, here)?;
+            self.fill_defaults(&group.defaults, self.frame.bases[Frame::RULE_PARAMETERS], here)?;
         }
-        for rule in &group.rules {
-            if rule.condition.as_ref().map_or(Ok(true), |condition| self.condition(condition, here))? {
-                if rule.origin != group.origin {
-                    self.model.set_source(here.node, rule.origin);
+        let mut rules = group.rules.iter();
+        let chain = loop {
+            match rules.next() {
+                None => break None,
+                Some(Rule { condition: Some(condition), .. }) if !self.condition(condition, here)? => {}
+                Some(Rule { chain, origin, .. }) => {
+                    if *origin != group.origin {
+                        self.model.set_source(here.node, *origin);
+                    }
+                    break Some(chain);
                 }
-                return self.chain(&rule.chain, 0, 0, here);
             }
+        };
+        let Some(chain) = chain else {
+            self.keep_unmatched(group, here);
+            return Ok(());
+        };
+        let mut from = 0;
+        while let Some(Operation::Step(Step::Mark(mark))) = chain.operations.get(from)
+            && let Some(style) = self.remembered_style(mark, here)
+        {
+            (here.style, from) = (style, from + 1);
         }
-        self.keep_underived(group, here);
-        Ok(())
+        self.chain(chain, from, 0, here)
     }
 
     #[cold]
-    fn keep_underived(&mut self, group: &RuleGroup, here: &Here) {
+    fn keep_unmatched(&mut self, group: &RuleGroup, here: &Here) {
         let program = self.job.program;
         self.model.add_terminal(here.node, here.style, None);
         self.warn(program.origins[group.origin as usize], here.node, || {
@@ -69,7 +87,7 @@ impl<'a> Machine<'a> {
 
     /// The chain from the operation at `from`. `slot` is the position of the size or `I` that made the piece.
     #[inline(always)]
-    pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
+    pub(super) fn chain(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &mut Here) -> Result<()> {
         match chain.operations.get(from) {
             None => self.ending(chain, slot, here),
             Some(Operation::Divide(division)) => self.divide(division, chain, from + 1, here),
@@ -78,18 +96,17 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &Here) -> Result<()> {
-        let mut here = *here;
+    fn operations(&mut self, chain: &'a Chain, from: usize, slot: usize, here: &mut Here) -> Result<()> {
         for (at, operation) in (from..).zip(&chain.operations[from..]) {
             match operation {
-                Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, &here)?,
-                Operation::Step(_) => return self.reshaping_steps(chain, at, slot, &here),
-                Operation::Divide(division) => return self.divide(division, chain, at + 1, &here),
-                Operation::Several(steps) => return self.several(steps, chain, at + 1, &here),
-                Operation::Parts(parts) => return self.parts(parts, chain, at + 1, &here),
+                Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, here)?,
+                Operation::Step(_) => return self.reshaping_steps(chain, at, slot, here),
+                Operation::Divide(division) => return self.divide(division, chain, at + 1, here),
+                Operation::Several(steps) => return self.several(steps, chain, at + 1, here),
+                Operation::Parts(parts) => return self.parts(parts, chain, at + 1, here),
             }
         }
-        self.ending(chain, slot, &here)
+        self.ending(chain, slot, here)
     }
 
     #[inline(never)]
@@ -110,7 +127,7 @@ impl<'a> Machine<'a> {
             chain,
             at,
             slot,
-            &Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here },
+            &mut Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here },
         )
     }
 
@@ -132,16 +149,19 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn mark(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
-        match self.memos[mark.memo].styles {
-            Some([before, after]) if mark.is_constant && before == here.style => Ok(after),
-            _ => self.mark_anew(mark, here),
-        }
+        self.remembered_style(mark, here).map_or_else(|| self.evaluate_mark(mark, here), Ok)
+    }
+
+    #[inline(always)]
+    fn remembered_style(&self, mark: &Mark, here: &Here) -> Option<StyleId> {
+        let [before, after] = self.memos[mark.memo].styles?;
+        (mark.is_constant && before == here.style).then_some(after)
     }
 
     #[inline(never)]
-    fn mark_anew(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
+    fn evaluate_mark(&mut self, mark: &'a Mark, here: &Here) -> Result<StyleId> {
         self.builtin(&mark.call, here.shape, here, |call| {
-            let Memo { styles, arguments } = &call.machine.memos[mark.memo];
+            let MarkMemo { styles, arguments } = &call.machine.memos[mark.memo];
             // An array may have changed since it was remembered.
             let is_same = |(old, new): (&Value, &Value)| !matches!(new, Value::Array(_)) && old.equals(new);
             if let Some([before, after]) = *styles
@@ -152,7 +172,7 @@ impl<'a> Machine<'a> {
             }
             let after = (mark.act)(call)?;
             call.machine.memos[mark.memo] =
-                Memo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
+                MarkMemo { styles: Some([here.style, after]), arguments: call.arguments().to_vec() };
             Ok(after)
         })
     }
@@ -179,7 +199,7 @@ impl<'a> Machine<'a> {
 
     /// Only a switch, so that the usual endings do not pay for the stack that the others need.
     #[inline(always)]
-    fn ending(&mut self, chain: &'a Chain, slot: usize, here: &Here) -> Result<()> {
+    fn ending(&mut self, chain: &'a Chain, slot: usize, here: &mut Here) -> Result<()> {
         match &chain.ending {
             Ending::Rule(call) => self.rule(call, here),
             Ending::Terminal if here.is_as_received => {
@@ -199,7 +219,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn terminal_piece(&mut self, span: Span, here: &Here) -> Result<()> {
-        self.check_room(1, span)?;
+        self.check_shape_budget(1, span)?;
         self.spend(1, span)?;
         self.model.add_terminal(here.node, here.style, Some((here.shape, here.place)));
         Ok(())
@@ -207,7 +227,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn leaf(&mut self, name: Symbol, origin: u32, span: Span, here: &Here) -> Result<()> {
-        self.check_room(1, span)?;
+        self.check_shape_budget(1, span)?;
         self.spend(1, span)?;
         let node = self.model.add_node(here.node, name, here.piece(), here.style, origin);
         self.model.add_terminal(node, here.style, None);
@@ -215,8 +235,9 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn successor(&mut self, chain: &'a Chain, here: &Here) -> Result<()> {
-        self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })
+    fn successor(&mut self, chain: &'a Chain, here: &mut Here) -> Result<()> {
+        here.start = here.shape;
+        self.chain(chain, 0, 0, here)
     }
 
     #[inline(never)]
@@ -225,9 +246,8 @@ impl<'a> Machine<'a> {
         for (position, chain) in chains.iter().enumerate() {
             self.random = if position == 0 { outer } else { outer.branch(Branch::Successor, position) };
             // Only one terminal may share its node's shape, so that each counts towards the limit.
-            self.successor(chain, &Here { is_as_received: here.is_as_received && position == 0, ..*here })?;
+            self.successor(chain, &mut Here { is_as_received: here.is_as_received && position == 0, ..*here })?;
         }
-        self.random = outer;
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use psm_geometry::Number;
 use psm_model::Symbol;
 use psm_syntax::Span;
 
-use super::{Here, Machine, geometry};
+use super::{Frame, Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::ir::{Arithmetic, Expr, Slot, Target};
 use crate::types::Type;
@@ -13,11 +13,12 @@ use crate::value::{LONGEST, ShapeRef, Value, check_room_for, choice, integer, ro
 impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn position(&self, slot: Slot) -> usize {
-        match slot {
-            Slot::Local(at) => self.frame.locals + at,
-            Slot::RuleParameter(at) => self.frame.rule_parameters + at,
-            Slot::Global(at) => self.frame.grammar.globals + at,
-        }
+        let (base, at) = match slot {
+            Slot::Local(at) => (Frame::LOCALS, at),
+            Slot::RuleParameter(at) => (Frame::RULE_PARAMETERS, at),
+            Slot::Global(at) => (Frame::GLOBALS, at),
+        };
+        self.frame.bases[base] + at
     }
 
     #[inline(always)]
@@ -39,16 +40,28 @@ impl<'a> Machine<'a> {
     }
 
     /// Most arithmetic is one operator between plain numbers, which needs no recursion.
+    #[inline(always)]
+    fn plain_arithmetic(&self, expression: &Expr) -> Option<f64> {
+        let Expr::Arithmetic(operator, operands, _) = expression else { return None };
+        operator.try_inline(self.plain_number(&operands[0])?, self.plain_number(&operands[1])?)
+    }
+
+    /// As [`Machine::number`], with more code at the call, for the few places that every rule passes.
+    #[inline(always)]
+    pub(super) fn number_inline(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
+        let plain = match expression {
+            Expr::Arithmetic(..) => self.plain_arithmetic(expression),
+            _ => self.plain_number(expression),
+        };
+        match plain {
+            Some(number) => Ok(number),
+            None => self.nested_number(expression, here),
+        }
+    }
+
     #[inline(never)]
     fn computed_number(&mut self, expression: &'a Expr, here: &Here) -> Result<f64> {
-        if let Expr::Arithmetic(operator, operands, _) = expression
-            && let Some(left) = self.plain_number(&operands[0])
-            && let Some(right) = self.plain_number(&operands[1])
-            && let Some(result) = operator.quickly(left, right)
-        {
-            return Ok(result);
-        }
-        self.nested_number(expression, here)
+        self.plain_arithmetic(expression).map_or_else(|| self.nested_number(expression, here), Ok)
     }
 
     #[inline(never)]
@@ -60,6 +73,11 @@ impl<'a> Machine<'a> {
             }
             Expr::Negate(operand) => Ok(-self.number(operand, here)?),
             Expr::Truncate(operand, span) => integer::truncated(self.number(operand, here)?).at(*span),
+            Expr::Builtin(function, call) => self.builtin(call, here.shape, here, |call| match function(call) {
+                // Matched where it lies, since a moved value is slow to read.
+                Ok(Value::Number(number)) => Ok(number),
+                other => other.map(|value| value.number()),
+            }),
             _ => Ok(self.value(expression, here)?.number()),
         }
     }
@@ -74,8 +92,20 @@ impl<'a> Machine<'a> {
     /// A rule's condition is most often two comparisons.
     #[inline(always)]
     pub(super) fn condition(&mut self, expression: &'a Expr, here: &Here) -> Result<bool> {
-        let Expr::And(operands) = expression else { return self.truth(expression, here) };
-        Ok(self.truth(&operands[0], here)? && self.truth(&operands[1], here)?)
+        let terms = if let Expr::And(operands) = expression { &operands[..] } else { std::slice::from_ref(expression) };
+        for term in terms {
+            let holds = match term {
+                Expr::Compare(comparison, operands) => {
+                    let left = self.number_inline(&operands[0], here)?;
+                    comparison.of(left, self.number(&operands[1], here)?)
+                }
+                _ => self.computed_truth(term, here)?,
+            };
+            if !holds {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn computed_truth(&mut self, expression: &'a Expr, here: &Here) -> Result<bool> {
@@ -96,8 +126,9 @@ impl<'a> Machine<'a> {
             Expr::Compare(..) | Expr::And(_) | Expr::Or(_) | Expr::Not(_) | Expr::Selector(_) => {
                 self.truth(expression, here)?.into()
             }
+            Expr::Constant(Value::Text(text)) => Value::Text(self.literals.get(text)),
             Expr::Constant(value) => value.clone(),
-            Expr::Variable(slot, span) => self.given(&self.stack[self.position(*slot)], *span)?,
+            Expr::Variable(slot, span) => self.initialised(&self.stack[self.position(*slot)], *span)?,
             Expr::Current { which, kept } => self.current(*which, *kept, here).into(),
             Expr::Accumulator => std::mem::take(&mut self.accumulator),
             Expr::Floating(weight) => Value::Floating(self.number(weight, here)?),
@@ -110,18 +141,19 @@ impl<'a> Machine<'a> {
             Expr::Index(operands, span) => {
                 let array = self.value(&operands[0], here)?;
                 let index = self.number(&operands[1], here)?;
-                array
-                    .with_members(|members| self.given(&members[checked_index(index, members.len(), *span)?], *span))?
+                array.with_members(|members| {
+                    self.initialised(&members[checked_index(index, members.len(), *span)?], *span)
+                })?
             }
             Expr::Assign(target, value) => self.assign(target, value, None, here)?,
             Expr::Update { target, value, gives_old } => self.assign(target, value, Some(*gives_old), here)?,
-            _ => self.rare_value(expression, here)?,
+            _ => self.uncommon_value(expression, here)?,
         })
     }
 
     /// Kept apart so that [`Machine::value`] needs little stack.
     #[inline(never)]
-    fn rare_value(&mut self, expression: &'a Expr, here: &Here) -> Result<Value> {
+    fn uncommon_value(&mut self, expression: &'a Expr, here: &Here) -> Result<Value> {
         Ok(match expression {
             Expr::Imported { unit, slot, span } => self.imported(*unit, *slot, *span, here)?,
             Expr::Member => self.members.last().cloned().unwrap_or_default(),
@@ -130,7 +162,7 @@ impl<'a> Machine<'a> {
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
                 let shape = shape.map_or(ShapeRef::Piece, |shape| shape.shape());
-                self.doubt_attribute(&shape, *name, *span, here);
+                self.lint_attribute(&shape, *name, *span, here);
                 self.attribute(&shape, *name, *is_optional, here).at(*span)?
             }
             Expr::OrDefault(operands) => {
@@ -169,24 +201,24 @@ impl<'a> Machine<'a> {
             Expr::Conform(value, ty, span) => {
                 let value = self.value(value, here)?;
                 self.weigh(&value, *span)?;
-                self.begin(*span, here.node);
+                self.note_location(*span, here.node);
                 value.conform(*ty).at(*span)?
             }
             Expr::Choice(word, words, span) => choice(self.value(word, here)?.text(), words).at(*span)?.into(),
             Expr::Each(finish, operands, span) => {
                 let list = self.value(&operands[0], here)?;
-                self.begin(*span, here.node);
+                self.note_location(*span, here.node);
                 let members: Vec<Value> = list.members(Value::clone);
                 let mut results = room_for(members.len());
                 for member in &members {
                     results.push(self.for_member(member, &operands[1], *span, here)?);
                 }
-                self.begin(*span, here.node);
+                self.note_location(*span, here.node);
                 finish(members, results).at(*span)?
             }
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
             Expr::Method(reference) => self.method_value(reference, here)?,
-            Expr::Shape(chain) => self.imagine(chain, here)?.into(),
+            Expr::Shape(chain) => self.shape_expression(chain, here)?.into(),
             _ => unreachable!("`value` handles the rest"),
         })
     }
@@ -196,7 +228,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn given(&self, value: &Value, span: Span) -> Result<Value> {
+    fn initialised(&self, value: &Value, span: Span) -> Result<Value> {
         if let Value::Unset = value {
             return Err(self.no_value_yet(span));
         }
@@ -236,9 +268,10 @@ impl<'a> Machine<'a> {
         let mut old = Value::Unset;
         if gives_old.is_some() {
             old = match (target, &element) {
-                (Target::Variable(slot, _), _) => self.given(&self.stack[self.position(*slot)], span)?,
-                (_, Some((array, index))) => array
-                    .with_members(|members| self.given(&members[checked_index(*index, members.len(), span)?], span))?,
+                (Target::Variable(slot, _), _) => self.initialised(&self.stack[self.position(*slot)], span)?,
+                (_, Some((array, index))) => array.with_members(|members| {
+                    self.initialised(&members[checked_index(*index, members.len(), span)?], span)
+                })?,
                 _ => Value::Unset,
             };
             self.accumulator = old.clone();
@@ -284,7 +317,7 @@ impl<'a> Machine<'a> {
             }
         }
         self.spend(steps as u64 / 16, span)?;
-        self.begin(span, here.node);
+        self.note_location(span, here.node);
         let inner_arrays = if ty.dimensions as usize > lengths.len() { steps } else { steps - count };
         check_room_for(steps as usize, inner_arrays as usize);
         Ok(filled(ty, &lengths))

@@ -5,11 +5,12 @@ mod cache;
 mod call;
 mod chain;
 mod deferrals;
+mod display;
 mod divide;
-mod doubts;
 mod expression;
 mod fork;
 mod limits;
+mod lints;
 mod memory;
 mod operators;
 mod params;
@@ -19,10 +20,10 @@ mod reports;
 mod scratch;
 mod searches;
 mod shapes;
-mod show;
 mod siblings;
 mod snapshot;
 mod statement;
+mod texts;
 mod trail;
 mod warnings;
 
@@ -41,19 +42,20 @@ use crate::value::Value;
 use crate::{Host, ParamState, Program, RunOptions};
 use cache::Cache;
 pub use call::MethodValue;
-use chain::Memo;
+use chain::MarkMemo;
 use deferrals::LateFailure;
 pub use deferrals::{deferred, settle};
-use fork::Forking;
+use fork::ForkPolicy;
 use limits::Budget;
-use memory::Usage;
+use memory::MemoryUsage;
 pub use params::complaint;
-use prepared::Kept;
 pub use prepared::Prepared;
+use prepared::PreparedEntry;
 pub use random::Random;
 use searches::Search;
 pub use searches::Wanted;
 pub use shapes::{Facts, geometry, united};
+use texts::Literals;
 pub use warnings::Warnings;
 
 #[derive(Clone, Copy)]
@@ -66,7 +68,7 @@ pub struct Job<'a> {
     /// With its position among the sites.
     pub site: Option<(usize, &'a Site)>,
     /// How many shapes the tree may hold.
-    pub room: u64,
+    pub shape_budget: u64,
 }
 
 impl Job<'_> {
@@ -75,7 +77,7 @@ impl Job<'_> {
     }
 }
 
-pub struct Finished {
+pub struct RunResult {
     pub model: Model,
     pub warnings: Warnings,
     pub params: Vec<ParamState>,
@@ -103,6 +105,12 @@ impl<'h> Here<'h> {
         Here { shape, start: shape, style, place, node, selectors: Selectors::ALL, is_as_received: true }
     }
 
+    /// Begins the chain of a node that has just received this shape.
+    #[inline]
+    fn hand_to(&mut self, node: NodeId) {
+        (self.start, self.node, self.selectors, self.is_as_received) = (self.shape, node, Selectors::ALL, true);
+    }
+
     /// Missing if the node already holds it.
     #[inline]
     fn piece(&self) -> Option<(&'h Shape, Place)> {
@@ -115,15 +123,30 @@ impl<'h> Here<'h> {
     }
 }
 
-/// Where the variables of the running code start on the stack.
+/// What the running method or function sees.
 #[derive(Clone, Copy)]
 struct Frame {
-    locals: usize,
-    rule_parameters: usize,
-    grammar: Instance,
+    /// Where each kind of variable starts on the stack, by the constants below.
+    bases: [usize; 3],
+    /// That of its grammar's [`Instance`].
+    serial: u64,
     method: QueryScope,
     /// The user's call that led into the standard library.
     user_call: Option<Span>,
+}
+
+impl Frame {
+    const LOCALS: usize = 0;
+    const RULE_PARAMETERS: usize = 1;
+    const GLOBALS: usize = 2;
+
+    fn grammar(&self) -> Instance {
+        Instance { globals: self.bases[Frame::GLOBALS], serial: self.serial }
+    }
+
+    fn set_grammar(&mut self, grammar: Instance) {
+        (self.bases[Frame::GLOBALS], self.serial) = (grammar.globals, grammar.serial);
+    }
 }
 
 /// One use of a grammar.
@@ -141,10 +164,10 @@ pub struct Machine<'a> {
     pub queries: FxHashMap<Arc<str>, Arc<Query>>,
     /// Those in use, for the paths that they name.
     pub attribute_files: Vec<Arc<AttributeFile>>,
-    /// How many `shape { }` expressions are being derived.
+    /// How many nested `shape { }` expressions are being derived.
     pub imagining: usize,
     /// The first node of the innermost of them.
-    first_imagined: usize,
+    first_scratch_node: usize,
     /// The last shape that was used as a site, with its index.
     pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
     seed: u64,
@@ -157,17 +180,18 @@ pub struct Machine<'a> {
     accumulator: Value,
     /// The `piece` of each open `where` and `sortBy`.
     members: Vec<Value>,
-    memos: Vec<Memo>,
-    prepared: Cache<Kept>,
+    literals: Literals,
+    memos: Vec<MarkMemo>,
+    prepared: Cache<PreparedEntry>,
     searches: Cache<Search>,
     late_failures: Vec<LateFailure>,
     /// Rises whenever the program may have got hold of a part of the model.
     escapes: u64,
     budget: Budget,
-    usage: Usage,
-    forking: Forking,
+    usage: MemoryUsage,
+    forking: ForkPolicy,
     /// Those of a fork, which are added up when its turn comes.
-    held_reports: Vec<(Arc<str>, f64)>,
+    pending_reports: Vec<(Arc<str>, f64)>,
     warnings: Warnings,
     params: Vec<ParamState>,
 }
@@ -184,7 +208,7 @@ impl<'a> Machine<'a> {
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
             imagining: 0,
-            first_imagined: 0,
+            first_scratch_node: 0,
             last_site: None,
             frame,
             instances: Vec::new(),
@@ -192,34 +216,33 @@ impl<'a> Machine<'a> {
             shared: FxHashMap::default(),
             accumulator: Value::Unset,
             members: Vec::new(),
-            memos: vec![Memo::default(); job.program.memo_count],
+            literals: Literals::default(),
+            memos: vec![MarkMemo::default(); job.program.memo_count],
             prepared: Cache::default(),
             searches: Cache::default(),
             late_failures: Vec::new(),
             escapes: 0,
             budget: Budget::new(job.options.max_steps),
-            usage: Usage::default(),
-            forking: Forking::new(!job.program.has_java_start),
-            held_reports: Vec::new(),
+            usage: MemoryUsage::default(),
+            forking: ForkPolicy::new(!job.program.has_java_start),
+            pending_reports: Vec::new(),
             warnings: Warnings::default(),
             params: Vec::new(),
         }
     }
 
-    pub fn run(job: Job<'a>) -> Finished {
+    pub fn run(job: Job<'a>) -> RunResult {
         let mut model = Model::new(job.program.names.clone());
-        let (shape, style) = match ground(job.site.map(|(_, site)| site), &mut model) {
-            Ok(ground) => ground,
-            Err(failure) => return Finished::refused(model, failure),
+        let (shape, style) = match root_shape(job.site.map(|(_, site)| site), &mut model) {
+            Ok(root_shape) => root_shape,
+            Err(failure) => return RunResult::refused(model, failure),
         };
         let Some(start) = job.program.start.map(|start| &job.program.functions[start]) else {
-            return Finished::refused(model, no_main(job.program));
+            return RunResult::refused(model, no_main(job.program));
         };
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
-        let grammar = Instance { globals: 0, serial: 0 };
-        let mut machine =
-            Machine::new(job, model, Frame { locals: 0, rule_parameters: 0, grammar, method, user_call: None });
+        let mut machine = Machine::new(job, model, Frame { bases: [0; 3], serial: 0, method, user_call: None });
         let here = Here::receiving(root, &shape, style, Place::ALONE);
         let result = machine.within_memory(|machine| {
             let result = machine.start(start, &here);
@@ -227,7 +250,7 @@ impl<'a> Machine<'a> {
         });
         let result = result.map_err(|failure| machine.traced(failure, root));
         machine.report_progress();
-        Finished { model: machine.model, warnings: machine.warnings, params: machine.params, result }
+        RunResult { model: machine.model, warnings: machine.warnings, params: machine.params, result }
     }
 
     /// Starts the random streams again, unless the run was given a seed.
@@ -249,14 +272,14 @@ impl<'a> Machine<'a> {
     }
 }
 
-impl Finished {
-    fn refused(model: Model, failure: Failure) -> Finished {
-        Finished { model, warnings: Warnings::default(), params: Vec::new(), result: Err(failure) }
+impl RunResult {
+    fn refused(model: Model, failure: Failure) -> RunResult {
+        RunResult { model, warnings: Warnings::default(), params: Vec::new(), result: Err(failure) }
     }
 }
 
 /// What `main` receives.
-fn ground(site: Option<&Site>, model: &mut Model) -> Result<(Shape, StyleId)> {
+fn root_shape(site: Option<&Site>, model: &mut Model) -> Result<(Shape, StyleId)> {
     site.map_or(Ok((Shape::UNIT_CUBE, StyleId::default())), |site| site_shape(site, model))
 }
 

@@ -29,7 +29,7 @@ impl Arithmetic {
 
     /// Only what calls no other function and is no mistake.
     #[inline(always)]
-    pub fn quickly(self, left: f64, right: f64) -> Option<f64> {
+    pub fn try_inline(self, left: f64, right: f64) -> Option<f64> {
         match self {
             Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide => {
                 Some(self.of(left, right)).filter(|result| result.is_finite())
@@ -65,7 +65,7 @@ impl Arithmetic {
             ShiftLeft => ("<<", shifted(b)),
             ShiftRight => (">>", shifted(-b)),
             _ if result.is_finite() => return Ok(result),
-            _ => return Err(self.mistake(left, right, result)),
+            _ => return Err(self.failure(left, right, result)),
         };
         exact.and_then(integer::exactly).ok_or_else(|| {
             Failure::new(format!("int overflow: {left:.0} {sign} {right:.0} is too large to be exact"))
@@ -74,7 +74,7 @@ impl Arithmetic {
     }
 
     #[cold]
-    fn mistake(self, left: f64, right: f64, result: f64) -> Failure {
+    fn failure(self, left: f64, right: f64, result: f64) -> Failure {
         let divides = matches!(self, Arithmetic::Divide | Arithmetic::Remainder) && right == 0.0;
         if divides || matches!(self, Arithmetic::Power | Arithmetic::IntPower) && left == 0.0 {
             let hint = "test the divisor first, or keep it above zero with max";
@@ -111,5 +111,27 @@ impl Comparison {
             Comparison::Equal => left == right,
             Comparison::NotEqual => left != right,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inline_arithmetic_gives_what_the_checked_kind_does() {
+        use Arithmetic::*;
+        let numbers =
+            [0.0, 1.0, -1.0, 3.0, 7.0, -7.0, 0.5, 4_294_967_295.0, 4_294_967_296.0, ALWAYS_EXACT - 1.0, 1e308];
+        let mut compared = 0;
+        for (left, right) in numbers.into_iter().flat_map(|left| numbers.map(|right| (left, right))) {
+            for operator in [Add, Subtract, Multiply, Divide, Remainder, IntAdd, IntSubtract, IntMultiply] {
+                let Some(result) = operator.try_inline(left, right) else { continue };
+                assert_eq!(operator.checked(left, right).ok(), Some(result), "{left} {operator:?} {right}");
+                compared += 1;
+            }
+            assert!(whole_remainder(left, right).is_none_or(|remainder| remainder == left % right), "{left} {right}");
+        }
+        assert!(compared > 4 * numbers.len().pow(2), "{compared}");
     }
 }

@@ -12,7 +12,7 @@ impl<'a> Machine<'a> {
     pub(super) fn terminals_of(&mut self, chain: &'a Chain, here: &Here) -> Result<Vec<Shape>> {
         self.check_stack(chain.span)?;
         let (mark, escapes) = (self.model.mark(), self.escapes);
-        self.chain(chain, 0, 0, &Here { start: here.shape, ..*here })?;
+        self.chain(chain, 0, 0, &mut Here { start: here.shape, ..*here })?;
         let shapes = crate::value::collected(self.model.terminals_since(mark).map(|terminal| terminal.shape()));
         if self.escapes == escapes {
             self.model.truncate(mark)
@@ -31,12 +31,12 @@ impl<'a> Machine<'a> {
     }
 
     /// `shape { chain }`
-    pub(super) fn imagine(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
+    pub(super) fn shape_expression(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
         self.imagining += 1;
-        let outer = std::mem::replace(&mut self.first_imagined, self.model.node_count());
+        let outer = std::mem::replace(&mut self.first_scratch_node, self.model.node_count());
         let shapes = self.terminals_of_block(chain, here)?;
         self.imagining -= 1;
-        self.first_imagined = outer;
+        self.first_scratch_node = outer;
         Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
     }
 

@@ -11,9 +11,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
-use psm_import::Sites;
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{Deferred, Mesh, Shape};
+use psm_import::Sites;
 use psm_model::{Drawing, DrawingKind, Kind, Model, NodeId, Query, StyleId, Styles, Symbol, TerminalId};
 use psm_site::Site;
 use psm_syntax::{Diagnostic, FileId, Span};
