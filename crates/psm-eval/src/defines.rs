@@ -4,26 +4,32 @@ use psm_model::AttributeValue;
 use psm_syntax::ast::{Expression, ExpressionKind, UnaryOperator};
 use psm_syntax::{Diagnostic, FileId};
 
-use crate::ParamState;
 use crate::failure::listed;
-use crate::ir::{Statement, Unit};
-use crate::machine::complaint;
+use crate::machine::Program;
+use crate::machine::ir::{Statement, Unit};
+use crate::params::{Define, ParamState, violation};
 use crate::types::{Base, Type};
 use crate::value::{Value, integer, quoted};
 
-/// A param's slot and its value. An array is made anew for each run, which may change it.
-pub struct Define(pub usize, Value);
+impl Program {
+    /// Refuses a name that a run cannot set.
+    pub fn check_param(&self, name: &str) -> Result<(), Diagnostic> {
+        slot(&self.units[0], name).map(drop)
+    }
 
-impl Define {
-    pub fn value(&self) -> Value {
-        fn copy(value: &Value) -> Value {
-            if let Value::Array(_) = value { Value::array(value.members::<_, Vec<_>>(copy)) } else { value.clone() }
-        }
-        copy(&self.1)
+    /// The value that `-D name=text` would give a param, or else in a few words why a run would refuse it. Its range or
+    /// options are taken from `states`, if it is among them. A value that no attribute can hold is missing.
+    pub fn check_define(
+        &self,
+        name: &str,
+        text: &str,
+        states: &[ParamState],
+    ) -> Result<Option<AttributeValue>, String> {
+        check(&self.units[0], name, text, states.iter().find(|state| state.name == name))
     }
 }
 
-pub fn slot(unit: &Unit, name: &str) -> Result<usize, Diagnostic> {
+fn slot(unit: &Unit, name: &str) -> Result<usize, Diagnostic> {
     let names = || unit.params.iter().map(|param| param.name.as_str());
     names().position(|known| known == name).ok_or_else(|| {
         let message = match unit.params.len() {
@@ -56,12 +62,7 @@ pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
     })
 }
 
-pub fn check(
-    unit: &Unit,
-    name: &str,
-    text: &str,
-    state: Option<&ParamState>,
-) -> Result<Option<AttributeValue>, String> {
+fn check(unit: &Unit, name: &str, text: &str, state: Option<&ParamState>) -> Result<Option<AttributeValue>, String> {
     let ty = unit.params[slot(unit, name).map_err(|error| error.message)?].ty;
     let Define(_, value) = read(unit, name, text).map_err(|_| match ty {
         Type::INT => "give a whole number".to_owned(),
@@ -70,9 +71,9 @@ pub fn check(
     })?;
     let refusal = state.and_then(|state| {
         let options: Option<Vec<_>> = state.options.as_ref().map(|options| options.iter().map(Value::from).collect());
-        complaint(&value, state.range, options.as_deref(), state.is_angle)
+        violation(&value, state.range, options.as_deref(), state.is_angle)
     });
-    refusal.map_or(Ok(value.to_attribute().ok()), |complaint| Err(format!("{name} would be {complaint}")))
+    refusal.map_or(Ok(value.to_attribute().ok()), |violation| Err(format!("{name} would be {violation}")))
 }
 
 fn allowed(ty: Type) -> &'static str {

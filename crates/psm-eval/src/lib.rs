@@ -9,6 +9,15 @@
 //! let outcome = program.run(&files, &RunOptions::default(), &());
 //! assert_eq!(Summary::of_all(&outcome.model).labels[0].totals.count, 4);
 //! ```
+//!
+//! To embed psm, use `psm-lang`. Here, start with `load.rs` and `run.rs`. Each layer uses only itself and those before it:
+//!
+//! 1. Values and words: `failure`, `types`, `value`, `binding`, `params`, `messages`, `selector_sets`.
+//! 2. The world outside: `host`, `pool`, `pipeline`, `imports`, `options`, `resources`.
+//! 3. `machine`: checked programs, and the interpreter that runs them.
+//! 4. `builtins`: the table of all that a program can call. `index` and [`reference`](mod@reference) describe it.
+//! 5. `check` turns syntax trees into a program.
+//! 6. `load`, `defines` and `run` put those together.
 
 mod binding;
 mod builtins;
@@ -18,14 +27,17 @@ mod failure;
 mod host;
 mod imports;
 mod index;
-mod ir;
+mod load;
 mod machine;
+mod messages;
+mod options;
+mod params;
 mod pipeline;
 mod pool;
-mod program;
 pub mod reference;
 mod resources;
 mod run;
+mod selector_sets;
 mod types;
 mod value;
 
@@ -33,7 +45,10 @@ pub use builtins::Builtin;
 pub use host::{Host, PrintHolder};
 pub use imports::{read_text, standard_grammars, unreadable};
 pub use index::{Definition, DefinitionKind, Index, Referent, shape_members};
+pub use load::Loaded;
+pub use machine::Program;
+pub use options::{RunOptions, SiteSource};
+pub use params::ParamState;
 pub use pool::{Pool, on_pool, set_threads};
-pub use program::{Loaded, ParamState, Program};
 pub use resources::Environment;
-pub use run::{Outcome, RunOptions, SiteSource, Status};
+pub use run::{Outcome, Status};

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::failure::{Failure, Result};
 use crate::imports::{folder_of, read_text, unreadable};
-use crate::{Program, RunOptions};
+use crate::options::RunOptions;
 
 const LARGEST_PICTURE: u64 = 1 << 30;
 
@@ -72,11 +72,11 @@ pub struct FileName<'a> {
 }
 
 impl<'a> Resources<'a> {
-    pub fn new(program: &Program, environment: &'a Environment) -> Self {
+    pub fn new(sources: &Sources, environment: &'a Environment) -> Self {
         Resources {
             files: environment.files,
             cache: environment.cache,
-            sources: Mutex::new(program.sources.clone()),
+            sources: Mutex::new(sources.clone()),
             georeference: OnceLock::new(),
             attributes: ByPath::default(),
             pictures: ByPath::default(),

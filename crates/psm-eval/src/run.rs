@@ -1,54 +1,21 @@
 //! Running a program: once on the unit cube, or once on each site.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use psm_import::{Cache, Georeference, Site, SiteOptions, SiteUnits, Sites};
+use psm_import::{Cache, Georeference, Site, SiteOptions, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
 
-use crate::defines::{self, Define};
+use crate::defines;
 use crate::failure::{Cause, Failure};
-use crate::imports::unreadable;
-use crate::machine::{Job, Machine, Warnings};
+use crate::host::{Host, PrintHolder};
+use crate::machine::{Job, Machine, Program, Warnings};
+use crate::options::RunOptions;
+use crate::params::{Define, ParamState};
 use crate::pipeline::in_order;
+use crate::pool::on_pool;
 use crate::resources::{Environment, Resources};
-use crate::{Host, ParamState, PrintHolder, Program, on_pool};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct RunOptions {
-    /// Without one, that of the program's `defaultSeed`, or else 0.
-    pub seed: Option<u64>,
-    /// The names and values of `-D`, as written.
-    pub defines: Vec<(String, String)>,
-    pub site: Option<SiteSource>,
-    /// For the site file, and for those that the program loads.
-    pub site_units: Option<SiteUnits>,
-    pub segments: u32,
-    pub max_shapes: u64,
-    /// For each site.
-    pub max_steps: u64,
-}
-
-impl Default for RunOptions {
-    fn default() -> Self {
-        RunOptions {
-            seed: None,
-            defines: Vec::new(),
-            site: None,
-            site_units: None,
-            segments: 64,
-            max_shapes: 30_000_000,
-            max_steps: 1_000_000_000,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct SiteSource {
-    pub path: PathBuf,
-    pub feature: Option<String>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -73,23 +40,6 @@ pub struct Outcome {
     pub georeference: Option<Georeference>,
 }
 
-impl SiteSource {
-    /// Reads the file with [`psm_import::read_sites`] or its like.
-    pub fn read<T>(
-        &self,
-        files: &dyn Files,
-        options: &RunOptions,
-        reader: impl FnOnce(&dyn Files, &Path, SiteOptions) -> psm_import::Result<T>,
-    ) -> Result<T, Diagnostic> {
-        let (feature, units) = (self.feature.as_deref(), options.site_units);
-        let wanted = SiteOptions { feature, units, segments: options.segments, georeference: None };
-        reader(files, &self.path, wanted).map_err(|error| match error {
-            psm_import::Error::Io(error) => unreadable(files, &self.path, &error, None),
-            error => Diagnostic::error(None, format!("cannot use {}: {error}", self.path.display())),
-        })
-    }
-}
-
 impl Program {
     pub fn run(&self, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
         self.run_on(None, files, options, host)
@@ -104,7 +54,7 @@ impl Program {
     /// As [`Self::run`], with a say in how files are read.
     pub fn run_in(&self, environment: &Environment, options: &RunOptions, host: &dyn Host) -> Outcome {
         on_pool(|| {
-            let resources = Resources::new(self, environment);
+            let resources = Resources::new(self.sources(), environment);
             let mut combined = Combined::default();
             let result =
                 psm_geometry::memory::guard(|| self.run_into(&mut combined, environment, &resources, options, host));

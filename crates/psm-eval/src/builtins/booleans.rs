@@ -6,10 +6,9 @@ use psm_geometry::{BooleanOp, Deferral, Deferred, Error, Operands, Shape};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::declare::{Array, Context, FromValue, IfUsed, NewArray, ShapeReader, Shapes};
-use super::declare::{builtins, psm_type, words};
+use super::declare::{Array, Context, FromValue, IfUsed, NewArray, ShapeReader, Shapes, builtins, psm_type, words};
 use crate::failure::Result;
-use crate::value::{FreeShape, ShapeRef, Value, check_room_to_compare};
+use crate::value::{FreeShape, ShapeRef, Value, reserve_operands};
 
 /// How many shapes are cut between two looks at whether the run was cancelled.
 const BATCH: usize = 2048;
@@ -201,7 +200,7 @@ fn combine_each(
 
 /// Everything on both sides into the first shape that is not empty.
 fn unite(context: &mut Context, receivers: Shapes, more: Shapes, effect: Effect) -> Result<IfUsed<ShapeRef>> {
-    [receivers, more].iter().for_each(|side| check_room_to_compare(&side.to_value()));
+    [receivers, more].iter().for_each(|side| reserve_operands(&side.to_value()));
     let mut all = [receivers.to_vec(), more.to_vec()].concat();
     context.spend(all.len())?;
     let late_failure = context.late_failure();

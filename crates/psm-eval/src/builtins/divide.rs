@@ -4,7 +4,7 @@ use psm_geometry::{Axis, ComponentKind, Corners, DivisionAxis, Size};
 
 use super::declare::{Array, builtins, words};
 use crate::failure::Result;
-use crate::ir::ArmsOptions;
+use crate::machine::ir::ArmsOptions;
 
 builtins!(
     /// Cuts from the low end. A size is a length or angle (`2`), a share (`25%`), or floating (`~1`); floating sizes

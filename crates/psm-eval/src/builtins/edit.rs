@@ -6,7 +6,7 @@ use psm_geometry::{BooleanOp, Cleanup, ComponentKind, Shape, Tags};
 use super::declare::{Context, Shapes, builtins, words};
 use super::divide::Axes;
 use crate::failure::Result;
-use crate::ir::{ArmsOptions, Inlining};
+use crate::machine::ir::{ArmsOptions, Inlining};
 
 builtins!(
     /// With arms. Selects as `comp` does, runs each arm's chain on its component, and puts the results back into the

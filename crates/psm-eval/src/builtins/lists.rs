@@ -4,7 +4,7 @@ use psm_geometry::memory::{self, Need};
 
 use super::declare::{Array, Context, Generic, Members, NewArray, PerMember, builtins};
 use crate::failure::Result;
-use crate::value::{LONGEST, Value, room_for, too_long};
+use crate::value::{LONGEST, Value, too_long, with_capacity};
 
 builtins!(
     /// How many members it has.
@@ -28,7 +28,7 @@ builtins!(
             return Err(too_long("array"));
         }
         context.spend(length)?;
-        let mut all = room_for(length);
+        let mut all = with_capacity(length);
         for array in [this, more] {
             array.as_value().with_members(|members| all.extend_from_slice(members));
         }

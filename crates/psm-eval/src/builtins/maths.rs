@@ -7,7 +7,7 @@ use psm_geometry::Number;
 
 use super::declare::{Angle, Context, Finite, NewArray, Rest, builtins};
 use crate::failure::{Failure, Result};
-use crate::value::forgiven;
+use crate::value::snap_to_integer;
 
 builtins!(
     /// Half a turn, in radians.
@@ -104,13 +104,13 @@ builtins!(
     /// Rounds down, forgiving 1e-9.
     #[example("floor(0.3 / 0.1) => 3")]
     fn floor(x: f64) -> Finite {
-        Finite(forgiven(x).floor())
+        Finite(snap_to_integer(x).floor())
     }
 
     /// Rounds up, forgiving 1e-9.
     #[example("ceil(5.4 / 0.18) => 30")]
     fn ceil(x: f64) -> Finite {
-        Finite(forgiven(x).ceil())
+        Finite(snap_to_integer(x).ceil())
     }
 
     /// The nearest whole number; a half goes up.
@@ -162,7 +162,7 @@ builtins!(
             return Err(Failure::new("an arc cannot span more than a full turn")
                 .hint("angles are radians; write degrees as 90deg"));
         }
-        let steps = forgiven(sweep.abs() / TAU * f64::from(context.segments())).ceil().max(1.0);
+        let steps = snap_to_integer(sweep.abs() / TAU * f64::from(context.segments())).ceil().max(1.0);
         let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };
         Ok(NewArray::of((0..=steps as u32).map(|step| {
             let angle = from.0 + sweep * f64::from(step) / steps;

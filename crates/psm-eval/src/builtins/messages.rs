@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use psm_syntax::Diagnostic;
 
-use super::call::Call;
 use super::declare::{Context, InOrder, Printed, Rest, builtins};
 use crate::failure::{Failure, Result};
+use crate::machine::Call;
 use crate::value::Value;
 use crate::value::integer::ALWAYS_EXACT;
 

@@ -5,7 +5,6 @@
 mod agents;
 mod appearance;
 mod booleans;
-mod call;
 mod create;
 mod declare;
 mod divide;
@@ -31,7 +30,6 @@ use rustc_hash::FxHashMap;
 use crate::binding::{self, Callee};
 use crate::types::{Fit, Type};
 pub use booleans::is_union;
-pub use call::Call;
 pub use create::primitive_named;
 use declare::Entry;
 pub use declare::{Accepts, Action, Role};

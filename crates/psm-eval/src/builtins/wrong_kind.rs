@@ -7,30 +7,29 @@ use psm_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use super::declare::Context;
-use crate::Program;
 use crate::failure::{Result, listed};
-use crate::ir::{Chain, Ending, Operation, Step};
-use crate::machine::Wanted;
+use crate::machine::ir::{Chain, Ending, Operation, Step};
+use crate::machine::{Program, Wanted};
 use crate::value::ShapeRef;
 
 /// To be called after each `solids` and `voids`. One that finds something at any time in the run is never warned of.
 pub fn warn_of_other_kinds(context: &mut Context, query: &Arc<Query>, wanted: Kind, has_found: bool) -> Result<()> {
     let program = context.program();
-    if context.is_dispelled() {
+    if context.is_retracted() {
         return Ok(());
     }
     // `voids()` and patterns ask for whatever there may be.
     let names: Vec<_> = query.target_names().filter_map(|name| program.names.find(name)).collect();
     if has_found || names.is_empty() || program.is_standard(context.span) {
-        context.dispel();
-    } else if !context.is_suspected() {
+        context.retract_warning();
+    } else if !context.has_tentative_warning() {
         let others = context.search(query, Wanted::Terminals(None))?.as_array().to_vec()?;
-        suspect_kind(context, &names, wanted, &others);
+        warn_of_kind(context, &names, wanted, &others);
     }
     Ok(())
 }
 
-fn suspect_kind(context: &mut Context, names: &[Symbol], wanted: Kind, others: &[ShapeRef]) {
+fn warn_of_kind(context: &mut Context, names: &[Symbol], wanted: Kind, others: &[ShapeRef]) {
     let program = context.program();
     let has = |kind| others.iter().filter_map(ShapeRef::terminal).any(|id| context.kind(id) == kind);
     let kinds: Vec<_> = [Kind::Solid, Kind::Void, Kind::Sheet].into_iter().filter(|&kind| has(kind)).collect();
@@ -40,12 +39,12 @@ fn suspect_kind(context: &mut Context, names: &[Symbol], wanted: Kind, others: &
         (_, [Kind::Sheet]) => "a sheet has no volume: extrude it, or ask with terminals(…)",
         (Kind::Void, _) if !could_be_marked("void") => "put void() before it in its chain, or ask with solids(…)",
         (Kind::Solid, _) if !could_be_marked("solid") => "ask with voids(…), or take the void() out of its chain",
-        _ => return context.dispel(),
+        _ => return context.retract_warning(),
     };
     let named = listed(names.iter().map(|&name| format!("`{}`", program.names.text(name))), "and");
     let kinds = listed(kinds.iter().map(|&kind| if kind == Kind::Sheet { "a sheet" } else { kind.name() }), "or");
     let message = format!("`{}s` finds nothing here, since every {named} is {kinds}", wanted.name());
-    context.suspect(|| Diagnostic::warning(None, message).with_hint(hint));
+    context.warn_tentatively(|| Diagnostic::warning(None, message).with_hint(hint));
 }
 
 /// Looks through the rules for a `void()` or `solid()` that other params or another seed could have led to.

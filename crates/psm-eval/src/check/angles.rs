@@ -7,15 +7,11 @@ use psm_syntax::ast::{self, BinaryOperator, Expression, ExpressionKind, Quantity
 use psm_syntax::{Diagnostic, Span};
 
 use super::Checker;
+use crate::messages::length_as_angle;
 use crate::types::Type;
 
 /// The functions that give an angle when they are given one.
 const KEEP_ANGLES: [&str; 6] = ["abs", "choose", "clamp", "max", "min", "rand"];
-
-pub fn length_as_angle(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this is a length, but an angle belongs here")
-        .with_hint("write it in deg or rad; a length along an arc, divided by the radius, is its angle")
-}
 
 impl Checker<'_> {
     /// Whether it is written with `deg` or `rad`, or made from a param or a variable that is.

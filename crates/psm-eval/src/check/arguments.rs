@@ -4,7 +4,7 @@ use psm_syntax::{Diagnostic, Span, ast};
 
 use super::{Checker, Typed};
 use crate::binding::{Callee, Label};
-use crate::ir::Expr;
+use crate::machine::ir::Expr;
 use crate::types::{Fit, Type};
 
 pub struct Given<'m> {

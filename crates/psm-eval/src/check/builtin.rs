@@ -10,7 +10,7 @@ use super::scope::Within;
 use super::{Checker, Typed};
 use crate::builtins::{self, Accepts, Action, Builtin, Role};
 use crate::index::{Referent, members_of};
-use crate::ir::{BuiltinCall, Expr};
+use crate::machine::ir::{BuiltinCall, Expr};
 use crate::types::{Base, Fit, Type};
 use crate::value::{Value, choice};
 

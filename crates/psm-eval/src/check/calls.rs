@@ -9,7 +9,7 @@ use super::names::Qualifier;
 use super::{Checker, Typed};
 use crate::binding::Callee;
 use crate::builtins;
-use crate::ir::{DynamicCall, Ending, Expr, FunctionCall, MethodReference};
+use crate::machine::ir::{DynamicCall, Ending, Expr, FunctionCall, MethodReference};
 use crate::types::Type;
 
 /// A name that has been traced to a grammar.

@@ -3,22 +3,11 @@
 use psm_syntax::{Diagnostic, Span, ast};
 
 use super::Checker;
+use super::needs::Needs;
 use super::operations::Lowered;
 use super::scope::Within;
-use crate::ir::{Arm, Chain, Ending, Operation, Sizes, Step, successor_mismatch};
-
-/// What a chain's place asks of it.
-#[derive(Clone, Copy)]
-pub struct Needs {
-    pub successor: bool,
-    /// In the arms of `modify`, every piece must go back into the shape.
-    pub every_piece: bool,
-}
-
-impl Needs {
-    pub const NOTHING: Needs = Needs { successor: false, every_piece: false };
-    pub const SUCCESSOR: Needs = Needs { successor: true, every_piece: false };
-}
+use crate::machine::ir::{Arm, Chain, Ending, Operation, Sizes, Step};
+use crate::messages::successor_mismatch;
 
 /// The operations so far.
 #[derive(Default)]

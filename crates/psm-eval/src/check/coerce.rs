@@ -3,7 +3,7 @@
 use psm_syntax::{Diagnostic, Span, ast};
 
 use super::{Checker, Typed};
-use crate::ir::Expr;
+use crate::machine::ir::Expr;
 use crate::types::{Base, Fit, Type};
 use crate::value::Value;
 

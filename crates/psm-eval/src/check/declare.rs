@@ -7,7 +7,7 @@ use super::scope::{Context, Variable, definition, whole_file};
 use super::{Checker, Grammar};
 use crate::binding::Parameter;
 use crate::index::{Definition, DefinitionKind};
-use crate::ir::{Function, Slot, Unit};
+use crate::machine::ir::{Function, Slot, Unit};
 use crate::types::Type;
 
 const MOST_OVERLOADS: usize = 100;

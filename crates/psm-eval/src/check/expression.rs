@@ -4,11 +4,11 @@ use psm_geometry::Class;
 use psm_syntax::ast::{self, BinaryOperator, ExpressionKind, UnaryOperator};
 use psm_syntax::{Diagnostic, Span};
 
-use super::chain::Needs;
 use super::integers::Wholeness;
+use super::needs::Needs;
 use super::shadowing::{AttributeUse, Owner};
 use super::{Checker, Typed};
-use crate::ir::Expr;
+use crate::machine::ir::Expr;
 use crate::types::Type;
 use crate::value::Value;
 

@@ -5,7 +5,7 @@ use psm_syntax::{Diagnostic, Span};
 
 use super::{Checker, Typed};
 use crate::builtins::all_digits;
-use crate::ir::{Arithmetic, BuiltinCall, Expr};
+use crate::machine::ir::{Arithmetic, BuiltinCall, Expr};
 use crate::types::{Base, Type};
 use crate::value::integer::{self, ALWAYS_EXACT, INT_RANGE};
 

@@ -13,6 +13,7 @@ mod expression;
 mod importable;
 mod integers;
 mod names;
+mod needs;
 mod operations;
 mod operators;
 mod rules;
@@ -30,18 +31,15 @@ use psm_model::{Files, Query, Symbol};
 use psm_syntax::{Diagnostic, Sources, Span, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Program;
 use crate::imports::{Module, folder_of};
 use crate::index::Index;
-use crate::ir::Expr;
+use crate::machine::Program;
+use crate::machine::ir::Expr;
 use crate::types::Type;
-pub use angles::length_as_angle;
 use importable::Importable;
 use integers::Wholeness;
 use scope::{Context, Variable};
-pub use selectors::{selectors_hint, strips_round};
 use shadowing::AttributeUse;
-pub use shadowing::shadowed_attribute;
 
 const MAX_DIAGNOSTICS: usize = 100;
 /// Those that a file from PSML is likely to name.

@@ -7,7 +7,7 @@ use psm_syntax::{Diagnostic, Span};
 use super::scope::Variable;
 use super::{Checker, Typed};
 use crate::builtins;
-use crate::ir::{Current, Expr, MethodReference, Slot, Unit};
+use crate::machine::ir::{Current, Expr, MethodReference, Slot, Unit};
 use crate::types::Type;
 
 /// What can stand before a dot without being a value.

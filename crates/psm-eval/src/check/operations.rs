@@ -6,10 +6,12 @@ use psm_syntax::ast::{self, ExpressionKind, StepBody};
 use super::Checker;
 use super::angles::first_length;
 use super::builtin::Bound;
-use super::chain::Needs;
+use super::needs::Needs;
 use crate::builtins::{self, Action, primitive_named};
 use crate::failure::Failure;
-use crate::ir::{Arms, ArmsKind, Creation, Division, Expr, Mark, NewForm, Operation, Parts, Reshape, Sizes, Step};
+use crate::machine::ir::{
+    Arms, ArmsKind, Creation, Division, Expr, Mark, NewForm, Operation, Parts, Reshape, Sizes, Step,
+};
 use crate::value::Value;
 
 pub enum Lowered {

@@ -6,7 +6,7 @@ use psm_syntax::{Diagnostic, Span};
 use super::integers::Wholeness;
 use super::scope::Within;
 use super::{Checker, Typed};
-use crate::ir::{Arithmetic, Comparison, Expr};
+use crate::machine::ir::{Arithmetic, Comparison, Expr};
 use crate::types::{Base, Fit, Type};
 
 /// A longer run of operators is cut into pieces, so that the tree stays shallow.

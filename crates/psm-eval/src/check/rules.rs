@@ -2,12 +2,12 @@
 
 use psm_syntax::{Diagnostic, Span, ast};
 
-use super::chain::Needs;
+use super::needs::Needs;
 use super::scope::{Within, definition};
 use super::{Checker, MAX_DIAGNOSTICS};
 use crate::binding::Callee;
 use crate::index::{Definition, DefinitionKind};
-use crate::ir::{Expr, Operation, Rule, RuleCall, RuleGroup, Slot, Statement, Step};
+use crate::machine::ir::{Expr, Operation, Rule, RuleCall, RuleGroup, Slot, Statement, Step};
 use crate::types::Type;
 
 impl<'m> Checker<'m> {

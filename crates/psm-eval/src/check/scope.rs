@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::unreachable::Conditions;
 use crate::index::{Definition, DefinitionKind, Referent};
-use crate::ir::Slot;
+use crate::machine::ir::Slot;
 use crate::types::{Base, Type};
 
 #[derive(Clone, Copy)]

@@ -1,12 +1,11 @@
 //! Which selectors the pieces of each operation can have, and what a selector makes of them.
 
-use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-use glam::DVec3;
 use psm_geometry::{ComponentKind, Corners, Selector, Selectors, Shape};
 
-use crate::ir::{Arms, ArmsKind, Expr};
+use crate::machine::ir::{Arms, ArmsKind, Expr};
+use crate::selector_sets::{facings, strips};
 use crate::value::Value;
 
 /// What an operation gives to its arms.
@@ -71,28 +70,6 @@ impl Pieces {
     }
 }
 
-/// Those of an inset that goes round x, y or z.
-pub fn strips_round(axis: usize) -> &'static [Selectors] {
-    static STRIPS: LazyLock<[Vec<Selectors>; 3]> = LazyLock::new(|| {
-        [0, 1, 2].map(|axis| strips(circle(DVec3::AXES[(axis + 1) % 3], DVec3::AXES[(axis + 2) % 3])))
-    });
-    &STRIPS[axis]
-}
-
-/// The three great circles about the axes pass through every way of facing.
-fn facings() -> impl Iterator<Item = Selectors> {
-    (0..3).flat_map(|axis| circle(DVec3::AXES[axis], DVec3::AXES[(axis + 1) % 3]))
-}
-
-fn circle(from: DVec3, towards: DVec3) -> impl Iterator<Item = Selectors> {
-    let angles = (0..12).map(|step| f64::from(step) * TAU / 12.0);
-    angles.map(move |angle| Selectors::facing(from * libm::cos(angle) + towards * libm::sin(angle)))
-}
-
-fn strips(facings: impl Iterator<Item = Selectors>) -> Vec<Selectors> {
-    facings.map(|facing| facing.with(Selector::Border)).chain([Selectors::ALL.with(Selector::Inside)]).collect()
-}
-
 fn with_at_most_one_of(sets: Vec<Selectors>, group: &[Selector]) -> Vec<Selectors> {
     sets.iter().flat_map(|set| group.iter().map(|&selector| set.with(selector)).chain([*set])).collect()
 }
@@ -129,10 +106,4 @@ pub fn absent_selector(selector: &Expr, possible: &[Selectors]) -> Option<&'stat
         }
         _ => None,
     }
-}
-
-/// "they can be front, back or side"
-pub fn selectors_hint(possible: &[Selectors]) -> String {
-    let words = Selector::NAMES.iter().filter(|(_, word)| possible.iter().any(|piece| piece.contains(*word)));
-    format!("the selectors that can match here are {}", crate::failure::listed(words.map(|(name, _)| name), "and"))
 }

@@ -5,7 +5,8 @@ use psm_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
-use crate::ir::Expr;
+use crate::machine::ir::Expr;
+use crate::messages::shadowed_attribute;
 use crate::types::Type;
 
 /// Whose attribute an `@name` is written as.
@@ -20,15 +21,6 @@ pub struct AttributeUse {
     pub name: String,
     pub owner: Owner,
     pub span: Span,
-}
-
-pub fn shadowed_attribute(name: &str, span: Option<Span>) -> Diagnostic {
-    let hint = format!(
-        "write `piece.@{name}` for the member's, and `scope.@{name}` for the rule's own \
-         (`myShape.@{name}` outside a rule)"
-    );
-    let message = format!("inside `where` and `sortBy`, a bare `@{name}` is the member's, not the current shape's");
-    Diagnostic::warning(span, message).with_hint(hint)
 }
 
 impl Checker<'_> {

@@ -4,7 +4,7 @@ use psm_syntax::ast::{self, ExpressionKind, StatementKind};
 use psm_syntax::{Diagnostic, Span};
 
 use super::{Checker, Typed};
-use crate::ir::{Case, Expr, Loop, Statement};
+use crate::machine::ir::{Case, Expr, Loop, Statement};
 use crate::types::{Fit, Type};
 use crate::value::Value;
 

@@ -5,10 +5,10 @@ use psm_syntax::{Diagnostic, ast};
 use super::Checker;
 use super::arguments::choose_declared;
 use super::calls::Called;
-use super::chain::Needs;
+use super::needs::Needs;
 use crate::binding::Callee;
 use crate::builtins;
-use crate::ir::{Ending, RuleCall};
+use crate::machine::ir::{Ending, RuleCall};
 use crate::types::Base;
 
 impl<'m> Checker<'m> {

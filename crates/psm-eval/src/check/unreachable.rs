@@ -5,8 +5,10 @@ use psm_syntax::{Diagnostic, Span, ast};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::selectors::{Pieces, absent_selector, can_match, matches, selectors_hint, strips_round};
-use crate::ir::{Arm, Arms, Case, Expr, NewForm, Operation, Step};
+use super::selectors::{Pieces, absent_selector, can_match, matches};
+use crate::machine::ir::{Arm, Arms, Case, Expr, NewForm, Operation, Step};
+use crate::messages::selectors_hint;
+use crate::selector_sets::strips_round;
 use crate::value::Value;
 
 /// The conditions so far that always give the same answer for the same shape, by their text.

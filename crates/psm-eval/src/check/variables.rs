@@ -5,7 +5,7 @@ use psm_syntax::{Diagnostic, Span};
 
 use super::scope::Variable;
 use super::{Checker, Typed};
-use crate::ir::{Expr, Param, Slot, Statement, Target};
+use crate::machine::ir::{Expr, Param, Slot, Statement, Target};
 use crate::types::{Base, Type};
 use crate::value::Value;
 

@@ -7,10 +7,10 @@ use psm_geometry::{Component, ComponentKind, Edit, Shape};
 use psm_model::Place;
 use smallvec::{SmallVec, smallvec};
 
+use super::ir::{Arms, ArmsKind, ArmsOptions};
 use super::random::Branch;
 use super::{Here, Machine};
 use crate::failure::{Located, Result};
-use crate::ir::{Arms, ArmsKind, ArmsOptions};
 
 /// One piece: the arm that takes it, and the components that it is made of.
 struct ArmPiece {

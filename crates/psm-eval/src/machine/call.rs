@@ -5,35 +5,14 @@ use psm_geometry::memory::{self, Need};
 use psm_model::QueryScope;
 use psm_syntax::Span;
 
+use super::ir::{BuiltinCall, DynamicCall, Ending, Expr, Function, FunctionCall, MethodReference};
 use super::random::Branch;
 use super::statement::Flow;
-use super::{Frame, Here, Instance, Machine};
+use super::{Call, Frame, Here, Machine};
 use crate::binding::Label;
-use crate::builtins::Call;
 use crate::failure::{Failure, Located, Result};
-use crate::ir::{BuiltinCall, DynamicCall, Ending, Expr, Function, FunctionCall, MethodReference};
 use crate::types::Type;
-use crate::value::{ShapeRef, Value};
-
-/// A method or a grammar as a value.
-#[derive(Clone, Debug)]
-pub struct MethodValue {
-    pub overloads: Vec<usize>,
-    /// The use of its grammar whose variables it sees. Without one, each call is a new use.
-    grammar: Option<Instance>,
-    pub arguments: Vec<(usize, Value)>,
-    /// How many method values are nested in its arguments.
-    nesting: usize,
-}
-
-impl MethodValue {
-    const MAX_DEPTH: usize = 200;
-
-    pub fn is_same(&self, other: &MethodValue) -> bool {
-        let are_plain = self.arguments.is_empty() && other.arguments.is_empty();
-        std::ptr::eq(self, other) || are_plain && (&self.overloads, self.grammar) == (&other.overloads, other.grammar)
-    }
-}
+use crate::value::{Instance, MethodValue, ShapeRef, Value};
 
 /// A call whose variables have their room on the stack.
 #[derive(Clone, Copy)]
@@ -186,7 +165,8 @@ impl<'a> Machine<'a> {
         let PendingCall { function, span, .. } = pending;
         self.check_shape_budget(1, span)?;
         let Here { shape, style, place, .. } = *here;
-        let is_java_root = self.job.program.has_java_start && here.node.index() == 0 && self.imagining == 0;
+        let is_java_root =
+            self.job.program.has_java_start && here.node.index() == 0 && self.shape_expression_depth == 0;
         let node = if is_java_root && pending.grammar.is_none() {
             if function.unit == 0 {
                 self.define(&pending);
@@ -240,7 +220,7 @@ impl<'a> Machine<'a> {
             self.statements(&self.job.program.units[function.unit].setup, here)?;
         }
         if pending.skipped == 1 {
-            self.let_escape();
+            self.note_escape();
             self.stack[pending.locals] = ShapeRef::Node(here.node).into();
         }
         self.fill_defaults(&function.defaults, pending.locals, here)?;
@@ -292,7 +272,7 @@ impl<'a> Machine<'a> {
         let (mut arguments, mut deepest) = (Vec::new(), 0);
         for (position, argument) in &reference.arguments {
             let value = self.value(argument, here)?;
-            self.weigh(&value, reference.span)?;
+            self.spend_on(&value, reference.span)?;
             deepest = deepest.max(nesting(&value));
             arguments.push((*position, value));
         }
@@ -332,7 +312,7 @@ impl<'a> Machine<'a> {
         }
         for (position, (_, span, argument)) in positions.into_iter().zip(&call.arguments) {
             let value = self.value(argument, here)?;
-            self.weigh(&value, *span)?;
+            self.spend_on(&value, *span)?;
             self.stack[pending.position(position)] = value.conform(callee.parameter(position).ty).at(*span)?;
         }
         self.derive(pending, here)
@@ -345,7 +325,7 @@ impl<'a> Machine<'a> {
         here: &Here,
     ) -> Result<Value> {
         let start = shape.map(|shape| self.value(shape, here)).transpose()?;
-        self.let_escape();
+        self.note_escape();
         // Arguments belong to the caller, so they see its shape and draw from its stream.
         let pending =
             if let Ending::Method(call) = ending { Some(self.with_arguments(call, true, here)?) } else { None };

@@ -8,10 +8,10 @@ use psm_model::{StyleId, Symbol};
 use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
+use super::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, Rule, RuleCall, RuleGroup, Step};
 use super::random::Branch;
 use super::{Frame, Here, Machine};
 use crate::failure::{Located, Result};
-use crate::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, Rule, RuleCall, RuleGroup, Step};
 use crate::value::Value;
 
 /// The last result of a mark, which the next piece nearly always wants too.

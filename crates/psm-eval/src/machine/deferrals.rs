@@ -60,7 +60,7 @@ impl Machine<'_> {
     }
 
     pub fn defer(&mut self, id: TerminalId, shape: Arc<Deferred>) {
-        self.let_escape();
+        self.note_escape();
         self.note_reshaped(id);
         self.model.defer(id, shape);
     }

@@ -6,12 +6,12 @@ use psm_model::StyleId;
 use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
 
+use super::ir::{Chain, Division, Expr, Parts, Sizes, Step};
 use super::random::Branch;
 use super::siblings::Siblings;
 use super::{Here, Machine};
-use crate::check::length_as_angle;
 use crate::failure::{Located, Result};
-use crate::ir::{Chain, Division, Expr, Parts, Sizes, Step, successor_mismatch};
+use crate::messages::{length_as_angle, successor_mismatch};
 use crate::value::Value;
 
 /// Its places in the lists that a division by planes makes, and the least mesh.

@@ -4,11 +4,11 @@ use psm_geometry::Number;
 use psm_model::Symbol;
 use psm_syntax::Span;
 
+use super::ir::{Arithmetic, Expr, Slot, Target};
 use super::{Frame, Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
-use crate::ir::{Arithmetic, Expr, Slot, Target};
 use crate::types::Type;
-use crate::value::{LONGEST, ShapeRef, Value, check_room_for, choice, integer, room_for, too_long};
+use crate::value::{LONGEST, ShapeRef, Value, choice, integer, reserve_arrays, too_long, with_capacity};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -177,7 +177,7 @@ impl<'a> Machine<'a> {
             }
             Expr::Equals(operands, span) => {
                 let (left, right) = (self.value(&operands[0], here)?, self.value(&operands[1], here)?);
-                self.weigh(&left, *span)?;
+                self.spend_on(&left, *span)?;
                 left.equals(&right).into()
             }
             Expr::Both { needs_both, operands } => {
@@ -200,7 +200,7 @@ impl<'a> Machine<'a> {
             }
             Expr::Conform(value, ty, span) => {
                 let value = self.value(value, here)?;
-                self.weigh(&value, *span)?;
+                self.spend_on(&value, *span)?;
                 self.note_location(*span, here.node);
                 value.conform(*ty).at(*span)?
             }
@@ -209,7 +209,7 @@ impl<'a> Machine<'a> {
                 let list = self.value(&operands[0], here)?;
                 self.note_location(*span, here.node);
                 let members: Vec<Value> = list.members(Value::clone);
-                let mut results = room_for(members.len());
+                let mut results = with_capacity(members.len());
                 for member in &members {
                     results.push(self.for_member(member, &operands[1], *span, here)?);
                 }
@@ -242,7 +242,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Counts the steps of going through all of an array.
-    pub fn weigh(&mut self, value: &Value, span: Span) -> Result<()> {
+    pub fn spend_on(&mut self, value: &Value, span: Span) -> Result<()> {
         match value.weight(2 * LONGEST) {
             weight if weight > 2 * LONGEST => Err(too_long("array").at(span)),
             weight => self.spend(weight as u64 - 1, span),
@@ -319,7 +319,7 @@ impl<'a> Machine<'a> {
         self.spend(steps as u64 / 16, span)?;
         self.note_location(span, here.node);
         let inner_arrays = if ty.dimensions as usize > lengths.len() { steps } else { steps - count };
-        check_room_for(steps as usize, inner_arrays as usize);
+        reserve_arrays(steps as usize, inner_arrays as usize);
         Ok(filled(ty, &lengths))
     }
 

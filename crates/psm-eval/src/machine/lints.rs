@@ -4,9 +4,10 @@ use psm_geometry::{Component, Selector};
 use psm_model::Symbol;
 use psm_syntax::{Diagnostic, Span};
 
+use super::ir::Arms;
 use super::{Here, Machine};
-use crate::check::{selectors_hint, shadowed_attribute, strips_round};
-use crate::ir::Arms;
+use crate::messages::{selectors_hint, shadowed_attribute};
+use crate::selector_sets::strips_round;
 use crate::value::ShapeRef;
 
 impl Machine<'_> {
@@ -31,10 +32,10 @@ impl Machine<'_> {
             let normal = here.shape.frame.axes.transpose_mul_vec3(strip.shape.frame.axes.y_axis);
             let Some(axis) = (0..3).find(|&axis| arm.never_matches_round[axis] && normal[axis].abs() > 1.0 - 1e-9)
             else {
-                self.dispel(arm.span);
+                self.retract_warning(arm.span);
                 continue;
             };
-            self.suspect(arm.span, here.node, || {
+            self.warn_tentatively(arm.span, here.node, || {
                 let (written, round) = (sources.text(arm.span), ["x", "y", "z"][axis]);
                 let message =
                     format!("the arm `{written}` can never match: the border goes round this shape's {round} axis");

@@ -1,4 +1,7 @@
-//! The interpreter: one depth-first run of a program on one shape.
+//! The interpreter: one depth-first run of a [`Program`] on one shape.
+//!
+//! [`ir`] is its instruction set, which holds each built-in as a pointer to a function of a [`Call`]. Start with `call`,
+//! which applies rules and methods, and `chain`, which runs their operations. `siblings` and `fork` share out work.
 
 mod arms;
 mod cache;
@@ -9,12 +12,15 @@ mod display;
 mod divide;
 mod expression;
 mod fork;
+pub mod ir;
 mod limits;
 mod lints;
 mod memory;
+mod native;
 mod operators;
 mod params;
 mod prepared;
+mod program;
 mod random;
 mod reports;
 mod scratch;
@@ -35,22 +41,23 @@ use psm_model::{Model, NodeId, Place, Query, QueryScope, StyleId};
 use psm_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use crate::defines::Define;
 use crate::failure::{Failure, Result, listed};
+use crate::host::Host;
+use crate::options::RunOptions;
+use crate::params::{Define, ParamState};
 use crate::resources::{AttributeFile, Resources};
-use crate::value::Value;
-use crate::{Host, ParamState, Program, RunOptions};
+use crate::value::{Instance, Value};
 use cache::Cache;
-pub use call::MethodValue;
 use chain::MarkMemo;
 use deferrals::LateFailure;
 pub use deferrals::{deferred, settle};
 use fork::ForkPolicy;
 use limits::Budget;
 use memory::MemoryUsage;
-pub use params::complaint;
+pub use native::Call;
 pub use prepared::Prepared;
 use prepared::PreparedEntry;
+pub use program::Program;
 pub use random::Random;
 use searches::Search;
 pub use searches::Wanted;
@@ -149,13 +156,6 @@ impl Frame {
     }
 }
 
-/// One use of a grammar.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Instance {
-    globals: usize,
-    serial: u64,
-}
-
 pub struct Machine<'a> {
     pub job: Job<'a>,
     pub model: Model,
@@ -165,7 +165,7 @@ pub struct Machine<'a> {
     /// Those in use, for the paths that they name.
     pub attribute_files: Vec<Arc<AttributeFile>>,
     /// How many nested `shape { }` expressions are being derived.
-    pub imagining: usize,
+    pub shape_expression_depth: usize,
     /// The first node of the innermost of them.
     first_scratch_node: usize,
     /// The last shape that was used as a site, with its index.
@@ -207,7 +207,7 @@ impl<'a> Machine<'a> {
             stack: Vec::new(),
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
-            imagining: 0,
+            shape_expression_depth: 0,
             first_scratch_node: 0,
             last_site: None,
             frame,

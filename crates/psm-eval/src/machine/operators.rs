@@ -2,8 +2,8 @@
 
 use psm_geometry::Number;
 
+use super::ir::{Arithmetic, Comparison};
 use crate::failure::{Failure, Result};
-use crate::ir::{Arithmetic, Comparison};
 use crate::value::integer::{self, ALWAYS_EXACT, INT_RANGE};
 
 impl Arithmetic {

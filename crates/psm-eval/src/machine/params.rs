@@ -3,12 +3,11 @@
 use psm_geometry::Number;
 use psm_syntax::Diagnostic;
 
+use super::ir::{Param, Slot};
 use super::{Here, Machine};
-use crate::ParamState;
-use crate::failure::{Failure, Result, listed};
-use crate::ir::{Param, Slot};
-use crate::value::integer::Digits;
-use crate::value::{ROUNDING, Value, quoted};
+use crate::failure::{Failure, Result};
+use crate::params::{ParamState, violation};
+use crate::value::Value;
 
 impl<'a> Machine<'a> {
     pub(super) fn param(&mut self, param: &'a Param, here: &Here) -> Result<()> {
@@ -36,8 +35,8 @@ impl<'a> Machine<'a> {
                 is_angle: param.is_angle,
             });
         }
-        let Some(complaint) = complaint(value, range, options.as_deref(), param.is_angle) else { return Ok(()) };
-        let mut error = Diagnostic::error(param.span, format!("the param `{}` is {complaint}", declared.name));
+        let Some(violation) = violation(value, range, options.as_deref(), param.is_angle) else { return Ok(()) };
+        let mut error = Diagnostic::error(param.span, format!("the param `{}` is {violation}", declared.name));
         if param.is_angle && value.number() > std::f64::consts::TAU {
             error.hint = Some(format!("angles are in radians; for degrees, write {}deg", Number(value.number())));
         }
@@ -45,31 +44,4 @@ impl<'a> Machine<'a> {
         let failure = Failure::from(error.suggesting(value.text(), words.filter(|word| !word.is_empty())));
         Err(if is_given && !is_root { failure.blaming_caller() } else { failure })
     }
-}
-
-/// The value and what is wrong with it, if it is not allowed.
-pub fn complaint(value: &Value, range: Option<[f64; 2]>, options: Option<&[Value]>, is_angle: bool) -> Option<String> {
-    let shown = |value: &Value| match value {
-        Value::Number(angle) if is_angle => format!("{}deg", Number(angle.to_degrees())),
-        Value::Number(number) => Digits(*number).to_string(),
-        Value::Text(text) => quoted(text),
-        other => other.described(),
-    };
-    if let Some([low, high]) = range {
-        let allowed = low - ROUNDING..=high + ROUNDING;
-        let outside =
-            value.with_members(|members| members.iter().find(|one| !allowed.contains(&one.number())).cloned())?;
-        return Some(format!(
-            "{}, outside its range of {} to {}",
-            shown(&outside),
-            shown(&low.into()),
-            shown(&high.into())
-        ));
-    }
-    let is_value = |option: &Value| match (option, value) {
-        (Value::Number(option), Value::Number(value)) => (option - value).abs() <= ROUNDING,
-        _ => option.equals(value),
-    };
-    let options = options.filter(|options| !options.iter().any(is_value))?;
-    Some(format!("{}, but must be {}", shown(value), listed(options.iter().map(shown), "or")))
 }

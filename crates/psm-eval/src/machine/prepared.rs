@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Here, Machine, deferred, geometry, settle};
 use crate::failure::Result;
-use crate::value::{Identity, ShapeRef, Value, check_room_to_compare};
+use crate::value::{Identity, ShapeRef, Value, reserve_operands};
 
 /// Making an index costs about as much as going through the array this many times.
 const SCANS_FOR_AN_INDEX: usize = 8;
@@ -198,7 +198,7 @@ impl Machine<'_> {
             Some(prepared)
         });
         let afresh = || {
-            check_room_to_compare(shapes);
+            reserve_operands(shapes);
             Prepared::new(shapes.shapes(), model, here.shape, self.segments()).into()
         };
         let prepared = entry.prepared.insert(followed.unwrap_or_else(afresh));

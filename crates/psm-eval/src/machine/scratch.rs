@@ -2,10 +2,9 @@
 
 use psm_geometry::{BooleanOp, Edit, MeshKind, Operands, Shape};
 
-use super::{Here, Machine, united};
-use crate::builtins::Call;
+use super::ir::{BuiltinCall, Chain, Inlining};
+use super::{Call, Here, Machine, united};
 use crate::failure::{Located, Result};
-use crate::ir::{BuiltinCall, Chain, Inlining};
 use crate::value::FreeShape;
 
 impl<'a> Machine<'a> {
@@ -32,10 +31,10 @@ impl<'a> Machine<'a> {
 
     /// `shape { chain }`
     pub(super) fn shape_expression(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
-        self.imagining += 1;
+        self.shape_expression_depth += 1;
         let outer = std::mem::replace(&mut self.first_scratch_node, self.model.node_count());
         let shapes = self.terminals_of_block(chain, here)?;
-        self.imagining -= 1;
+        self.shape_expression_depth -= 1;
         self.first_scratch_node = outer;
         Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
     }

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use psm_geometry::{BooleanOp, Operands, Shape};
 use psm_model::{Kind, Model, NodeId, Place, StyleId, TerminalId};
 
+use super::ir::Current;
 use super::{Here, Machine};
 use crate::failure::Result;
-use crate::ir::Current;
 use crate::value::{FreeShape, ShapeRef};
 
 /// All of a shape but its geometry.
@@ -65,7 +65,7 @@ impl Machine<'_> {
     }
 
     /// Says that the program may now hold ids of the model, which must then stay valid.
-    pub fn let_escape(&mut self) {
+    pub fn note_escape(&mut self) {
         self.escapes += 1;
     }
 
@@ -84,12 +84,12 @@ impl Machine<'_> {
 
     /// `shape { }` leaves the model alone, but may change what it has itself derived.
     pub fn may_edit(&self, id: TerminalId) -> bool {
-        self.imagining == 0 || self.model.terminal(id).node().index() >= self.first_scratch_node
+        self.shape_expression_depth == 0 || self.model.terminal(id).node().index() >= self.first_scratch_node
     }
 
     /// Gives a terminal new geometry; an empty shape removes it.
     pub fn reshape(&mut self, id: TerminalId, shape: Shape) {
-        self.let_escape();
+        self.note_escape();
         self.note_reshaped(id);
         if shape.is_empty() {
             self.note_removed(id);

@@ -5,10 +5,10 @@ use std::ops::Range;
 use psm_geometry::{BoxWalk, Piece, Walk};
 use psm_model::Place;
 
+use super::ir::Chain;
 use super::random::{Branch, Random};
 use super::{Here, Machine};
 use crate::failure::Result;
-use crate::ir::Chain;
 use crate::pipeline::has_idle_thread;
 
 /// Before the first piece, the estimate is that of another operation. Many cheap pieces must not get a fork each.

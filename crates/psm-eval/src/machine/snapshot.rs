@@ -61,7 +61,7 @@ impl Copier {
         }
         let copy = match value {
             Value::Method(method) => {
-                let mut method = super::MethodValue::clone(method);
+                let mut method = crate::value::MethodValue::clone(method);
                 method.arguments.iter_mut().for_each(|(_, argument)| *argument = self.one(argument));
                 Value::Method(method.into())
             }

@@ -1,8 +1,8 @@
 //! Running statements.
 
+use super::ir::{Case, Expr, Loop, Statement};
 use super::{Here, Machine};
 use crate::failure::{Located, Result};
-use crate::ir::{Case, Expr, Loop, Statement};
 use crate::value::Value;
 
 pub enum Flow {

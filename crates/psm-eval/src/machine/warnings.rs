@@ -13,8 +13,8 @@ pub struct Warnings {
     unplaced: Vec<Diagnostic>,
     /// By where they arise and where they are shown, which differ inside the standard library.
     placed: IndexMap<[Span; 2], Diagnostic, FxBuildHasher>,
-    /// The suspicions that some use has shown to be wrong, on any site.
-    dispelled: FxHashSet<Span>,
+    /// The tentative warnings that some use has shown to be wrong, on any site.
+    retracted: FxHashSet<Span>,
     /// The warnings that are not counted, since how often they arise tells nothing.
     uncounted: FxHashSet<Span>,
 }
@@ -28,7 +28,7 @@ impl Warnings {
 
     pub fn merge(&mut self, later: Warnings) {
         later.unplaced.into_iter().for_each(|warning| self.add_unplaced(warning));
-        self.dispelled.extend(later.dispelled);
+        self.retracted.extend(later.retracted);
         self.uncounted.extend(later.uncounted);
         for (place, warning) in later.placed {
             match self.placed.entry(place) {
@@ -39,7 +39,7 @@ impl Warnings {
     }
 
     pub fn into_list(self) -> Vec<Diagnostic> {
-        let standing = self.placed.into_iter().filter(|([key, _], _)| !self.dispelled.contains(key));
+        let standing = self.placed.into_iter().filter(|([key, _], _)| !self.retracted.contains(key));
         let placed = standing.map(|([key, _], warning)| match self.uncounted.contains(&key) {
             true => Diagnostic { count: 1, ..warning },
             false => warning,
@@ -60,22 +60,22 @@ impl Machine<'_> {
         self.warn(span, node, warning);
     }
 
-    /// A warning that stands only if nothing at the same place, earlier or later, calls [`Machine::dispel`].
-    pub fn suspect(&mut self, span: Span, node: NodeId, warning: impl FnOnce() -> Diagnostic) {
-        self.warnings.uncounted.insert(provisional_key(span));
-        self.add_warning([provisional_key(span), span], node, warning);
+    /// A warning that stands only if nothing at the same place, earlier or later, calls [`Machine::retract_warning`].
+    pub fn warn_tentatively(&mut self, span: Span, node: NodeId, warning: impl FnOnce() -> Diagnostic) {
+        self.warnings.uncounted.insert(tentative_key(span));
+        self.add_warning([tentative_key(span), span], node, warning);
     }
 
-    pub fn dispel(&mut self, span: Span) {
-        self.warnings.dispelled.insert(provisional_key(span));
+    pub fn retract_warning(&mut self, span: Span) {
+        self.warnings.retracted.insert(tentative_key(span));
     }
 
-    pub fn is_suspected(&self, span: Span) -> bool {
-        self.warnings.placed.contains_key(&[provisional_key(span), span])
+    pub fn has_tentative_warning(&self, span: Span) -> bool {
+        self.warnings.placed.contains_key(&[tentative_key(span), span])
     }
 
-    pub fn is_dispelled(&self, span: Span) -> bool {
-        self.warnings.dispelled.contains(&provisional_key(span))
+    pub fn is_retracted(&self, span: Span) -> bool {
+        self.warnings.retracted.contains(&tentative_key(span))
     }
 
     fn add_warning(&mut self, [span, shown_at]: [Span; 2], node: NodeId, warning: impl FnOnce() -> Diagnostic) {
@@ -91,7 +91,7 @@ impl Machine<'_> {
     }
 }
 
-/// A key of its own, so that dispelling it leaves any other warning at that place.
-fn provisional_key(span: Span) -> Span {
+/// A key of its own, so that retracting it leaves any other warning at that place.
+fn tentative_key(span: Span) -> Span {
     Span { start: span.end, ..span }
 }

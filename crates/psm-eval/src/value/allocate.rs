@@ -13,14 +13,14 @@ const ARC_HEADER: usize = 16;
 const BYTES_PER_ARRAY: usize = ARC_HEADER + size_of::<RwLock<Vec<Value>>>();
 
 /// An empty list that can take this many members.
-pub fn room_for<T>(count: usize) -> Vec<T> {
+pub fn with_capacity<T>(count: usize) -> Vec<T> {
     let mut members = Vec::new();
     memory::grow(&mut members, count, Need::Values);
     members
 }
 
 /// Refuses nested arrays at once, rather than when they have filled the memory.
-pub fn check_room_for(members: usize, inner_arrays: usize) {
+pub fn reserve_arrays(members: usize, inner_arrays: usize) {
     if inner_arrays > 0 {
         let bytes =
             members.saturating_mul(size_of::<Value>()).saturating_add(inner_arrays.saturating_mul(BYTES_PER_ARRAY));
@@ -29,13 +29,13 @@ pub fn check_room_for(members: usize, inner_arrays: usize) {
 }
 
 /// For the copies of an array's shapes that a boolean or a relation works on, and the table that finds them.
-pub fn check_room_to_compare(shapes: &Value) {
+pub fn reserve_operands(shapes: &Value) {
     drop(memory::reserve(shapes.with_members(<[Value]>::len), size_of::<Shape>() + 100, Need::Shapes));
 }
 
 pub fn collected<T>(members: impl Iterator<Item = T>) -> Vec<T> {
     let (least, most) = members.size_hint();
-    let mut list = room_for(least);
+    let mut list = with_capacity(least);
     if most == Some(least) {
         list.extend(members);
         return list;

@@ -5,7 +5,7 @@ use std::fmt;
 use psm_geometry::Number;
 
 use crate::failure::{Failure, Result};
-use crate::value::forgiven;
+use crate::value::snap_to_integer;
 
 /// 2⁵³. A double holds every whole number below it, and only some of those above.
 pub const ALWAYS_EXACT: f64 = (1u64 << 53) as f64;
@@ -32,7 +32,7 @@ pub fn whole(number: f64) -> Result<f64> {
     if number as i64 as f64 == number {
         return Ok(number);
     }
-    if forgiven(number).fract() == 0.0 {
+    if snap_to_integer(number).fract() == 0.0 {
         return Ok(number.round());
     }
     Err(Failure::new(format!("an int cannot hold the fraction {}", Number(number)))
@@ -42,7 +42,7 @@ pub fn whole(number: f64) -> Result<f64> {
 /// `(int) number`
 #[inline]
 pub fn truncated(number: f64) -> Result<f64> {
-    if number.abs() < ALWAYS_EXACT { Ok(forgiven(number).trunc()) } else { Err(too_large(number)) }
+    if number.abs() < ALWAYS_EXACT { Ok(snap_to_integer(number).trunc()) } else { Err(too_large(number)) }
 }
 
 #[cold]

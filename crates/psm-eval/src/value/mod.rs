@@ -2,6 +2,7 @@
 
 mod allocate;
 pub mod integer;
+mod method;
 
 use std::any::Any;
 use std::fmt;
@@ -14,10 +15,10 @@ use psm_geometry::{Deferred, Shape, Size};
 use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
 
 use crate::failure::{Failure, Result, listed};
-use crate::machine::MethodValue;
 use crate::types::{Base, Type};
-pub use allocate::{check_room_for, check_room_to_compare, collected, room_for};
+pub use allocate::{collected, reserve_arrays, reserve_operands, with_capacity};
 use integer::{Digits, whole};
+pub use method::{Instance, MethodValue};
 
 /// The most elements of an array, and the most bytes of a string.
 pub const LONGEST: usize = 100_000_000;
@@ -299,7 +300,7 @@ impl Value {
 
 /// The nearest whole number, if only rounding keeps this one from being it.
 #[inline]
-pub fn forgiven(number: f64) -> f64 {
+pub fn snap_to_integer(number: f64) -> f64 {
     let nearest = number.round();
     if (number - nearest).abs() <= ROUNDING { nearest } else { number }
 }

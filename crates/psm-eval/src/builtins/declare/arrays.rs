@@ -8,7 +8,7 @@ use super::convert::{FromValue, Generic, Literal, PsmType, type_mismatch};
 use super::signature::Accepts;
 use crate::failure::Result;
 use crate::types::Type;
-use crate::value::{ShapeRef, Value, room_for};
+use crate::value::{ShapeRef, Value, with_capacity};
 
 /// An array that is not read until its members are wanted. A `Vec` parameter is read at once.
 pub struct Array<'v, T>(&'v Value, PhantomData<T>);
@@ -41,7 +41,7 @@ impl<T: for<'m> FromValue<'m>> Array<'_, T> {
 }
 
 fn read_all<T: for<'m> FromValue<'m>>(values: &[Value]) -> Result<Vec<T>> {
-    let mut all = room_for(values.len());
+    let mut all = with_capacity(values.len());
     for value in values {
         all.push(T::from_value(value)?);
     }

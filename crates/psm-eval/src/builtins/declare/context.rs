@@ -20,10 +20,8 @@ use psm_syntax::{Diagnostic, FileId, Span};
 
 use super::arrays::{Array, NewArray, Shapes};
 use super::convert::{Arguments, Generic};
-use crate::Program;
-use crate::builtins::call::Call;
 use crate::failure::{Failure, Result};
-use crate::machine::{self, Facts, Here, Machine, Prepared, Random, Wanted};
+use crate::machine::{self, Call, Facts, Here, Machine, Prepared, Program, Random, Wanted};
 use crate::resources::{AttributeFile, FileName, Picture};
 use crate::value::{FreeShape, LONGEST, ShapeRef, Value, too_long};
 
@@ -127,7 +125,7 @@ impl DerefMut for InOrder<'_, '_> {
 impl Context<'_, '_> {
     /// A fork may search what it has itself derived.
     pub fn search(&mut self, query: &Arc<Query>, wanted: Wanted) -> Result<NewArray<ShapeRef>> {
-        self.machine.let_escape();
+        self.machine.note_escape();
         if query.first_searched(self.machine.query_scope()) == 0 {
             self.machine.needs_order()?;
         }
@@ -136,7 +134,7 @@ impl Context<'_, '_> {
 
     /// A fork holds the number back until its turn. `shape { }` reports nothing.
     pub fn report(&mut self, name: &Arc<str>, number: f64) -> Result<()> {
-        if self.machine.imagining == 0 { self.machine.report(name, number) } else { Ok(()) }
+        if self.machine.shape_expression_depth == 0 { self.machine.report(name, number) } else { Ok(()) }
     }
 
     /// Makes it the first in which to look for the paths that it names. A fork may go on if it already is.
@@ -196,7 +194,7 @@ impl<'a> Context<'_, 'a> {
 
     /// Counts a step for each member of an array, at any depth.
     pub fn spend_on(&mut self, value: &Value) -> Result<()> {
-        self.machine.weigh(value, self.span)
+        self.machine.spend_on(value, self.span)
     }
 
     pub fn check_cancelled(&self) -> Result<()> {
@@ -222,21 +220,21 @@ impl<'a> Context<'_, 'a> {
         self.machine.warn_once(self.span, self.here.node, warning);
     }
 
-    /// A warning that stands only if this place in the source never calls [`Context::dispel`].
-    pub fn suspect(&mut self, warning: impl FnOnce() -> Diagnostic) {
-        self.machine.suspect(self.span, self.here.node, warning);
+    /// A warning that stands only if this place in the source never calls [`Context::retract_warning`].
+    pub fn warn_tentatively(&mut self, warning: impl FnOnce() -> Diagnostic) {
+        self.machine.warn_tentatively(self.span, self.here.node, warning);
     }
 
-    pub fn dispel(&mut self) {
-        self.machine.dispel(self.span);
+    pub fn retract_warning(&mut self) {
+        self.machine.retract_warning(self.span);
     }
 
-    pub fn is_suspected(&self) -> bool {
-        self.machine.is_suspected(self.span)
+    pub fn has_tentative_warning(&self) -> bool {
+        self.machine.has_tentative_warning(self.span)
     }
 
-    pub fn is_dispelled(&self) -> bool {
-        self.machine.is_dispelled(self.span)
+    pub fn is_retracted(&self) -> bool {
+        self.machine.is_retracted(self.span)
     }
 
     pub fn parse_query(&mut self, text: &str) -> Result<Arc<Query>> {

@@ -11,14 +11,16 @@ mod tests;
 
 use psm_model::StyleId;
 
-use super::call::Call;
 use crate::failure::Result;
-use crate::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
+use crate::machine::Call;
+use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
 use crate::value::Value;
 pub use arrays::{Array, Members, NewArray, PerMember, Shapes};
 pub use context::{Context, InOrder, ShapeReader, without_context};
-pub use convert::{Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text};
-pub use convert::{as_object, coordinates, type_mismatch};
+pub use convert::{
+    Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text, as_object, coordinates,
+    type_mismatch,
+};
 pub(super) use convert::{object, psm_type, words};
 pub use results::{Finite, IfUsed, Output, Parts};
 pub use signature::{Accepts, Parameter, Role, Signature};
@@ -36,7 +38,7 @@ pub enum Action {
     /// `T`, `R` and `S`, which also set up the frame of an `I`.
     Motion(Reshape),
     Create(Reshape),
-    /// The checker lowers the arguments to a [`crate::ir::Division`], so the function has no body.
+    /// The checker lowers the arguments to a [`crate::machine::ir::Division`], so the function has no body.
     Divide,
     Parts(MakeParts),
     Arms(ArmsKind, fn(&mut Call) -> Result<ArmsOptions>),
@@ -148,8 +150,9 @@ macro_rules! entry {
     }};
     (@action [operation($action:ident $(, $arms:ident)?)] $name:ident, $function:item, $enter:expr, $run:expr) => {{
         $function
-        declare::Action::$action($($crate::ir::ArmsKind::$arms,)? |call| $enter(call, $run))
+        declare::Action::$action($($crate::machine::ir::ArmsKind::$arms,)? |call| $enter(call, $run))
     }};
 }
 
-pub(super) use {builtins, entry};
+pub(super) use builtins;
+pub(super) use entry;

@@ -5,8 +5,8 @@ use psm_geometry::{BooleanOp, Number, Operands, Shape};
 
 use super::convert::PsmType;
 use super::signature::Accepts;
-use crate::builtins::call::Call;
 use crate::failure::{Failure, Result};
+use crate::machine::Call;
 use crate::value::Value;
 
 /// The result of a function: a [`PsmType`] that converts to a value, a [`Finite`], or a `Result` of either.

@@ -4,7 +4,7 @@ use psm_site::{Alignment, Field, Rect};
 
 use super::convert::{Arguments, FromArguments};
 use super::{Angle, Array, FromValue, Int, PsmType, QueryText, Rest, Shapes};
-use crate::ir::{Arms, Division};
+use crate::machine::ir::{Arms, Division};
 use crate::value::{ShapeRef, Value};
 
 fn message<'v, T: FromArguments<'v>>(value: &'v Value) -> Option<String> {

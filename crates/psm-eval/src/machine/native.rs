@@ -3,7 +3,7 @@
 use psm_geometry::Shape;
 use psm_syntax::Span;
 
-use crate::machine::{Here, Machine};
+use super::{Here, Machine};
 use crate::value::Value;
 
 pub struct Call<'c, 'a> {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use psm_geometry::{Class, ComponentKind, Corners, DivisionAxis, Primitive, Selector, Shape, Size};
 use psm_model::{StyleId, Symbol};
-use psm_syntax::{Diagnostic, FileId, Span};
+use psm_syntax::{FileId, Span};
 
+use super::Call;
 use crate::binding::{Callee, Parameter};
-use crate::builtins::Call;
-use crate::failure::{Result, counted};
+use crate::failure::Result;
 use crate::types::Type;
 use crate::value::Value;
 
@@ -434,13 +434,6 @@ impl Division {
         use psm_geometry::Axis::*;
         [Straight(X), Straight(Y), Straight(Z), R, Theta, Phi]
     };
-}
-
-/// For a chain with neither one successor nor one for each size or `I`.
-pub fn successor_mismatch(span: Span, pieces: usize, noun: &str, successors: usize) -> Diagnostic {
-    let message = format!("this has {} but {}", counted(pieces, noun), counted(successors, "successor"));
-    Diagnostic::error(span, message)
-        .with_hint(format!("give one successor for each {noun}, or one for all; `nil` discards a piece"))
 }
 
 #[derive(Clone, Debug)]
