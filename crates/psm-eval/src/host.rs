@@ -42,10 +42,12 @@ pub struct PrintHolder<'a> {
 }
 
 impl<'a> PrintHolder<'a> {
+    /// In front of this host.
     pub fn new(host: &'a dyn Host) -> Self {
         PrintHolder { host, prints: Mutex::default() }
     }
 
+    /// Every line, in order.
     pub fn into_prints(self) -> Vec<String> {
         self.prints.into_inner()
     }

@@ -5,8 +5,10 @@ use psm_syntax::{Span, ast};
 use crate::builtins::{self, Builtin};
 use crate::types::Type;
 
+/// What a program declares and uses, for editors.
 #[derive(Debug, Default)]
 pub struct Index {
+    /// Of the file and all its imports.
     pub definitions: Vec<Definition>,
     /// Every name that was resolved, those of the definitions included.
     pub uses: Vec<(Span, Referent)>,
@@ -16,16 +18,21 @@ pub struct Index {
     pub attributes: Vec<String>,
 }
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug)]
 pub enum Referent {
     /// A position in [`Index::definitions`].
     Definition(usize),
+    /// One of the language's own.
     Builtin(&'static Builtin),
 }
 
+/// Something that a program declares.
 #[derive(Clone, Debug)]
 pub struct Definition {
+    /// As it is written.
     pub name: String,
+    /// What sort of thing it is.
     pub kind: DefinitionKind,
     /// Of its name.
     pub span: Span,
@@ -35,6 +42,7 @@ pub struct Definition {
     pub visible: Span,
     /// How it is declared, on one line.
     pub detail: String,
+    /// Its documenting comment.
     pub doc: Option<String>,
     /// For what is called, each parameter as written.
     pub parameters: Vec<String>,
@@ -43,16 +51,24 @@ pub struct Definition {
     pub(crate) ty: Type,
 }
 
+/// The sorts of [`Definition`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DefinitionKind {
+    /// A whole file.
     Grammar,
     /// With the position of its grammar among the definitions, if that was found.
     Import(Option<usize>),
+    /// A value that can be set from outside.
     Param,
+    /// One that can be assigned to.
     Variable,
+    /// One that cannot.
     Constant,
+    /// Declared with `method`.
     Method,
+    /// Declared with the type of its result.
     Function,
+    /// In a block of `rules`.
     Rule,
 }
 

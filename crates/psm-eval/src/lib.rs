@@ -19,6 +19,8 @@
 //! 5. `check` turns syntax trees into a program.
 //! 6. `load`, `defines` and `run` put those together.
 
+#![warn(missing_docs)]
+
 mod binding;
 mod builtins;
 mod check;

@@ -14,7 +14,9 @@ use crate::{builtins, check, imports};
 /// All that is known of a file and its imports, with or without errors.
 #[derive(Debug)]
 pub struct Loaded {
+    /// The file comes first.
     pub sources: Sources,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
     /// Warnings for whoever is editing the program, about what does no harm in a run.
     pub advice: Vec<Diagnostic>,

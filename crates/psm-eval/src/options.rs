@@ -8,16 +8,20 @@ use psm_syntax::Diagnostic;
 
 use crate::imports::unreadable;
 
+/// The first options of a run. This type cannot grow; see [`Environment`](crate::Environment).
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunOptions {
     /// Without one, that of the program's `defaultSeed`, or else 0.
     pub seed: Option<u64>,
     /// The names and values of `-D`, as written.
     pub defines: Vec<(String, String)>,
+    /// Without one, the run starts on the unit cube.
     pub site: Option<SiteSource>,
     /// For the site file, and for those that the program loads.
     pub site_units: Option<SiteUnits>,
+    /// Facets per full turn.
     pub segments: u32,
+    /// For all sites together.
     pub max_shapes: u64,
     /// For each site.
     pub max_steps: u64,
@@ -37,9 +41,12 @@ impl Default for RunOptions {
     }
 }
 
+/// A file whose polygons are run on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SiteSource {
+    /// GeoJSON or DXF.
     pub path: PathBuf,
+    /// Only the feature with this id, or at this position.
     pub feature: Option<String>,
 }
 

@@ -10,12 +10,17 @@ use crate::value::{ROUNDING, Value, quoted};
 /// A param of the file that was run, as that run found it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParamState {
+    /// As it is declared.
     pub name: String,
+    /// As a program writes it, such as `double` or `String[]`.
     pub type_name: String,
+    /// Its documenting comment.
     pub doc: Option<String>,
     /// Missing for a type that `-D` cannot set.
     pub value: Option<AttributeValue>,
+    /// The least and the greatest value allowed.
     pub range: Option<[f64; 2]>,
+    /// The only values allowed.
     pub options: Option<Vec<AttributeValue>>,
     /// Whether its default, its range or an option is written with `deg` or `rad`, or made from what is.
     pub is_angle: bool,

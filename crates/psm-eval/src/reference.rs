@@ -11,6 +11,7 @@ use crate::standard_grammars;
 use crate::types::Base;
 
 impl Builtin {
+    /// Its text in the reference.
     pub fn doc(&self) -> &'static str {
         self.entry.doc
     }
@@ -30,6 +31,7 @@ impl Builtin {
     }
 }
 
+/// All of them, topic by topic.
 pub fn builtins() -> &'static [Builtin] {
     &builtins::ALL
 }

@@ -17,17 +17,23 @@ use crate::pipeline::in_order;
 use crate::pool::on_pool;
 use crate::resources::{Environment, Resources};
 
+/// How a run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// Without an error.
     Done,
     /// The model holds the other sites.
     SomeSitesFailed,
+    /// With an error, and no model.
     Failed,
+    /// Stopped by its host.
     Cancelled,
 }
 
+/// All that a run gives.
 #[derive(Debug)]
 pub struct Outcome {
+    /// How it has ended.
     pub status: Status,
     /// Empty if the run failed or was cancelled.
     pub model: Model,
@@ -37,10 +43,12 @@ pub struct Outcome {
     pub sources: Sources,
     /// Those that the run got to; with several sites, as on the first.
     pub params: Vec<ParamState>,
+    /// How the plan lies in the coordinates of the first site file.
     pub georeference: Option<Georeference>,
 }
 
 impl Program {
+    /// Derives a model, on the unit cube or on each site.
     pub fn run(&self, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
         self.run_on(None, files, options, host)
     }

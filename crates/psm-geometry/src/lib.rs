@@ -26,7 +26,6 @@ mod boolean_op;
 mod bounds;
 mod components;
 mod csg;
-#[allow(missing_docs)]
 mod divide;
 mod edit;
 mod error;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// A disk, or what stands in for one.
 pub trait Files: Send + Sync {
     /// A file larger than `limit` bytes is refused, unread, with [`io::ErrorKind::FileTooLarge`].
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
@@ -17,6 +18,7 @@ pub trait Files: Send + Sync {
 pub struct MemoryFiles(BTreeMap<PathBuf, Vec<u8>>);
 
 impl MemoryFiles {
+    /// Adds a file, or replaces it.
     pub fn with(mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>) -> Self {
         self.0.insert(path.into(), content.into());
         self

@@ -1,4 +1,9 @@
 //! The derived tree of a run, with its terminals, styles and quantities. It knows nothing of the language.
+//!
+//! Start with [`Model`], then [`Terminal`], [`Query`] and [`Summary`]. Below them, `records`, `packed`, `templates` and
+//! `chunked` keep a shape in few bytes, and `graft` joins trees that were derived on different threads.
+
+#![warn(missing_docs)]
 
 mod chunked;
 mod files;

@@ -15,15 +15,20 @@ use crate::{Names, NodeId, Place, Report, StyleId, Styles, Symbol};
 /// What `draw` showed, as lines of plan points. It is in no count.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
+    /// What the lines stand for.
     pub kind: DrawingKind,
+    /// Each is open, unless it ends where it starts.
     pub lines: Vec<Vec<DVec2>>,
     /// The position of its site in the site file.
     pub site: Option<usize>,
 }
 
+/// What was given to `draw`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DrawingKind {
+    /// An angle field.
     Field,
+    /// Plan points.
     Line,
 }
 
@@ -36,10 +41,15 @@ pub struct Mark {
     pub(crate) shapes: packed::End,
 }
 
+/// A tree of named nodes, each with the shape that it received, and the terminals that they left. Ids are valid only
+/// for the model that gave them; any other may panic.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
+    /// Of rules, labels, attributes and reports.
     pub names: Names,
+    /// Those that its nodes and terminals refer to.
     pub styles: Styles,
+    /// In the order in which they were drawn.
     pub drawings: Vec<Drawing>,
     pub(crate) reports: IndexMap<Symbol, Report, FxBuildHasher>,
     pub(crate) nodes: Chunked<Node>,
@@ -55,6 +65,7 @@ pub struct Model {
 }
 
 impl Model {
+    /// An empty one that knows these names.
     pub fn new(names: Names) -> Model {
         Model { names, ..Model::default() }
     }
@@ -91,6 +102,7 @@ impl Model {
         NodeId(self.nodes.push_with(|| Node { received, parent, name, style, source }))
     }
 
+    /// For a node whose rule is chosen after it was added.
     #[inline]
     pub fn set_source(&mut self, node: NodeId, source: u32) {
         self.nodes[node.0].source = source;
@@ -119,14 +131,17 @@ impl Model {
         (0..self.nodes.len() as u32).map(NodeId).filter(|&node| !self.is_hidden(node))
     }
 
+    /// The node with this [`NodeId::index`], if there is one.
     pub fn node_at(&self, index: usize) -> Option<NodeId> {
         (index < self.nodes.len()).then_some(NodeId(index as u32))
     }
 
+    /// One for each site, or a single one.
     pub fn roots(&self) -> impl Iterator<Item = NodeId> {
         self.roots.iter().map(|&(root, _)| root)
     }
 
+    /// Missing for a root.
     #[inline]
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         Some(self.nodes[node.0].parent).filter(|&parent| parent != NodeId::NONE)
@@ -137,11 +152,13 @@ impl Model {
         std::iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// Its name, as a number.
     #[inline]
     pub fn symbol(&self, node: NodeId) -> Symbol {
         self.nodes[node.0].name
     }
 
+    /// That of its rule, method or label.
     pub fn name(&self, node: NodeId) -> &str {
         self.names.text(self.symbol(node))
     }
@@ -159,14 +176,17 @@ impl Model {
         self.shapes.unpack(self.nodes[node.0].received)
     }
 
+    /// The style that it received.
     pub fn style(&self, node: NodeId) -> StyleId {
         self.nodes[node.0].style
     }
 
+    /// Where its shape lay among its siblings.
     pub fn place(&self, node: NodeId) -> Place {
         self.shapes.place(self.nodes[node.0].received)
     }
 
+    /// The number that it was added with, for the rule or method behind it.
     pub fn source(&self, node: NodeId) -> u32 {
         self.nodes[node.0].source
     }
@@ -176,14 +196,17 @@ impl Model {
         self.roots[..self.roots.partition_point(|&(root, _)| root <= node)].last()?.1
     }
 
+    /// Adds a number to a named total.
     pub fn report(&mut self, name: Symbol, value: f64) {
         self.reports.entry(name).or_default().add(value);
     }
 
+    /// Missing if nothing was reported under this name.
     pub fn reported(&self, name: Symbol) -> Option<&Report> {
         self.reports.get(&name)
     }
 
+    /// How far it has grown now.
     #[inline]
     pub fn mark(&self) -> Mark {
         Mark {
@@ -194,7 +217,8 @@ impl Model {
         }
     }
 
-    /// Forgets all that was derived since `mark`. Its ids must not be used again.
+    /// Forgets all that was derived since `mark`. Its ids must not be used again. If an older terminal has been
+    /// reshaped since, that would lose its shape: use [`Model::hide`] then.
     pub fn truncate(&mut self, mark: Mark) {
         self.nodes.truncate(mark.nodes as usize);
         self.terminals.truncate(mark.terminals as usize);

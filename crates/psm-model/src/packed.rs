@@ -9,12 +9,16 @@ use crate::templates::Templates;
 /// A shape's place among the pieces of the division that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
+    /// From 0.
     pub index: u32,
+    /// Of all the pieces.
     pub count: u32,
+    /// Which repetition of the pattern it is in, from 0.
     pub cycle: u32,
 }
 
 impl Place {
+    /// That of a shape which is no piece of anything.
     pub const ALONE: Place = Place { index: 0, count: 1, cycle: 0 };
 }
 

@@ -14,6 +14,7 @@ enum Part {
     Pattern(Regex),
 }
 
+/// A path of names or patterns, such as `storey/wall>brick`: `/` passes any number of levels, and `>` exactly one.
 #[derive(Clone, Debug)]
 pub struct Query {
     parts: Vec<Part>,
@@ -25,11 +26,14 @@ pub struct Query {
 /// What a query without a leading `/` searches: all that a method has derived.
 #[derive(Clone, Copy, Debug)]
 pub struct QueryScope {
+    /// The method's own.
     pub node: NodeId,
+    /// From when it was called.
     pub since: Mark,
 }
 
 impl Query {
+    /// The error is in a designer's words.
     pub fn parse(text: &str) -> Result<Query, String> {
         let path = text.trim();
         let mut query = Query { parts: Vec::new(), adjacent: 0, whole_tree: path.starts_with('/') };

@@ -7,12 +7,14 @@ use psm_geometry::{Deferred, Shape};
 use crate::packed::Packed;
 use crate::{StyleId, Symbol};
 
+/// A node of one model. Parents sort before their children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
     pub(crate) const NONE: NodeId = NodeId(u32::MAX);
 
+    /// From 0, in the order of derivation.
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -25,6 +25,7 @@ impl Color {
 pub struct Texture {
     /// Tells one picture from another.
     pub path: Arc<str>,
+    /// The whole file.
     pub bytes: Arc<[u8]>,
     /// The width of one repetition, in metres.
     pub size: f64,
@@ -41,18 +42,27 @@ impl PartialEq for Texture {
 pub struct Appearance {
     /// Set by `color` and by `diffuse`.
     pub color: Option<Color>,
+    /// The name that quantities are grouped by.
     pub material: Option<Arc<str>>,
+    /// As in an MTL file.
     pub ambient: Option<Color>,
+    /// The light that it gives off.
     pub emissive: Option<Color>,
+    /// The colour of its highlights.
     pub specular: Option<Color>,
+    /// A Blinn-Phong exponent.
     pub shininess: Option<f32>,
     /// From 0, opaque, to 1.
     pub transparency: Option<f32>,
+    /// From 0 to 1, bare metal.
     pub metallic: Option<f32>,
+    /// From 0, a mirror, to 1.
     pub roughness: Option<f32>,
+    /// A picture, which the colour tints.
     pub texture: Option<Arc<Texture>>,
     /// A height map.
     pub bump: Option<Arc<Texture>>,
+    /// How strong the bumps are; 1 if missing.
     pub bump_weight: Option<f32>,
 }
 
@@ -73,9 +83,13 @@ impl Hash for Appearance {
 /// No number is NaN.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AttributeValue {
+    /// In metres or radians, if it has a unit.
     Number(f64),
+    /// `true` or `false`.
     Boolean(bool),
+    /// A string, or a bare word of an attribute file.
     Text(Arc<str>),
+    /// An array.
     List(Arc<[AttributeValue]>),
 }
 
@@ -92,6 +106,7 @@ impl Hash for AttributeValue {
     }
 }
 
+/// A [`Style`] of one model. The default has nothing set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct StyleId(u32);
 
@@ -100,20 +115,25 @@ pub struct StyleId(u32);
 pub struct AppearanceId(u32);
 
 impl StyleId {
+    /// From 0, in the order of first use.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl AppearanceId {
+    /// From 0, in the order of first use.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+/// What a shape inherits from the rules above it: whether it is a void, how it looks, and its attributes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Style {
+    /// Set by `void()`.
     pub is_void: bool,
+    /// See [`Styles::appearance`].
     pub appearance: AppearanceId,
     last_attribute: Option<u32>,
 }
@@ -146,15 +166,18 @@ impl Default for Styles {
 }
 
 impl Styles {
+    /// One more than the highest [`StyleId::index`].
     pub fn count(&self) -> usize {
         self.styles.len()
     }
 
+    /// The style behind an id.
     #[inline]
     pub fn get(&self, id: StyleId) -> Style {
         self.styles[id.index()]
     }
 
+    /// The appearance behind an id.
     #[inline]
     pub fn appearance(&self, id: AppearanceId) -> &Appearance {
         &self.appearances[id.index()]
@@ -165,10 +188,12 @@ impl Styles {
         self.appearances.iter()
     }
 
+    /// The same style, as a void or not.
     pub fn with_void(&mut self, id: StyleId, is_void: bool) -> StyleId {
         self.intern(Style { is_void, ..self.get(id) })
     }
 
+    /// The same style, with this appearance in place of its own.
     pub fn with_appearance(&mut self, id: StyleId, appearance: Appearance) -> StyleId {
         let appearance = AppearanceId(self.appearances.insert_full(appearance).0 as u32);
         self.intern(Style { appearance, ..self.get(id) })
@@ -181,10 +206,12 @@ impl Styles {
         self.intern(Style { last_attribute: Some(link as u32), ..style })
     }
 
+    /// Missing if it is not set.
     pub fn attribute(&self, id: StyleId, name: Symbol) -> Option<&AttributeValue> {
         self.chain(id).find(|link| link.name == name).map(|link| &link.value)
     }
 
+    /// Those that are set.
     pub fn attribute_names(&self, id: StyleId) -> impl Iterator<Item = Symbol> {
         self.chain(id).map(|link| link.name)
     }

@@ -8,6 +8,7 @@ pub struct Sum {
 }
 
 impl Sum {
+    /// One more term.
     #[inline]
     pub fn add(&mut self, value: f64) {
         let total = self.rounded + value;
@@ -16,15 +17,18 @@ impl Sum {
         self.rounded = total;
     }
 
+    /// Adds all the terms of another sum.
     pub fn merge(&mut self, other: Sum) {
         self.add(other.rounded);
         self.error += other.error;
     }
 
+    /// The total.
     pub fn value(self) -> f64 {
         self.rounded + self.error
     }
 
+    /// The total of these terms.
     pub fn of(values: impl IntoIterator<Item = f64>) -> f64 {
         let mut sum = Sum::default();
         values.into_iter().for_each(|value| sum.add(value));
@@ -35,9 +39,13 @@ impl Sum {
 /// All that was given to `report` under one name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
+    /// How many numbers were reported.
     pub count: u64,
+    /// Their total.
     pub sum: Sum,
+    /// The least.
     pub min: f64,
+    /// The greatest.
     pub max: f64,
 }
 

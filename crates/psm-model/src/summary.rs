@@ -11,14 +11,19 @@ use rustc_hash::FxBuildHasher;
 use crate::runs::{Run, for_each_run};
 use crate::{Kind, Model, Report, StyleId, Sum, Symbol, TerminalId};
 
+/// The quantities of some terminals.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
+    /// How many they are.
     pub count: u64,
+    /// In cubic metres.
     pub volume: Sum,
+    /// In square metres: a solid's whole surface, or one side of a sheet.
     pub area: Sum,
 }
 
 impl Totals {
+    /// One more terminal.
     #[inline]
     pub fn add(&mut self, volume: f64, area: f64) {
         self.count += 1;
@@ -41,26 +46,36 @@ impl Totals {
     }
 }
 
+/// The terminals of one label and one kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LabelTotals {
+    /// The name of their rule or label.
     pub label: String,
+    /// A label with several kinds has a row for each.
     pub kind: Kind,
+    /// Of them all.
     pub totals: Totals,
 }
 
 /// The solids of one material.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MaterialTotals {
+    /// Its name.
     pub material: Arc<str>,
+    /// Of them all.
     pub totals: Totals,
 }
 
 /// Labels, materials and reports come in the order in which they first occur.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
+    /// The box round all terminals, along the world's axes. Missing if there are none.
     pub bounds: Option<Bounds>,
+    /// A row for each label and kind.
     pub labels: Vec<LabelTotals>,
+    /// A row for each material that a solid has.
     pub materials: Vec<MaterialTotals>,
+    /// Those of the whole run, whichever terminals are counted.
     pub reports: Vec<(String, Report)>,
 }
 
@@ -85,10 +100,12 @@ impl Summary {
         }
     }
 
+    /// The quantities of all its terminals.
     pub fn of_all(model: &Model) -> Summary {
         Summary::new(model, &model.terminal_ids())
     }
 
+    /// Over all labels.
     pub fn totals(&self, kind: Kind) -> Totals {
         let mut totals = Totals::default();
         self.labels.iter().filter(|row| row.kind == kind).for_each(|row| totals.merge(&row.totals));

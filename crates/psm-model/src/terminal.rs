@@ -10,24 +10,30 @@ use crate::packed::Packed;
 use crate::records::{Edit, OwnShape, TerminalRecord};
 use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
 
+/// A terminal of one model. They sort in the order of derivation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TerminalId(pub(crate) u32);
 
 impl TerminalId {
+    /// From 0. Removed terminals leave gaps.
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+/// Which table of the quantities a terminal is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
+    /// Something built.
     Solid,
+    /// A named empty space.
     Void,
     /// Anything without volume, voided or not: also an edge or a vertex.
     Sheet,
 }
 
 impl Kind {
+    /// That of a terminal with this shape.
     #[inline]
     pub fn of(shape: &Shape, is_void: bool) -> Kind {
         Kind::of_mesh(shape.kind(), is_void)
@@ -42,6 +48,7 @@ impl Kind {
         }
     }
 
+    /// `solid`, `void` or `sheet`.
     pub fn name(self) -> &'static str {
         match self {
             Kind::Solid => "solid",
@@ -68,11 +75,13 @@ impl Model {
         TerminalId(self.terminals.push_with(|| TerminalRecord::new(node, style, own_shape)))
     }
 
+    /// Also one that was removed.
     #[inline]
     pub fn terminal(&self, id: TerminalId) -> Terminal<'_> {
         Terminal { model: self, id, record: self.terminals[id.0] }
     }
 
+    /// The terminal with this [`TerminalId::index`], if there is one.
     pub fn terminal_at(&self, index: usize) -> Option<Terminal<'_>> {
         (index < self.terminals.len()).then(|| self.terminal(TerminalId(index as u32)))
     }
@@ -82,6 +91,7 @@ impl Model {
         self.terminals_since(Mark::default())
     }
 
+    /// Those of [`Model::terminals`].
     pub fn terminal_ids(&self) -> Vec<TerminalId> {
         if !self.has_removed_terminals {
             return (0..self.terminals.len() as u32).map(TerminalId).collect();
@@ -91,6 +101,7 @@ impl Model {
         ids
     }
 
+    /// Those of [`Model::terminals`] that were added after the mark.
     pub fn terminals_since(&self, mark: Mark) -> impl Iterator<Item = Terminal<'_>> {
         let mut next = mark.terminals;
         self.terminals.runs_from(mark.terminals).flatten().filter_map(move |&record| {
@@ -131,10 +142,12 @@ impl Model {
         }
     }
 
+    /// Gives it another style, and leaves its node's alone.
     pub fn restyle(&mut self, id: TerminalId, style: StyleId) {
         self.terminals[id.0].style = style;
     }
 
+    /// Takes it out of all lists and quantities. Its id stays readable.
     pub fn remove(&mut self, id: TerminalId) {
         self.terminals[id.0].remove();
         self.has_removed_terminals = true;
@@ -144,8 +157,11 @@ impl Model {
 /// A box without its tags. Neighbours with the same axes mostly refer to the same ones.
 #[derive(Clone, Copy, Debug)]
 pub struct PlainBox<'a> {
+    /// In the world.
     pub centre: DVec3,
+    /// Boxes with the same axes mostly share this very matrix.
     pub axes: &'a DMat3,
+    /// Along those axes.
     pub size: DVec3,
 }
 
@@ -158,6 +174,7 @@ pub struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
+    /// For [`Model::terminal`].
     pub fn id(&self) -> TerminalId {
         self.id
     }
@@ -167,24 +184,29 @@ impl<'a> Terminal<'a> {
         self.record.node
     }
 
+    /// Whether it has been taken out of the model.
     #[inline]
     pub fn is_removed(&self) -> bool {
         self.record.is_removed()
     }
 
+    /// Its label, as a number.
     #[inline]
     pub fn symbol(&self) -> Symbol {
         self.model.symbol(self.node())
     }
 
+    /// The name of its node.
     pub fn label(&self) -> &'a str {
         self.model.name(self.node())
     }
 
+    /// The names from the root down to it, joined by `/`.
     pub fn path(&self) -> String {
         self.model.path(self.node())
     }
 
+    /// In the world, with all cuts and edits.
     #[inline]
     pub fn shape(&self) -> Shape {
         match self.stored() {
@@ -224,10 +246,12 @@ impl<'a> Terminal<'a> {
         }
     }
 
+    /// Where it lay among the pieces of its division.
     pub fn place(&self) -> Place {
         self.own_shape().map_or_else(|| self.model.place(self.node()), |own| self.model.shapes.place(own.derived))
     }
 
+    /// Solid, void or sheet.
     pub fn kind(&self) -> Kind {
         if let Some(deferred) = self.deferred() {
             return Kind::of_mesh(deferred.kind(), self.is_void());
@@ -239,24 +263,29 @@ impl<'a> Terminal<'a> {
         Kind::of(like, self.is_void())
     }
 
+    /// See [`Model::styles`].
     pub fn style(&self) -> StyleId {
         self.record.style
     }
 
+    /// Whether it was marked with `void()`.
     #[inline]
     pub fn is_void(&self) -> bool {
         self.model.styles.get(self.style()).is_void
     }
 
+    /// Equal for terminals that look the same.
     #[inline]
     pub fn appearance_id(&self) -> AppearanceId {
         self.model.styles.get(self.style()).appearance
     }
 
+    /// As the program has set it.
     pub fn appearance(&self) -> &'a Appearance {
         self.model.styles.appearance(self.appearance_id())
     }
 
+    /// Set on it, or on a shape that it was derived from.
     pub fn attribute(&self, name: &str) -> Option<&'a AttributeValue> {
         self.model.styles.attribute(self.style(), self.model.names.find(name)?)
     }

@@ -54,9 +54,11 @@ const TOPICS: [(&str, &[Entry]); 16] = [
     ("Random", random::ENTRIES),
 ];
 
+/// A function, member or operation of the language.
 #[derive(Debug)]
 pub struct Builtin {
     pub(crate) entry: &'static Entry,
+    /// Its heading in the reference.
     pub topic: &'static str,
     /// What its arguments are bound to.
     formals: Vec<binding::Parameter>,
@@ -97,6 +99,7 @@ impl Builtin {
         Builtin { entry, topic, formals: formals.collect(), text: OnceLock::new() }
     }
 
+    /// Several may share one.
     pub fn name(&self) -> &'static str {
         self.entry.signature.name
     }

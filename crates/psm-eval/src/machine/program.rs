@@ -36,6 +36,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// The file that is run comes first.
     pub fn sources(&self) -> &Sources {
         &self.sources
     }

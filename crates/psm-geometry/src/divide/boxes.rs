@@ -38,6 +38,7 @@ impl Division<'_> {
 }
 
 impl BoxWalk<'_> {
+    /// The next piece, in the place of the last.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<&Piece> {
         let (stretch, piece) = (self.stretches.next()?, &mut self.current);

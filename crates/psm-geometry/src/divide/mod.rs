@@ -13,19 +13,26 @@ pub use walk::{Pieces, Walk};
 
 use crate::{Axis, Interval, Result, Shape};
 
+/// What a shape is divided along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DivisionAxis {
+    /// One of the shape's own axes.
     Straight(Axis),
+    /// The radius of a round shape.
     R,
+    /// The angle round its y axis.
     Theta,
+    /// The angle down from the top of a sphere.
     Phi,
 }
 
 impl DivisionAxis {
+    /// Whether sizes along it are radians rather than metres.
     pub fn is_angle(self) -> bool {
         matches!(self, DivisionAxis::Theta | DivisionAxis::Phi)
     }
 
+    /// As a program writes it.
     pub fn name(self) -> &'static str {
         match self {
             DivisionAxis::Straight(axis) => ["x", "y", "z"][axis.index()],
@@ -36,16 +43,21 @@ impl DivisionAxis {
     }
 }
 
+/// How much of the whole a piece takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Size {
+    /// In metres, or radians.
     Fixed(f64),
     /// A fraction of the whole: 0.25 for `25%`.
     Share(f64),
+    /// A weight, by which it shares in what the others leave: 2 for `~2`.
     Floating(f64),
 }
 
+/// What a division makes.
 #[derive(Clone)]
 pub struct Piece {
+    /// In the world.
     pub shape: Shape,
     /// The position of its size in the list of sizes.
     pub slot: u32,
@@ -61,6 +73,7 @@ pub struct Division<'a> {
 }
 
 impl<'a> Division<'a> {
+    /// One piece for each size, from the low end of the axis.
     pub fn split(shape: &'a Shape, axis: DivisionAxis, sizes: &[Size]) -> Result<Self> {
         let mut division = Division::along(shape, axis)?;
         division.lay_out(sizes, None).map(|()| division)

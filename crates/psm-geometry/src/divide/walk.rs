@@ -47,6 +47,7 @@ pub struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// The next piece, in the place of the last.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<&Piece> {
         let Division { shape, extent, .. } = self.division;
