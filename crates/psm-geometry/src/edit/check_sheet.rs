@@ -31,12 +31,21 @@ impl Joined {
     }
 
     fn overlap_in_a_plane(&self, faces: &[Face], place: impl Fn(u32) -> DVec3) -> bool {
-        let normal = faces.iter().map(|face| face.area_vector(&place)).sum::<DVec3>().normalize_or_zero();
+        let areas: Vec<_> = faces.iter().map(|face| face.area_vector(&place)).collect();
+        let largest = areas.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        // A face that is turned over covers its ground once more. Counted backwards, it would hide that.
+        let is_turned = |area: DVec3| area.dot(largest.unwrap_or_default()) < 0.0;
+        let normal =
+            areas.iter().map(|&area| if is_turned(area) { -area } else { area }).sum::<DVec3>().normalize_or_zero();
         let start = place(faces[0].outer[0]);
         let is_flat =
             faces.iter().flat_map(Face::corners).all(|at| (place(at) - start).dot(normal).abs() <= self.tolerance);
         is_flat && normal != DVec3::ZERO && {
-            let (basis, rim) = (PlaneBasis::new(start, normal), boundary_edges(faces.iter().flat_map(Face::edges)));
+            let sides = faces.iter().zip(&areas).flat_map(|(face, &area)| {
+                let is_turned = is_turned(area);
+                face.edges().map(move |[from, to]| if is_turned { [to, from] } else { [from, to] })
+            });
+            let (basis, rim) = (PlaneBasis::new(start, normal), boundary_edges(sides));
             let edges = rim.into_iter().map(|edge| (0, edge.map(|end| basis.project(place(end)))));
             Arrangement::new(edges, self.tolerance).has_more_than_slivers(self.tolerance, |winding| winding.of(0) > 1)
         }
