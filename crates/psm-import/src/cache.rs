@@ -1,13 +1,11 @@
 //! What files have turned out to hold. Reading and hashing them again costs little beside making sense of them.
 
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use psm_geometry::Mesh;
 use psm_model::Files;
-use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::data_file::read_data_file;
@@ -15,20 +13,23 @@ use crate::fingerprint::{Fingerprints, Recorder, fingerprint};
 use crate::models::read_model;
 use crate::sites::{SiteOptions, SiteReader, SiteUnits, Sites};
 
-/// Keeps the last result for each model and each site file, for as long as the files behind it stay the same.
+/// Of each kind. A sweep over many files must not keep them all.
+const MOST_ENTRIES: usize = 8;
+
+/// Keeps the last eight models and sets of sites that were asked for, as long as the files behind them stay the same.
 #[derive(Default)]
 pub struct Cache {
-    models: Memo<PathBuf, (), Mesh>,
-    sites: Memo<(PathBuf, SiteReader), SiteChoices, Sites>,
+    models: Recent<PathBuf, Mesh>,
+    sites: Recent<SiteKey, Sites>,
 }
 
-/// The feature, the units and the segments.
-type SiteChoices = (Option<String>, Option<SiteUnits>, u32);
+/// The path, the reader, the feature, the units and the segments.
+type SiteKey = (PathBuf, SiteReader, Option<String>, Option<SiteUnits>, u32);
 
 impl Cache {
     /// As [`read_model`].
     pub fn model(&self, files: &dyn Files, path: &Path) -> Result<Arc<Mesh>> {
-        self.models.get(path.into(), (), files, |files| read_model(files, path))
+        self.models.get(path.into(), files, |files| read_model(files, path))
     }
 
     /// As [`SiteReader::sites`]. A file that is laid over an earlier one is read afresh.
@@ -38,45 +39,44 @@ impl Cache {
         if georeference.is_some() {
             return read(files).map(Arc::new);
         }
-        self.sites.get((path.into(), reader.clone()), (feature.map(String::from), units, segments), files, read)
+        self.sites.get((path.into(), reader.clone(), feature.map(String::from), units, segments), files, read)
     }
 }
 
-struct Entry<Options, T> {
-    options: Options,
+struct Entry<Key, T> {
+    key: Key,
     read_from: Fingerprints,
     value: Arc<T>,
 }
 
-/// Other options replace an entry, so that a loop over them takes no more memory than its last turn.
-struct Memo<Key, Options, T>(Mutex<FxHashMap<Key, Arc<Entry<Options, T>>>>);
+/// The most recently used comes first.
+struct Recent<Key, T>(Mutex<Vec<Arc<Entry<Key, T>>>>);
 
-impl<Key, Options, T> Default for Memo<Key, Options, T> {
+impl<Key, T> Default for Recent<Key, T> {
     fn default() -> Self {
-        Memo(Mutex::default())
+        Recent(Mutex::default())
     }
 }
 
-impl<Key: Hash + Eq, Options: PartialEq, T> Memo<Key, Options, T> {
+impl<Key: PartialEq, T> Recent<Key, T> {
     /// No lock is held while reading, which may wait for other threads.
-    fn get(
-        &self,
-        key: Key,
-        options: Options,
-        files: &dyn Files,
-        read: impl FnOnce(&dyn Files) -> Result<T>,
-    ) -> Result<Arc<T>> {
+    fn get(&self, key: Key, files: &dyn Files, read: impl FnOnce(&dyn Files) -> Result<T>) -> Result<Arc<T>> {
         let is_same = |(path, then): (&PathBuf, &Option<u64>)| {
             read_data_file(files, path).ok().map(|bytes| fingerprint(&bytes)) == *then
         };
-        let known = self.0.lock().get(&key).cloned();
-        if let Some(entry) = known.filter(|entry| entry.options == options && entry.read_from.iter().all(is_same)) {
-            return Ok(entry.value.clone());
-        }
-        let recorder = Recorder::new(files);
-        let value = Arc::new(read(&recorder)?);
-        let entry = Entry { options, read_from: recorder.into_fingerprints(), value: value.clone() };
-        self.0.lock().insert(key, entry.into());
-        Ok(value)
+        let known = self.0.lock().iter().find(|entry| entry.key == key).cloned();
+        let entry = match known.filter(|entry| entry.read_from.iter().all(is_same)) {
+            Some(entry) => entry,
+            None => {
+                let recorder = Recorder::new(files);
+                let value = Arc::new(read(&recorder)?);
+                Entry { key, read_from: recorder.into_fingerprints(), value }.into()
+            }
+        };
+        let mut entries = self.0.lock();
+        entries.retain(|other| other.key != entry.key);
+        entries.truncate(MOST_ENTRIES - 1);
+        entries.insert(0, entry.clone());
+        Ok(entry.value.clone())
     }
 }

@@ -13,8 +13,8 @@ use crate::shared::Shared;
 
 /// Loads programs. Their runs use its threads, and share what it remembers of site and model files.
 ///
-/// A file is looked at in every run, and only interpreted again if its bytes have changed. The threads and that
-/// memory are freed with the last of the engine's clones, programs and derivations.
+/// A file is read in every run, but one of the last few is only interpreted again if its bytes have changed. The
+/// threads and that memory are freed with the last of the engine's clones, programs and derivations.
 #[derive(Clone, Default)]
 pub struct Engine {
     shared: Arc<Shared>,

@@ -15,7 +15,7 @@ use crate::output::OutputOptions;
 use crate::program::Program;
 pub use crate::transcript::cut_short;
 
-/// For an editor: all that is known about a file, also if it has errors.
+/// All that is known about a file, also if it has errors.
 pub fn check(engine: &Engine, disk: &Disk, path: &Path) -> Loaded {
     engine.check(disk, path)
 }

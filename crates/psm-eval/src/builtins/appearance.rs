@@ -28,16 +28,16 @@ const KEYS: [&str; 14] = [
 ];
 
 /// Keys, each followed by its values.
-pub struct Look<'v> {
+pub struct AppearanceArguments<'v> {
     /// If it is not the first of `rest`.
     first_key: Option<&'v str>,
     rest: Cow<'v, [Value]>,
 }
 
-psm_type!(Look<'_> => String::ACCEPTS.array());
+psm_type!(AppearanceArguments<'_> => String::ACCEPTS.array());
 
 /// An array holds only text, so its numbers are in quotes too. The name of a material stays a name.
-impl FromValue<'_> for Look<'_> {
+impl FromValue<'_> for AppearanceArguments<'_> {
     fn from_value(value: &Value) -> Result<Self> {
         let (mut rest, mut is_name) = (Array::<Generic>::from_value(value)?.to_vec()?, false);
         for Generic(member) in &mut rest {
@@ -48,13 +48,13 @@ impl FromValue<'_> for Look<'_> {
                 *member = number.into();
             }
         }
-        Ok(Look { first_key: None, rest: rest.into_iter().map(Value::from).collect() })
+        Ok(AppearanceArguments { first_key: None, rest: rest.into_iter().map(Value::from).collect() })
     }
 }
 
-impl<'v> Look<'v> {
+impl<'v> AppearanceArguments<'v> {
     pub fn new(key: &'v str, values: Rest<'v, &Value>) -> Self {
-        Look { first_key: Some(key), rest: values.as_slice().into() }
+        AppearanceArguments { first_key: Some(key), rest: values.as_slice().into() }
     }
 
     pub fn restyle(&self, context: &mut Context, style: StyleId) -> Result<StyleId> {

@@ -4,7 +4,7 @@ use psm_geometry::memory::{self, Need};
 use psm_model::{AttributeValue, StyleId};
 use psm_syntax::Diagnostic;
 
-use super::appearance::Look;
+use super::appearance::AppearanceArguments;
 use super::declare::{Context, Rest, builtins};
 use crate::failure::{Failure, Result, listed};
 use crate::value::integer::ALWAYS_EXACT;
@@ -38,7 +38,7 @@ builtins!(
     )]
     #[operation(Mark)]
     fn appearance(context: &mut Context, key: &str, values: Rest<&Value>) -> Result<StyleId> {
-        Look::new(key, values).restyle(context, context.here.style)
+        AppearanceArguments::new(key, values).restyle(context, context.here.style)
     }
 
     /// The same from an array of keys and values, all in quotes, so that a look can have a name. `std.Materials` has
@@ -49,7 +49,7 @@ builtins!(
         r#"solids("top")[0].material => oak"#
     )]
     #[operation(Mark)]
-    fn appearance(context: &mut Context, look: Look) -> Result<StyleId> {
+    fn appearance(context: &mut Context, look: AppearanceArguments) -> Result<StyleId> {
         look.restyle(context, context.here.style)
     }
 

@@ -4,7 +4,7 @@ use psm_geometry::Shape;
 use psm_model::{Kind, TerminalId};
 use rustc_hash::FxHashMap;
 
-use super::appearance::Look;
+use super::appearance::AppearanceArguments;
 use super::declare::{Context, NewArray, QueryText, Rest, Shapes, builtins};
 use super::wrong_kind::warn_of_other_kinds;
 use crate::failure::{Failure, Result};
@@ -66,7 +66,7 @@ builtins!(
         r#"solids("wall")[0].color => #ff0000"#
     )]
     fn appearance(context: &mut Context, this: Shapes, key: &str, values: Rest<&Value>) -> Result<()> {
-        restyle(context, this, &Look::new(key, values))
+        restyle(context, this, &AppearanceArguments::new(key, values))
     }
 
     /// The same from an array of keys and values.
@@ -75,7 +75,7 @@ builtins!(
         r#"solids("wall").appearance({"color", "red"});"#,
         r#"solids("wall")[0].color => #ff0000"#
     )]
-    fn appearance(context: &mut Context, this: Shapes, look: Look) -> Result<()> {
+    fn appearance(context: &mut Context, this: Shapes, look: AppearanceArguments) -> Result<()> {
         restyle(context, this, &look)
     }
 );
@@ -104,7 +104,7 @@ fn editable_terminals(context: &mut Context, shapes: Shapes, verb: &str) -> Resu
     Ok(terminals.into_iter().filter(|&terminal| context.may_edit(terminal)).collect())
 }
 
-fn restyle(context: &mut Context, shapes: Shapes, look: &Look) -> Result<()> {
+fn restyle(context: &mut Context, shapes: Shapes, look: &AppearanceArguments) -> Result<()> {
     let mut restyled = FxHashMap::default();
     for terminal in editable_terminals(context, shapes, "restyled")? {
         let old = context.facts(&ShapeRef::Terminal(terminal)).style;

@@ -11,7 +11,7 @@ use psm_model::{Model, NodeId, TerminalId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::{Value, json};
 
-use super::parcel::{Parcel, bits};
+use super::packet::{Packet, bits};
 
 const NONE: u32 = u32::MAX;
 /// In metres; far less than the page shows.
@@ -59,18 +59,18 @@ pub fn facts(export: &ExportSpec, describe: impl Fn(u32, bool) -> Value) -> Vec<
     if remainders.iter().all(|remainder| remainder.abs_diff_eq(DVec3::ZERO, NEGLIGIBLE)) {
         remainders.clear();
     }
-    let mut parcel = Parcel::default();
+    let mut packet = Packet::default();
     let header = json!({
-        "nodes": parcel.section(nodes.into_flattened()),
-        "terminals": parcel.section(terminals.into_flattened()),
-        "forms": parcel.section(forms.into_iter().flatten().collect()),
-        "frames": parcel.section(frames),
-        "axes": parcel.section(axes.into_iter().flatten().collect()),
-        "remainders": parcel.section(remainders.iter().flat_map(|remainder| bits(remainder.as_vec3())).collect()),
+        "nodes": packet.section(nodes.into_flattened()),
+        "terminals": packet.section(terminals.into_flattened()),
+        "forms": packet.section(forms.into_iter().flatten().collect()),
+        "frames": packet.section(frames),
+        "axes": packet.section(axes.into_iter().flatten().collect()),
+        "remainders": packet.section(remainders.iter().flat_map(|remainder| bits(remainder.as_vec3())).collect()),
         "texts": Vec::from_iter(texts),
         "sources": sources.into_iter().map(|source| describe(source, !partial.contains(&source))).collect::<Vec<_>>(),
     });
-    parcel.finish(&header)
+    packet.finish(&header)
 }
 
 /// For each node, how many of these terminals are at or below it.

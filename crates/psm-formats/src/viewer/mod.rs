@@ -1,12 +1,12 @@
 //! A model as the arrays that the viewer's page uses as they are.
 //!
-//! A parcel is the length of its header as four bytes, the header as JSON, and then sections of 32-bit numbers, all
+//! A packet is the length of its header as four bytes, the header as JSON, and then sections of 32-bit numbers, all
 //! little-endian. The header gives each section as `[first, count]`, counted in those numbers.
 //!
-//! Terminals are numbered from 0 in the order of the export, so that a parcel tells nothing of those left out.
+//! Terminals are numbered from 0 in the order of the export, so that a packet tells nothing of those left out.
 
 mod facts;
-mod parcel;
+mod packet;
 mod scene;
 
 pub use facts::facts;

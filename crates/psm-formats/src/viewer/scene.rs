@@ -16,7 +16,7 @@ use psm_model::{Drawing, DrawingKind, Kind};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::parcel::{Parcel, bits};
+use super::packet::{Packet, bits};
 
 /// A mesh that is used fewer times is merged with others, since each batch costs the page a call.
 const FEWEST_INSTANCES: usize = 24;
@@ -123,7 +123,7 @@ pub(crate) fn pack_scene(
         }
     }
 
-    let mut parcel = Parcel::default();
+    let mut packet = Packet::default();
     let described = batches.into_iter().map(|(BatchKey { layer, mode, is_closed, shared }, mut batch)| {
         if shared.is_none() {
             let [girth, colour, terminal] = NO_MARKS;
@@ -132,7 +132,7 @@ pub(crate) fn pack_scene(
         }
         let instances = lay_out(batch.instances, &batch.looks);
         let [vertices, indices, instances, looks] =
-            [batch.vertices, batch.indices, instances, batch.looks].map(|numbers| parcel.section(numbers));
+            [batch.vertices, batch.indices, instances, batch.looks].map(|numbers| packet.section(numbers));
         json!({
             "layer": layer,
             "mode": mode,
@@ -153,8 +153,8 @@ pub(crate) fn pack_scene(
         "max": high.to_array(),
         "terminals": export.terminals.len(),
     });
-    memory::claim(4 * parcel.length, Need::Output);
-    Ok(parcel.finish(&header))
+    memory::claim(4 * packet.length, Need::Output);
+    Ok(packet.finish(&header))
 }
 
 /// What is the same for the instances of a mesh that differ only in place.

@@ -32,10 +32,10 @@ fn boxes() -> Model {
 }
 
 /// The numbers of the section that this pointer into the header names.
-fn section(parcel: &[u8], pointer: &str) -> Vec<u32> {
-    let numbers: Vec<_> = parcel.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)).collect();
+fn section(packet: &[u8], pointer: &str) -> Vec<u32> {
+    let numbers: Vec<_> = packet.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)).collect();
     let length = numbers[0] as usize;
-    let header: Value = serde_json::from_slice(&parcel[4..][..length]).unwrap();
+    let header: Value = serde_json::from_slice(&packet[4..][..length]).unwrap();
     let [first, count] = serde_json::from_value::<[usize; 2]>(header.pointer(pointer).unwrap().clone()).unwrap();
     numbers[1 + length / 4 + first..][..count].into()
 }

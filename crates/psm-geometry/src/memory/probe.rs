@@ -34,6 +34,7 @@ pub(super) enum Layout {
     Parts,
 }
 
+/// Bytes that some work may still allocate, and that no other may count on until it is dropped.
 pub(super) struct Promise(usize);
 
 impl Drop for Promise {

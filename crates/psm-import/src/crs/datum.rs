@@ -46,30 +46,30 @@ const PRIME_MERIDIANS: [(u32, f64, Option<u32>); 24] = [
 
 /// How well the shift from a datum to WGS 84 is known at the site.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tie {
+pub enum ShiftQuality {
     Known,
     Elsewhere,
     Withdrawn,
     Unknown,
 }
 
-impl Tie {
+impl ShiftQuality {
     /// A datum on the modern ellipsoid is within a few metres of WGS 84, and maps on a sphere, like the
     /// sea-ice maps on Hughes's ellipsoid, take its degrees as they are.
-    pub fn without_shift(major_axis: f64, minor_axis: f64) -> Tie {
+    pub fn without_shift(major_axis: f64, minor_axis: f64) -> ShiftQuality {
         if [6_378_137.0, 6_378_273.0].contains(&major_axis) || major_axis == minor_axis {
-            Tie::Known
+            ShiftQuality::Known
         } else {
-            Tie::Unknown
+            ShiftQuality::Unknown
         }
     }
 
     pub fn warning(self, name: &str) -> Option<String> {
         let cause = match self {
-            Tie::Known => return None,
-            Tie::Elsewhere => format!("the shift from {name} to WGS 84 is known only for other regions"),
-            Tie::Withdrawn => format!("{name} is withdrawn, and its shift to WGS 84 is not sure"),
-            Tie::Unknown => format!("no shift from {name} to WGS 84 is known"),
+            ShiftQuality::Known => return None,
+            ShiftQuality::Elsewhere => format!("the shift from {name} to WGS 84 is known only for other regions"),
+            ShiftQuality::Withdrawn => format!("{name} is withdrawn, and its shift to WGS 84 is not sure"),
+            ShiftQuality::Unknown => format!("no shift from {name} to WGS 84 is known"),
         };
         Some(format!("{cause}, so it may be hundreds of metres out of place on UTM and against other files"))
     }
@@ -84,7 +84,7 @@ pub fn prime_meridian(code: u32) -> (f64, u32) {
 /// The most accurate shift for a place, or else that of the nearest region.
 ///
 /// The choice is not left to `proj_core`, which may take a withdrawn shift, or one to another datum.
-pub fn shift(code: u32, place: DVec2) -> Option<(Transform, Tie)> {
+pub fn shift(code: u32, place: DVec2) -> Option<(Transform, ShiftQuality)> {
     let own = lookup_epsg(code)?;
     let mut candidates = Vec::new();
     for (rank, target) in MODERN_DATUMS.into_iter().filter_map(lookup_epsg).enumerate() {
@@ -100,7 +100,7 @@ pub fn shift(code: u32, place: DVec2) -> Option<(Transform, Tie)> {
     candidates.into_iter().find_map(|([distance, ..], id, target)| {
         let options = SelectionOptions::new().with_operation(id);
         let transform = Transform::from_crs_defs_with_selection_options(&own, &target, options).ok()?;
-        Some((transform, if distance == 0.0 { Tie::Known } else { Tie::Elsewhere }))
+        Some((transform, if distance == 0.0 { ShiftQuality::Known } else { ShiftQuality::Elsewhere }))
     })
 }
 

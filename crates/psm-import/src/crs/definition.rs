@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::conversion::Conversion;
 use super::coordinates::Coordinates;
-use super::datum::{self, Tie};
+use super::datum::{self, ShiftQuality};
 use super::projection::{metres_per_degree, nearest_turn};
 
 /// How far from true the scale of a grid may be, in any direction, for its numbers to be taken as lengths.
@@ -19,7 +19,7 @@ pub struct Crs {
     /// The code of those degrees, if they may need a shift.
     pub datum: Option<u32>,
     /// What holds if no shift is found.
-    pub tie: Tie,
+    pub shift_quality: ShiftQuality,
     /// Whether both its axes run along meridians from a pole.
     pub is_polar: bool,
     /// Whose numbers are never taken as lengths, not even at the equator.
@@ -37,10 +37,11 @@ pub enum Fit {
 
 impl Crs {
     /// To WGS 84, by the datum shift that suits a place in its degrees or metres.
-    pub fn conversion(&self, near: DVec2) -> (Conversion, Tie) {
+    pub fn conversion(&self, near: DVec2) -> (Conversion, ShiftQuality) {
         let shift = self.datum.and_then(|code| datum::shift(code, self.unshifted.to_globe(near)));
-        let shifted = shift.and_then(|(shift, tie)| Some((self.unshifted.clone().then_transform(shift)?, tie)));
-        shifted.unwrap_or_else(|| (self.unshifted.clone(), self.tie))
+        let shifted = shift
+            .and_then(|(shift, shift_quality)| Some((self.unshifted.clone().then_transform(shift)?, shift_quality)));
+        shifted.unwrap_or_else(|| (self.unshifted.clone(), self.shift_quality))
     }
 
     /// At a place in its metres.

@@ -9,7 +9,7 @@ use proj4rs::Proj;
 
 use super::conversion::Conversion;
 use super::coordinates::Coordinates;
-use super::datum::{Tie, prime_meridian};
+use super::datum::{ShiftQuality, prime_meridian};
 use super::definition::Crs;
 
 const WGS84: u32 = 4326;
@@ -33,7 +33,7 @@ pub fn named(name: &str) -> Result<Option<Crs>, String> {
     let alias = ALIASES.into_iter().find(|(alias, _)| capitals.contains(alias)).map(|(_, code)| code);
     let Some(code) = alias.or_else(|| name.strip_prefix("EPSG:")?.parse().ok()) else { return Ok(None) };
     if code == WGS84 {
-        return Ok(Some(plain(Coordinates::DEGREES, Conversion::default(), Tie::Known)));
+        return Ok(Some(plain(Coordinates::DEGREES, Conversion::default(), ShiftQuality::Known)));
     }
 
     let twin = SOUTH_AND_WEST.into_iter().find(|&(own, _)| own == code).map(|(_, twin)| twin);
@@ -55,15 +55,15 @@ pub fn named(name: &str) -> Result<Option<Crs>, String> {
     Ok(crs.map(|crs| if IN_GRADS.contains(&plan_code) { Crs { coordinates: grads, ..crs } } else { crs }))
 }
 
-fn plain(coordinates: Coordinates, unshifted: Conversion, tie: Tie) -> Crs {
-    Crs { coordinates, unshifted, datum: None, tie, is_polar: false, is_web_mercator: false }
+fn plain(coordinates: Coordinates, unshifted: Conversion, shift_quality: ShiftQuality) -> Crs {
+    Crs { coordinates, unshifted, datum: None, shift_quality, is_polar: false, is_web_mercator: false }
 }
 
 fn of_registry(definition: &CrsDef, runs_south_and_west: bool) -> Option<Crs> {
     use ProjectionMethod::*;
     let (base, ellipsoid) = (definition.base_geographic_crs_epsg()?, definition.datum().ellipsoid());
-    let tie = Tie::without_shift(ellipsoid.semi_major_axis(), ellipsoid.b());
-    let mut crs = plain(Coordinates::DEGREES, Conversion::default(), tie);
+    let shift_quality = ShiftQuality::without_shift(ellipsoid.semi_major_axis(), ellipsoid.b());
+    let mut crs = plain(Coordinates::DEGREES, Conversion::default(), shift_quality);
     if let Some(grid) = definition.as_projected() {
         let metres = grid.linear_unit_to_meter();
         let axes = if runs_south_and_west { DMat2::from_cols(DVec2::NEG_Y, DVec2::NEG_X) } else { DMat2::IDENTITY };
@@ -93,13 +93,13 @@ fn of_proj_string(text: &str) -> Option<Crs> {
     let own = Proj::from_proj_string(&words.join(" ")).ok()?;
 
     let (major, minor) = own.ellipse_parameters();
-    let tie = match has(&["+towgs84=", "+datum="]) && !has(&["+datum=WGS84", "+datum=NAD83"]) {
-        false => Tie::without_shift(major, minor),
-        true if has(&["+axis=", "+proj=nzmg"]) => Tie::Known,
-        true => Tie::Withdrawn,
+    let shift_quality = match has(&["+towgs84=", "+datum="]) && !has(&["+datum=WGS84", "+datum=NAD83"]) {
+        false => ShiftQuality::without_shift(major, minor),
+        true if has(&["+axis=", "+proj=nzmg"]) => ShiftQuality::Known,
+        true => ShiftQuality::Withdrawn,
     };
     let coordinates =
         if own.is_latlong() { Coordinates::DEGREES } else { Coordinates::Grid { metres: own.to_meter() } };
     let is_polar = has(&["+proj=stere", "+proj=laea"]) && has(&["+lat_0=90", "+lat_0=-90"]);
-    Some(Crs { is_polar, ..plain(coordinates, Conversion::of_proj(own)?, tie) })
+    Some(Crs { is_polar, ..plain(coordinates, Conversion::of_proj(own)?, shift_quality) })
 }

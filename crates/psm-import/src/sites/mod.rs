@@ -76,7 +76,7 @@ pub fn read_features(files: &dyn Files, path: &Path, options: SiteOptions) -> Re
 }
 
 /// Reads site files with choices beyond those of [`SiteOptions`]. Start from the default, and set its fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SiteReader {
     /// If there are any, every outline on these layers of a DXF file is read, and nothing else.

@@ -1,7 +1,7 @@
 //! The units that a user can name for a site file.
 
 /// The unit of the numbers in a site file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SiteUnits {
     /// `m`
     Metres,

@@ -106,8 +106,8 @@ impl System {
             }
         }
         let on_map = |&place: &DVec2| !self.coordinates.is_grid() || crs.fit(place) != Fit::OffTheMap;
-        let (conversion, tie) = crs.conversion(places().find(on_map).unwrap_or_default());
-        warnings.extend(tie.warning(name));
+        let (conversion, shift_quality) = crs.conversion(places().find(on_map).unwrap_or_default());
+        warnings.extend(shift_quality.warning(name));
         self.conversion = Some(conversion.into());
         self
     }

@@ -42,6 +42,18 @@ fn a_gltf_is_read_again_when_the_file_beside_it_changes() {
 }
 
 #[test]
+fn only_the_eight_models_used_last_are_kept() {
+    let (cache, triangle) = (Cache::default(), "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+    let model = |number: usize| {
+        let name = format!("{number}.obj");
+        Arc::downgrade(&cache.model(&MemoryFiles::default().with(&name, triangle), name.as_ref()).unwrap())
+    };
+    let models = [0, 1, 2, 3, 4, 5, 6, 7, 0, 8, 9].map(model);
+    let freed: Vec<_> = (0..models.len()).filter(|&at| models[at].upgrade().is_none()).collect();
+    assert_eq!(freed, [1, 2]);
+}
+
+#[test]
 fn sites_are_shared_until_the_file_or_any_option_changes() {
     // With four segments a circle is a square of 2 r², and with twelve it has 3 r².
     let circles = |radius: u32| drawing(&format!("0 CIRCLE 5 A 8 a 40 {radius} 0 CIRCLE 5 B 8 b 10 900 40 200"));

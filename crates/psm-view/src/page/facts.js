@@ -18,7 +18,7 @@ const FORM_WORDS = 14;
 const threeAxes = (numbers, first) => [0, 3, 6].map((axis) => Array.from(numbers.subarray(first + axis, first + axis + 3)));
 
 export class Facts {
-  /** @param {import("./source.js").Parcel<FactsHeader>} parcel */
+  /** @param {import("./source.js").Packet<FactsHeader>} packet */
   constructor({ header, section }) {
     this.header = header;
     this.nodes = section(header.nodes);

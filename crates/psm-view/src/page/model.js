@@ -3,7 +3,7 @@
 import { plus } from "./camera.js";
 import { Facts } from "./facts.js";
 import { Shapes } from "./shapes.js";
-import { fetchParcel } from "./source.js";
+import { fetchPacket } from "./source.js";
 
 /**
  * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances" | "looks", import("./source.js").Span>} MeshHeader
@@ -20,10 +20,10 @@ export class Model {
 
   /** @param {number} number @param {import("./source.js").Description} description */
   static async fetch(number, description) {
-    return new Model(number, description, await fetchParcel("scene", number));
+    return new Model(number, description, await fetchPacket("scene", number));
   }
 
-  /** @param {number} number @param {import("./source.js").Description} description @param {import("./source.js").Parcel<SceneHeader>} parcel */
+  /** @param {number} number @param {import("./source.js").Description} description @param {import("./source.js").Packet<SceneHeader>} packet */
   constructor(number, description, { header, section }) {
     this.number = number;
     this.description = description;
@@ -51,7 +51,7 @@ export class Model {
   }
 
   async fetchFacts() {
-    this.#factsToCome ??= fetchParcel("facts", this.number).then((parcel) => new Facts(parcel));
+    this.#factsToCome ??= fetchPacket("facts", this.number).then((packet) => new Facts(packet));
     return (this.facts = await this.#factsToCome);
   }
 

@@ -20,7 +20,7 @@
 
 /**
  * @template Header
- * @typedef {{ header: Header, section: (span: Span) => Uint32Array }} Parcel
+ * @typedef {{ header: Header, section: (span: Span) => Uint32Array }} Packet
  */
 
 export const isLive = document.getElementById("inside-status") === null;
@@ -54,9 +54,9 @@ export const fetchJson = async (...what) => JSON.parse(new TextDecoder().decode(
  * @template Header
  * @param {string} name
  * @param {number} model
- * @returns {Promise<Parcel<Header>>}
+ * @returns {Promise<Packet<Header>>}
  */
-export async function fetchParcel(name, model) {
+export async function fetchPacket(name, model) {
   const buffer = await fetchPart(name, { model });
   const length = new DataView(buffer).getUint32(0, true);
   return {

@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 #[derive(Default)]
-pub struct Parcel {
+pub struct Packet {
     sections: Vec<Vec<u32>>,
     pub length: usize,
 }
 
-impl Parcel {
+impl Packet {
     pub fn section(&mut self, numbers: Vec<u32>) -> [usize; 2] {
         let place = [self.length, numbers.len()];
         self.length += numbers.len();
