@@ -52,11 +52,12 @@ struct Relocation<'a> {
 impl Relocation<'_> {
     #[inline(always)]
     fn node_id(self, node: NodeId) -> NodeId {
-        match self.stem.get(node.index()) {
-            Some(&shared) => shared,
-            None if node == NodeId::NONE => node,
-            None => NodeId(node.0 - self.stem.len() as u32 + self.before.nodes),
+        let grown = self.stem.len() as u32..NodeId::NONE.0;
+        if grown.contains(&node.0) {
+            return NodeId(node.0 - grown.start + self.before.nodes);
         }
+        std::hint::cold_path();
+        self.stem.get(node.index()).copied().unwrap_or(NodeId::NONE)
     }
 
     #[inline(always)]
@@ -82,11 +83,10 @@ impl Relocation<'_> {
 
     #[inline(always)]
     fn terminal(self, terminal: &TerminalRecord) -> TerminalRecord {
-        let own_shape = terminal.own_shape().map(|at| at + self.before.own_shapes);
-        let mut moved =
-            TerminalRecord::new(self.node_id(terminal.node), self.styles[terminal.style.index()], own_shape);
-        if terminal.is_removed() {
-            moved.remove();
+        let mut moved = *terminal;
+        (moved.node, moved.style) = (self.node_id(terminal.node), self.styles[terminal.style.index()]);
+        if let Some(at) = terminal.own_shape() {
+            moved.set_own_shape(at + self.before.own_shapes);
         }
         moved
     }

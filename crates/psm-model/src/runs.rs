@@ -30,13 +30,10 @@ pub(crate) fn for_each_run(model: &Model, terminals: &[TerminalId], mut visit: i
     let mut last_measured = None;
     let mut next = reader.next();
     while let Some(first) = next {
-        let Placement { centre, dimensions, .. } = *first.placement;
-        let (mut count, mut centres) = (1, Bounds { min: centre, max: centre });
+        let (mut count, mut centres, dimensions) = (1, first.centre(), first.placement.dimensions);
         next = reader.next();
-        while let Some(alike) = next.filter(|next| next.differs_only_in_place(&first)) {
-            let centre = alike.placement.centre;
-            (count, centres) = (count + 1, centres.join(Bounds { min: centre, max: centre }));
-            next = reader.next();
+        if let Some(second) = next.filter(|next| next.differs_only_in_place(&first)) {
+            (count, centres, next) = reader.rest_of_run(first, second);
         }
         let mut measures = match (first.edit, model.shapes.box_measures(first.shape, dimensions)) {
             (None, Some(measures)) => measures,
@@ -74,6 +71,22 @@ struct Entry<'a> {
     edit: Option<&'a Edit>,
 }
 
+impl<'a> Reader<'a> {
+    /// Gives the length of the run, the bounds of its centres, and what follows it.
+    #[inline(never)]
+    fn rest_of_run(&mut self, first: Entry, second: Entry) -> (u64, Bounds, Option<Entry<'a>>) {
+        let (mut count, mut centres) = (2, first.centre().join(second.centre()));
+        loop {
+            match self.next() {
+                Some(next) if next.differs_only_in_place(&first) => {
+                    (count, centres) = (count + 1, centres.join(next.centre()));
+                }
+                other => return (count, centres, other),
+            }
+        }
+    }
+}
+
 impl<'a> Iterator for Reader<'a> {
     type Item = Entry<'a>;
 
@@ -91,6 +104,11 @@ impl<'a> Iterator for Reader<'a> {
 }
 
 impl Entry<'_> {
+    #[inline(always)]
+    fn centre(&self) -> Bounds {
+        Bounds { min: self.placement.centre, max: self.placement.centre }
+    }
+
     #[inline(always)]
     fn differs_only_in_place(&self, other: &Entry) -> bool {
         (self.label, self.style, self.shape.template) == (other.label, other.style, other.shape.template)

@@ -16,6 +16,24 @@ impl Sum {
         self.rounded = total;
     }
 
+    /// Adds to each of two sums a number of times, and rounds just as so many calls of [`Sum::add`] do.
+    pub(crate) fn add_in_step(sums: [Sum; 2], values: [f64; 2], times: u64) -> [Sum; 2] {
+        /// With like parts side by side and a function of its own, the compiler does both sums at once.
+        #[inline(never)]
+        fn add(rounded: &mut [f64; 2], error: &mut [f64; 2], values: &[f64; 2], times: u64) {
+            for _ in 0..times {
+                for at in 0..2 {
+                    let mut sum = Sum { rounded: rounded[at], error: error[at] };
+                    sum.add(values[at]);
+                    (rounded[at], error[at]) = (sum.rounded, sum.error);
+                }
+            }
+        }
+        let (mut rounded, mut error) = (sums.map(|sum| sum.rounded), sums.map(|sum| sum.error));
+        add(&mut rounded, &mut error, &values, times);
+        [0, 1].map(|at| Sum { rounded: rounded[at], error: error[at] })
+    }
+
     pub fn merge(&mut self, other: Sum) {
         self.add(other.rounded);
         self.error += other.error;

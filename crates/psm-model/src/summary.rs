@@ -26,12 +26,13 @@ impl Totals {
         self.area.add(area);
     }
 
-    /// Rounds just as so many calls of [`Totals::add`] do.
     #[inline(always)]
     fn add_many(&mut self, volume: f64, area: f64, count: u64) {
-        let mut totals = *self;
-        (0..count).for_each(|_| totals.add(volume, area));
-        *self = totals;
+        if count == 1 {
+            return self.add(volume, area);
+        }
+        self.count += count;
+        [self.volume, self.area] = Sum::add_in_step([self.volume, self.area], [volume, area], count);
     }
 
     fn merge(&mut self, other: &Totals) {
