@@ -179,6 +179,15 @@ class Suite:
         yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
         yield Row("What two cores can give: two such runs in turn / side by side", 2 * one, pair)
 
+    def cache(self) -> Iterator[Row]:
+        Path("ball.psm").write_text('rules { ball :: I("sphere", {1}) terminal; }')
+        subprocess.run([self.psm, "run", "ball.psm", "--quiet", "--segments", "256", "-o", "ball0.obj"], check=True)
+        for copy in range(1, 20):
+            shutil.copy("ball0.obj", f"ball{copy}.obj")
+        sweep: Command = [self.psm, "sweep", shutil.copy(BENCH / "loaded.psm", "."), "--threads", "1"]
+        copies, same = typical([*sweep, "-D", "copy=0..19"], [*sweep, "--seeds", "0..19"], rounds=3)
+        yield Row("20 runs that load a model: a copy for each / one that is cached", copies, same, 1.2, at_least=True)
+
     def against_baseline(self) -> Iterator[Row]:
         if not self.baseline:
             return
@@ -243,6 +252,7 @@ PARTS = {
     "scaling": Suite.scaling,
     "loops": Suite.loops,
     "routes": Suite.routes,
+    "cache": Suite.cache,
     "baseline": Suite.against_baseline,
 }
 

@@ -165,8 +165,7 @@ impl<'a> Machine<'a> {
         let PendingCall { function, span, .. } = pending;
         self.check_shape_budget(1, span)?;
         let Here { shape, style, place, .. } = *here;
-        let is_java_root =
-            self.job.program.has_java_start && here.node.index() == 0 && self.shape_expression_depth == 0;
+        let is_java_root = self.job.program.has_java_start && here.node.index() == 0 && self.scratch_depth == 0;
         let node = if is_java_root && pending.grammar.is_none() {
             if function.unit == 0 {
                 self.define(&pending);

@@ -170,7 +170,7 @@ impl<'a> Machine<'a> {
         let method = ancestors
             .iter()
             .position(|&node| node == self.frame.method.node)
-            .filter(|_| is_small && self.shape_expression_depth == 0)?;
+            .filter(|_| is_small && self.scratch_depth == 0)?;
         let model = self.model.offshoot(ancestors);
         // A query in this method would start at the first node, which tells it that it needs order.
         let frame = Frame { method: QueryScope { node: model.node_at(method)?, since: Mark::default() }, ..self.frame };

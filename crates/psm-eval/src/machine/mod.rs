@@ -165,7 +165,7 @@ pub struct Machine<'a> {
     /// Those in use, for the paths that they name.
     pub attribute_files: Vec<Arc<AttributeFile>>,
     /// How many nested `shape { }` expressions are being derived.
-    pub shape_expression_depth: usize,
+    pub scratch_depth: usize,
     /// The first node of the innermost of them.
     first_scratch_node: usize,
     /// The last shape that was used as a site, with its index.
@@ -207,7 +207,7 @@ impl<'a> Machine<'a> {
             stack: Vec::new(),
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
-            shape_expression_depth: 0,
+            scratch_depth: 0,
             first_scratch_node: 0,
             last_site: None,
             frame,

@@ -31,10 +31,10 @@ impl<'a> Machine<'a> {
 
     /// `shape { chain }`
     pub(super) fn shape_expression(&mut self, chain: &'a Chain, here: &Here) -> Result<FreeShape> {
-        self.shape_expression_depth += 1;
+        self.scratch_depth += 1;
         let outer = std::mem::replace(&mut self.first_scratch_node, self.model.node_count());
         let shapes = self.terminals_of_block(chain, here)?;
-        self.shape_expression_depth -= 1;
+        self.scratch_depth -= 1;
         self.first_scratch_node = outer;
         Ok(FreeShape { style: here.style, ..FreeShape::new(united(shapes, self.segments()).at(chain.span)?) })
     }

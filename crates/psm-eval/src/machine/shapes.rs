@@ -84,7 +84,7 @@ impl Machine<'_> {
 
     /// `shape { }` leaves the model alone, but may change what it has itself derived.
     pub fn may_edit(&self, id: TerminalId) -> bool {
-        self.shape_expression_depth == 0 || self.model.terminal(id).node().index() >= self.first_scratch_node
+        self.scratch_depth == 0 || self.model.terminal(id).node().index() >= self.first_scratch_node
     }
 
     /// Gives a terminal new geometry; an empty shape removes it.

@@ -134,7 +134,7 @@ impl Context<'_, '_> {
 
     /// A fork holds the number back until its turn. `shape { }` reports nothing.
     pub fn report(&mut self, name: &Arc<str>, number: f64) -> Result<()> {
-        if self.machine.shape_expression_depth == 0 { self.machine.report(name, number) } else { Ok(()) }
+        if self.machine.scratch_depth == 0 { self.machine.report(name, number) } else { Ok(()) }
     }
 
     /// Makes it the first in which to look for the paths that it names. A fork may go on if it already is.
