@@ -9,6 +9,7 @@ pub const GRAMMARS: &[(&str, &str)] =
     grammars!("Building", "Furniture", "Masonry", "Materials", "Openings", "Roofs", "Site", "Stairs");
 
 #[test]
+#[expect(clippy::disallowed_methods, reason = "the test lists the folder")]
 fn every_grammar_in_the_folder_is_listed() {
     let entries = std::fs::read_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
