@@ -8,7 +8,7 @@ use psm_site::{Alignment, Cuts, Division, Limits, Packing, PartKind, Rect, Site,
 use psm_syntax::Diagnostic;
 
 use super::agents::SharedAgent;
-use super::declare::{Accepts, Angle, Context, FromValue, InOrder, Literal, NewArray, Parts};
+use super::declare::{Accepts, Angle, Context, FromValue, InOrder, Literal, NewArray, Parts, Seeded};
 use super::declare::{as_object, builtins, coordinates, object, psm_type};
 use super::uneven_blocks::oversized_block;
 use crate::failure::{Failure, Result};
@@ -87,7 +87,7 @@ builtins!(
     /// Equal rectangles at random points of the site, and at random angles.
     #[example(r#"randomRects(shape { I("rect", {90, 90}) }, 5, 30, 14).length => 5"#)]
     fn randomRects(
-        context: &mut Context,
+        context: &mut Seeded,
         site: &ShapeRef,
         count: usize,
         width: f64,
@@ -99,7 +99,7 @@ builtins!(
     /// The same with areas within 25% of `area`, and width over depth in the range `aspect`.
     #[example("abs(randomRects(myShape, 1, area: 400)[0].area - 400) <= 100 => true")]
     fn randomRects(
-        context: &mut Context,
+        context: &mut Seeded,
         site: &ShapeRef,
         count: usize,
         area: f64,
@@ -115,7 +115,7 @@ builtins!(
         "packRects(site, 0, randomRects(site, 4, 30, 14)).length => 4"
     )]
     fn packRects(
-        context: &mut Context,
+        context: &mut Seeded,
         site: &ShapeRef,
         field: Alignment,
         rects: Vec<Rect>,
@@ -135,7 +135,7 @@ builtins!(
     )]
     #[operation(Parts)]
     fn pack(
-        context: &mut Context,
+        context: &mut Seeded,
         field: Alignment,
         rects: Vec<Rect>,
         #[default(4.0)] gap: f64,
@@ -257,22 +257,22 @@ fn sheet_at(rect: &Rect, height: f64) -> Result<Shape> {
     Ok(Primitive::Rect.build(frame, &[rect.width, rect.depth])?)
 }
 
-fn scatter(context: &mut Context, site: &ShapeRef, count: usize, sizes: Sizes) -> Result<NewArray<Rect>> {
+fn scatter(context: &mut Seeded, site: &ShapeRef, count: usize, sizes: Sizes) -> Result<NewArray<Rect>> {
     let site = context.site(site)?;
-    let rects = psm_site::random_rects(&site, count, sizes, context.random().bits())?;
+    let rects = psm_site::random_rects(&site, count, sizes, context.draw_seed())?;
     context.spend(count)?;
     Ok(NewArray::of(rects))
 }
 
 fn packed(
-    context: &mut Context,
+    context: &mut Seeded,
     site: &Site,
     alignment: Alignment,
     asked: &[Rect],
     [gap, setback]: [f64; 2],
     iterations: usize,
 ) -> Result<Vec<Rect>> {
-    let seed = context.random().bits();
+    let seed = context.draw_seed();
     let packing = Packing { gap, setback, iterations, seed, should_stop: &|| context.is_cancelled() };
     let placed = psm_site::pack(site, alignment, asked, &packing)?;
     context.check_cancelled()?;

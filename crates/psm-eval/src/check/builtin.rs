@@ -170,7 +170,7 @@ impl<'m> Checker<'m> {
         let slot_count = first + signature.parameters.len().max(positions.len());
         let mut bound = Bound {
             builtin,
-            call: BuiltinCall { arguments: Vec::new(), slot_count, span },
+            call: BuiltinCall { arguments: Vec::new(), slot_count, is_random: signature.is_random, span },
             written: positions.iter().zip(&given).map(|(at, one)| (first + at, &one.written.value)).collect(),
             result: instantiated(signature.result, signature.result.first_type(), generic),
         };

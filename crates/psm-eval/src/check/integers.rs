@@ -45,7 +45,7 @@ impl Typed {
         if is_small || self.ty.base != Base::Int && self.wholeness != Wholeness::Int {
             return self;
         }
-        let call = BuiltinCall { arguments: vec![(0, self.expr)], slot_count: 1, span };
+        let call = BuiltinCall { arguments: vec![(0, self.expr)], slot_count: 1, is_random: false, span };
         Typed::new(Expr::Builtin(all_digits, call.into()), Type::ANY)
     }
 }

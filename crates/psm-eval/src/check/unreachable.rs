@@ -106,8 +106,7 @@ impl Checker<'_> {
             | Expr::Compare(_, pair)
             | Expr::Arithmetic(_, pair, _) => pair.iter().all(|operand| self.is_pure(operand)),
             Expr::Builtin(_, call) => {
-                !["rand", "chance", "choose", "Force"].iter().any(|word| self.text(call.span).contains(word))
-                    && call.arguments.iter().all(|(_, argument)| self.is_pure(argument))
+                !call.is_random && call.arguments.iter().all(|(_, argument)| self.is_pure(argument))
             }
             _ => false,
         }

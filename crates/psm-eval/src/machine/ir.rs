@@ -279,6 +279,7 @@ pub struct BuiltinCall {
     /// In the order written, each with its position; a member's receiver is at 0.
     pub arguments: Vec<(usize, Expr)>,
     pub slot_count: usize,
+    pub is_random: bool,
     pub span: Span,
 }
 

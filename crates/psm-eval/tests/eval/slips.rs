@@ -15,6 +15,8 @@ fn correct_programs_are_not_warned_of() {
         r#"rules { a :: set("zone", 2) repeat("x", {25%}) m.; } rules (solids()[0]) { r :: print(solids().where(@zone == 2).length) nil; }"#,
         r#"rules { a :: comp("f") { front: b., aslant: c., side: d., horizontal: e., all: nil }; }"#,
         r#"rules { a :: comp("f") { side && piece.sx > 4: b., side: c., chance(0.5): d., chance(0.5): e., false: f. }; }"#,
+        r#"Shape lot = shape { I("rect", {90, 90}) };
+           rules { a :: comp("f") { randomRects(lot, 1, 9, 9)[0].angle > 0: b., randomRects(lot, 1, 9, 9)[0].angle > 0: c. }; }"#,
         r#"rules { a :: comp("f") { front: b, top: b }; b :: inset(0.1) { top: c., back: d., all: e. }; }"#,
         r#"rules { a :: I("rect", {2, 2}) extrude(1) comp("f") { side: b. }; }"#,
         r#"rules { a :: I("box", {1, 1, 1}) modify("f") { top: S(0.5, 1, 0.5) } comp("f") { aslant: b. }; }"#,

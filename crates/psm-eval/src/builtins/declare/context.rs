@@ -40,6 +40,28 @@ pub struct Context<'c, 'a> {
 /// The context of a built-in that depends on what earlier pieces did, or does what later ones could see.
 pub struct InOrder<'c, 'a>(Context<'c, 'a>);
 
+/// The context of a built-in that also draws random numbers.
+pub struct Seeded<'c, 'a>(Context<'c, 'a>);
+
+/// What a built-in can ask for before its parameters.
+pub trait Access {
+    const IS_RANDOM: bool = false;
+}
+
+impl Access for &Context<'_, '_> {}
+
+impl Access for &mut Context<'_, '_> {}
+
+impl Access for &mut InOrder<'_, '_> {}
+
+impl Access for &mut Random {
+    const IS_RANDOM: bool = true;
+}
+
+impl Access for &mut Seeded<'_, '_> {
+    const IS_RANDOM: bool = true;
+}
+
 #[inline(always)]
 pub fn without_context<T>(call: &mut Call, run: impl FnOnce(&mut Arguments) -> Result<T>) -> Result<T> {
     run(&mut Arguments(call.arguments()))
@@ -107,19 +129,38 @@ impl InOrder<'_, '_> {
     }
 }
 
-impl<'c, 'a> Deref for InOrder<'c, 'a> {
-    type Target = Context<'c, 'a>;
+impl Seeded<'_, '_> {
+    pub fn enter<T>(call: &mut Call, run: impl FnOnce(&mut Seeded, &mut Arguments) -> Result<T>) -> Result<T> {
+        Context::enter(call, |context, arguments| {
+            run(&mut Seeded(Context { machine: context.machine, ..*context }), arguments)
+        })
+    }
 
-    fn deref(&self) -> &Self::Target {
-        &self.0
+    /// The next number of the current node's stream, to start another from.
+    pub fn draw_seed(&mut self) -> u64 {
+        self.machine.random.bits()
     }
 }
 
-impl DerefMut for InOrder<'_, '_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
-    }
+macro_rules! deref_to_context {
+    ($($wider:ident),*) => {$(
+        impl<'c, 'a> Deref for $wider<'c, 'a> {
+            type Target = Context<'c, 'a>;
+
+            fn deref(&self) -> &Self::Target {
+                &self.0
+            }
+        }
+
+        impl DerefMut for $wider<'_, '_> {
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                &mut self.0
+            }
+        }
+    )*};
 }
+
+deref_to_context!(InOrder, Seeded);
 
 /// What depends on order only at times.
 impl Context<'_, '_> {
@@ -180,10 +221,6 @@ impl<'a> Context<'_, 'a> {
     #[inline]
     pub fn segments(&self) -> u32 {
         self.machine.segments()
-    }
-
-    pub fn random(&mut self) -> &mut Random {
-        &mut self.machine.random
     }
 
     /// Counts work that is worth this many steps.

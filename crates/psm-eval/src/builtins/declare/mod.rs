@@ -16,7 +16,7 @@ use crate::machine::Call;
 use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
 use crate::value::Value;
 pub use arrays::{Array, Members, NewArray, PerMember, Shapes};
-pub use context::{Context, InOrder, ShapeReader, without_context};
+pub use context::{Access, Context, InOrder, Seeded, ShapeReader, without_context};
 pub use convert::{
     Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text, as_object, coordinates,
     type_mismatch,
@@ -66,7 +66,8 @@ pub struct Entry {
 /// - The type of a parameter is any [`PsmType`] that is [`FromValue`]; `usize`, for an int that may not be negative; an
 ///   `Option`, whose default is shown as `auto`; or, for the last, a [`Rest`].
 /// - The result is any [`Output`].
-/// - Before the parameters it may ask for `&`[`Context`], `&mut` [`Context`], `&mut Random` or `&mut` [`InOrder`].
+/// - Before the parameters it may ask for `&`[`Context`], `&mut` [`Context`], `&mut Random`, `&mut` [`Seeded`] or
+///   `&mut` [`InOrder`].
 /// - After the example, `#[property]` drops the parentheses, and `#[each]` or `#[operation(Reshape)]` picks another
 ///   [`Action`] than `Function`.
 macro_rules! builtins {
@@ -124,7 +125,8 @@ macro_rules! entry {
                 { _arguments.take::<$ty>(stringify!($parameter))? }
             ),*)
         );
-        (entry!(@signature $kind $result, declare::Signature::new(stringify!($name), PARAMETERS)), action)
+        let signature = declare::Signature::new(stringify!($name), PARAMETERS)$(.with_access::<$access>())?;
+        (entry!(@signature $kind $result, signature), action)
     }};
 
     (@signature [operation $options:tt] $result:ty, $signature:expr) => { $signature };

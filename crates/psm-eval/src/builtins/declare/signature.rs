@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::context::Access;
 use crate::types::Type;
 use crate::value::quoted;
 
@@ -129,6 +130,8 @@ pub struct Signature {
     pub result: Accepts,
     /// Written with no parentheses.
     pub is_property: bool,
+    /// Two calls with the same arguments can differ.
+    pub is_random: bool,
 }
 
 /// The constructors run while psm is compiled, so a declaration that breaks an assertion does not build.
@@ -150,7 +153,12 @@ impl Signature {
             parameters,
             result: Accepts::NOTHING,
             is_property: false,
+            is_random: false,
         }
+    }
+
+    pub const fn with_access<A: Access>(self) -> Signature {
+        Signature { is_random: A::IS_RANDOM, ..self }
     }
 
     pub const fn giving(self, result: Accepts) -> Signature {
