@@ -57,7 +57,8 @@ pub fn read(unit: &Unit, name: &str, text: &str) -> Result<Define, Diagnostic> {
             Statement::Param(param) if param.slot == slot => Some(param.span),
             _ => None,
         });
-        let message = format!("-D gives `{name}` the value {}, but it is {}", quoted(text), ty.with_article());
+        let shown = quoted(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text));
+        let message = format!("-D gives `{name}` the value {shown}, but it needs {}", ty.with_article());
         Diagnostic::error(span, message).with_hint(allowed(ty))
     })
 }

@@ -8,7 +8,7 @@ use psm_site::{Alignment, Field, FieldAxis, FieldGuides, Radial};
 
 use super::declare::{Accepts, Angle, Array, Context, FromValue, InOrder, NewArray, Role};
 use super::declare::{builtins, coordinates, object, psm_type};
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, counted};
 use crate::types::{Base, Type};
 use crate::value::{ShapeRef, Value};
 
@@ -27,7 +27,8 @@ builtins!(
     ) -> Result<Field> {
         let (count, buffers) = (axes.len(), axisBuffers.to_vec()?);
         if !buffers.is_empty() && buffers.len() != count {
-            return Err(Failure::new(format!("`axes` has {count} members but `axisBuffers` has {}", buffers.len())));
+            let members = counted(count, "member");
+            return Err(Failure::new(format!("`axes` has {members} but `axisBuffers` has {}", buffers.len())));
         }
         let axis = |(at, ends): (usize, Vec<DVec2>)| {
             let ends = ends.try_into().map_err(|_| Failure::new("an axis is two plan points, {from, to}"))?;

@@ -45,7 +45,9 @@ impl Field {
         let length = angles.first().map_or(0, Vec::len);
         if let Some(at) = angles.iter().position(|list| list.len() != length) {
             let found = angles[at].len();
-            return Err(Error::new(format!("list {at} of the matrix has {found} angles, but list 0 has {length}")));
+            return Err(Error::new(format!(
+                "the matrix's lists differ in length: list 0 has {length}, and list {at} has {found}"
+            )));
         }
         if angles.len() < 2 || length < 2 {
             return Err(Error::new("a field needs at least 2 × 2 angles, one for each corner of a cell"));

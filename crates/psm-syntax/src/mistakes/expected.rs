@@ -22,7 +22,7 @@ const EXPECTATIONS: &[(&[Rule], &str, &str)] = &[
         "start with a declaration, a call, `if`, `for` or `rules { … }`",
     ),
     (&[Rule::chain], "an operation or a successor", "`terminal` or `name.` keeps the shape, and `nil` discards it"),
-    (&[Rule::arm], "a selector", "an arm is `selector: chain`, as in `top: roof`"),
+    (&[Rule::arm, Rule::selector], "a selector", "an arm is `selector: chain`, as in `top: roof`"),
     (&[Rule::parameter], "a parameter", "a parameter is a type and a name, as in `int floors`"),
     (
         &[Rule::expression, Rule::number, Rule::argument, Rule::lone_expression],
