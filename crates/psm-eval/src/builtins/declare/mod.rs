@@ -16,7 +16,7 @@ use crate::machine::Call;
 use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
 use crate::value::Value;
 pub use arrays::{Array, Members, NewArray, PerMember, Shapes};
-pub use context::{Access, Context, InOrder, Seeded, ShapeReader, without_context};
+pub use context::{Context, InOrder, Seeded, ShapeReader, without_context};
 pub use convert::{
     Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text, as_object, coordinates,
     type_mismatch,
