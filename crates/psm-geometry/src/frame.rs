@@ -105,6 +105,12 @@ impl Frame {
         self.axes.determinant() < 0.0
     }
 
+    /// With its x turned round, if that makes it right-handed.
+    pub fn unmirrored(&self) -> Frame {
+        let x_axis = if self.is_mirrored() { -self.axes.x_axis } else { self.axes.x_axis };
+        Frame { axes: DMat3 { x_axis, ..self.axes }, ..*self }
+    }
+
     /// Turned about its own x, then y, then z, as they were before. Quarter turns are exact.
     pub fn rotated(&self, angles: DVec3) -> Frame {
         let [x, y, z] = angles.to_array().map(unit_at);

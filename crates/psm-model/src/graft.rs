@@ -8,16 +8,20 @@ impl Model {
     /// A model that holds only `stem`, the nodes from a root down to one, numbered from 0.
     pub fn offshoot(&self, stem: &[NodeId]) -> Model {
         let mut offshoot = Model { styles: self.styles.clone(), ..Model::new(self.names.clone()) };
+        let inheritance = self.elements_around(stem);
+        offshoot.marks = inheritance.copied_from(&self.marks, stem);
         stem.iter().fold(NodeId::NONE, |parent, &node| {
+            offshoot.enter_element(inheritance.copy_of(self.element_of_node(node)));
             let piece = (&self.shape(node), self.place(node));
             offshoot.add_node(parent, self.symbol(node), Some(piece), self.style(node), self.source(node))
         });
+        inheritance.seal(&mut offshoot, self.current_element());
         offshoot
     }
 
     /// Adds what has grown in an offshoot, as if it had been derived here. With no stem, it adds whole trees.
     pub fn graft(&mut self, stem: &[NodeId], other: Model) {
-        let before = self.mark();
+        let (before, inheritance) = (self.mark(), self.elements_around(stem));
         let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
         let styles = &self.styles.append(other.styles, &symbols);
         let stem_shapes: &Vec<_> = &stem.iter().map(|node| self.nodes[node.0].received).collect();
@@ -30,6 +34,9 @@ impl Model {
         self.roots.extend(other.roots.into_iter().map(|(root, site)| (relocation.node_id(root), site)));
         let shifted = |at: u32| at - stem.len() as u32 + before.nodes;
         self.hidden.extend(other.hidden.into_iter().map(|range| shifted(range.start)..shifted(range.end)));
+        let (node, style) = (|node| relocation.node_id(node), |style: StyleId| styles[style.index()]);
+        inheritance.graft(&mut self.marks, (other.marks, before), node, style);
+        self.listings.extend(other.listings);
         self.drawings.extend(other.drawings);
         for (name, report) in other.reports {
             self.reports.entry(symbols[name.index()]).or_default().merge(&report);

@@ -2,31 +2,38 @@
 //!
 //! Start with [`Model`], then [`Terminal`], [`Query`] and [`Summary`]. Below them, `records`, `packed`, `templates` and
 //! `chunked` keep a shape in few bytes, and `graft` joins trees that were derived on different threads.
+//! [`Elements`] and [`Schedule`] are what a program has marked and listed.
 
 #![warn(missing_docs)]
 
 mod chunked;
+mod elements;
 mod files;
 mod graft;
 mod model;
 mod names;
 mod packed;
+mod quantities;
 mod query;
 mod records;
 mod runs;
+mod schedule;
 mod style;
 mod sum;
 mod summary;
 mod templates;
 mod terminal;
 
+pub use elements::{Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Marking, Trimmed};
 pub use files::{Files, MemoryFiles};
 pub use model::{Drawing, DrawingKind, Mark, Model};
 pub use names::{Names, Symbol};
 pub use packed::Place;
+pub use quantities::Quantities;
 pub use query::{Query, QueryScope};
 pub use records::NodeId;
+pub use schedule::{Schedule, ScheduleColumn};
 pub use style::{Appearance, AppearanceId, AttributeValue, Color, Style, StyleId, Styles, Texture};
-pub use sum::{Report, Sum};
+pub use sum::{Report, Sum, tenths_of_a_millimetre};
 pub use summary::{LabelTotals, MaterialTotals, Summary, Totals};
 pub use terminal::{Kind, PlainBox, Terminal, TerminalId};

@@ -8,8 +8,10 @@ use psm_geometry::Shape;
 use rustc_hash::FxBuildHasher;
 
 use crate::chunked::Chunked;
+use crate::elements::{self, Marks};
 use crate::packed::{self, PackedShapes};
 use crate::records::{Node, OwnShape, TerminalRecord};
+use crate::schedule::Listing;
 use crate::{Names, NodeId, Place, Report, StyleId, Styles, Symbol};
 
 /// What `draw` showed, as lines of plan points. It is in no count.
@@ -39,6 +41,7 @@ pub struct Mark {
     pub(crate) terminals: u32,
     pub(crate) own_shapes: u32,
     pub(crate) shapes: packed::End,
+    pub(crate) marks: elements::End,
 }
 
 /// A tree of named nodes, each with the shape that it received, and the terminals that they left. Ids are valid only
@@ -62,6 +65,8 @@ pub struct Model {
     pub(crate) roots: Vec<(NodeId, Option<usize>)>,
     /// Nodes that are no part of the tree but may still be referred to; ascending and apart.
     pub(crate) hidden: Vec<Range<u32>>,
+    pub(crate) marks: Marks,
+    pub(crate) listings: Vec<Listing>,
 }
 
 impl Model {
@@ -214,6 +219,7 @@ impl Model {
             terminals: self.terminals.len() as u32,
             own_shapes: self.own_shapes.len() as u32,
             shapes: self.shapes.end(),
+            marks: self.marks.end(),
         }
     }
 
@@ -224,12 +230,14 @@ impl Model {
         self.terminals.truncate(mark.terminals as usize);
         self.own_shapes.truncate(mark.own_shapes as usize);
         self.shapes.truncate(mark.shapes);
+        self.marks.truncate(mark.marks);
         self.unhide_since(mark);
     }
 
     /// Takes all that was derived since `mark` out of the tree, but keeps its ids readable.
     pub fn hide(&mut self, mark: Mark) {
         self.unhide_since(mark);
+        self.marks.discard(mark.marks);
         self.hidden.push(mark.nodes..self.nodes.len() as u32);
         for terminal in mark.terminals..self.terminals.len() as u32 {
             self.terminals[terminal].remove();

@@ -93,6 +93,13 @@ pub enum AttributeValue {
     List(Arc<[AttributeValue]>),
 }
 
+impl AttributeValue {
+    /// Missing if it is anything else.
+    pub fn as_number(&self) -> Option<f64> {
+        if let AttributeValue::Number(number) = self { Some(*number) } else { None }
+    }
+}
+
 impl Eq for AttributeValue {}
 
 impl Hash for AttributeValue {

@@ -84,3 +84,9 @@ impl Report {
         (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
     }
 }
+
+/// Equal for lengths that a builder would call equal. Designers' numbers often end in a half, so it rounds just below
+/// that, where their noise cannot part them.
+pub fn tenths_of_a_millimetre(metres: f64) -> i64 {
+    (metres * 1e4 + 0.5003).floor() as i64
+}

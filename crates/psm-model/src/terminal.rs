@@ -1,4 +1,4 @@
-//! The finished elements of a model.
+//! The finished shapes of a model.
 
 use std::sync::Arc;
 
@@ -168,7 +168,7 @@ pub struct PlainBox<'a> {
 /// A view of one terminal.
 #[derive(Clone, Copy)]
 pub struct Terminal<'a> {
-    model: &'a Model,
+    pub(crate) model: &'a Model,
     id: TerminalId,
     record: TerminalRecord,
 }
@@ -213,6 +213,11 @@ impl<'a> Terminal<'a> {
             Stored::Packed(packed) => self.model.shapes.unpack(packed),
             Stored::Whole(shape) => shape.clone(),
         }
+    }
+
+    /// As it was derived, before any cut or edit.
+    pub fn uncut_shape(&self) -> Shape {
+        self.own_shape().map_or_else(|| self.model.shape(self.node()), |own| self.model.shapes.unpack(own.derived))
     }
 
     /// Much quicker than [`Terminal::shape`], but it may miss a box that was edited.

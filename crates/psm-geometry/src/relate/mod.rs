@@ -58,6 +58,19 @@ impl ShapeSet {
         Ok(self.any_near(shape, skip, |prepared, member| prepared.intersects(member)))
     }
 
+    /// The indices, in order, of the members that share volume with `shape`.
+    pub fn intersecting(&self, shape: &Shape) -> Vec<usize> {
+        let slot = BodySlot::new();
+        let (prepared, mut near) = (self.prepare(shape, &slot), self.around(shape));
+        near.retain(|&at| prepared.intersects(&self.member(at)));
+        near
+    }
+
+    /// The indices, in order, of the members whose bounding boxes in the world meet that of `shape`.
+    pub fn around(&self, shape: &Shape) -> Vec<usize> {
+        if shape.is_empty() { Vec::new() } else { self.near(shape.world_bounds().grown(shape.tolerance()), None) }
+    }
+
     /// Whether any member shares surface, but no volume, with `shape`.
     pub fn touches(&self, shape: &Shape, skip: Option<usize>) -> Result<bool> {
         Ok(self.any_near(shape, skip, |prepared, member| prepared.touches(member)))
