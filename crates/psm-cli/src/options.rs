@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use psm_eval::RunOptions;
-use psm_lang::{Cut, Engine, Options, Output, OutputOptions, SiteUnits, View};
+use psm_lang::{Cut, Engine, Merge, Options, Output, OutputOptions, SiteUnits, View};
 use psm_view::Overrides;
 
 use crate::console::DiagnosticStyle;
@@ -161,7 +161,7 @@ pub struct Doc {
 /// The options of every command that derives.
 #[derive(Args, Clone)]
 pub struct Common {
-    /// An output: .glb .gltf .obj .stl .ifc .png .svg .dxf .geojson .html .csv or .json
+    /// An output: .glb .gltf .obj .stl .ifc .png .svg .dxf .geojson .html .csv .xlsx or .json
     #[arg(short, long = "output", value_name = "FILE", value_parser = Target::parse, value_hint = ValueHint::FilePath)]
     pub outputs: Vec<Target>,
     /// Set a param; units are allowed
@@ -215,6 +215,12 @@ pub struct Common {
     /// Whether glTF uses EXT_mesh_gpu_instancing; by default, large models do
     #[arg(long, value_name = "on|off", value_parser = values::switch, help_heading = "Outputs")]
     pub instancing: Option<bool>,
+    /// Join the meshes of glTF and OBJ: one object for each element, or for each look
+    #[arg(long, value_name = "element|look", value_parser = values::merge, help_heading = "Outputs")]
+    pub merge: Option<Merge>,
+    /// Write the parts of each element to IFC too, such as the bricks of a wall
+    #[arg(long, help_heading = "Outputs")]
+    pub parts: bool,
 
     /// How many threads to use; by default, one for each core
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256), help_heading = "Limits")]
@@ -254,8 +260,15 @@ impl Common {
     }
 
     pub fn output_options(&self) -> OutputOptions {
-        let Common { voids, view, size: (width, height), cut, instancing, .. } = *self;
-        OutputOptions::new().voids(voids).view(view).size(width, height).cut(cut).instancing(instancing)
+        let Common { voids, view, size: (width, height), cut, instancing, merge, parts, .. } = *self;
+        OutputOptions::new()
+            .voids(voids)
+            .view(view)
+            .size(width, height)
+            .cut(cut)
+            .instancing(instancing)
+            .merge(merge)
+            .parts(parts)
     }
 
     pub fn outputs_to(&self, targets: &[Target]) -> Vec<Output> {

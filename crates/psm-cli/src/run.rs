@@ -31,7 +31,8 @@ fn derive_and_write(program: &Program, common: &Common, console: &Console) -> Re
             return derived;
         }
         if !common.quiet {
-            let tables = quantities::tables(&derivation.summary());
+            let tables =
+                quantities::tables(&derivation.quantities().map_err(|error| progress.aside(|| console.refuse(error)))?);
             progress.aside(|| console.write(&tables));
         }
         progress.writing();

@@ -22,6 +22,6 @@ impl Target {
 
     /// Whether it holds shapes, and not only their quantities.
     pub fn shows_shapes(&self) -> bool {
-        !matches!(self.format.extension(), "csv" | "json")
+        !matches!(self.format.extension(), "csv" | "xlsx" | "json")
     }
 }

@@ -1,6 +1,6 @@
 //! Reading the values of options.
 
-use psm_lang::{Axis, Cut, SiteUnits, View};
+use psm_lang::{Axis, Cut, Merge, SiteUnits, View};
 use psm_model::Query;
 use psm_syntax::FileId;
 use psm_syntax::ast::{ExpressionKind, Number};
@@ -40,6 +40,14 @@ pub fn switch(text: &str) -> Result<bool, &'static str> {
         "on" => Ok(true),
         "off" => Ok(false),
         _ => Err("give on or off"),
+    }
+}
+
+pub fn merge(text: &str) -> Result<Merge, &'static str> {
+    match text.to_lowercase().as_str() {
+        "element" => Ok(Merge::Element),
+        "look" => Ok(Merge::Look),
+        _ => Err("give element or look"),
     }
 }
 

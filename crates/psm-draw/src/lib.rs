@@ -18,4 +18,4 @@ pub mod text;
 pub mod texture;
 
 pub use render::write_png;
-pub use spec::{Cut, ExportSpec, View};
+pub use spec::{Cut, ExportSpec, Merge, View};

@@ -34,6 +34,16 @@ pub struct Cut {
     pub position: f64,
 }
 
+/// Which terminals make one object of a glTF or OBJ file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Merge {
+    /// The parts of one element. Other terminals are joined by their label, within their room or storey.
+    Element,
+    /// All that look the same.
+    Look,
+}
+
 /// What to draw or write, and how. Start from [`ExportSpec::new`], and set its fields.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -48,6 +58,10 @@ pub struct ExportSpec<'a> {
     pub segments: u32,
     /// Forces `EXT_mesh_gpu_instancing` on or off.
     pub instancing: Option<bool>,
+    /// Joins the meshes of glTF and OBJ, which are then not instanced.
+    pub merge: Option<Merge>,
+    /// Whether IFC has the parts of each element too.
+    pub parts: bool,
     /// Of a picture.
     pub view: View,
     /// Of a picture, in pixels.
@@ -67,6 +81,8 @@ impl<'a> ExportSpec<'a> {
             voids: false,
             segments: 64,
             instancing: None,
+            merge: None,
+            parts: false,
             view: View::Iso,
             size: (1600, 1200),
             cut: None,

@@ -14,6 +14,8 @@ pub enum Base {
     Field,
     Rect,
     Agent,
+    /// It has no name in a program, where `var` can hold one.
+    Schedule,
     /// Known only at run time, like an attribute.
     Any,
     Void,
@@ -137,7 +139,11 @@ impl Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let unnamed = if self.base == Base::Void { "void" } else { "var" };
+        let unnamed = match self.base {
+            Base::Void => "void",
+            Base::Schedule => "Schedule",
+            _ => "var",
+        };
         out.write_str(Base::NAMES.iter().find(|(_, base)| *base == self.base).map_or(unnamed, |(name, _)| name))?;
         out.write_str(&"[]".repeat(self.dimensions.into()))
     }

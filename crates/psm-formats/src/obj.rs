@@ -18,6 +18,7 @@ use psm_model::{Color, TerminalId, Texture};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::merge;
 use crate::names::UniqueNames;
 use crate::sink::Sink;
 use crate::stream::{BATCHES_AT_ONCE, write_batches};
@@ -25,7 +26,8 @@ use crate::stream::{BATCHES_AT_ONCE, write_batches};
 const BATCH: usize = 256;
 
 struct Object<'a> {
-    label: &'a str,
+    /// Missing if it continues the object before it.
+    name: Option<&'a str>,
     finish: FinishKey,
     surface: Surface,
     curved_faces: Vec<bool>,
@@ -50,8 +52,15 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
     let mut palette = Palette::new(export.model);
     let (mut unique, mut materials) = (UniqueNames::default(), Vec::new());
     let mut next = Indices { object: 1, material: 0, point: 1, coordinate: 1 };
-    for window in export.terminals.chunks(4 * BATCH * BATCHES_AT_ONCE) {
-        let objects = window.par_iter().filter_map(|&id| Object::new(export, id).transpose());
+    let merged = export.merge.map(|merge| merge::objects(export, merge)).unwrap_or_default();
+    let names: FxHashMap<_, _> = merged.iter().map(|object| (object.terminals[0], one_word(&object.name))).collect();
+    let in_order: Vec<_> = merged.iter().flat_map(|object| &object.terminals).copied().collect();
+    let name_of = |id| match export.merge {
+        Some(_) => names.get(&id).map(String::as_str),
+        None => Some(export.model.terminal(id).label()),
+    };
+    for window in export.merge.map_or(export.terminals, |_| &in_order).chunks(4 * BATCH * BATCHES_AT_ONCE) {
+        let objects = window.par_iter().filter_map(|&id| Object::new(export, id, name_of(id)).transpose());
         let mut objects = objects.collect::<Result<Vec<_>>>()?;
         for object in &mut objects {
             next.material = palette.number(object.finish);
@@ -59,7 +68,7 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
                 materials.push(unique.claim(&one_word(&palette.get(next.material).name)));
             }
             object.indices = next;
-            next.object += 1;
+            next.object += usize::from(object.name.is_some());
             next.point += object.surface.points.len();
             next.coordinate += 3 * object.coordinates.len();
         }
@@ -95,13 +104,13 @@ fn one_word(text: &str) -> String {
 }
 
 impl<'a> Object<'a> {
-    fn new(export: &ExportSpec<'a>, id: TerminalId) -> Result<Option<Self>> {
+    fn new(export: &ExportSpec, id: TerminalId, name: Option<&'a str>) -> Result<Option<Self>> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(None) };
         let surface = Surface::of(&shape, export.segments);
         let curved_faces = if matches!(shape.form, Form::Box { .. }) { Vec::new() } else { surface.curved_faces() };
-        let (label, finish) = (terminal.label(), FinishKey::new(&terminal, kind));
+        let finish = FinishKey::new(&terminal, kind);
         let mut object =
-            Object { label, finish, surface, curved_faces, coordinates: Vec::new(), indices: Indices::default() };
+            Object { name, finish, surface, curved_faces, coordinates: Vec::new(), indices: Indices::default() };
         if let Some(picture) = leading_picture(terminal.appearance()) {
             let projection = Projection::new(&shape, repetition(picture)?);
             let triangles = object.surface.triangles().zip(object.surface.faces.iter());
@@ -120,9 +129,12 @@ impl<'a> Object<'a> {
 
     fn push_to(&self, text: &mut Vec<u8>, cache: &mut NumberCache, material: &str) {
         let Indices { object, point: first_point, coordinate: first_coordinate, .. } = self.indices;
-        ["o ", self.label, "."].iter().for_each(|part| text.push_text(part));
-        text.push_integer(object);
-        ["\nusemtl ", material].iter().for_each(|part| text.push_text(part));
+        if let Some(name) = self.name {
+            ["o ", name, "."].iter().for_each(|part| text.push_text(part));
+            text.push_integer(object);
+            text.push(b'\n');
+        }
+        ["usemtl ", material].iter().for_each(|part| text.push_text(part));
         self.surface.points.iter().for_each(|point| cache.push_line(text, "\nv", &point.to_array()));
         self.coordinates.iter().flatten().for_each(|place| cache.push_line(text, "\nvt", &place.to_array()));
         let push_point = |text: &mut Vec<u8>, point: u32| {

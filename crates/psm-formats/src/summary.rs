@@ -3,11 +3,38 @@
 use std::io::{self, Write};
 
 use psm_draw::ExportSpec;
+use psm_draw::text::rounded;
 use psm_import::Result;
-use psm_model::{Kind, Summary};
+use psm_model::{AttributeValue, Kind, Quantities, Summary};
 use serde_json::{Map, Value, json};
 
+use crate::attribute::to_json;
+
 /// What a `.json` output holds.
+pub fn quantities_json(quantities: &Quantities) -> Value {
+    let elements = quantities.elements.iter().map(|row| {
+        json!({"kind": row.kind.name(), "type": row.type_name, "count": row.count, "volume": row.volume, "area": row.area})
+    });
+    let schedules = quantities.schedules.iter().map(|schedule| {
+        let row = |cells: &Vec<Option<AttributeValue>>| {
+            let names = schedule.columns.iter().map(|column| column.name.to_string());
+            Value::Object(names.zip(cells.iter().map(|cell| cell.as_ref().map_or(Value::Null, denoised))).collect())
+        };
+        (schedule.name.to_string(), schedule.rows.iter().map(row).collect())
+    });
+    let mut json = summary_json(&quantities.pieces);
+    if let Value::Object(fields) = &mut json {
+        fields.shift_insert(1, "elements".into(), elements.collect());
+        fields.insert("schedules".into(), Value::Object(schedules.collect()));
+    }
+    json
+}
+
+fn denoised(value: &AttributeValue) -> Value {
+    value.as_number().map_or_else(|| to_json(value), |number| to_json(&AttributeValue::Number(rounded(number))))
+}
+
+/// The fields of [`quantities_json`] that are about pieces.
 pub fn summary_json(summary: &Summary) -> Value {
     let [solids, voids, sheets] = [Kind::Solid, Kind::Void, Kind::Sheet].map(|kind| summary.totals(kind));
     let corner = |point: glam::DVec3| (point + 0.0).to_array();
@@ -35,7 +62,7 @@ pub fn summary_json(summary: &Summary) -> Value {
 }
 
 pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
-    let summary = summary_json(&Summary::new(export.model, export.terminals));
+    let summary = quantities_json(&Quantities::new(export.model, export.terminals, export.segments)?);
     serde_json::to_writer_pretty(&mut *out, &summary).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use indexmap::IndexSet;
 use psm_draw::ExportSpec;
 use psm_draw::text::PushText;
-use psm_geometry::Number;
 use psm_import::Result;
-use psm_model::{AttributeValue, Kind, Model, Symbol, TerminalId};
+use psm_model::{AttributeValue, Elements, Kind, Model, Symbol, TerminalId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use crate::attribute::attribute_text;
 use crate::names::UniqueNames;
 use crate::stream::write_batches;
 
@@ -33,14 +33,21 @@ pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
         styles.flat_map(|style| model.styles.exported_attributes(style)).map(|(name, _)| name).collect();
 
     let mut names = UniqueNames::default();
+    let elements = model.has_elements().then(|| Elements::new(model, export.terminals, export.segments));
     let headings = COLUMNS.into_iter().chain(attributes.iter().map(|&name| model.names.text(name)));
+    let headings = headings.chain(elements.as_ref().map(|_| "element"));
     let mut header = csv::Writer::from_writer(Vec::new());
     header.write_record(headings.map(|name| names.claim(&spreadsheet_text(name)))).map_err(io::Error::from)?;
     out.write_all(&finish(header)?)?;
-    Ok(write_batches(out, export.terminals, 1024, |batch| rows(model, batch, &attributes))?)
+    Ok(write_batches(out, export.terminals, 1024, |batch| rows(model, batch, &attributes, elements.as_ref()))?)
 }
 
-fn rows(model: &Model, terminals: &[TerminalId], attributes: &Attributes) -> io::Result<Vec<u8>> {
+fn rows(
+    model: &Model,
+    terminals: &[TerminalId],
+    attributes: &Attributes,
+    elements: Option<&Elements>,
+) -> io::Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut cell = Vec::new();
     let mut attribute_cells = (None, Vec::new());
@@ -70,7 +77,9 @@ fn rows(model: &Model, terminals: &[TerminalId], attributes: &Attributes) -> io:
                 }
             }
         }
-        table.write_record(&attribute_cells.1)?;
+        attribute_cells.1.iter().try_for_each(|cell| table.write_field(cell))?;
+        table
+            .write_record(elements.map(|all| terminal.element().map(|one| all.designation(one)).unwrap_or_default()))?;
     }
     finish(table)
 }
@@ -82,15 +91,6 @@ fn finish(table: csv::Writer<Vec<u8>>) -> io::Result<Vec<u8>> {
 fn push_value(cell: &mut Vec<u8>, value: &AttributeValue) {
     match value {
         AttributeValue::Number(number) => cell.push_number(*number),
-        other => cell.push_text(&spreadsheet_text(&shown(other))),
-    }
-}
-
-fn shown(value: &AttributeValue) -> String {
-    match value {
-        AttributeValue::Number(number) => Number(*number).to_string(),
-        AttributeValue::Boolean(truth) => truth.to_string(),
-        AttributeValue::Text(text) => text.to_string(),
-        AttributeValue::List(items) => format!("{{{}}}", items.iter().map(shown).collect::<Vec<_>>().join(", ")),
+        other => cell.push_text(&spreadsheet_text(&attribute_text(other))),
     }
 }

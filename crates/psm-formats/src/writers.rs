@@ -7,7 +7,7 @@ use psm_geometry::Number;
 use psm_import::{Error, Result};
 
 use crate::sink::Sink;
-use crate::{geojson, glb, ifc, obj, stl, summary, table};
+use crate::{geojson, glb, ifc, obj, stl, summary, table, xlsx};
 
 /// Every format, in the order in which messages list them.
 pub const WRITERS: &[Writer] = &[
@@ -21,6 +21,7 @@ pub const WRITERS: &[Writer] = &[
     Writer::new("dxf", Action::Section(drawing::write_dxf)),
     Writer::new("geojson", Action::Stream(geojson::write)),
     Writer::new("csv", Action::Stream(table::write)),
+    Writer::new("xlsx", Action::Stream(xlsx::write)),
     Writer::new("json", Action::Stream(summary::write)),
 ];
 

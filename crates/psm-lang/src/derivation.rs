@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use psm_eval::{Outcome, ParamState, Status};
 use psm_import::Fingerprints;
-use psm_model::{Model, Query, Summary, Terminal, TerminalId};
+use psm_model::{Elements, Model, Quantities, Query, Summary, Terminal, TerminalId};
 use psm_syntax::Diagnostic;
 
 use crate::messages::{Error, ErrorKind, Messages};
@@ -41,6 +41,18 @@ impl Derivation {
     /// Counts, volumes and areas by label and by material, the bounds, and the program's reports.
     pub fn summary(&self) -> Summary {
         self.install(|| Summary::new(self.model(), &self.terminals))
+    }
+
+    /// The [`summary`](Self::summary), with the elements by kind and type, and the program's schedules.
+    pub fn quantities(&self) -> Result<Quantities, Error> {
+        let count = || Quantities::new(self.model(), &self.terminals, self.run.segments);
+        let counted = self.install(|| psm_geometry::memory::guard(count)).and_then(|counted| counted);
+        counted.map_err(|cause| ErrorKind::Run.saying(format!("the elements cannot be measured: {cause}")))
+    }
+
+    /// The walls, windows and rooms that its terminals are parts of, with their storeys and buildings.
+    pub fn elements(&self) -> Elements<'_> {
+        Elements::new(self.model(), &self.terminals, self.run.segments)
     }
 
     /// The part that `terminals(query)` would find in a program. The model is shared, not copied.

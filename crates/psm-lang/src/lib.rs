@@ -57,7 +57,7 @@ pub use messages::{Error, ErrorKind, Messages};
 pub use options::{Feature, Options};
 pub use output::{Format, Output, OutputOptions};
 pub use program::Program;
-pub use psm_draw::{Cut, View};
+pub use psm_draw::{Cut, Merge, View};
 pub use psm_eval::{Host, ParamState};
 pub use psm_geometry::Axis;
 pub use psm_import::SiteUnits;
@@ -71,8 +71,9 @@ pub mod model {
     pub use glam::DVec3;
     pub use psm_geometry::{Bounds, Frame, Shape};
     pub use psm_model::{
-        Appearance, AttributeValue, Color, Kind, LabelTotals, MaterialTotals, Model, NodeId, Report, Sum, Summary,
-        Terminal, TerminalId, Totals,
+        Appearance, AttributeValue, Color, Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Kind,
+        LabelTotals, Marking, MaterialTotals, Model, NodeId, Quantities, Report, Schedule, ScheduleColumn, Sum,
+        Summary, Terminal, TerminalId, Totals,
     };
 }
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use psm_draw::{Cut, ExportSpec, View};
+use psm_draw::{Cut, ExportSpec, Merge, View};
 use psm_formats::{Sink, WRITERS, Writer};
 
 use crate::derivation::Derivation;
@@ -59,6 +59,8 @@ pub struct OutputOptions {
     size: Option<(u32, u32)>,
     cut: Option<Cut>,
     instancing: Option<bool>,
+    merge: Option<Merge>,
+    parts: bool,
 }
 
 impl OutputOptions {
@@ -92,10 +94,21 @@ impl OutputOptions {
         OutputOptions { instancing: is_used.into(), ..self }
     }
 
+    /// Joins the meshes of glTF and OBJ into fewer objects.
+    pub fn merge(self, merge: impl Into<Option<Merge>>) -> OutputOptions {
+        OutputOptions { merge: merge.into(), ..self }
+    }
+
+    /// Whether IFC has the parts of each element too, aggregated under it.
+    pub fn parts(self, are_written: bool) -> OutputOptions {
+        OutputOptions { parts: are_written, ..self }
+    }
+
     pub(crate) fn spec<'a>(&self, derivation: &'a Derivation) -> ExportSpec<'a> {
         let mut spec = ExportSpec::new(derivation.model(), &derivation.terminals);
         (spec.segments, spec.georeference) = (derivation.run.segments, derivation.run.outcome.georeference.as_ref());
         (spec.voids, spec.view, spec.cut, spec.instancing) = (self.voids, self.view, self.cut, self.instancing);
+        (spec.merge, spec.parts) = (self.merge, self.parts);
         spec.size = self.size.unwrap_or(spec.size);
         spec
     }

@@ -68,12 +68,13 @@ pub fn empty_page() -> String {
     start + &end
 }
 
-/// With `--select`, it holds nothing of the rest: also no report, print or drawing, which may tell of that.
+/// With `--select`, it holds nothing of the rest: also no report, schedule, print or drawing, which may tell of that.
 fn write_page(derivation: &Derivation, output: &OutputOptions, out: &mut dyn Write) -> psm_formats::Result<()> {
-    let mut model = status::description(derivation, output);
+    let mut model = status::description(derivation, output)?;
     let (mut transcript, mut drawings) = (Some(derivation.transcript()), &derivation.model().drawings[..]);
     let is_selection = derivation.is_selection();
     if is_selection {
+        model["summary"]["schedules"] = json!([]);
         (model["summary"]["reports"], transcript, drawings) = (json!({}), None, &[]);
     }
     let messages = status::messages(&[], &Sources::default(), transcript);

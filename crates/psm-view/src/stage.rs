@@ -123,14 +123,14 @@ impl Stage {
         if !derivation.has_model() {
             return self.show_failure(diagnostics, sources, run);
         }
-        let (scene, mut description) = tools::install(derivation, || {
+        let (scene, description) = tools::install(derivation, || {
             let scene = || {
                 psm_formats::viewer::scene(&tools::export_spec(derivation, &self.output), &derivation.model().drawings)
             };
             rayon::join(scene, || status::description(derivation, &self.output))
         });
-        let scene = match scene {
-            Ok(scene) => scene.into(),
+        let (scene, mut description) = match scene.and_then(|scene| Ok((scene.into(), description?))) {
+            Ok(both) => both,
             Err(error) => {
                 return self.show_failure(&[Diagnostic::error(None, error.to_string())], sources, run);
             }

@@ -52,7 +52,10 @@ impl Repl<'_> {
             ":help" => console.write(&doc::entry(argument).map_err(|unknown| console.tell(unknown))?),
             ":rules" => console.write(&self.text()),
             ":tree" => self.tree(unquoted)?,
-            ":stats" => console.write(&quantities::tables(&self.version()?.summary)),
+            ":stats" => {
+                let counted = self.version()?.derivation.quantities().map_err(|error| console.refuse(error))?;
+                console.write(&quantities::tables(&counted));
+            }
             ":delete" => {
                 let nothing = || console.fail(format!("nothing is named `{argument}`; :rules shows what there is"));
                 self.work.change(self.work.draft().without_name(argument).ok_or_else(nothing)?)?;

@@ -40,6 +40,8 @@ fn output_options(common: &Common) -> Vec<(&'static str, String)> {
         ("size", listed([common.size])),
         ("cut", listed(common.cut)),
         ("instancing", listed(common.instancing)),
+        ("merge", listed(common.merge)),
+        ("parts", listed(common.parts.then_some(true))),
     ]
 }
 
@@ -144,7 +146,7 @@ impl Setup {
                 _ if then == now => continue,
                 "outputs" if !keeps_outputs || then.is_none() || now.is_none() => continue,
                 "outputs" => {
-                    "its outputs were written with another --voids, --view, --size, --cut or --instancing".into()
+                    "its outputs were written with another --voids, --view, --size, --cut, --instancing, --merge or --parts".into()
                 }
                 "program" => "it was made with another program, or one of the imports has changed".into(),
                 "site" => "it was made with another site file, or that has changed".into(),

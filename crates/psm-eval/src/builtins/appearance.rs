@@ -57,6 +57,10 @@ impl<'v> AppearanceArguments<'v> {
         AppearanceArguments { first_key: Some(key), rest: values.as_slice().into() }
     }
 
+    pub fn color(color: Value) -> Self {
+        AppearanceArguments { first_key: Some("color"), rest: vec![color].into() }
+    }
+
     pub fn restyle(&self, context: &mut Context, style: StyleId) -> Result<StyleId> {
         let styles = context.styles();
         let (mut appearance, mut rest) = (styles.appearance(styles.get(style).appearance).clone(), &*self.rest);

@@ -6,6 +6,7 @@ use psm_geometry::{BooleanOp, Deferral, Deferred, Error, Operands, Shape};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::bodies::note_cuts;
 use super::declare::{Array, Context, FromValue, IfUsed, NewArray, ShapeReader, Shapes, builtins, psm_type, words};
 use crate::failure::Result;
 use crate::value::{FreeShape, ShapeRef, Value, reserve_operands};
@@ -176,6 +177,7 @@ fn combine_each(
     context.spend(firsts.len())?;
     let late_failure = context.late_failure();
     let mut results = Vec::with_capacity(if context.is_result_used { firsts.len() } else { 0 });
+    let mut changed = Vec::new();
     for batch in firsts.chunks(BATCH) {
         context.check_cancelled()?;
         let boolean = Boolean { op, operands: &others.operands, reader: context.shapes(), late_failure: &late_failure };
@@ -188,9 +190,14 @@ fn combine_each(
         let changes: Vec<_> =
             if let [only] = batch { vec![apply(only)] } else { batch.par_iter().with_max_len(64).map(apply).collect() };
         for (first, change) in batch.iter().zip(changes) {
-            results.extend(commit(context, first, change?, effect));
+            let change = change?;
+            if !matches!(change, Change::None) && edits(context, first, effect) {
+                changed.extend(first.terminal().filter(|&part| context.body_with_part(part).is_some()));
+            }
+            results.extend(commit(context, first, change, effect));
         }
     }
+    note_cuts(context, &changed, op, &others)?;
     if op == BooleanOp::Intersect && firsts.iter().any(|first| edits(context, first, effect)) {
         let kept: FxHashSet<_> = firsts.iter().map(ShapeRef::identity).collect();
         delete(context, others.members.iter().filter(|member| !kept.contains(&member.identity())));

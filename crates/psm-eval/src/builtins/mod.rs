@@ -4,16 +4,19 @@
 
 mod agents;
 mod appearance;
+mod bodies;
 mod booleans;
 mod create;
 mod declare;
 mod divide;
 mod edit;
+mod elements;
 mod field;
 mod grow;
 mod layout;
 mod lists;
 mod mark;
+mod masonry;
 mod maths;
 mod members;
 mod messages;
@@ -33,9 +36,10 @@ pub use booleans::is_union;
 pub use create::primitive_named;
 use declare::Entry;
 pub use declare::{Accepts, Action, Role};
+pub use elements::element_kind;
 pub use messages::all_digits;
 
-const TOPICS: [(&str, &[Entry]); 16] = [
+const TOPICS: [(&str, &[Entry]); 17] = [
     ("Create and place", create::ENTRIES),
     ("Divide", divide::ENTRIES),
     ("Grow", grow::ENTRIES),
@@ -43,6 +47,7 @@ const TOPICS: [(&str, &[Entry]); 16] = [
     ("Mark", mark::ENTRIES),
     ("Members of a shape", members::ENTRIES),
     ("Queries", queries::ENTRIES),
+    ("Elements and schedules", elements::ENTRIES),
     ("Booleans", booleans::ENTRIES),
     ("Relations", relations::ENTRIES),
     ("Angle fields", field::ENTRIES),
@@ -78,6 +83,12 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     };
     TOPICS.into_iter().flat_map(of_topic).collect()
 });
+
+/// A function that only the `std` grammars can call, with the labels of what it makes. It is in no list.
+pub fn of_library(name: &str) -> Option<(&'static Builtin, &'static [&'static str])> {
+    static LAY: LazyLock<Builtin> = LazyLock::new(|| Builtin::new(&masonry::ENTRIES[0], ""));
+    (name == LAY.name()).then_some((&LAY, &masonry::LABELS))
+}
 
 /// Every function, member and operation of this name.
 pub fn named(name: &str) -> impl Iterator<Item = &'static Builtin> + Clone + use<> {

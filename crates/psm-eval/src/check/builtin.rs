@@ -40,7 +40,11 @@ impl<'m> Checker<'m> {
         arguments: &'m [ast::Argument],
         span: Span,
     ) -> Typed {
-        let candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_function()).collect();
+        let mut candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_function()).collect();
+        if let Some((builtin, labels)) = builtins::of_library(&name.text).filter(|_| self.program.is_standard(span)) {
+            candidates.push(builtin);
+            labels.iter().for_each(|label| _ = self.node_name(label, name.span, false));
+        }
         let mut given = self.arguments(arguments);
         if candidates.is_empty() {
             return if name.text == "showShapes" { nothing() } else { self.refuse(self.unknown_function(name)) };
@@ -73,6 +77,11 @@ impl<'m> Checker<'m> {
             (None, _) => return self.refuse(self.no_such_member(receiver.ty, name, named.first().copied())),
             (Some(Action::Each(_)), Some(arguments)) => {
                 return self.for_each_member(candidates[0], receiver, name, arguments, span);
+            }
+            (Some(Action::Columns { are_sums }), Some(arguments)) => {
+                self.index.uses.push((name.span, Referent::Builtin(candidates[0])));
+                let given = self.arguments_for_members(Type::SHAPE, arguments);
+                return self.columns(receiver, given, are_sums, name);
             }
             // A shape that it gives may refer to the receiver's node, which must then be kept.
             (_, None | Some([])) if candidates[0].entry.signature.result.first_type().base == Base::Shape => {}
@@ -123,6 +132,17 @@ impl<'m> Checker<'m> {
         }
     }
 
+    /// Arguments in which `piece` is a member of this type.
+    fn arguments_for_members(&mut self, member: Type, arguments: &'m [ast::Argument]) -> Vec<Given<'m>> {
+        let within = Within { member: Some(member), ..self.context.within };
+        let outer = std::mem::take(&mut self.attribute_uses);
+        let given = self.within(within, |checker| checker.arguments(arguments));
+        let uses = std::mem::replace(&mut self.attribute_uses, outer);
+        self.check_attribute_uses(&uses);
+        arguments.iter().for_each(|argument| self.check_bare_tag(&argument.value));
+        given
+    }
+
     fn for_each_member(
         &mut self,
         builtin: &'static Builtin,
@@ -131,12 +151,7 @@ impl<'m> Checker<'m> {
         arguments: &'m [ast::Argument],
         span: Span,
     ) -> Typed {
-        let within = Within { member: Some(list.ty.member().unwrap_or(Type::ANY)), ..self.context.within };
-        let outer = std::mem::take(&mut self.attribute_uses);
-        let given = self.within(within, |checker| checker.arguments(arguments));
-        let uses = std::mem::replace(&mut self.attribute_uses, outer);
-        self.check_attribute_uses(&uses);
-        arguments.iter().for_each(|argument| self.check_bare_tag(&argument.value));
+        let given = self.arguments_for_members(list.ty.member().unwrap_or(Type::ANY), arguments);
         let Some(Bound { call, result, .. }) = self.bind_builtin(&[builtin], name, Some((list, span)), given, span)
         else {
             return Typed::UNKNOWN;
@@ -193,6 +208,12 @@ impl<'m> Checker<'m> {
             let value = self.coerce_argument(value, accepts, generic, written.value.span);
             if let (Role::Query, Expr::Constant(Value::Text(text))) = (accepts.role, &value) {
                 self.note_query(text, signature.name == "instances", written.value.span, span);
+            }
+            if let ("element" | "elements", 0, Expr::Constant(Value::Text(kind))) = (signature.name, position, &value)
+                && let Err(failure) = builtins::element_kind(kind)
+                && (!kind.is_empty() || signature.name == "element")
+            {
+                self.report(failure.at(written.value.span).0.diagnostic);
             }
             bound.call.arguments.push((first + position, value));
         }

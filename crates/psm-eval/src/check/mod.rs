@@ -8,6 +8,7 @@ mod builtin;
 mod calls;
 mod chain;
 mod coerce;
+mod columns;
 mod declare;
 mod expression;
 mod importable;

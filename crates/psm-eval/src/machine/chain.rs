@@ -3,7 +3,7 @@
 //! A chain uses up the `Here` that it is given and the random stream. Whoever goes on afterwards restores them.
 
 use glam::DVec3;
-use psm_geometry::Shape;
+use psm_geometry::{Form, Shape};
 use psm_model::{StyleId, Symbol};
 use psm_syntax::{Diagnostic, Span};
 use smallvec::SmallVec;
@@ -111,30 +111,34 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn reshaping_steps(&mut self, chain: &'a Chain, mut at: usize, slot: usize, here: &Here) -> Result<()> {
-        let (mut shape, mut style) = (None, here.style);
+        let (mut shape, mut style, outer) = (None, here.style, self.model.current_element());
         while let Some(Operation::Step(step)) = chain.operations.get(at) {
             let now = Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received: false, ..*here };
             if let Some(new) = self.step(step, &mut style, &now)? {
-                if new.is_empty() {
-                    return self.spend(1, chain.span);
+                if shape.insert(new).is_empty() {
+                    break;
                 }
-                shape = Some(new);
             }
             at += 1;
         }
-        let is_as_received = here.is_as_received && shape.is_none();
-        self.chain(
-            chain,
-            at,
-            slot,
-            &mut Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here },
-        )
+        let (is_as_received, inner) = (here.is_as_received && shape.is_none(), self.model.current_element());
+        let here = &mut Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received, ..*here };
+        if inner != outer {
+            self.finish_marks([inner, outer], here.shape, style);
+        }
+        let result = match shape {
+            Some(Shape { form: Form::Empty, .. }) => self.spend(1, chain.span),
+            _ => self.chain(chain, at, slot, here),
+        };
+        self.model.enter_element(outer);
+        result
     }
 
     /// Gives the new shape, if the step makes one.
     pub(super) fn step(&mut self, step: &'a Step, style: &mut StyleId, here: &Here) -> Result<Option<Shape>> {
         match step {
             Step::Mark(mark) => *style = self.mark(mark, here)?,
+            Step::Element(act, call) => self.builtin(call, here.shape, here, act)?,
             Step::Effect(act, call) => drop(self.builtin(call, here.shape, here, act)?),
             Step::Reshape(act, call) => {
                 self.check_cancelled()?;

@@ -101,27 +101,33 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn several(&mut self, steps: &'a [Step], chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
         self.check_stack(chain.span)?;
-        let mut shapes: Vec<(Shape, StyleId)> = Vec::new();
+        let (mut shapes, around) = (Vec::<(Shape, StyleId, _)>::new(), self.model.current_element());
         for step in steps {
             if let Step::Create(_) = step {
                 let mut style = here.style;
                 let shape = self.step(step, &mut style, here)?;
-                shapes.push((shape.unwrap_or(Shape::EMPTY), style));
+                shapes.push((shape.unwrap_or(Shape::EMPTY), style, around));
                 continue;
             }
             self.spend(shapes.len() as u64, chain.span)?;
-            for (shape, style) in shapes.iter_mut().filter(|(shape, _)| !shape.is_empty()) {
+            for (shape, style, element) in shapes.iter_mut().filter(|(shape, ..)| !shape.is_empty()) {
+                self.model.enter_element(*element);
                 let now = Here { style: *style, ..here.with_piece(shape, here.place) };
                 if let Some(new) = self.step(step, style, &now)? {
                     *shape = new;
                 }
+                *element = self.model.current_element();
+                self.finish_marks([*element, around], shape, *style);
             }
+            self.model.enter_element(around);
         }
         let outer = self.random;
-        for (slot, (shape, style)) in shapes.iter().enumerate().filter(|(_, (shape, _))| !shape.is_empty()) {
+        for (slot, (shape, style, element)) in shapes.iter().enumerate().filter(|(_, (shape, ..))| !shape.is_empty()) {
+            self.model.enter_element(*element);
             self.random = outer.branch(Branch::Piece, slot);
             self.chain(chain, next, slot, &mut Here { style: *style, ..here.with_piece(shape, here.place) })?;
         }
+        self.model.enter_element(around);
         Ok(())
     }
 

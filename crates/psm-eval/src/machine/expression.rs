@@ -216,6 +216,7 @@ impl<'a> Machine<'a> {
                 self.note_location(*span, here.node);
                 finish(members, results).at(*span)?
             }
+            Expr::Columns(call) => self.add_columns(call, here)?,
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
             Expr::Method(reference) => self.method_value(reference, here)?,
             Expr::Shape(chain) => self.shape_expression(chain, here)?.into(),
@@ -249,7 +250,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn for_member(&mut self, member: &Value, expression: &'a Expr, span: Span, here: &Here) -> Result<Value> {
+    pub(super) fn for_member(
+        &mut self,
+        member: &Value,
+        expression: &'a Expr,
+        span: Span,
+        here: &Here,
+    ) -> Result<Value> {
         self.spend(1, span)?;
         self.members.push(member.clone());
         let result = self.value(expression, here);

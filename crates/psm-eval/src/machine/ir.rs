@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use psm_geometry::{Class, ComponentKind, Corners, DivisionAxis, Primitive, Selector, Shape, Size};
-use psm_model::{StyleId, Symbol};
+use psm_model::{ScheduleColumn, StyleId, Symbol};
 use psm_syntax::{FileId, Span};
 
 use super::Call;
@@ -242,11 +242,20 @@ pub enum Expr {
     Builtin(fn(&mut Call) -> Result<Value>, Box<BuiltinCall>),
     /// `where` and `sortBy`: the members of a list, and the argument's value for each.
     Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>, Pair, Span),
+    Columns(Box<Columns>),
     Call(Box<FunctionCall>),
     /// A method used outside a chain. It gives its own result, or else the shape that it received.
     Derive(Option<Box<Expr>>, Box<Ending>),
     Method(Box<MethodReference>),
     Shape(Box<Chain>),
+}
+
+/// `schedule.by(…)` or `.sum(…)`. Each expression is evaluated for each member.
+#[derive(Clone, Debug)]
+pub struct Columns {
+    pub schedule: Expr,
+    pub columns: Vec<(ScheduleColumn, Expr, Span)>,
+    pub span: Span,
 }
 
 impl Expr {
@@ -377,6 +386,8 @@ pub type Reshape = fn(&mut Call) -> Result<Shape>;
 #[repr(u8)]
 pub enum Step {
     Mark(Mark),
+    /// Begins an element, which lasts to the end of the chain.
+    Element(fn(&mut Call) -> Result<()>, BuiltinCall),
     Effect(fn(&mut Call) -> Result<Value>, BuiltinCall),
     Reshape(Reshape, BuiltinCall),
     Create(Box<Creation>),

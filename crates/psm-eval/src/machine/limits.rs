@@ -109,7 +109,7 @@ impl Machine<'_> {
 
     /// Refuses to go on if this many more shapes would not fit in the tree.
     #[inline]
-    pub(super) fn check_shape_budget(&self, more: u64, span: Span) -> Result<()> {
+    pub fn check_shape_budget(&self, more: u64, span: Span) -> Result<()> {
         if more.saturating_add(self.model.shape_count() as u64) > self.job.shape_budget {
             return Err(self.too_many_shapes(more, span));
         }

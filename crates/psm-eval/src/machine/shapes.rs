@@ -58,10 +58,10 @@ impl Machine<'_> {
         }
     }
 
-    /// New geometry with the label, style and place of `like`.
+    /// New geometry with the label, style, place and element of `like`.
     pub fn free_shape(&self, shape: Shape, like: &ShapeRef, here: &Here) -> FreeShape {
         let Facts { style, place, node } = self.facts(like, here);
-        FreeShape { style, place, node, ..FreeShape::new(shape) }
+        FreeShape { style, place, node, element: self.element_of(like), ..FreeShape::new(shape) }
     }
 
     /// Says that the program may now hold ids of the model, which must then stay valid.
@@ -121,8 +121,12 @@ impl Machine<'_> {
 
         let block = self.random.next_block();
         let outer = std::mem::replace(&mut self.random, block);
+        // A shape from nowhere in the tree is derived where the program is.
+        let around = self.model.current_element();
+        self.model.enter_element(if node.is_some() { self.element_of(&start) } else { around });
         let result = derive(self, &Here { is_as_received: false, ..Here::receiving(parent, &shape, style, place) })?;
         self.random = outer;
+        self.model.enter_element(around);
         if let Some(terminal) = start.terminal().filter(|&terminal| !stays && self.may_edit(terminal)) {
             self.reshape(terminal, Shape::EMPTY);
         }

@@ -71,8 +71,8 @@ impl Copier {
     }
 }
 
-/// Whether it is small, and holds neither a part of the model nor anything that changes in place: an agent, or a
-/// shape whose booleans are deferred.
+/// Whether it is small, and holds neither a part of the model nor anything that changes in place: an agent, a
+/// schedule, or a shape whose booleans are deferred.
 fn is_copyable(value: &Value) -> bool {
     fn fits(value: &Value, budget: &mut usize) -> bool {
         let Some(left) = budget.checked_sub(1) else { return false };
@@ -81,7 +81,7 @@ fn is_copyable(value: &Value) -> bool {
             Value::Array(array) => array.read().iter().all(|member| fits(member, budget)),
             Value::Method(method) => method.arguments.iter().all(|(_, argument)| fits(argument, budget)),
             Value::Shape(shape) => matches!(shape, ShapeRef::Free(free) if free.node.is_none() && !free.is_waiting()),
-            Value::Object(object) => object.base() != Base::Agent,
+            Value::Object(object) => !matches!(object.base(), Base::Agent | Base::Schedule),
             _ => true,
         }
     }

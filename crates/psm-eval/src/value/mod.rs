@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3};
 use parking_lot::RwLock;
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{Deferred, Shape, Size};
-use psm_model::{AttributeValue, NodeId, Place, StyleId, TerminalId};
+use psm_model::{AttributeValue, ElementId, NodeId, Place, StyleId, TerminalId};
 
 use crate::failure::{Failure, Result, listed};
 use crate::types::{Base, Type};
@@ -69,6 +69,8 @@ pub struct FreeShape {
     pub place: Place,
     /// Gives it a label and a path.
     pub node: Option<NodeId>,
+    /// The element that it is in, or stands for. Only one with a node has any.
+    pub element: Option<ElementId>,
     /// `rules (s)` takes the result of a `geometricBoolean` as its bounding box.
     pub arrives_as_box: bool,
 }
@@ -76,7 +78,7 @@ pub struct FreeShape {
 impl FreeShape {
     pub fn new(shape: Shape) -> FreeShape {
         let (style, place) = (StyleId::default(), Place::ALONE);
-        FreeShape { given: shape, deferred: None, style, place, node: None, arrives_as_box: false }
+        FreeShape { given: shape, deferred: None, style, place, node: None, element: None, arrives_as_box: false }
     }
 
     #[inline]

@@ -11,6 +11,7 @@ use psm_draw::ExportSpec;
 use psm_draw::scene::Scene;
 use psm_import::{Error, Result};
 
+use crate::merge;
 use document::Document;
 
 /// Above this many terminals, a node for each makes viewers slow.
@@ -61,7 +62,9 @@ fn glb_length(json: usize, binary: usize) -> Result<u32> {
 fn describe<'a>(export: &ExportSpec, scene: &'a Scene) -> Result<Document<'a>> {
     let mut document = Document::default();
     materials::add(&mut document, &scene.palette)?;
-    let mut roots = if export.instancing.unwrap_or(scene.instance_count() > MOST_TERMINALS_AS_NODES) {
+    let mut roots = if let Some(merge) = export.merge {
+        nodes::add_merged(&mut document, scene, &merge::objects(export, merge))?
+    } else if export.instancing.unwrap_or(scene.instance_count() > MOST_TERMINALS_AS_NODES) {
         nodes::add_instanced(&mut document, export.model, scene)?
     } else {
         nodes::add_tree(&mut document, export.model, scene)?

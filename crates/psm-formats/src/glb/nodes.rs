@@ -1,10 +1,11 @@
-//! The two ways to place meshes: a node for each terminal, or one for each group of instances.
+//! The ways to place meshes: a node for each terminal, for each group of instances, or for each merged object.
 
 use std::io;
 
 use glam::{DVec3, Quat, Vec3};
 use indexmap::IndexMap;
 use psm_draw::scene::{Group, Instance, Scene, SharedMesh};
+use psm_geometry::memory::{self, Need};
 use psm_model::{Model, NodeId};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,6 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::document::{Document, INSTANCING};
+use crate::merge::Merged;
 
 /// Each group is a draw call. Above this many, those of few instances are joined into one mesh for each label.
 const MOST_GROUPS: usize = 1000;
@@ -118,7 +120,31 @@ pub(super) fn add_instanced<'a>(
     Ok(roots)
 }
 
+/// Gives the roots. Each is one mesh, with a primitive for each finish.
+pub(super) fn add_merged(document: &mut Document, scene: &Scene, objects: &[Merged]) -> io::Result<Vec<usize>> {
+    let instances =
+        scene.groups.iter().flat_map(|group| group.instances.iter().map(move |one| (one.terminal, (group, one))));
+    let placed: FxHashMap<_, _> = instances.collect();
+    let mut roots = Vec::new();
+    for Merged { name, terminals } in objects {
+        let mut joined = IndexMap::<_, SharedMesh, FxBuildHasher>::default();
+        for (group, instance) in terminals.iter().filter_map(|terminal| placed.get(terminal)) {
+            let part = &scene.meshes[group.mesh];
+            let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
+            join(joined.entry((group.finish, part.topology)).or_insert_with(empty), part, instance);
+        }
+        let primitives =
+            joined.iter().map(|((finish, _), mesh)| Ok(with_finish(document.add_geometry(mesh)?, *finish)));
+        let primitives = primitives.collect::<io::Result<Vec<_>>>()?;
+        let mesh = Some(document.meshes.push(&json!({"name": name, "primitives": primitives}))?);
+        roots.push(document.nodes.push(&Node { name, mesh, ..Node::default() })?);
+    }
+    Ok(roots)
+}
+
 fn join(whole: &mut SharedMesh, part: &SharedMesh, instance: &Instance) {
+    // The file's own copy comes on top of this one.
+    memory::claim(80 * part.positions.len() + 12 * part.indices.len(), Need::Output);
     let (start, transform) = (whole.positions.len() as u32, instance.transform());
     let (rotation, scale) = (Quat::from_array(instance.rotation), Vec3::from(instance.scale));
     whole.positions.extend(part.positions.iter().map(|&position| transform.transform_point3(position)));
@@ -149,7 +175,11 @@ impl Meshes {
     }
 }
 
-fn add_mesh(document: &mut Document, name: &str, mut primitive: Value, finish: usize) -> io::Result<usize> {
+fn add_mesh(document: &mut Document, name: &str, primitive: Value, finish: usize) -> io::Result<usize> {
+    document.meshes.push(&json!({"name": name, "primitives": [with_finish(primitive, finish)]}))
+}
+
+fn with_finish(mut primitive: Value, finish: usize) -> Value {
     primitive["material"] = finish.into();
-    document.meshes.push(&json!({"name": name, "primitives": [primitive]}))
+    primitive
 }

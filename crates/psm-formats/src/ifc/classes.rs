@@ -1,76 +1,100 @@
-//! The IFC4 classes that `set("ifc", …)` can pick.
+//! What the schema of IFC4 asks of each class.
 
 use psm_import::{Error, Result};
-use psm_model::{AttributeValue, Kind, Terminal};
+use psm_model::{AttributeValue, ElementKind, Kind, Terminal};
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Class {
-    pub name: &'static str,
-    /// How many attributes follow the representation. All are optional, and left out.
-    pub further_attributes: usize,
-    /// The standard's own set of quantities for it, if that has a net volume.
-    quantity_set: Option<&'static str>,
-}
-
-const fn class(name: &'static str, further_attributes: usize, quantity_set: &'static str) -> Class {
-    Class { name, further_attributes, quantity_set: if quantity_set.is_empty() { None } else { Some(quantity_set) } }
-}
-
-pub static SPACE: Class = class("IfcSpace", 4, "Qto_SpaceBaseQuantities");
-
-/// The first is the default.
-static ELEMENTS: [Class; 31] = [
-    class("IfcBuildingElementProxy", 2, "Qto_BuildingElementProxyQuantities"),
-    class("IfcBeam", 2, "Qto_BeamBaseQuantities"),
-    class("IfcBuildingElementPart", 2, ""),
-    class("IfcChimney", 2, ""),
-    class("IfcCivilElement", 1, ""),
-    class("IfcColumn", 2, "Qto_ColumnBaseQuantities"),
-    class("IfcCovering", 2, ""),
-    class("IfcCurtainWall", 2, ""),
-    class("IfcDiscreteAccessory", 2, ""),
-    class("IfcDoor", 6, ""),
-    class("IfcDuctSegment", 2, ""),
-    class("IfcFastener", 2, ""),
-    class("IfcFooting", 2, "Qto_FootingBaseQuantities"),
-    class("IfcFurnishingElement", 1, ""),
-    class("IfcFurniture", 2, ""),
-    class("IfcGeographicElement", 2, ""),
-    class("IfcLightFixture", 2, ""),
-    class("IfcMember", 2, "Qto_MemberBaseQuantities"),
-    class("IfcPile", 3, "Qto_PileBaseQuantities"),
-    class("IfcPipeSegment", 2, ""),
-    class("IfcPlate", 2, "Qto_PlateBaseQuantities"),
-    class("IfcRailing", 2, ""),
-    class("IfcRamp", 2, ""),
-    class("IfcRoof", 2, ""),
-    class("IfcSanitaryTerminal", 2, ""),
-    class("IfcShadingDevice", 2, ""),
-    class("IfcSlab", 2, "Qto_SlabBaseQuantities"),
-    class("IfcStair", 2, ""),
-    class("IfcStairFlight", 6, "Qto_StairFlightBaseQuantities"),
-    class("IfcWall", 2, "Qto_WallBaseQuantities"),
-    class("IfcWindow", 6, ""),
-];
+/// A class of product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Class(pub ElementKind);
 
 impl Class {
-    pub fn of(terminal: &Terminal, kind: Kind) -> Result<&'static Class> {
+    pub const SPACE: Class = Class(ElementKind::Space);
+    pub const PROXY: Class = Class(ElementKind::Other("IfcBuildingElementProxy"));
+
+    /// What `set("ifc", …)` has picked, if anything.
+    pub fn chosen_for(terminal: &Terminal) -> Result<Option<Class>> {
         let wanted = match terminal.attribute("ifc") {
-            _ if kind == Kind::Void => return Ok(&SPACE),
-            None => return Ok(&ELEMENTS[0]),
+            _ if terminal.kind() == Kind::Void => return Ok(Some(Class::SPACE)),
+            None => return Ok(None),
             Some(AttributeValue::Text(text)) => text,
             Some(_) => "",
         };
-        let is_wanted =
-            |class: &&Class| [class.name, &class.name[3..]].iter().any(|name| name.eq_ignore_ascii_case(wanted));
-        ELEMENTS.iter().find(is_wanted).ok_or_else(|| {
-            let names: Vec<_> = ELEMENTS.iter().map(|class| class.name).collect();
-            let (path, names) = (terminal.path(), names.join(", "));
-            Error::Content(format!("{path} has the IFC class {wanted:?}, but the classes for a solid are {names}"))
-        })
+        let class = ElementKind::named(wanted).filter(|kind| kind.is_built()).ok_or_else(|| {
+            let path = terminal.path();
+            Error::Content(format!(
+                "{path} has the IFC class {wanted:?}, but a solid needs a class of element, such as IfcWall, IfcSlab, \
+                 IfcCovering or IfcBuildingElementProxy"
+            ))
+        })?;
+        Ok(Some(Class(class)))
     }
 
-    pub fn quantity_set(&self) -> &'static str {
-        self.quantity_set.unwrap_or("BaseQuantities")
+    /// For a part of an element of this class. `chosen` is mostly only inherited from the whole.
+    pub fn of_part(self, chosen: Option<Class>) -> Class {
+        match (self.0, chosen.filter(|chosen| *chosen != self)) {
+            // The standard lets a stair have only flights, landings and railings.
+            (ElementKind::Stair, Some(chosen @ Class(ElementKind::Slab | ElementKind::Railing))) => chosen,
+            (ElementKind::Stair, _) => Class(ElementKind::Other("IfcStairFlight")),
+            (_, chosen) => chosen.unwrap_or(Class(ElementKind::Other("IfcBuildingElementPart"))),
+        }
+    }
+
+    /// Without `Ifc`.
+    pub fn stem(self) -> &'static str {
+        &self.0.ifc_class()["Ifc".len()..]
+    }
+
+    pub fn entity(self) -> String {
+        self.0.ifc_class().to_uppercase()
+    }
+
+    /// `,$` for each attribute after the representation, but for those given. All are optional.
+    pub fn unset_after(self, given: usize) -> String {
+        let count = match self.stem() {
+            "ReinforcingMesh" => 11,
+            "Tendon" => 10,
+            "ReinforcingBar" => 7,
+            "Door" | "Window" | "StairFlight" => 6,
+            "Space" | "MechanicalFastener" => 4,
+            "ElementAssembly" | "Pile" | "TendonAnchor" => 3,
+            "CivilElement" | "DistributionElement" | "FurnishingElement" => 1,
+            _ if self.is_general_service() => 1,
+            _ => 2,
+        };
+        ",$".repeat(count - given)
+    }
+
+    /// The attributes of its type after `ElementType`, if it can have a type.
+    pub fn rest_of_type(self) -> Option<String> {
+        let (enumerations, unset) = match self.stem() {
+            "OpeningElement" => return None,
+            _ if self.is_general_service() => return None,
+            "CivilElement" | "DistributionElement" | "FurnishingElement" => (0, 0),
+            "Door" | "Window" => (2, 2),
+            "Furniture" | "Space" => (1, 1),
+            "MechanicalFastener" => (1, 2),
+            "Tendon" => (1, 3),
+            "ReinforcingBar" => (1, 6),
+            "ReinforcingMesh" => (1, 10),
+            _ => (1, 0),
+        };
+        Some(",.NOTDEFINED.".repeat(enumerations) + &",$".repeat(unset))
+    }
+
+    /// One of the supertypes of pumps, pipes and their like.
+    fn is_general_service(self) -> bool {
+        matches!(
+            self.stem(),
+            "DistributionControlElement"
+                | "DistributionFlowElement"
+                | "EnergyConversionDevice"
+                | "FlowController"
+                | "FlowFitting"
+                | "FlowMovingDevice"
+                | "FlowSegment"
+                | "FlowStorageDevice"
+                | "FlowTerminal"
+                | "FlowTreatmentDevice"
+        )
     }
 }

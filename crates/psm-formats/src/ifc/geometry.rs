@@ -1,33 +1,42 @@
-//! Bodies, their colours and their placements, each written once.
+//! Bodies, their colours and their placements.
 
+use std::f64::consts::{PI, TAU};
 use std::io;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 use psm_draw::ExportSpec;
 use psm_draw::mesh::{MeshKey, Prototype, Surface};
 use psm_draw::palette::{FinishKey, Palette};
 use psm_draw::text::rounded;
-use psm_geometry::Form;
+use psm_geometry::{Form, Frame, Interval, Shape};
 use psm_model::Terminal;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::extrusion::{Extrusion, Profile, extrusions};
 use super::project::Project;
-use super::step::{Entity, List, Real, Step, Text, add, triple};
+use super::step::{Entity, List, Real, Step, Text, add, pair, triple};
 
 pub struct Geometry<'a> {
     project: &'a Project,
     segments: u32,
     palette: Palette<'a>,
     styles: Vec<Entity>,
-    bodies: FxHashMap<(MeshKey, [u64; 3], usize), Entity>,
+    bodies: FxHashMap<(MeshKey, [u64; 3], FinishKey), Entity>,
     directions: FxHashMap<[u64; 3], Entity>,
 }
 
-pub struct Placed {
-    pub placement: Entity,
-    pub shape: Entity,
-    /// The same for all of one form, size and finish.
-    pub body: Entity,
+/// A placement in the file, and where that is in the world. It is never mirrored.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub entity: Entity,
+    pub frame: Frame,
+}
+
+impl Placement {
+    /// The shape in these coordinates.
+    pub fn localise(&self, shape: Shape) -> Shape {
+        Shape { frame: shape.frame.relative_to(&self.frame), ..shape }
+    }
 }
 
 impl<'a> Geometry<'a> {
@@ -37,33 +46,84 @@ impl<'a> Geometry<'a> {
         Geometry { project, segments, palette, styles: Vec::new(), bodies, directions }
     }
 
-    /// Relative to a storey's placement and elevation.
-    pub fn place(&mut self, step: &mut Step, terminal: &Terminal, storey: (Entity, f64)) -> io::Result<Placed> {
-        let shape = terminal.shape();
-        let centre = shape.frame.origin - DVec3::Y * storey.1;
-        let prototype = Prototype::of(shape, self.segments);
-        let finish = self.palette.number(FinishKey::new(terminal, terminal.kind()));
-        let key = (prototype.key(), bits(prototype.scale), finish);
-        let body = match self.bodies.get(&key) {
-            Some(&body) => body,
-            None => {
-                let body = self.body(step, &prototype, finish)?;
-                *self.bodies.entry(key).or_insert(body)
-            }
-        };
-        let axes = self.axes(step, centre, prototype.rotation)?;
-        let placement = add!(step, "IFCLOCALPLACEMENT({},{axes})", storey.0);
-        let item = add!(step, "IFCMAPPEDITEM({body},{})", self.project.identity);
-        let mapped = add!(step, "IFCSHAPEREPRESENTATION({},'Body','MappedRepresentation',({item}))", self.project.body);
-        Ok(Placed { placement, shape: add!(step, "IFCPRODUCTDEFINITIONSHAPE($,$,({mapped}))"), body })
+    pub fn place(&mut self, step: &mut Step, frame: Frame, within: Placement) -> io::Result<Placement> {
+        let axes = self.axes(step, frame.relative_to(&within.frame))?;
+        Ok(Placement { entity: add!(step, "IFCLOCALPLACEMENT({},{axes})", within.entity), frame })
     }
 
-    pub fn axes(&mut self, step: &mut Step, origin: DVec3, rotation: DMat3) -> io::Result<Entity> {
+    /// Places a terminal, and gives the map of its body, which is the same for all of one form, size and finish.
+    pub fn share(
+        &mut self,
+        step: &mut Step,
+        terminal: &Terminal,
+        within: Placement,
+    ) -> io::Result<(Placement, Entity)> {
+        let (shape, finish) = (terminal.shape(), FinishKey::new(terminal, terminal.kind()));
+        let origin = shape.frame.origin;
+        let prototype = Prototype::of(shape, self.segments);
+        let key = (prototype.key(), bits(prototype.scale), finish);
+        let map = match self.bodies.get(&key) {
+            Some(&map) => map,
+            None => {
+                let representation = if let Form::Box { .. } = prototype.shape.form {
+                    self.body(step, &[(Shape::cuboid(Frame::WORLD, prototype.scale), Some(finish))])?
+                } else {
+                    let item = self.triangles(step, Surface::of(&prototype.shape, self.segments), prototype.scale)?;
+                    self.paint(step, item, finish)?;
+                    self.representation(step, "Tessellation", &[item])?
+                };
+                let map = self.map(step, representation)?;
+                *self.bodies.entry(key).or_insert(map)
+            }
+        };
+        Ok((self.place(step, Frame { origin, axes: prototype.rotation }, within)?, map))
+    }
+
+    /// The representation of some solids: extrusions if they all are, and else triangles.
+    pub fn body(&mut self, step: &mut Step, solids: &[(Shape, Option<FinishKey>)]) -> io::Result<Entity> {
+        let mut swept: Option<Vec<_>> = solids.iter().map(|(solid, _)| extrusions(solid, self.segments)).collect();
+        let mut items = Vec::new();
+        for (at, (solid, finish)) in solids.iter().enumerate() {
+            let first = items.len();
+            match &mut swept {
+                Some(swept) => {
+                    swept[at].iter().try_for_each(|one| self.extruded(step, one).map(|item| items.push(item)))?
+                }
+                None => items.push(self.triangles(step, Surface::of(solid, self.segments), DVec3::ONE)?),
+            }
+            for (&item, &finish) in items[first..].iter().zip(finish.iter().cycle()) {
+                self.paint(step, item, finish)?;
+            }
+        }
+        self.representation(step, if swept.is_some() { "SweptSolid" } else { "Tessellation" }, &items)
+    }
+
+    pub fn map(&self, step: &mut Step, representation: Entity) -> io::Result<Entity> {
+        step.add(format_args!("IFCREPRESENTATIONMAP({},{representation})", self.project.world))
+    }
+
+    /// What a product refers to for its own body.
+    pub fn shape(&self, step: &mut Step, representation: Entity) -> io::Result<Entity> {
+        step.add(format_args!("IFCPRODUCTDEFINITIONSHAPE($,$,({representation}))"))
+    }
+
+    /// What a product refers to for a body that it shares.
+    pub fn mapped_shape(&self, step: &mut Step, map: Entity) -> io::Result<Entity> {
+        let item = add!(step, "IFCMAPPEDITEM({map},{})", self.project.identity);
+        let representation = self.representation(step, "MappedRepresentation", &[item])?;
+        self.shape(step, representation)
+    }
+
+    fn representation(&self, step: &mut Step, kind: &str, items: &[Entity]) -> io::Result<Entity> {
+        step.add(format_args!("IFCSHAPEREPRESENTATION({},'Body','{kind}',{})", self.project.body, List(items)))
+    }
+
+    fn axes(&mut self, step: &mut Step, Frame { origin, axes }: Frame) -> io::Result<Entity> {
         let point = add!(step, "IFCCARTESIANPOINT({})", triple(origin));
-        if rotation == DMat3::IDENTITY {
+        if axes.abs_diff_eq(DMat3::IDENTITY, 1e-14) {
             return step.add(format_args!("IFCAXIS2PLACEMENT3D({point},$,$)"));
         }
-        let (up, along) = (self.direction(step, rotation.y_axis)?, self.direction(step, rotation.x_axis)?);
+        let (up, along) = (self.direction(step, axes.y_axis)?, self.direction(step, axes.x_axis)?);
         step.add(format_args!("IFCAXIS2PLACEMENT3D({point},{up},{along})"))
     }
 
@@ -75,27 +135,54 @@ impl<'a> Geometry<'a> {
         Ok(*self.directions.entry(bits(unit)).or_insert(direction))
     }
 
-    fn body(&mut self, step: &mut Step, prototype: &Prototype, finish: usize) -> io::Result<Entity> {
-        let size = prototype.scale;
-        let (kind, item) = if let Form::Box { .. } = prototype.shape.form {
-            let [width, height, depth] = size.to_array().map(|length| Real(rounded(length)));
-            let profile = add!(step, "IFCRECTANGLEPROFILEDEF(.AREA.,$,$,{width},{depth})");
-            let base = self.axes(step, DVec3::NEG_Y * size.y / 2.0, DMat3::IDENTITY)?;
-            ("SweptSolid", add!(step, "IFCEXTRUDEDAREASOLID({profile},{base},{},{height})", self.project.up))
-        } else {
-            let surface = Surface::of(&prototype.shape, self.segments);
-            let points = List(surface.points.iter().map(|point| triple(point * size)));
-            let points = add!(step, "IFCCARTESIANPOINTLIST3D({points})");
-            let triangles: Vec<_> = surface.triangles().map(|corners| List(corners.map(|at| at + 1))).collect();
-            ("Tessellation", add!(step, "IFCTRIANGULATEDFACESET({points},$,.T.,{},$)", List(&triangles)))
+    fn extruded(&mut self, step: &mut Step, extrusion: &Extrusion) -> io::Result<Entity> {
+        let length = |length: f64| Real(rounded(length));
+        let profile = match &extrusion.profile {
+            Profile::Rectangle(size) => {
+                add!(step, "IFCRECTANGLEPROFILEDEF(.AREA.,$,$,{},{})", length(size.x), length(size.y))
+            }
+            Profile::Round { radii, angles } if angles.length() > TAU - 1e-9 => match radii.from > 0.0 {
+                true => {
+                    add!(step, "IFCCIRCLEHOLLOWPROFILEDEF(.AREA.,$,$,{},{})", length(radii.to), length(radii.length()))
+                }
+                false => add!(step, "IFCCIRCLEPROFILEDEF(.AREA.,$,$,{})", length(radii.to)),
+            },
+            Profile::Round { radii, angles } => {
+                let outline = sector(step, *radii, *angles)?;
+                add!(step, "IFCARBITRARYCLOSEDPROFILEDEF(.AREA.,$,{outline})")
+            }
+            Profile::Polygon(rings) => {
+                let mut curves = Vec::new();
+                for ring in rings {
+                    let line = format!("IFCLINEINDEX({})", List((1..=ring.len()).chain([1])));
+                    curves.push(curve(step, ring, &[line])?);
+                }
+                match &curves[1..] {
+                    [] => add!(step, "IFCARBITRARYCLOSEDPROFILEDEF(.AREA.,$,{})", curves[0]),
+                    holes => add!(step, "IFCARBITRARYPROFILEDEFWITHVOIDS(.AREA.,$,{},{})", curves[0], List(holes)),
+                }
+            }
         };
-        let style = self.style(step, finish)?;
-        add!(step, "IFCSTYLEDITEM({item},({style}),$)");
-        let representation = add!(step, "IFCSHAPEREPRESENTATION({},'Body','{kind}',({item}))", self.project.body);
-        step.add(format_args!("IFCREPRESENTATIONMAP({},{representation})", self.project.world))
+        let base = self.axes(step, extrusion.frame)?;
+        step.add(format_args!("IFCEXTRUDEDAREASOLID({profile},{base},{},{})", self.project.up, length(extrusion.depth)))
     }
 
-    fn style(&mut self, step: &mut Step, number: usize) -> io::Result<Entity> {
+    fn triangles(&self, step: &mut Step, surface: Surface, scale: DVec3) -> io::Result<Entity> {
+        let points =
+            add!(step, "IFCCARTESIANPOINTLIST3D({})", List(surface.points.iter().map(|point| triple(point * scale))));
+        // A solid that touches itself along an edge is not what the standard calls closed.
+        let mut edges = FxHashSet::default();
+        let mut sides =
+            surface.triangles().map(|corners| surface.positions(corners).map(|corner| bits(corner * scale)));
+        let is_closed = sides
+            .all(|[a, b, c]| [[a, b], [b, c], [c, a]].into_iter().all(|edge| edge[0] != edge[1] && edges.insert(edge)));
+        let triangles: Vec<_> = surface.triangles().map(|corners| List(corners.map(|at| at + 1))).collect();
+        let closed = if is_closed { ".T." } else { "$" };
+        step.add(format_args!("IFCTRIANGULATEDFACESET({points},$,{closed},{},$)", List(&triangles)))
+    }
+
+    fn paint(&mut self, step: &mut Step, item: Entity, finish: FinishKey) -> io::Result<()> {
+        let number = self.palette.number(finish);
         if number == self.styles.len() {
             let finish = self.palette.get(number);
             let share = |part: f32| Real((f64::from(part) * 1e4).round() / 1e4);
@@ -104,8 +191,28 @@ impl<'a> Geometry<'a> {
             let shading = add!(step, "IFCSURFACESTYLESHADING({colour},{})", share(1.0 - finish.look.alpha));
             self.styles.push(add!(step, "IFCSURFACESTYLE({},.BOTH.,({shading}))", Text::label(&finish.name)));
         }
-        Ok(self.styles[number])
+        step.add(format_args!("IFCSTYLEDITEM({item},({}),$)", self.styles[number])).map(drop)
     }
+}
+
+/// With true arcs. One of more than half a turn is written as two, which readers get right more often.
+fn sector(step: &mut Step, radii: Interval, angles: Interval) -> io::Result<Entity> {
+    let steps: usize = if angles.length() > PI { 4 } else { 2 };
+    let arc = |radius: f64| {
+        (0..=steps).map(move |at| DVec2::from_angle(angles.from + angles.length() * at as f64 / steps as f64) * radius)
+    };
+    let points: Vec<_> =
+        arc(radii.to).chain(arc(radii.from).rev().take(if radii.from > 0.0 { steps + 1 } else { 1 })).collect();
+    let arcs = |first: usize| (first..first + steps).step_by(2).map(|at| format!("IFCARCINDEX({})", List(at..=at + 2)));
+    let line = |from: usize, to: usize| format!("IFCLINEINDEX(({from},{to}))");
+    let inner = arcs(steps + 2).filter(|_| radii.from > 0.0);
+    let segments = arcs(1).chain([line(steps + 1, steps + 2)]).chain(inner).chain([line(points.len(), 1)]);
+    curve(step, &points, &Vec::from_iter(segments))
+}
+
+fn curve(step: &mut Step, points: &[DVec2], segments: &[String]) -> io::Result<Entity> {
+    let points = add!(step, "IFCCARTESIANPOINTLIST2D({})", List(points.iter().map(|&point| pair(point))));
+    step.add(format_args!("IFCINDEXEDPOLYCURVE({points},{},.F.)", List(segments)))
 }
 
 fn bits(vector: DVec3) -> [u64; 3] {

@@ -1,73 +1,67 @@
-//! Materials, quantities and attributes, each written once for all the elements that share it.
+//! Attributes as property sets. Those with a standard name go into the standard set of their class.
 
-use std::io;
+use psm_geometry::Number;
+use psm_model::AttributeValue;
 
-use indexmap::IndexMap;
-use psm_model::{AttributeValue, StyleId, Terminal};
-use rustc_hash::FxBuildHasher;
+use super::classes::Class;
+use super::definitions::Set;
+use super::step::{Real, Text};
 
-use super::classes::{Class, SPACE};
-use super::step::{Entity, GlobalId, List, Real, Step, Text, add};
+const STRUCTURAL: &str = "Wall Slab Column Beam Member Plate Chimney BuildingElementProxy";
+const OTHER_RATED: &str = "Roof Door Window Stair Covering CurtainWall Ramp";
+const FILLINGS: &str = "Door Window";
 
-/// Elements that share something, with the first as their example.
-struct ElementGroup<'a> {
-    first: Terminal<'a>,
-    id: GlobalId,
-    elements: Vec<Entity>,
-}
+/// Each property with its type, and the classes whose `Pset_…Common` has it.
+const STANDARD: [(&str, &str, &[&str]); 23] = [
+    ("Reference", "IDENTIFIER", &[STRUCTURAL, OTHER_RATED, "Space Zone Railing Footing Pile Building BuildingStorey"]),
+    ("IsExternal", "BOOLEAN", &[STRUCTURAL, OTHER_RATED, "Space Zone Railing ShadingDevice"]),
+    ("LoadBearing", "BOOLEAN", &[STRUCTURAL, "Footing Pile"]),
+    ("FireRating", "LABEL", &[STRUCTURAL, OTHER_RATED]),
+    ("ThermalTransmittance", "THERMALTRANSMITTANCEMEASURE", &[STRUCTURAL, OTHER_RATED, "ShadingDevice"]),
+    ("AcousticRating", "LABEL", &[FILLINGS, "Wall Slab Roof Covering CurtainWall Plate"]),
+    ("Combustible", "BOOLEAN", &["Wall Slab Covering CurtainWall"]),
+    ("SurfaceSpreadOfFlame", "LABEL", &["Wall Slab Covering CurtainWall"]),
+    ("Compartmentation", "BOOLEAN", &["Wall Slab"]),
+    ("ExtendToStructure", "BOOLEAN", &["Wall"]),
+    ("SecurityRating", "LABEL", &[FILLINGS]),
+    ("SmokeStop", "BOOLEAN", &[FILLINGS]),
+    ("GlazingAreaFraction", "POSITIVERATIOMEASURE", &[FILLINGS]),
+    ("SelfClosing", "BOOLEAN", &["Door"]),
+    ("FireExit", "BOOLEAN", &[FILLINGS, "Stair Ramp OpeningElement"]),
+    ("HandicapAccessible", "BOOLEAN", &["Door Space Zone Stair Ramp"]),
+    ("PubliclyAccessible", "BOOLEAN", &["Space Zone"]),
+    ("GrossPlannedArea", "AREAMEASURE", &["Space Zone Building BuildingStorey"]),
+    ("NetPlannedArea", "AREAMEASURE", &["Space Zone Building BuildingStorey"]),
+    ("RiserHeight", "POSITIVELENGTHMEASURE", &["Stair StairFlight"]),
+    ("TreadLength", "POSITIVELENGTHMEASURE", &["Stair StairFlight"]),
+    ("OccupancyType", "LABEL", &["Building"]),
+    ("EntranceLevel", "BOOLEAN", &["BuildingStorey"]),
+];
 
-#[derive(Default)]
-pub struct Properties<'a> {
-    materials: IndexMap<&'a str, ElementGroup<'a>, FxBuildHasher>,
-    quantities: IndexMap<(Entity, &'static Class), ElementGroup<'a>, FxBuildHasher>,
-    attributes: IndexMap<StyleId, ElementGroup<'a>, FxBuildHasher>,
-}
-
-impl<'a> Properties<'a> {
-    pub fn note(&mut self, terminal: Terminal<'a>, id: GlobalId, element: Entity, class: &'static Class, body: Entity) {
-        let new = || ElementGroup { first: terminal, id, elements: Vec::new() };
-        if let Some(material) = terminal.appearance().material.as_deref().filter(|_| *class != SPACE) {
-            self.materials.entry(material).or_insert_with(new).elements.push(element);
-        }
-        self.quantities.entry((body, class)).or_insert_with(new).elements.push(element);
-        self.attributes.entry(terminal.style()).or_insert_with(new).elements.push(element);
+/// The standard set of the class, and one for all other attributes. Without a class there is only that.
+pub fn sets(class: Option<Class>, attributes: &[(&str, &AttributeValue)]) -> [Set; 2] {
+    let names = [format!("Pset_{}Common", class.map_or("", Class::stem)), "psm_Attributes".into()];
+    let mut sets = names.map(|name| Set { name, has_quantities: false, members: Vec::new() });
+    for &(name, value) in attributes.iter().filter(|(name, _)| *name != "ifc") {
+        let standard = class.and_then(|class| standard(class, name, value));
+        let (set, value) = standard.map_or_else(|| (1, typed(value)), |value| (0, value));
+        sets[set].members.push(format!("IFCPROPERTYSINGLEVALUE({},$,{value},$)", Text::label(name)));
     }
-
-    pub fn write(&self, step: &mut Step, segments: u32) -> io::Result<()> {
-        for (name, ElementGroup { id, elements, .. }) in &self.materials {
-            let material = add!(step, "IFCMATERIAL({},$,$)", Text::label(name));
-            add!(step, "IFCRELASSOCIATESMATERIAL({},$,$,$,{},{material})", id.child("material"), List(elements));
-        }
-        for ((_, class), group) in &self.quantities {
-            let shape = group.first.shape();
-            let mut list = vec![add!(step, "IFCQUANTITYVOLUME('NetVolume',$,$,{},$)", Real(shape.volume()))];
-            if **class == SPACE {
-                list.push(add!(step, "IFCQUANTITYAREA('NetFloorArea',$,$,{},$)", Real(shape.plan_area(segments))));
-                list.push(add!(step, "IFCQUANTITYLENGTH('Height',$,$,{},$)", Real(shape.world_bounds().size().y)));
-            } else {
-                list.push(add!(step, "IFCQUANTITYAREA('NetSurfaceArea',$,$,{},$)", Real(shape.area())));
-            }
-            let id = group.id.child("quantities");
-            let set = add!(step, "IFCELEMENTQUANTITY({id},$,'{}',$,$,{})", class.quantity_set(), List(&list));
-            define(step, id, set, group)?;
-        }
-        for group in self.attributes.values() {
-            let mut list = Vec::new();
-            for (name, value) in group.first.exported_attributes().into_iter().filter(|(name, _)| *name != "ifc") {
-                list.push(add!(step, "IFCPROPERTYSINGLEVALUE({},$,{},$)", Text::label(name), typed(value)));
-            }
-            if !list.is_empty() {
-                let id = group.id.child("attributes");
-                let set = add!(step, "IFCPROPERTYSET({id},$,'psm_Attributes',$,{})", List(&list));
-                define(step, id, set, group)?;
-            }
-        }
-        Ok(())
-    }
+    sets
 }
 
-fn define(step: &mut Step, id: GlobalId, set: Entity, group: &ElementGroup) -> io::Result<Entity> {
-    step.add(format_args!("IFCRELDEFINESBYPROPERTIES({},$,$,$,{},{set})", id.child("use"), List(&group.elements)))
+/// Missing unless the class has the property, and the value is of its type.
+fn standard(class: Class, name: &str, value: &AttributeValue) -> Option<String> {
+    let (_, ty, classes) = STANDARD.iter().find(|(known, ..)| *known == name)?;
+    classes.iter().flat_map(|list| list.split(' ')).find(|stem| *stem == class.stem())?;
+    let text = match (*ty, value) {
+        ("BOOLEAN", AttributeValue::Boolean(_)) => return Some(typed(value)),
+        ("LABEL" | "IDENTIFIER", AttributeValue::Text(text)) => Text::label(text).to_string(),
+        ("LABEL" | "IDENTIFIER", AttributeValue::Number(number)) => format!("'{}'", Number(*number)),
+        (_, AttributeValue::Number(number)) if ty.ends_with("MEASURE") && *number > 0.0 => Real(*number).to_string(),
+        _ => return None,
+    };
+    Some(format!("IFC{ty}({text})"))
 }
 
 fn typed(value: &AttributeValue) -> String {

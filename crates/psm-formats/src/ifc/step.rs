@@ -3,7 +3,7 @@
 use std::fmt::{self, Arguments, Display, Formatter};
 use std::io::{self, Write};
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use uuid::Uuid;
 
 /// Numbers entities as it writes them.
@@ -69,6 +69,10 @@ impl Display for Real {
 /// A point or direction of psm's, with z up and without the noise of rounding.
 pub fn triple(vector: DVec3) -> List<[Real; 3]> {
     List(crate::axes::z_up(vector).to_array().map(|number| Real(psm_draw::text::rounded(number))))
+}
+
+pub fn pair(point: DVec2) -> List<[Real; 2]> {
+    List(point.to_array().map(|number| Real(psm_draw::text::rounded(number))))
 }
 
 pub struct Text<'a>(pub &'a str);

@@ -3,11 +3,12 @@
 //! A node is its parent, name and source. A terminal is its node, its form and its centre. A form is a size, three
 //! axes, a volume, an area, and the texts of its type, kind and material. `frames` has a row of `axes` for each node.
 //! `remainders` has what single precision lost of each centre, if the model reaches far enough for that to show.
+//! `wholes` has the position in `elements` of what each terminal is a part of, if the model has any.
 
 use glam::{DMat3, DVec3};
 use indexmap::IndexSet;
 use psm_draw::ExportSpec;
-use psm_model::{Model, NodeId, TerminalId};
+use psm_model::{Element, ElementKind, Elements, Model, NodeId, TerminalId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::{Value, json};
 
@@ -59,6 +60,11 @@ pub fn facts(export: &ExportSpec, describe: impl Fn(u32, bool) -> Value) -> Vec<
     if remainders.iter().all(|remainder| remainder.abs_diff_eq(DVec3::ZERO, NEGLIGIBLE)) {
         remainders.clear();
     }
+    let elements = Elements::new(model, export.terminals, export.segments);
+    let mut listed = Numbered::default();
+    let whole = |&id: &TerminalId| model.terminal(id).whole().map_or(NONE, |one| listed.insert_full(one.id()).0 as u32);
+    let wholes = if model.has_elements() { export.terminals.iter().map(whole).collect() } else { Vec::new() };
+    let listed: Vec<_> = listed.into_iter().map(|id| card(&elements, model.element(id), &numbers)).collect();
     let mut packet = Packet::default();
     let header = json!({
         "nodes": packet.section(nodes.into_flattened()),
@@ -67,10 +73,31 @@ pub fn facts(export: &ExportSpec, describe: impl Fn(u32, bool) -> Value) -> Vec<
         "frames": packet.section(frames),
         "axes": packet.section(axes.into_iter().flatten().collect()),
         "remainders": packet.section(remainders.iter().flat_map(|remainder| bits(remainder.as_vec3())).collect()),
+        "wholes": packet.section(wholes),
+        "elements": listed,
         "texts": Vec::from_iter(texts),
         "sources": sources.into_iter().map(|source| describe(source, !partial.contains(&source))).collect::<Vec<_>>(),
     });
     packet.finish(&header)
+}
+
+/// `numbers` are those that the page has for the nodes.
+fn card<'a>(elements: &Elements<'a>, element: Element<'a>, numbers: &[u32]) -> Value {
+    let name_of = |kind| element.enclosing(kind).map_or("", |container| &container.marking().name);
+    let (size, marking) = (elements.dimensions(element), element.marking());
+    let [volume, area] = elements.body(element).map(|body| elements.amounts(element, &body)).unwrap_or_default();
+    json!({
+        "title": elements.designation(element),
+        "node": numbers[marking.node.index()],
+        "kind": marking.kind.name(),
+        "type": elements.type_name(element),
+        "name": *marking.name,
+        "storey": name_of(ElementKind::Storey),
+        "zone": name_of(ElementKind::Zone),
+        "size": [size.length, size.height, size.thickness],
+        "volume": volume,
+        "area": area,
+    })
 }
 
 /// For each node, how many of these terminals are at or below it.

@@ -23,17 +23,18 @@ const sizeRow = (size) => ["size", `${size.map(figure).join(" × ")} m`];
  * @param {string} footnote
  * @param {() => void} onClose
  */
-export function fillCard(model, facts, { node, terminal, members }, footnote, onClose) {
+export function fillCard(model, facts, { node, terminal, element, members }, footnote, onClose) {
   const ancestry = facts.ancestry(node);
   const rules = ancestry.slice(1).slice(-MOST_RULES).reverse().flatMap((step) => facts.sourceLine(step) ?? []);
   // A label says nothing that its rule does not, and a rule that calls itself need not be repeated.
   const lines = rules.filter(({ file, text }, at) => file !== rules[at + 1]?.file || !(text === rules[at + 1].text || (text.endsWith(".") && rules[at + 1].text.includes(text))));
   const names = ancestry.map((step) => facts.name(step));
   if (names.length > LONGEST_PATH) names.splice(LONGEST_PATH / 2, names.length - LONGEST_PATH, "…");
-  const rows = terminal === null ? branchRows(model, facts, node, members) : terminalRows(facts, terminal);
+  const rows = element ? elementRows(element, members) : terminal === null ? branchRows(model, facts, node, members) : terminalRows(facts, terminal);
+  const ordinal = make("span", { className: "ordinal" }, facts.ordinals[node] && !element ? ` #${facts.ordinals[node]}` : "");
   byId("details").replaceChildren(
     make("button", { id: "close", className: "plain", ariaLabel: "Close", title: "Close (Escape)", onclick: onClose }, "×"),
-    make("h2", {}, facts.name(node), make("span", { className: "ordinal" }, facts.ordinals[node] ? ` #${facts.ordinals[node]}` : "")),
+    make("h2", {}, element?.title ?? facts.name(node), ordinal),
     make("p", { id: "behind", className: "doc" }, footnote),
     make("div", { id: "path" }, ...names.flatMap((name, at) => (at > 0 ? ["/", make("wbr"), name] : [name]))),
     make("table", { id: "measures" }, ...rows.map((row) => tableRow(row))),
@@ -41,11 +42,21 @@ export function fillCard(model, facts, { node, terminal, members }, footnote, on
   );
 }
 
+/** @param {import("./facts.js").ElementFacts} element @param {Uint8Array} members */
+function elementRows({ type, name, storey, zone, size, volume, area }, members) {
+  const amount = (/** @type {number | null} */ number, /** @type {string} */ unit) => (number === null ? "" : `${figure(number)} ${unit}`);
+  const parts = grouped(members.reduce((count, member) => count + member, 0));
+  const rows = [["name", name], ["type", type], ["storey", storey], ["zone", zone], sizeRow(size), ["area", amount(area, "m²")], ["volume", amount(volume, "m³")], ["parts", parts]];
+  return rows.filter(([, text]) => text !== "");
+}
+
 /** @param {import("./facts.js").Facts} facts @param {number} terminal */
 function terminalRows(facts, terminal) {
+  const whole = facts.elementOf(terminal);
   const { size, axes, volume, area, type, kind, material } = facts.form(facts.formOf(terminal));
   return [
     [kind, material ? `${type}, ${material}` : type],
+    ...(whole ? [["part of", whole.title]] : []),
     sizeRow(size),
     kind === "sheet" ? ["area", `${figure(area)} m²`] : ["volume", `${figure(volume)} m³`],
     ["centre", triple(facts.centre(terminal))],

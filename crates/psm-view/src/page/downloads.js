@@ -2,7 +2,7 @@
 
 import { byId, make, say } from "./dom.js";
 
-const FORMATS = ["glb", "ifc", "stl", "png", "svg", "dxf", "geojson", "csv", "json", "html"];
+const FORMATS = ["glb", "ifc", "stl", "png", "svg", "dxf", "geojson", "csv", "xlsx", "json", "html"];
 /** Some browsers read the file only after they have asked where to put it. */
 const KEEP_MILLISECONDS = 60_000;
 

@@ -4,8 +4,10 @@ import { asFloats } from "./source.js";
 
 /**
  * @typedef {{ file: string, line: number, text: string }} SourceLine
- * @typedef {Record<"nodes" | "terminals" | "forms" | "frames" | "axes" | "remainders", import("./source.js").Span>} FactsSpans
- * @typedef {FactsSpans & { texts: string[], sources: (SourceLine | null)[] }} FactsHeader
+ * @typedef {Record<"nodes" | "terminals" | "forms" | "frames" | "axes" | "remainders" | "wholes", import("./source.js").Span>} FactsSpans
+ * @typedef {Record<"title" | "kind" | "type" | "name" | "storey" | "zone", string>} ElementWords
+ * @typedef {ElementWords & { node: number, size: number[], volume: number | null, area: number | null }} ElementFacts
+ * @typedef {FactsSpans & { texts: string[], elements: ElementFacts[], sources: (SourceLine | null)[] }} FactsHeader
  */
 
 export const NONE = 0xffffffff;
@@ -27,6 +29,7 @@ export class Facts {
     this.frames = section(header.frames);
     this.axes = asFloats(section(header.axes));
     this.remainders = asFloats(section(header.remainders));
+    this.wholes = section(header.wholes);
     this.nodeCount = this.nodes.length / NODE_WIDTH;
     this.terminalCount = this.terminals.length / TERMINAL_WIDTH;
     /** How many terminals are at or below each node. */
@@ -81,6 +84,11 @@ export class Facts {
   /** @param {number} terminal */
   nodeOf(terminal) {
     return this.terminals[terminal * TERMINAL_WIDTH];
+  }
+
+  /** What it is a part of, if anything. @param {number} terminal @returns {ElementFacts | null} */
+  elementOf(terminal) {
+    return this.header.elements[this.wholes[terminal]] ?? null;
   }
 
   /** The roots are the children of `NONE`. @param {number} parent */

@@ -32,7 +32,11 @@ export class Places {
   hidden = new Set();
   /** @type {Place | null} */
   isolated = null;
-  /** `part` counts among the terminals that it labels; without one, the whole branch is meant. @type {{ place: Place, part: number | null } | null} */
+  /**
+   * `part` counts among the terminals that it labels; without one, the whole branch is meant.
+   * With `isWhole`, the element is meant that this terminal is a part of.
+   * @type {{ place: Place, part: number | null, isWhole?: boolean } | null}
+   */
   selected = null;
 
   get marksSomething() {
@@ -83,14 +87,16 @@ export class Places {
     this.isolated = null;
   }
 
-  /** The selected node, and its terminal if only one is meant. Missing while the model has no such shape. */
+  /** The selected node, and its terminal or its element if one is meant. Missing while the model has no such shape. */
   selection() {
     const { facts, selected } = this;
     if (!facts || !selected || selected.place.node === NONE) return null;
     const { node } = selected.place;
     const own = facts.ownTerminals(node);
     const terminal = own[selected.part ?? (facts.weights[node] === 1 ? 0 : -1)] ?? null;
-    return { node, terminal, members: terminal === null ? facts.below((one) => one === node) : facts.where((one) => one === terminal) };
+    const element = selected.isWhole && terminal !== null ? facts.elementOf(terminal) : null;
+    if (element) return { node: element.node, terminal: null, element, members: facts.where((one) => facts.elementOf(one) === element) };
+    return { node, terminal, element, members: terminal === null ? facts.below((one) => one === node) : facts.where((one) => one === terminal) };
   }
 
   /** For each terminal, whether it is hidden; missing if none is. */

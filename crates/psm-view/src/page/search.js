@@ -66,8 +66,9 @@ async function find(model, wanted) {
   }
   const facts = await model.fetchFacts();
   if (typeof wanted === "string") return answerQuery(facts, wanted);
-  const { kind, label, material } = wanted;
+  const { kind, label, material, type } = wanted;
   const members = facts.where((terminal) => {
+    if (type !== undefined) return facts.elementOf(terminal)?.kind === kind && facts.elementOf(terminal)?.type === type;
     const form = facts.formOf(terminal);
     const isNamed = label === undefined || facts.name(facts.nodeOf(terminal)) === label;
     return isNamed && facts.wordOf(form, "kind") === kind && (material === undefined || facts.wordOf(form, "material") === material);

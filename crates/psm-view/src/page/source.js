@@ -2,7 +2,10 @@
 
 /**
  * @typedef {{ count: number, volume: number, area: number }} Totals
+ * @typedef {{ name: string, headings: string[], rows: (string | number | null)[][], count: number, totals: (number | null)[] }} Schedule
  * @typedef {object} Summary
+ * @property {{ kind: string, type: string, count: number, volume: number | null, area: number | null }[]} elements
+ * @property {Schedule[]} schedules
  * @property {(Totals & { label: string, kind: string })[]} labels
  * @property {(Totals & { material: string })[]} materials
  * @property {Record<string, { count: number, sum: number }>} reports

@@ -13,6 +13,18 @@ import { Section } from "./section.js";
 import { HIDDEN, MATCHED, SELECTED } from "./shaders.js";
 import { Tree } from "./tree.js";
 
+/** What a click can select: a terminal, or the element that it is a part of. @typedef {{ terminal: number, isWhole: boolean }} Stop */
+
+/** From the front. Each element comes once, before the first of its parts. @param {import("./facts.js").Facts} facts @param {number[]} terminals @returns {Stop[]} */
+function stopsAmong(facts, terminals) {
+  /** @type {Set<unknown>} */
+  const seen = new Set([null]);
+  return terminals.flatMap((terminal) => {
+    const isNew = seen.size < seen.add(facts.elementOf(terminal)).size;
+    return (isNew ? [true, false] : [false]).map((isWhole) => ({ terminal, isWhole }));
+  });
+}
+
 export class Viewer {
   picture = new Picture();
   places = new Places();
@@ -22,7 +34,7 @@ export class Viewer {
   /** What the camera was last fitted to by itself. */
   framedSubject = "";
   areVoidsOnForSearch = false;
-  /** The last click on the picture, while what it chose is selected. @type {{ pixel: number[], position: number, terminals: number[] } | null} */
+  /** The last click on the picture, while what it chose is selected. @type {{ pixel: number[], position: number, stops: Stop[] } | null} */
   click = null;
 
   constructor() {
@@ -107,7 +119,7 @@ export class Viewer {
     byId("show-all").hidden = !unseen;
     showAbsences(this.picture);
     byId("details").hidden = !selection;
-    const footnote = click && click.terminals.length > 1 ? `${click.position + 1} of ${click.terminals.length} here; click again for the next` : "";
+    const footnote = click && click.stops.length > 1 ? `${click.position + 1} of ${click.stops.length} here; click again for the ${selection?.element ? "part" : "next"}` : "";
     if (selection && model.facts) fillCard(model, model.facts, selection, footnote, () => this.deselect());
   }
 
@@ -130,7 +142,7 @@ export class Viewer {
     this.switchVoids((this.areVoidsOnForSearch = findsVoid));
   }
 
-  /** Another click on the same spot goes on to what is behind. @param {number[]} pixel */
+  /** Another click on the same spot goes on from an element to its part, and then to what is behind. @param {number[]} pixel */
   async selectAt(pixel) {
     const { picture, places } = this;
     const { model } = picture;
@@ -139,16 +151,18 @@ export class Viewer {
     if (terminals.length === 0) return this.deselect();
     const facts = await model.fetchFacts();
     if (model !== picture.model) return;
-    const last = this.click;
-    const isAgain = last?.terminals[0] === terminals[0] && Math.hypot(pixel[0] - last.pixel[0], pixel[1] - last.pixel[1]) < CLICK_SLACK;
-    const position = isAgain ? (terminals.indexOf(last.terminals[last.position]) + 1) % terminals.length : 0;
-    const node = facts.nodeOf(terminals[position]);
+    const [last, stops] = [this.click, stopsAmong(facts, terminals)];
+    const isAgain = last?.stops[0].terminal === terminals[0] && Math.hypot(pixel[0] - last.pixel[0], pixel[1] - last.pixel[1]) < CLICK_SLACK;
+    const isLast = (/** @type {Stop} */ stop) => stop.terminal === last?.stops[last.position].terminal && stop.isWhole === last.stops[last.position].isWhole;
+    const position = isAgain ? (stops.findIndex(isLast) + 1) % stops.length : 0;
+    const { terminal, isWhole } = stops[position];
+    const node = facts.nodeOf(terminal);
     places.attach(facts);
     const place = places.of(facts, node);
-    places.selected = { place, part: facts.ownTerminals(node).indexOf(terminals[position]) };
-    this.click = { pixel, position, terminals };
+    places.selected = { place, part: facts.ownTerminals(node).indexOf(terminal), isWhole };
+    this.click = { pixel, position, stops };
     await this.update(() => {
-      this.tree.reveal(facts, place);
+      if (!isWhole) this.tree.reveal(facts, place);
       this.moveCardAside(model);
     });
   }

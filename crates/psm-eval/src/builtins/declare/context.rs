@@ -28,7 +28,7 @@ use crate::value::{FreeShape, LONGEST, ShapeRef, Value, too_long};
 const MOST_QUERIES_KEPT: usize = 1000;
 
 pub struct Context<'c, 'a> {
-    machine: &'c mut Machine<'a>,
+    pub(super) machine: &'c mut Machine<'a>,
     /// What an operation acts on.
     pub subject: &'c Shape,
     pub here: &'c Here<'c>,

@@ -292,6 +292,7 @@ literal! {
     usize: |count| count.to_string();
     Angle: |Angle(radians)| radians.to_string();
     DVec2: |point| format!("{{{}, {}}}", point.x, point.y);
+    &str: |text| quoted(text);
     QueryText<'_>: |QueryText(text)| quoted(text);
     Rest<'_, Printed<'_>>: |_nothing| quoted("");
 }

@@ -4,6 +4,8 @@
 mod arrays;
 mod context;
 mod convert;
+mod elements;
+mod replace;
 mod results;
 mod signature;
 #[cfg(test)]
@@ -22,6 +24,7 @@ pub use convert::{
     type_mismatch,
 };
 pub(super) use convert::{object, psm_type, words};
+pub use replace::Replacement;
 pub use results::{Finite, IfUsed, Output, Parts};
 pub use signature::{Accepts, Parameter, Role, Signature};
 
@@ -32,6 +35,12 @@ pub enum Action {
     Function(fn(&mut Call) -> Result<Value>),
     /// Its argument is evaluated for each member of an array.
     Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>),
+    /// Its arguments name the columns of a schedule, and are evaluated for each member. It has no body.
+    Columns {
+        are_sums: bool,
+    },
+    /// Begins an element.
+    Element(fn(&mut Call) -> Result<()>),
     /// Changes the style of a shape and of all that derives from it.
     Mark(fn(&mut Call) -> Result<StyleId>),
     Reshape(Reshape),
@@ -68,7 +77,7 @@ pub struct Entry {
 /// - The result is any [`Output`].
 /// - Before the parameters it may ask for `&`[`Context`], `&mut` [`Context`], `&mut Random`, `&mut` [`Seeded`] or
 ///   `&mut` [`InOrder`].
-/// - After the example, `#[property]` drops the parentheses, and `#[each]` or `#[operation(Reshape)]` picks another
+/// - After the example, `#[property]` drops the parentheses, and `#[each]`, `#[columns(…)]` or `#[operation(Reshape)]` picks another
 ///   [`Action`] than `Function`.
 macro_rules! builtins {
     ($(
@@ -133,6 +142,7 @@ macro_rules! entry {
     (@signature [property] $result:ty, $signature:expr) => {
         entry!(@signature [] $result, $signature.without_parentheses())
     };
+    (@signature [columns $options:tt] $($rest:tt)*) => { entry!(@signature [] $($rest)*) };
     (@signature [$(each)?] $result:ty, $signature:expr) => { $signature.giving(<$result as declare::Output>::ACCEPTS) };
 
     (@action [$(property)?] $name:ident, $function:item, $enter:expr, |$($input:ident),+| $run:expr) => {{
@@ -145,6 +155,7 @@ macro_rules! entry {
             Ok($name(declare::Members(members), declare::PerMember::read(&results)?).into())
         })
     }};
+    (@action [columns($are_sums:literal)] $($unused:tt)*) => { declare::Action::Columns { are_sums: $are_sums } };
     (@action [operation(Divide)] $($unused:tt)*) => { declare::Action::Divide };
     (@action [operation(Parts)] $name:ident, $function:item, $enter:expr, $run:expr) => {{
         $function
