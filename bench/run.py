@@ -100,8 +100,8 @@ class Suite:
     def run(self, workload: str, *arguments: str | Path) -> Command:
         return [self.psm, "run", BENCH / f"{workload}.psm", *arguments]
 
-    def example(self, name: str, psm: Path | None = None) -> Command:
-        return [psm or self.psm, "run", BENCH.parent / "examples" / f"{name}.psm"]
+    def example(self, name: str) -> Command:
+        return [self.psm, "run", BENCH.parent / "examples" / f"{name}.psm"]
 
     def against_floor(self) -> Iterator[Row]:
         subprocess.run(["cc", "-O2", BENCH / "floor.c", "-o", "floor"], check=True)
@@ -116,6 +116,13 @@ class Suite:
         even, uneven, floor = typical(*halvings, ["./floor", "419"], rounds=9)
         yield Row("22 halvings / floor for as many boxes", even, floor, 15)
         yield Row("22 random halvings / the same floor", uneven, floor, 15)
+
+    def masonry(self) -> Iterator[Row]:
+        for job, name in [("yard", "one yard"), ("houses", "173 houses")]:
+            tenth, whole = (self.run("masonry", f"-Djob={job}", f"-Dn={n}") for n in (10, 100))
+            few, many, plain = typical(tenth, whole, self.run("bricks"), rounds=9)
+            yield Row(f"1 million laid bricks with their mortar, in {name} / 1 million bricks", many, plain, 6)
+            yield Row("The same / a tenth of it", many, few, 15)
 
     def against_manifold(self) -> Iterator[Row]:
         peer: Command = [sys.executable, BENCH / "vault.py"]
@@ -191,9 +198,18 @@ class Suite:
     def against_baseline(self) -> Iterator[Row]:
         if not self.baseline:
             return
-        for name in [*SHOWPIECES, "house"]:
-            theirs, ours = typical(self.example(name, self.baseline), self.example(name), rounds=9)
-            yield Row(f"The {name}: baseline / psm", theirs, ours)
+        jobs = [
+            ("10 million bricks", self.run("bricks", "-D", "n=1000")),
+            ("22 random halvings", self.run("random_halving", "-D", "levels=22")),
+            ("A town", self.run("town", "--site", self.sites)),
+            *((f"The {name}", self.example(name)) for name in [*SHOWPIECES, "house"]),
+        ]
+        for name, command in jobs:
+            earlier = [self.baseline, *command[1:]]
+            # An example may use what the other build lacks.
+            if subprocess.run(earlier, capture_output=True, check=False).returncode == 0:
+                theirs, ours = typical(earlier, command, rounds=15)
+                yield Row(f"{name}: baseline / psm", theirs, ours)
 
     def scaling(self) -> Iterator[Row]:
         def job(name: str, size: int, times: int, density: float) -> Command:
@@ -244,6 +260,7 @@ class Suite:
 
 PARTS = {
     "floor": Suite.against_floor,
+    "masonry": Suite.masonry,
     "manifold": Suite.against_manifold,
     "holes": Suite.holes,
     "shapeml": Suite.against_shapeml,
@@ -262,7 +279,7 @@ def main() -> int:
     parser.add_argument("psm", type=os.path.abspath, help="a release build")
     parser.add_argument("--shapeml", type=os.path.abspath, help="ShapeML's ShapeMaker binary")
     parser.add_argument("--footprints", type=os.path.abspath, help="a GeoJSON file, in place of seeded outlines")
-    parser.add_argument("--baseline", type=os.path.abspath, help="another build of psm, to compare on the examples")
+    parser.add_argument("--baseline", type=os.path.abspath, help="another build of psm, to compare on large models")
     parser.add_argument("--viewer", action="store_true", help="also time the live view; run .ci/viewer once first")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run only these groups of rows")
     options = parser.parse_args()

@@ -113,16 +113,13 @@ def test_manifold_finds_every_obj_object_closed_with_our_volume(tmp_path, exampl
     assert (len(objects), volume) == (summary["solids"]["count"], pytest.approx(summary["solids"]["volume"], rel=1e-3))
 
 
-@pytest.mark.parametrize(
-    ("example", "options", "storeys"),
-    [("office", "-D width=6 -D depth=6 -D height=5.2", 2), ("mug", "", 1), ("std/stairs", "", 1)],
-)
-def test_ifc_is_valid_and_has_our_volumes(tmp_path, example, options, storeys):
-    summary = run(tmp_path, f"examples/{example}.psm", *options.split(), "-o", "a.ifc")
+@pytest.mark.parametrize("example", ["mug", "rubble"])
+def test_ifc_of_a_model_without_marks_is_valid_and_has_our_volumes(tmp_path, example):
+    summary = run(tmp_path, f"examples/{example}.psm", "-o", "a.ifc")
     model, log = ifcopenshell.open(tmp_path / "a.ifc"), ifcopenshell.validate.json_logger()
     ifcopenshell.validate.validate(model, log, express_rules=True)
     assert log.statements == []
-    assert len(model.by_type("IfcBuildingStorey")) == storeys
+    assert len(model.by_type("IfcBuildingStorey")) == 1
 
     counts, meshed, stated = Counter(), Counter(), Counter()
     for shape in ifcopenshell.geom.iterate(ifcopenshell.geom.settings(), model):

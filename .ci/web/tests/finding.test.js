@@ -177,3 +177,23 @@ test("a click reveals a shape among thousands of siblings", async (context) => {
   const [row, tree] = [await tab.box("#tree [aria-selected=true]"), await tab.box("#tree")];
   assert.ok(row.top >= tree.top && row.bottom <= tree.bottom);
 });
+
+test("a click gives the element and a second its part, and both are in the quantities", async (context) => {
+  const marked = BAYS.replace("entry  :: ", 'entry  :: element("wall", type: "<b>", name: "Front") ').replace("bay    :: ", 'bay    :: element("storey", name: "L" + scope.index) ');
+  for (const open of [saved, live]) {
+    const tab = await open(context, `${marked}schedule("<i>Walls", elements("wall")).by(storey: piece.storey).sum(volume: piece.volume());`);
+    await tab.shows({ "#quantities": /^elements count storey 2 wall <b> 2 8\.000 m² solids .* <i>Walls storey count volume m³ L0 1 4\.000 L1 1 4\.000 total 2 8\.000$/ });
+    const plan = await tab.plan([-4, 4], [-2, 2]);
+    await plan.click(3, -1.5);
+    await tab.shows({ "#details h2": "wall 2", "#measures": "name Front type <b> storey L1 size 4 × 1 × 1 m area 4 m² volume 4 m³ parts 2" });
+    if (open === live) {
+      save(marked.replace("{8, 1, 4}", "{8, 2, 4}"));
+      await tab.shows({ "#details h2": "wall 2", "#measures": /volume 8 m³/ });
+    }
+    await plan.click(3, -1.5);
+    if (open === live) await plan.click(3, -1.5);
+    await tab.shows({ "#details h2": "brick #2", "#measures": /part of wall 2/ });
+    await (await tab.row("wall <b>", "#quantities tr")).click();
+    await tab.shows({ "#matches": "4 found" });
+  }
+});

@@ -120,14 +120,14 @@ test("in the office, a click takes a cut slab, a desk and a door", async (contex
   const [heads, ...rows] = fs.readFileSync(output("parts.csv", ...small), "utf8").split(/\r?\n/).map((row) => row.split(","));
   const desk = rows.find((cells) => cells[heads.indexOf("label")] === "top");
   await plan.click(...["x", "z"].map((axis) => Number(desk[heads.indexOf(axis)])));
-  await tab.shows({ "#details h2": "top" });
+  await tab.shows({ "#details h2": "furniture 1" });
   await tab.press("Escape");
   // Leaving the plan frames what is found.
   await tab.type("#query", "entrance/leaf");
   await tab.shows({ "#matches": "1 found" });
   await tab.click("#plan");
   await tab.type("#query", "");
-  for (const name of ["leaf", "doorway"]) {
+  for (const name of [/^door \d$/, "leaf", "doorway"]) {
     await tab.click("#canvas");
     await tab.shows({ "#details h2": name });
   }

@@ -77,7 +77,7 @@ impl Courses {
             let obstacles = obstacles.map(|one| (overlap(one.heights, whole), one.plan.clone())).collect();
             let section = Section { bed, bricks, obstacles: courses.by_heights(obstacles, foot) };
             let identity = [&section.bed, &section.bricks, &section.obstacles].map(|regions| {
-                regions.iter().map(|one| (one.plan, [one.heights.from, one.heights.to].map(key))).collect()
+                regions.iter().map(|one| (one.plan, [one.heights.from, one.heights.to].map(fine_key))).collect()
             });
             let entry = courses.sections.entry(identity);
             let is_trimmed = active.iter().any(|&at| !blocks[at].is_exact && overlaps(blocks[at].heights, whole));
@@ -120,7 +120,7 @@ impl Courses {
         let mut groups = IndexMap::<_, (Interval, Vec<Polygon>), FxBuildHasher>::default();
         for (heights, plan) in parts {
             let heights = Interval::new(heights.from - foot, heights.to - foot);
-            groups.entry([-heights.length(), heights.from].map(key)).or_insert((heights, Vec::new())).1.extend(plan);
+            groups.entry([-heights.length(), heights.from].map(fine_key)).or_insert((heights, Vec::new())).1.extend(plan);
         }
         groups.sort_keys();
         let region = |(heights, plan): (_, Vec<_>)| Some(Region { plan: self.intern(union(&plan))?, heights });
@@ -129,7 +129,7 @@ impl Courses {
 
     /// Missing for an empty plan. Rings and parts are put in an order that depends on their places alone.
     fn intern(&mut self, mut plan: Vec<Polygon>) -> Option<usize> {
-        let place = |point: &DVec2| point.to_array().map(key);
+        let place = |point: &DVec2| point.to_array().map(fine_key);
         for part in &mut plan {
             for ring in std::iter::once(&mut part.outer).chain(&mut part.holes) {
                 let lowest = (0..ring.len()).min_by_key(|&at| place(&ring[at])).unwrap_or(0);
@@ -168,4 +168,9 @@ fn layered(blocks: &[&Block], taken: &[Polygon], zone: Interval) -> Vec<(Interva
     }
     closed.extend(open);
     closed
+}
+
+/// What shares a key is built alike, so it must be much more alike than walls that share a bond.
+fn fine_key(length: f64) -> i64 {
+    key(100.0 * length)
 }

@@ -7,11 +7,11 @@ use psm_geometry::planar::Polygon;
 use crate::courses::{Courses, Region, Section};
 use crate::index::{Index, flat_bounds};
 use crate::leaves::{Lie, leaves};
-use crate::patch::{Axis, EPSILON, Patch, Rect, covers, overlaps, subtract};
+use crate::patch::{Axis, EPSILON, Patch, Rect, covers, grown, overlaps, subtract};
 use crate::perpends::{End, Joints};
 use crate::runs::{Run, Strips};
 use crate::space::Space;
-use crate::spec::{Pattern, Spec};
+use crate::spec::{Bond, Pattern, Spec};
 
 /// A stretch of one course that is laid from end to end.
 pub struct Line {
@@ -42,6 +42,8 @@ pub struct Site<'a> {
     pub runs: &'a [Vec<Run>],
     pub strips: &'a Strips,
     pub shortest: f64,
+    /// Whether any run is thick enough for whole headers.
+    pub has_headers: bool,
 }
 
 /// A run in one region of a course. Of two that overlap, the earlier in their list goes through.
@@ -104,16 +106,24 @@ impl Site<'_> {
     ) {
         let (&Claim { run, heights, .. }, joint) = (claim, self.spec.joint);
         let (axis, is_closed) = (run.axis, self.space.is_closed(run.rect.u));
-        let mut pattern =
-            self.spec.pattern(course, axis.is_first_of_a_corner() == course.is_multiple_of(2), run.rect.v.length());
+        // A half-brick partition is all stretchers. Headers are snapped only where that is all there is to show the bond.
+        let (mut spec, thickness) = (*self.spec, run.rect.v.length());
+        if self.has_headers && thickness < spec.length - EPSILON && !spec.is_ashlar() && self.space.turn.is_none() {
+            spec.bond = Bond::Running;
+        }
+        let mut pattern = spec.pattern(course, axis.is_first_of_a_corner() == course.is_multiple_of(2), thickness);
         pattern.start += self.strips.start_of(run);
         let mut own = run.outline.clone().unwrap_or_else(|| vec![Patch::Rect(run.rect)]);
         let mut taken = Vec::new();
         if let Some(turn) = self.space.turn.filter(|_| is_closed) {
-            // A closed ring is one turn, from a joint of its pattern to the same joint.
-            let seam = pattern.starts(Interval::new(0.0, turn))[0];
+            // A closed ring is one turn, from a joint of its pattern to the same joint. That cannot move, so it
+            // keeps away from the jambs.
+            let starts = pattern.starts(Interval::new(0.0, turn));
+            let jambs = || self.runs.iter().flatten().flat_map(|run| [run.rect.u.from, run.rect.u.to]);
+            let is_clear = |start: &&f64| jambs().all(|jamb| (jamb - **start).abs() > self.spec.longest());
+            let seam = *starts.iter().find(is_clear).unwrap_or(&starts[0]);
             let along = |from, to| Patch::Rect(Rect { u: Interval::new(from, to), ..run.rect });
-            own = subtract(&own, &[along(-2.0 * turn, seam), along(seam + turn, 4.0 * turn)]);
+            own = subtract(&own, &[along(-2.0 * turn, seam), along(seam + turn, 5.0 * turn)]);
             taken.push(along(seam + turn - joint, seam + turn));
         }
         let is_rival = |other: &&&Claim| other.region == claim.region && !run.is_infill;
@@ -135,18 +145,16 @@ impl Site<'_> {
         }
         for area in areas {
             let Rect { u, v } = area.extent();
-            let end = |at: f64, whole_end: f64, inward: f64| {
-                let inside = axis.to_plan(DVec2::new(at + inward * 1e3 * EPSILON, v.middle()));
-                let crosses = |other: &&Claim| {
-                    !axis.is_parallel(other.run.axis) && other.run.rect.contains(other.run.axis.to_run(inside))
-                };
+            let end = |at: f64, whole_end: f64| {
+                let tip = Rect { u: grown(Interval::new(at, at), 1e3 * EPSILON), v };
+                let crosses = |other: &&Claim| axis.view(other.run.axis, other.run.rect).extent().overlaps(&tip);
                 match later.iter().filter(is_rival).any(crosses) {
                     _ if is_closed || (at - whole_end).abs() > EPSILON => End::Abutting,
                     true => End::Corner,
                     false => End::Free,
                 }
             };
-            let ends = [end(u.from, run.rect.u.from, 1.0), end(u.to, run.rect.u.to, -1.0)];
+            let ends = [end(u.from, run.rect.u.from), end(u.to, run.rect.u.to)];
             for (_, at) in
                 ends.iter().zip([u.from - joint / 2.0, u.to + joint / 2.0]).filter(|(end, _)| **end == End::Abutting)
             {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::courses::Courses;
 use crate::junctions::{Line, SettingOut, Site};
 use crate::leaves::{Lie, leaves};
-use crate::patch::{Axis, EPSILON, Patch, Rect, combine, distinct, grown, key, merged, overlaps};
+use crate::patch::{Axis, EPSILON, Patch, Rect, combine, distinct, grown, key, merged};
 use crate::perpends::{End, Joints, Task};
 use crate::runs::{self, Run, Strips};
 use crate::space::Space;
@@ -65,7 +65,8 @@ pub struct TooThin(pub DVec2, pub f64, pub f64);
 pub fn lay(courses: &Courses, space: &Space, shortest: f64, spec: &Spec) -> Result<Vec<Arc<Layout>>, TooThin> {
     let (runs, strips) = find_runs(courses, space, spec);
     check_thickness(courses, &runs, spec)?;
-    let site = Site { spec, space, courses, runs: &runs, strips: &strips, shortest };
+    let has_headers = runs.iter().flatten().any(|run| run.rect.v.length() > spec.length - EPSILON);
+    let site = Site { spec, space, courses, runs: &runs, strips: &strips, shortest, has_headers };
     let section_of = |course: usize| courses.list.get(course).map(|&(section, _)| section);
     let mut settings = FxHashMap::<_, Arc<SettingOut>>::default();
     let mut setting_of = |course: usize| {
@@ -115,12 +116,12 @@ fn find_runs(courses: &Courses, space: &Space, spec: &Spec) -> (Vec<Vec<Run>>, S
 /// A nib on a thicker wall is only a few cut bricks.
 fn check_thickness(courses: &Courses, runs: &[Vec<Run>], spec: &Spec) -> Result<(), TooThin> {
     let thinnest = if spec.is_ashlar() { spec.smallest() } else { spec.width() };
+    let is_alone = runs.iter().flatten().all(|run| run.rect.v.length() < thinnest - EPSILON);
     let mut is_checked = vec![false; runs.len()];
     for (course, &(section, _)) in courses.list.iter().enumerate() {
         let regions =
             courses.sections[section].bricks.iter().filter(|one| one.heights.length() > spec.height - EPSILON);
         for region in regions.filter(|region| !std::mem::replace(&mut is_checked[region.plan], true)) {
-            let is_alone = runs.iter().flatten().all(|run| run.rect.v.length() < thinnest - EPSILON);
             for Run { axis, rect, .. } in runs[region.plan].iter().filter(|run| !run.is_infill) {
                 if rect.v.length() < thinnest - EPSILON && (is_alone || rect.u.length() > 3.0 * spec.length) {
                     let height = course as f64 * spec.gauge() + region.heights.middle();
@@ -220,16 +221,19 @@ fn clip(row: &mut Row, outline: &Polygon, spec: &Spec) {
         |edge: &[DVec2; 2]| [v.from, v.to].iter().any(|face| edge.iter().all(|end| (end.y - face).abs() < EPSILON));
     let affected = merged(outline.edges().filter(|edge| !is_on_a_face(edge)).map(|edge| Rect::around(edge).u));
     let is_affected = |(rect, _): &mut (Rect, Role)| {
-        let next = affected.partition_point(|range| range.to < rect.u.from + EPSILON);
-        affected.get(next).is_some_and(|range| overlaps(grown(*range, 2.0 * EPSILON), rect.u))
+        let next = affected.partition_point(|range| range.to < rect.u.from - EPSILON);
+        affected.get(next).is_some_and(|range| range.from < rect.u.to + EPSILON)
     };
     for (rect, role) in Vec::from_iter(row.rects.extract_if(.., is_affected)) {
-        for part in combine(&[rect.polygon()], std::slice::from_ref(outline), BooleanOp::Intersect) {
+        let mut parts = combine(&[rect.polygon()], std::slice::from_ref(outline), BooleanOp::Intersect);
+        // A brick that is notched right through keeps its larger part.
+        parts.sort_by_key(|part| -key(1e3 * part.area()));
+        for (rank, part) in parts.into_iter().enumerate() {
             let (area, patch) = (part.area(), Patch::of(part));
             let [length, depth] = [patch.extent().u, patch.extent().v].map(Interval::length);
             let is_sound = length.min(depth).min(2.0 * area / libm::hypot(length, depth)) > spec.smallest() - EPSILON;
             let role = match &patch {
-                _ if role == Role::Mortar || !is_sound => Role::Mortar,
+                _ if role == Role::Mortar || rank > 0 || !is_sound => Role::Mortar,
                 Patch::Odd(_) if role == Role::WholeBrick => Role::CutBrick,
                 Patch::Odd(_) => role,
                 Patch::Rect(_) => spec.role_of([length, depth, row.heights.length()]),

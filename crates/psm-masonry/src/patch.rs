@@ -188,7 +188,7 @@ impl Patch {
     pub fn of(polygon: Polygon) -> Patch {
         let rect = Rect::around(polygon.outer.iter().copied());
         let (length, depth) = (rect.u.length(), rect.v.length());
-        if length * depth - polygon.area() < EPSILON * length.min(depth) {
+        if polygon.outer.len() == 4 && length * depth - polygon.area() < 1e-9 * length.min(depth) {
             Patch::Rect(rect)
         } else {
             Patch::Odd(polygon)

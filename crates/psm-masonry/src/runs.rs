@@ -41,9 +41,11 @@ impl Run {
 /// What could be a run.
 pub struct Candidate {
     run: Run,
-    /// Where it has both its faces.
+    /// From the first place where it has both its faces to the last.
     core: Interval,
-    /// Their length, which is less if other walls join them.
+    /// The longest stretch of that which no other wall joins.
+    longest: Interval,
+    /// The length of all such stretches.
     faced: f64,
 }
 
@@ -104,6 +106,9 @@ pub fn candidates(plan: &[Polygon], tooth: f64, space: &Space) -> Vec<Candidate>
             (earlier.candidate.core.to, earlier.clear.to) = (later.candidate.core.to, later.clear.to);
             earlier.candidate.faced += later.candidate.faced;
             earlier.tips[1] = later.tips[1];
+            if later.candidate.longest.length() > earlier.candidate.longest.length() + EPSILON {
+                earlier.candidate.longest = later.candidate.longest;
+            }
         }
         continues
     });
@@ -148,7 +153,7 @@ fn pairs_with(face: [DVec2; 2], near: &[[DVec2; 2]]) -> Vec<Pair> {
                     Some([u.from, u.to][end])
                 };
                 let run = Run { axis, rect: Rect { u: core, v }, outline: None, is_infill: false };
-                let candidate = Candidate { run, core, faced: core.length() };
+                let candidate = Candidate { run, core, longest: core, faced: core.length() };
                 pairs.push(Pair { candidate, clear, tips: [tip(0, from), tip(1, to)] });
             }
         }
@@ -156,15 +161,16 @@ fn pairs_with(face: [DVec2; 2], near: &[[DVec2; 2]]) -> Vec<Pair> {
     pairs
 }
 
-/// Where an edge is between two faces, and whether each end of that is a corner of the plan.
+/// Where an edge is between two faces, and whether each end of that is a corner of the plan on one of them.
 fn crossing([from, to]: [DVec2; 2], v: Interval) -> Option<(Interval, [bool; 2])> {
     if from.y.max(to.y) < v.from + EPSILON || from.y.min(to.y) > v.to - EPSILON {
         return None;
     }
     let [first, last] = if from.x <= to.x { [from, to] } else { [to, from] }.map(|end| {
         let y = end.y.clamp(v.from, v.to);
-        let is_corner = (y - end.y).abs() < EPSILON;
-        (if is_corner { end.x } else { from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y) }, is_corner)
+        let is_within = (y - end.y).abs() < EPSILON;
+        let u = if is_within { end.x } else { from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y) };
+        (u, is_within && (y - v.from).min(v.to - y) < EPSILON)
     });
     Some((Interval::new(first.0, last.0), [first.1, last.1]))
 }
@@ -173,8 +179,8 @@ fn crossing([from, to]: [DVec2; 2], v: Interval) -> Option<(Interval, [bool; 2])
 pub fn choose(plan: &[Polygon], mut candidates: Vec<Candidate>, strips: &Strips, space: &Space) -> Vec<Run> {
     candidates.sort_by_cached_key(|one| -key(strips.0.get(&one.run.strip()).map_or(0.0, |strip| strip.face_area)));
     let (mut runs, mut index) = (Vec::<Run>::new(), Index::default());
-    for Candidate { run, core, .. } in candidates {
-        let middle = run.axis.to_plan(Rect { u: core, ..run.rect }.centre());
+    for Candidate { run, longest, .. } in candidates {
+        let middle = run.axis.to_plan(Rect { u: longest, ..run.rect }.centre());
         let holds_it = |other: &Run| other.rect.grown(EPSILON).contains(other.axis.to_run(middle));
         if !index.unsorted(point_bounds(middle, 0.0)).any(|at| holds_it(&runs[at])) {
             index.insert(run.bounds(), runs.len());

@@ -6,6 +6,7 @@
     reason = "the tests start the binary, and look at its files"
 )]
 
+mod elements;
 mod formats;
 mod limits;
 mod lsp;

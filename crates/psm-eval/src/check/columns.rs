@@ -30,7 +30,15 @@ impl<'m> Checker<'m> {
             let span = written.value.span;
             let Some(heading) = &written.name else { return self.refuse(unnamed(span)) };
             let column = ScheduleColumn::new(&heading.text, power_of_length(&written.value), are_sums);
-            columns.push((column, self.coerce(value, if are_sums { Type::DOUBLE } else { Type::ANY }, span), span));
+            let value = match value.ty.base {
+                _ if are_sums => self.coerce(value, Type::DOUBLE, span),
+                Base::Double | Base::Int | Base::Boolean | Base::Text | Base::Any | Base::Unknown => value.expr,
+                _ => {
+                    let error = Diagnostic::error(span, format!("a column cannot hold {}", value.ty.with_article()));
+                    self.refuse(error.with_hint("it holds numbers, booleans or Strings, such as `piece.name`")).expr
+                }
+            };
+            columns.push((column, value, span));
         }
         let ty = Type::of(Base::Schedule);
         let schedule = self.coerce(schedule, ty, name.span);

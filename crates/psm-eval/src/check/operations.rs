@@ -35,7 +35,7 @@ impl<'m> Checker<'m> {
                         format!("the operation `{}` needs parentheses, and no rule has that name", name.text),
                     )
                     .with_hint(format!(
-                        "write {}; `{}.` is a finished element",
+                        "write {}; `{}.` is a finished shape",
                         operation.signature(),
                         name.text
                     )),

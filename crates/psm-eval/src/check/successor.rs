@@ -103,7 +103,7 @@ impl<'m> Checker<'m> {
                 error.hint = Some(format!("write appearance(\"{}\", …)", text.replace("our", "or")));
             }
             if is_last {
-                error.hint = error.hint.or(Some(format!("write a rule for it, or `{text}.` for a finished element")));
+                error.hint = error.hint.or(Some(format!("write a rule for it, or `{text}.` for a finished shape")));
                 let shown = |ty: crate::types::Type| {
                     if matches!(ty.base, Base::Int | Base::Any) {
                         "double".to_owned() + &"[]".repeat(ty.dimensions.into())

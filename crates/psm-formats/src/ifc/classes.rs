@@ -67,7 +67,8 @@ impl Class {
     /// The attributes of its type after `ElementType`, if it can have a type.
     pub fn rest_of_type(self) -> Option<String> {
         let (enumerations, unset) = match self.stem() {
-            "OpeningElement" => return None,
+            // The schema misspells the type of a transformer in one of its rules.
+            "OpeningElement" | "Transformer" => return None,
             _ if self.is_general_service() => return None,
             "CivilElement" | "DistributionElement" | "FurnishingElement" => (0, 0),
             "Door" | "Window" => (2, 2),

@@ -20,15 +20,15 @@ fn set(name: String, quantities: impl IntoIterator<Item = (&'static str, f64)>) 
 }
 
 fn standard(class: Class, quantities: impl IntoIterator<Item = (&'static str, f64)>) -> Set {
-    let base = if matches!(class.stem(), "BuildingElementProxy" | "CurtainWall") { "" } else { "Base" };
-    set(format!("Qto_{}{base}Quantities", class.stem()), quantities)
+    set(format!("Qto_{}BaseQuantities", class.stem()), quantities)
 }
 
-/// Those that its class has no place for go into a set with a plain name.
+/// Those that its class has no place for go into a set with a plain name. So do those of a proxy, whose standard set
+/// IFC4 declares as two counts.
 fn volume_and_surface(class: Class, volume: f64, surface: f64) -> Vec<Set> {
     let (own, rest): (Vec<_>, Vec<_>) =
         [("NetVolume", volume), ("NetSurfaceArea", surface)].into_iter().partition(|(name, _)| match class.stem() {
-            "BuildingElementProxy" | "Beam" | "Column" | "Member" => true,
+            "Beam" | "Column" | "Member" => true,
             "Wall" | "Slab" | "Footing" | "Pile" | "Plate" | "StairFlight" => *name == "NetVolume",
             _ => false,
         });
