@@ -120,7 +120,11 @@ impl Courses {
         let mut groups = IndexMap::<_, (Interval, Vec<Polygon>), FxBuildHasher>::default();
         for (heights, plan) in parts {
             let heights = Interval::new(heights.from - foot, heights.to - foot);
-            groups.entry([-heights.length(), heights.from].map(fine_key)).or_insert((heights, Vec::new())).1.extend(plan);
+            groups
+                .entry([-heights.length(), heights.from].map(fine_key))
+                .or_insert((heights, Vec::new()))
+                .1
+                .extend(plan);
         }
         groups.sort_keys();
         let region = |(heights, plan): (_, Vec<_>)| Some(Region { plan: self.intern(union(&plan))?, heights });

@@ -31,7 +31,8 @@ fn elements_are_listed_by_kind_and_type_before_the_pieces() {
 
     let json = desk.json("a.json");
     let counts = json["elements"].as_array().unwrap().iter().map(|row| json!([row["kind"], row["type"], row["count"]]));
-    let expected = json!([["storey", "", 2], ["wall", "=EW1", 2], ["window", "W1", 4], ["window", "W2", 2], ["space", "", 2]]);
+    let expected =
+        json!([["storey", "", 2], ["wall", "=EW1", 2], ["window", "W1", 4], ["window", "W2", 2], ["space", "", 2]]);
     assert_eq!(counts.collect::<Value>(), expected);
     assert_near(&json["elements"][4]["area"], 2.0 * 9.0 * 3.75, 1e-9);
     assert_eq!(json["schedules"]["Windows"].as_array().unwrap().len(), 3);
@@ -55,7 +56,10 @@ fn a_selection_has_the_elements_of_its_parts() {
     let desk = Desk::with(HOUSE);
     desk.succeeds("psm run main.psm --select glass -o a.json -o a.html");
     let json = desk.json("a.json");
-    assert_eq!(Vec::from_iter(json["elements"].as_array().unwrap().iter().map(|row| &row["kind"])), ["storey", "window", "window"]);
+    assert_eq!(
+        Vec::from_iter(json["elements"].as_array().unwrap().iter().map(|row| &row["kind"])),
+        ["storey", "window", "window"]
+    );
 }
 
 #[test]
@@ -66,10 +70,14 @@ fn schedules_of_one_name_from_several_sites_are_one() {
         schedule("Floors", myShape).by(use: "site");"#,
     );
     let square = |east: u32, height: u32| {
-        let ring = [[east, 0], [east + 10, 0], [east + 10, 10], [east, 10], [east, 0]].map(|[x, y]| [500_000 + x, 5_000_000 + y]);
+        let ring = [[east, 0], [east + 10, 0], [east + 10, 10], [east, 10], [east, 0]]
+            .map(|[x, y]| [500_000 + x, 5_000_000 + y]);
         json!({"type": "Feature", "properties": {"height": height}, "geometry": {"type": "Polygon", "coordinates": [ring]}})
     };
-    desk.write("plots.geojson", json!({"type": "FeatureCollection", "features": [square(0, 6), square(20, 9)]}).to_string());
+    desk.write(
+        "plots.geojson",
+        json!({"type": "FeatureCollection", "features": [square(0, 6), square(20, 9)]}).to_string(),
+    );
     desk.succeeds("psm run main.psm --site plots.geojson --site-units m -o a.json");
     let rows = json!([
         {"low": true, "use": null, "count": 2, "area": 200},
@@ -96,13 +104,17 @@ fn merged_meshes_are_fewer_objects_with_the_same_faces() {
     };
     let (plain, by_element, by_look) = (objects(""), objects("--merge element"), objects("--merge LOOK"));
     assert_eq!(by_element.0[..4], ["desk", "wall 1 =EW1", "window 1 W1", "window 2 W2"]);
-    assert_eq!((by_element.0.len(), by_look.0), (2 * 5, ["solid", "stone", "painted wood", "glass"].map(String::from).into()));
+    assert_eq!(
+        (by_element.0.len(), by_look.0),
+        (2 * 5, ["solid", "stone", "painted wood", "glass"].map(String::from).into())
+    );
     assert!((&plain.1, plain.2) == (&by_element.1, by_element.2) && (&plain.1, plain.2) == (&by_look.1, by_look.2));
     assert_eq!(objects("--merge element --voids").0[0], "space 1 Hall");
 
     let measure = r#"rules { a :: size(9, 6, 4) loadModel("a.glb") b.; } print(format(solids().volume(), 3));"#;
     desk.write("back.psm", measure);
-    let volumes = ["", "--merge element"].map(|how| desk.succeeds(&format!("psm run main.psm -q {how} -o a.glb && psm run back.psm -q")));
+    let volumes = ["", "--merge element"]
+        .map(|how| desk.succeeds(&format!("psm run main.psm -q {how} -o a.glb && psm run back.psm -q")));
     assert_eq!(volumes[0], volumes[1]);
 }
 

@@ -82,7 +82,11 @@ impl Laid {
         if slack == 0.0 {
             let all = self.shapes(|_| true);
             let clashes = ShapeSet::new(all.clone(), 64).clashes().unwrap();
-            assert!(clashes.is_empty(), "{case}: {:?}", [clashes[0].0, clashes[0].1].map(|at| (self.units[at].1, all[at].plan_polygons(4))));
+            assert!(
+                clashes.is_empty(),
+                "{case}: {:?}",
+                [clashes[0].0, clashes[0].1].map(|at| (self.units[at].1, all[at].plan_polygons(4)))
+            );
         }
     }
 
