@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use psm_syntax::{Diagnostic, Span};
 
-pub type Result<T> = std::result::Result<T, Failure>;
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {

@@ -15,12 +15,28 @@ use crate::space::Space;
 use crate::spec::{Lintel, Role, Spec};
 use crate::structure::{Piece, Refusal, Structure, Trim, Walls};
 
-/// Some walls, with the place of every brick worked out.
-pub struct Masonry {
-    spec: Spec,
-    structures: Vec<Laid>,
+/// So many structures are worked out side by side, while the solids of the last lot are made.
+const BATCH: usize = 8;
+
+/// What laying some walls came to.
+#[non_exhaustive]
+pub struct Outcome {
+    /// The bricks.
+    pub order: Order,
+    /// How many openings have too little wall over them for a lintel.
+    pub unspanned: usize,
 }
 
+/// Why the work was left unfinished.
+#[derive(Debug)]
+pub enum Stopped<E> {
+    /// A piece cannot be laid.
+    Refused(Refusal),
+    /// A solid could not be made, or was not taken.
+    By(E),
+}
+
+/// A structure, with the place of every brick worked out.
 struct Laid {
     structure: Structure,
     index: Index,
@@ -41,45 +57,36 @@ pub struct Unit<'a> {
     pub piece: usize,
 }
 
-impl Masonry {
-    /// About the least number of solids that these pieces will give, told without laying them.
-    pub fn least_count(pieces: &[Piece], spec: &Spec) -> f64 {
-        let unit = (spec.longest() + spec.joint).powi(2) * spec.gauge();
-        let by_volume: f64 = pieces.iter().map(|piece| piece.shape().volume() / unit).sum();
-        let by_length =
-            pieces.iter().map(|piece| piece.shape().size().max_element() / spec.longest().max(spec.gauge()));
-        let by_face: f64 = pieces.iter().map(|piece| piece.shape().area() * (spec.longest() + spec.joint) / unit).sum();
-        by_length.fold(by_volume.max(by_face / 8.0), |most, count| most.max(count / 2.0))
-    }
+/// About the least number of solids that these pieces will give, told without laying them.
+pub fn least_count(pieces: &[Piece], spec: &Spec) -> f64 {
+    let unit = (spec.longest() + spec.joint).powi(2) * spec.gauge();
+    let by_volume: f64 = pieces.iter().map(|piece| piece.shape().volume() / unit).sum();
+    let by_length = pieces.iter().map(|piece| piece.shape().size().max_element() / spec.longest().max(spec.gauge()));
+    let by_face: f64 = pieces.iter().map(|piece| piece.shape().area() * (spec.longest() + spec.joint) / unit).sum();
+    by_length.fold(by_volume.max(by_face / 8.0), |most, count| most.max(count / 2.0))
+}
 
-    /// The pieces are solids, and may touch or overlap.
-    pub fn plan(pieces: &[Piece], spec: &Spec) -> Result<Masonry, Refusal> {
-        let walls = Walls::new(pieces, spec)?;
-        let structures: Vec<_> =
-            walls.groups.par_iter().map(|group| Laid::new(walls.structure(group)?, spec)).collect();
-        Ok(Masonry { spec: *spec, structures: structures.into_iter().collect::<Result<_, _>>()? })
+/// Hands over every solid, course by course. Together they are the pieces, which are solids that may touch or overlap.
+pub fn lay<E: From<Error>>(
+    pieces: &[Piece],
+    spec: &Spec,
+    mut take: impl FnMut(Unit) -> Result<(), E>,
+) -> Result<Outcome, Stopped<E>> {
+    let walls = Walls::new(pieces, spec).map_err(Stopped::Refused)?;
+    let plan = |groups: &[Vec<usize>]| -> Vec<_> {
+        groups.par_iter().map(|group| Laid::new(walls.structure(group)?, spec)).collect()
+    };
+    let mut builder = Builder { spec, whole: 0, cuts: Cuts::new(spec), block: 0, unspanned: 0 };
+    let mut planned = Vec::new();
+    for groups in walls.groups.chunks(BATCH).chain([&[][..]]) {
+        let ready = std::mem::take(&mut planned);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| planned = plan(groups));
+            let mut build = |laid: Laid| builder.structure(&laid, &mut take).map_err(Stopped::By);
+            ready.into_iter().try_for_each(|laid| build(laid.map_err(Stopped::Refused)?))
+        })?;
     }
-
-    /// How many openings have too little wall over them for a lintel.
-    pub fn unspanned(&self) -> usize {
-        self.structures.iter().map(|laid| laid.unspanned).sum()
-    }
-
-    /// Hands over every solid, course by course. Together they are the pieces.
-    pub fn build<E: From<Error>>(&self, mut take: impl FnMut(Unit) -> Result<(), E>) -> Result<Order, E> {
-        let mut builder = Builder { spec: &self.spec, whole: 0, cuts: Cuts::new(&self.spec), block: 0 };
-        for laid in &self.structures {
-            builder.block = 0;
-            for (course, (layout, is_trimmed)) in laid.courses.iter().enumerate() {
-                let trim = laid.structure.trim.as_ref().filter(|_| *is_trimmed);
-                for row in &layout.rows {
-                    builder.row(laid, row, course as f64 * self.spec.gauge(), trim, &mut take)?;
-                }
-            }
-            laid.lintels.iter().try_for_each(|row| builder.row(laid, row, 0.0, None, &mut take))?;
-        }
-        Ok(builder.cuts.order(builder.whole))
-    }
+    Ok(Outcome { order: builder.cuts.order(builder.whole), unspanned: builder.unspanned })
 }
 
 impl Laid {
@@ -103,12 +110,14 @@ impl Laid {
         Ok(laid)
     }
 
-    /// `last` is tried first, and is the answer if no block is near.
+    /// `last` and those after it are tried first, and it is the answer if no block is near.
     #[inline]
     fn block_at(&self, point: DVec2, height: f64, last: usize) -> usize {
         let blocks = &self.structure.blocks;
         if blocks.len() == 1 || blocks[last].contains(point, height) {
             return last;
+        } else if let Some(next) = (last + 1..blocks.len()).take(3).find(|&at| blocks[at].contains(point, height)) {
+            return next;
         }
         let near = self.index.unsorted(point_bounds(point, height));
         near.min_by_key(|&at| (!blocks[at].contains(point, height), at)).unwrap_or(last)
@@ -131,9 +140,26 @@ struct Builder<'a> {
     cuts: Cuts,
     /// The one that held the last solid, and so likely the next.
     block: usize,
+    unspanned: usize,
 }
 
 impl Builder<'_> {
+    fn structure<E: From<Error>>(
+        &mut self,
+        laid: &Laid,
+        take: &mut impl FnMut(Unit) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.block = 0;
+        self.unspanned += laid.unspanned;
+        for (course, (layout, is_trimmed)) in laid.courses.iter().enumerate() {
+            let trim = laid.structure.trim.as_ref().filter(|_| *is_trimmed);
+            for row in &layout.rows {
+                self.row(laid, row, course as f64 * self.spec.gauge(), trim, take)?;
+            }
+        }
+        laid.lintels.iter().try_for_each(|row| self.row(laid, row, 0.0, None, take))
+    }
+
     fn row<E: From<Error>>(
         &mut self,
         laid: &Laid,

@@ -143,7 +143,9 @@ impl Task<'_> {
         let quarters = ((first - self.pattern.start) / lap) as i64..=((last - self.pattern.start) / lap) as i64;
         let quarters = quarters.map(|count| self.pattern.start + count as f64 * lap);
         let from_ends = (1..=8).flat_map(|count| [first + f64::from(count) * lap, last - f64::from(count) * lap]);
-        let beside_joints = self.avoided.iter().flat_map(|middle| [-lap, lap].map(|by| middle + joint / 2.0 + by));
+        let is_off_quarters = |at: &f64| ((at - self.pattern.start + EPSILON).rem_euclid(lap)) > 2.0 * EPSILON;
+        let avoided = self.avoided.iter().map(|middle| middle + joint / 2.0).filter(is_off_quarters);
+        let beside_joints = avoided.flat_map(|at| [at - lap, at + lap]);
         let places = starts.iter().copied().chain(quarters).chain(from_ends).chain(beside_joints);
         let places = places.chain([(first + last) / 2.0]).filter(|&at| first + EPSILON < at && at < last - EPSILON);
         let mut passed = 0;

@@ -34,6 +34,16 @@ impl Piece {
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
+
+    /// Whether its own box will do to tell what it touches, as for a mitred length or a gable, but not for a whole yard.
+    fn is_compact(&self) -> bool {
+        self.shape.volume() > 0.45 * self.shape.size().element_product()
+    }
+
+    fn box_reaches(&self, other: &Piece) -> bool {
+        let [own, other] = [self, other].map(|piece| piece.shape.bounds_in(&self.shape.frame));
+        (own.max.min(other.max) - own.min.max(other.min)).min_element() > -EPSILON
+    }
 }
 
 /// Why some walls cannot be laid.
@@ -86,15 +96,19 @@ impl<'a> Walls<'a> {
         let rings = pieces.iter().enumerate().map(|(at, piece)| ring_of(piece, spec).map_err(Refusal::of(at)));
         let rings = rings.collect::<Result<Vec<_>, _>>()?;
         let bounds: Vec<_> = pieces.iter().map(|piece| piece.shape.world_bounds()).collect();
-        let fills_bounds = |at: usize| pieces[at].shape.volume() > (1.0 - 1e-9) * bounds[at].size().element_product();
         let groups = linked(&bounds, |one| {
-            let (own, rings) = (ShapeSet::new(vec![pieces[one].shape.clone()], spec.segments), &rings);
-            move |other: usize| match (rings[one], rings[other]) {
-                (Some(a), Some(b)) => {
+            let (own, rings, mut prepared) = (&pieces[one], &rings, None);
+            move |other: usize| match (rings[one], rings[other], &pieces[other]) {
+                (Some(a), Some(b), _) => {
                     a.centre.distance(b.centre) < EPSILON && overlap(a.radii, b.radii).length() > -EPSILON
                 }
-                (None, None) if fills_bounds(one) && fills_bounds(other) => true,
-                (None, None) => own.distance(&pieces[other].shape, None).is_ok_and(|gap| gap < Some(EPSILON)),
+                (None, None, other) if own.is_compact() && other.is_compact() => {
+                    own.box_reaches(other) && other.box_reaches(own)
+                }
+                (None, None, other) => {
+                    let own = prepared.get_or_insert_with(|| ShapeSet::new(vec![own.shape.clone()], spec.segments));
+                    own.distance(&other.shape, None).is_ok_and(|gap| gap < Some(EPSILON))
+                }
                 _ => false,
             }
         });

@@ -1,8 +1,8 @@
-//! The heavy part of `Masonry.lay`. Only the standard library can call it.
+//! The heavy part of `Masonry.lay`. No other grammar can call it, and the reference does not list it.
 
 use std::sync::Arc;
 
-use psm_masonry::{Bond, Lintel, Masonry, Piece, Refusal, Role, Spec};
+use psm_masonry::{Bond, Lintel, Outcome, Piece, Refusal, Role, Spec, Stopped};
 use psm_model::{AttributeValue, Kind, StyleId, Sum, TerminalId};
 use psm_syntax::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,8 +68,7 @@ fn lay(context: &mut Context, walls: Shapes, spec: &Spec, looks: &Looks, mut see
         Piece::new(context.geometry(&ShapeRef::Terminal(terminal)).into_owned(), context.uncut_shape(terminal))
     };
     let pieces: Vec<_> = terminals.iter().map(piece).collect();
-    context.expect_shapes(Masonry::least_count(&pieces, spec))?;
-    let masonry = Masonry::plan(&pieces, spec).map_err(|refusal| refused(context, &terminals, refusal))?;
+    context.expect_shapes(psm_masonry::least_count(&pieces, spec))?;
 
     let (mut palettes, mut known) = (Vec::new(), FxHashMap::default());
     let mut places: Vec<(Replacement, usize)> = Vec::with_capacity(terminals.len());
@@ -83,8 +82,8 @@ fn lay(context: &mut Context, walls: Shapes, spec: &Spec, looks: &Looks, mut see
     }
     let [brick, stone, lintel, mortar] = LABELS.map(|label| context.intern(label));
     let mut mortar_volume = Sum::default();
-    let order = context.replace(&terminals, |tree| {
-        masonry.build(|unit| {
+    let laid = context.replace(&terminals, |tree| {
+        psm_masonry::lay(&pieces, spec, |unit| {
             let (place, palette) = &places[unit.piece];
             let (label, styles) = match (unit.role, &palettes[*palette]) {
                 (Role::WholeBrick, palette) => (brick, &palette.whole[..]),
@@ -100,6 +99,10 @@ fn lay(context: &mut Context, walls: Shapes, spec: &Spec, looks: &Looks, mut see
             seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             tree.add(place, label, unit.shape, styles[(((seed >> 32) * styles.len() as u64) >> 32) as usize])
         })
+    });
+    let Outcome { order, unspanned, .. } = laid.map_err(|stopped| match stopped {
+        Stopped::Refused(refusal) => refused(context, &terminals, refusal),
+        Stopped::By(failure) => failure,
     })?;
 
     let counts = [("bricks.whole", order.whole), ("bricks.cut", order.cut), ("bricks.buy", order.buy)];
@@ -107,8 +110,8 @@ fn lay(context: &mut Context, walls: Shapes, spec: &Spec, looks: &Looks, mut see
     for (name, number) in counts.chain([("mortar", mortar_volume.value())]).filter(|_| !terminals.is_empty()) {
         context.report(&Arc::from(name), number)?;
     }
-    if masonry.unspanned() > 0 {
-        let message = format!("there is no room for a lintel over {}", counted(masonry.unspanned(), "opening"));
+    if unspanned > 0 {
+        let message = format!("there is no room for a lintel over {}", counted(unspanned, "opening"));
         context
             .warn(|| Diagnostic::warning(None, message).with_hint("the wall above is too low, or the span too short"));
     }

@@ -84,10 +84,10 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     TOPICS.into_iter().flat_map(of_topic).collect()
 });
 
-/// A function that only the `std` grammars can call, with the labels of what it makes. It is in no list.
-pub fn of_library(name: &str) -> Option<(&'static Builtin, &'static [&'static str])> {
+/// A function that only one grammar of the library, or a copy of it, can call, with the labels of what it makes.
+pub fn of_grammar(grammar: &str, name: &str) -> Option<(&'static Builtin, &'static [&'static str])> {
     static LAY: LazyLock<Builtin> = LazyLock::new(|| Builtin::new(&masonry::ENTRIES[0], ""));
-    (name == LAY.name()).then_some((&LAY, &masonry::LABELS))
+    (grammar == "Masonry" && name == LAY.name()).then_some((&LAY, &masonry::LABELS))
 }
 
 /// Every function, member and operation of this name.

@@ -41,7 +41,7 @@ impl<'m> Checker<'m> {
         span: Span,
     ) -> Typed {
         let mut candidates: Vec<_> = builtins::named(&name.text).filter(|one| one.is_function()).collect();
-        if let Some((builtin, labels)) = builtins::of_library(&name.text).filter(|_| self.program.is_standard(span)) {
+        if let Some((builtin, labels)) = builtins::of_grammar(&self.program.units[self.context.unit].name, &name.text) {
             candidates.push(builtin);
             labels.iter().for_each(|label| _ = self.node_name(label, name.span, false));
         }
@@ -119,11 +119,13 @@ impl<'m> Checker<'m> {
             None => {
                 let message = format!("{} has no member `{text}`", ty.with_article());
                 let error = self.unknown(name, message, || members_of(ty).map(|one| one.name().into()).collect());
+                let is_plural_of_member = || members_of(ty).any(|one| text.strip_suffix('s') == Some(one.name()));
                 match ty.member().filter(|&member| members_of(member).any(|one| one.name() == text)) {
                     Some(_) => {
                         error.with_hint(format!("each of its members has: write `[0].{text}`, or loop over them"))
                     }
-                    None if ty == Type::SHAPE && error.hint.is_none() => {
+                    // `.storeys` is likelier to be an attribute than a slip for `.storey`.
+                    None if ty == Type::SHAPE && (error.hint.is_none() || is_plural_of_member()) => {
                         error.with_hint(format!("an attribute is read as `.@{text}`"))
                     }
                     None => error,

@@ -7,33 +7,33 @@ use super::classes::Class;
 use super::definitions::Set;
 use super::step::{Real, Text};
 
-const STRUCTURAL: &str = "Wall Slab Column Beam Member Plate Chimney BuildingElementProxy";
-const OTHER_RATED: &str = "Roof Door Window Stair Covering CurtainWall Ramp";
-const FILLINGS: &str = "Door Window";
+const STRUCTURAL: &str = "Wall,Slab,Column,Beam,Member,Plate,Chimney,BuildingElementProxy";
+const OTHER_RATED: &str = "Roof,Door,Window,Stair,Covering,CurtainWall,Ramp";
+const FILLINGS: &str = "Door,Window";
 
 /// Each property with its type, and the classes whose `Pset_…Common` has it.
 const STANDARD: [(&str, &str, &[&str]); 23] = [
-    ("Reference", "IDENTIFIER", &[STRUCTURAL, OTHER_RATED, "Space Zone Railing Footing Pile Building BuildingStorey"]),
-    ("IsExternal", "BOOLEAN", &[STRUCTURAL, OTHER_RATED, "Space Zone Railing ShadingDevice"]),
-    ("LoadBearing", "BOOLEAN", &[STRUCTURAL, "Footing Pile"]),
+    ("Reference", "IDENTIFIER", &[STRUCTURAL, OTHER_RATED, "Space,Zone,Railing,Footing,Pile,Building,BuildingStorey"]),
+    ("IsExternal", "BOOLEAN", &[STRUCTURAL, OTHER_RATED, "Space,Zone,Railing,ShadingDevice"]),
+    ("LoadBearing", "BOOLEAN", &[STRUCTURAL, "Footing,Pile"]),
     ("FireRating", "LABEL", &[STRUCTURAL, OTHER_RATED]),
     ("ThermalTransmittance", "THERMALTRANSMITTANCEMEASURE", &[STRUCTURAL, OTHER_RATED, "ShadingDevice"]),
-    ("AcousticRating", "LABEL", &[FILLINGS, "Wall Slab Roof Covering CurtainWall Plate"]),
-    ("Combustible", "BOOLEAN", &["Wall Slab Covering CurtainWall"]),
-    ("SurfaceSpreadOfFlame", "LABEL", &["Wall Slab Covering CurtainWall"]),
-    ("Compartmentation", "BOOLEAN", &["Wall Slab"]),
+    ("AcousticRating", "LABEL", &[FILLINGS, "Wall,Slab,Roof,Covering,CurtainWall,Plate"]),
+    ("Combustible", "BOOLEAN", &["Wall,Slab,Covering,CurtainWall"]),
+    ("SurfaceSpreadOfFlame", "LABEL", &["Wall,Slab,Covering,CurtainWall"]),
+    ("Compartmentation", "BOOLEAN", &["Wall,Slab"]),
     ("ExtendToStructure", "BOOLEAN", &["Wall"]),
     ("SecurityRating", "LABEL", &[FILLINGS]),
     ("SmokeStop", "BOOLEAN", &[FILLINGS]),
     ("GlazingAreaFraction", "POSITIVERATIOMEASURE", &[FILLINGS]),
     ("SelfClosing", "BOOLEAN", &["Door"]),
-    ("FireExit", "BOOLEAN", &[FILLINGS, "Stair Ramp OpeningElement"]),
-    ("HandicapAccessible", "BOOLEAN", &["Door Space Zone Stair Ramp"]),
-    ("PubliclyAccessible", "BOOLEAN", &["Space Zone"]),
-    ("GrossPlannedArea", "AREAMEASURE", &["Space Zone Building BuildingStorey"]),
-    ("NetPlannedArea", "AREAMEASURE", &["Space Zone Building BuildingStorey"]),
-    ("RiserHeight", "POSITIVELENGTHMEASURE", &["Stair StairFlight"]),
-    ("TreadLength", "POSITIVELENGTHMEASURE", &["Stair StairFlight"]),
+    ("FireExit", "BOOLEAN", &[FILLINGS, "Stair,Ramp,OpeningElement"]),
+    ("HandicapAccessible", "BOOLEAN", &["Door,Space,Zone,Stair,Ramp"]),
+    ("PubliclyAccessible", "BOOLEAN", &["Space,Zone"]),
+    ("GrossPlannedArea", "AREAMEASURE", &["Space,Zone,Building,BuildingStorey"]),
+    ("NetPlannedArea", "AREAMEASURE", &["Space,Zone,Building,BuildingStorey"]),
+    ("RiserHeight", "POSITIVELENGTHMEASURE", &["Stair,StairFlight"]),
+    ("TreadLength", "POSITIVELENGTHMEASURE", &["Stair,StairFlight"]),
     ("OccupancyType", "LABEL", &["Building"]),
     ("EntranceLevel", "BOOLEAN", &["BuildingStorey"]),
 ];
@@ -53,7 +53,7 @@ pub fn sets(class: Option<Class>, attributes: &[(&str, &AttributeValue)]) -> [Se
 /// Missing unless the class has the property, and the value is of its type.
 fn standard(class: Class, name: &str, value: &AttributeValue) -> Option<String> {
     let (_, ty, classes) = STANDARD.iter().find(|(known, ..)| *known == name)?;
-    classes.iter().flat_map(|list| list.split(' ')).find(|stem| *stem == class.stem())?;
+    classes.iter().flat_map(|list| list.split(',')).find(|stem| *stem == class.stem())?;
     let text = match (*ty, value) {
         ("BOOLEAN", AttributeValue::Boolean(_)) => return Some(typed(value)),
         ("LABEL" | "IDENTIFIER", AttributeValue::Text(text)) => Text::label(text).to_string(),

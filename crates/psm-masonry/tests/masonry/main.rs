@@ -8,7 +8,7 @@ mod odd_walls;
 
 use glam::{DVec3, dvec3};
 use psm_geometry::{BooleanOp, Error, Frame, Operands, Shape, ShapeSet};
-use psm_masonry::{Bond, Masonry, Order, Piece, Role, Spec};
+use psm_masonry::{Bond, Order, Piece, Role, Spec, lay};
 
 const BRICK: f64 = 0.215 * 0.1025 * 0.065;
 const BRICK_BONDS: [Bond; 3] = [Bond::Running, Bond::English, Bond::Flemish];
@@ -47,11 +47,16 @@ impl Laid {
 
     fn of(pieces: &[Piece], spec: Spec) -> Laid {
         let mut units = Vec::new();
-        let order = Masonry::plan(pieces, &spec).unwrap().build(|unit| {
+        let outcome = lay(pieces, &spec, |unit| {
             units.push((unit.shape.clone(), unit.role, unit.piece));
             Ok::<_, Error>(())
         });
-        Laid { walls: pieces.iter().map(|piece| piece.shape().clone()).collect(), spec, units, order: order.unwrap() }
+        Laid {
+            walls: pieces.iter().map(|piece| piece.shape().clone()).collect(),
+            spec,
+            units,
+            order: outcome.unwrap().order,
+        }
     }
 
     fn shapes(&self, is_wanted: impl Fn(Role) -> bool) -> Vec<Shape> {

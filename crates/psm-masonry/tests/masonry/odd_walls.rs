@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use psm_geometry::planar::Polygon;
-use psm_geometry::{Corners, Frame, Primitive, Selector, Shape};
-use psm_masonry::{Bond, Lintel, Masonry, Piece, Role, Spec};
+use psm_geometry::{Corners, Error, Frame, Primitive, Selector, Shape};
+use psm_masonry::{Bond, Lintel, Piece, Role, Spec, Stopped, lay};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -151,7 +151,8 @@ fn what_cannot_be_laid_is_refused_with_its_cause() {
         (Primitive::Cylinder.build(Frame::WORLD, &[1.0, 2.0]).unwrap(), "its curve is too tight"),
     ];
     for (wall, cause) in refusals {
-        let refusal = Masonry::plan(&pieces(&[sound.clone(), wall]), &Spec::new(Bond::Running)).err().expect(cause);
+        let laid = lay(&pieces(&[sound.clone(), wall]), &Spec::new(Bond::Running), |_| Ok::<_, Error>(()));
+        let Err(Stopped::Refused(refusal)) = laid else { panic!("laid, though {cause}") };
         assert_eq!((refusal.piece, refusal.cause.message.starts_with(cause)), (1, true), "{}", refusal.cause);
     }
 }

@@ -60,28 +60,28 @@ const NAMED: [(ElementKind, &str, &str); 15] = [
 
 /// The other subtypes of `IfcElement` in IFC4 that have geometry of their own.
 const OTHER_CLASSES: &str = "\
-    IfcActuator IfcAirTerminal IfcAirTerminalBox IfcAirToAirHeatRecovery IfcAlarm IfcAudioVisualAppliance IfcBoiler \
-    IfcBuildingElementPart IfcBuildingElementProxy IfcBurner IfcCableCarrierFitting IfcCableCarrierSegment \
-    IfcCableFitting IfcCableSegment IfcChiller IfcChimney IfcCivilElement IfcCoil IfcCommunicationsAppliance \
-    IfcCompressor IfcCondenser IfcController IfcCooledBeam IfcCoolingTower IfcCovering IfcCurtainWall IfcDamper \
-    IfcDiscreteAccessory IfcDistributionChamberElement IfcDistributionControlElement IfcDistributionElement \
-    IfcDistributionFlowElement IfcDuctFitting IfcDuctSegment IfcDuctSilencer IfcElectricAppliance \
-    IfcElectricDistributionBoard IfcElectricFlowStorageDevice IfcElectricGenerator IfcElectricMotor \
-    IfcElectricTimeControl IfcElementAssembly IfcEnergyConversionDevice IfcEngine IfcEvaporativeCooler IfcEvaporator \
-    IfcFan IfcFastener IfcFilter IfcFireSuppressionTerminal IfcFlowController IfcFlowFitting IfcFlowInstrument \
-    IfcFlowMeter IfcFlowMovingDevice IfcFlowSegment IfcFlowStorageDevice IfcFlowTerminal IfcFlowTreatmentDevice \
-    IfcFooting IfcFurnishingElement IfcGeographicElement IfcHeatExchanger IfcHumidifier IfcInterceptor IfcJunctionBox \
-    IfcLamp IfcLightFixture IfcMechanicalFastener IfcMedicalDevice IfcMember IfcMotorConnection IfcOutlet IfcPile \
-    IfcPipeFitting IfcPipeSegment IfcPlate IfcProtectiveDevice IfcProtectiveDeviceTrippingUnit IfcPump IfcRamp \
-    IfcRampFlight IfcReinforcingBar IfcReinforcingMesh IfcSanitaryTerminal IfcSensor IfcShadingDevice IfcSolarDevice \
-    IfcSpaceHeater IfcStackTerminal IfcStairFlight IfcSwitchingDevice IfcSystemFurnitureElement IfcTank IfcTendon \
-    IfcTendonAnchor IfcTransformer IfcTransportElement IfcTubeBundle IfcUnitaryControlElement IfcUnitaryEquipment \
-    IfcValve IfcVibrationIsolator IfcWasteTerminal";
+    IfcActuator,IfcAirTerminal,IfcAirTerminalBox,IfcAirToAirHeatRecovery,IfcAlarm,IfcAudioVisualAppliance,IfcBoiler,\
+    IfcBuildingElementPart,IfcBuildingElementProxy,IfcBurner,IfcCableCarrierFitting,IfcCableCarrierSegment,\
+    IfcCableFitting,IfcCableSegment,IfcChiller,IfcChimney,IfcCivilElement,IfcCoil,IfcCommunicationsAppliance,\
+    IfcCompressor,IfcCondenser,IfcController,IfcCooledBeam,IfcCoolingTower,IfcCovering,IfcCurtainWall,IfcDamper,\
+    IfcDiscreteAccessory,IfcDistributionChamberElement,IfcDistributionControlElement,IfcDistributionElement,\
+    IfcDistributionFlowElement,IfcDuctFitting,IfcDuctSegment,IfcDuctSilencer,IfcElectricAppliance,\
+    IfcElectricDistributionBoard,IfcElectricFlowStorageDevice,IfcElectricGenerator,IfcElectricMotor,\
+    IfcElectricTimeControl,IfcElementAssembly,IfcEnergyConversionDevice,IfcEngine,IfcEvaporativeCooler,IfcEvaporator,\
+    IfcFan,IfcFastener,IfcFilter,IfcFireSuppressionTerminal,IfcFlowController,IfcFlowFitting,IfcFlowInstrument,\
+    IfcFlowMeter,IfcFlowMovingDevice,IfcFlowSegment,IfcFlowStorageDevice,IfcFlowTerminal,IfcFlowTreatmentDevice,\
+    IfcFooting,IfcFurnishingElement,IfcGeographicElement,IfcHeatExchanger,IfcHumidifier,IfcInterceptor,IfcJunctionBox,\
+    IfcLamp,IfcLightFixture,IfcMechanicalFastener,IfcMedicalDevice,IfcMember,IfcMotorConnection,IfcOutlet,IfcPile,\
+    IfcPipeFitting,IfcPipeSegment,IfcPlate,IfcProtectiveDevice,IfcProtectiveDeviceTrippingUnit,IfcPump,IfcRamp,\
+    IfcRampFlight,IfcReinforcingBar,IfcReinforcingMesh,IfcSanitaryTerminal,IfcSensor,IfcShadingDevice,IfcSolarDevice,\
+    IfcSpaceHeater,IfcStackTerminal,IfcStairFlight,IfcSwitchingDevice,IfcSystemFurnitureElement,IfcTank,IfcTendon,\
+    IfcTendonAnchor,IfcTransformer,IfcTransportElement,IfcTubeBundle,IfcUnitaryControlElement,IfcUnitaryEquipment,\
+    IfcValve,IfcVibrationIsolator,IfcWasteTerminal";
 
 impl ElementKind {
     /// Those with a name of their own, then the other classes.
     pub fn all() -> impl Iterator<Item = ElementKind> {
-        NAMED.into_iter().map(|(kind, ..)| kind).chain(OTHER_CLASSES.split(' ').map(Other))
+        NAMED.into_iter().map(|(kind, ..)| kind).chain(OTHER_CLASSES.split(',').map(Other))
     }
 
     /// From its name or its IFC class, with or without `Ifc`, in any letter case.

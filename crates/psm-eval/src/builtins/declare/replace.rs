@@ -47,7 +47,11 @@ impl<'a> Context<'_, 'a> {
     }
 
     /// Removes the terminals, once `grow` has added the new ones.
-    pub fn replace<T>(&mut self, old: &[TerminalId], grow: impl FnOnce(&mut Growth<'_, 'a>) -> Result<T>) -> Result<T> {
+    pub fn replace<T, E>(
+        &mut self,
+        old: &[TerminalId],
+        grow: impl FnOnce(&mut Growth<'_, 'a>) -> Result<T, E>,
+    ) -> Result<T, E> {
         let around = self.machine.model.current_element();
         let result = grow(&mut Growth { machine: self.machine, span: self.span })?;
         self.machine.model.enter_element(around);
