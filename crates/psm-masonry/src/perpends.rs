@@ -18,6 +18,8 @@ const USUAL_CUT: f64 = 0.9;
 const SLIVER: f64 = 2.0;
 /// For each joint that the pattern lacks, and each of the pattern's that is left out.
 const OFF_PATTERN: f64 = 0.3;
+/// The same more than a brick from both ends. If it were as cheap, a pier would change its bond to save two closers.
+const BROKEN_BOND: f64 = 1.5;
 /// A closer goes next to the quoin, never at the end.
 const CLOSER_AT_AN_END: f64 = 2.5;
 const SHORTEST_LAP: f64 = 5.0;
@@ -167,7 +169,12 @@ impl Task<'_> {
             gap if gap < joint + 0.002 => STRAIGHT_JOINT,
             gap => OFF_PATTERN + SHORTEST_LAP * (lap - gap) / (lap - joint),
         };
-        of_lap + if station.is_in_pattern { 0.0 } else { OFF_PATTERN }
+        of_lap + if station.is_in_pattern { 0.0 } else { self.off_pattern(middle) }
+    }
+
+    fn off_pattern(&self, at: f64) -> f64 {
+        let from_ends = (at - self.span.from).min(self.span.to - at);
+        if from_ends > self.spec.length + self.spec.joint && !self.spec.is_ashlar() { BROKEN_BOND } else { OFF_PATTERN }
     }
 
     fn brick_cost(&self, start: &Station, next: &Station, length: f64) -> f64 {
@@ -184,7 +191,7 @@ impl Task<'_> {
         };
         // Stretchers lie side by side, and each of them is cut.
         let is_doubled = length > spec.width() + EPSILON && self.thickness > spec.length - EPSILON;
-        own * if is_doubled { 1.5 } else { 1.0 } + OFF_PATTERN * left_out as f64
+        own * if is_doubled { 1.5 } else { 1.0 } + self.off_pattern(start.at + length / 2.0) * left_out as f64
     }
 
     fn end_cost(&self, end: usize, length: f64) -> f64 {

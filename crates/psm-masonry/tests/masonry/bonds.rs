@@ -33,6 +33,14 @@ fn a_quoin_header_has_a_closer_beside_it_and_shows_as_a_stretcher_on_the_return(
 }
 
 #[test]
+fn a_narrow_pier_keeps_its_bond() {
+    let pier = |bond| Laid::new(&[block([0.0; 3], [0.665, 0.15, 0.215])], Spec::new(bond));
+    let (english, flemish) = (pier(Bond::English), pier(Bond::Flemish));
+    assert_eq!([face(&english, 0), face(&english, 1)], [vec![H, CLOSER, H, H, H, CLOSER, H], vec![S; 3]]);
+    assert_eq!([face(&flemish, 0), face(&flemish, 1)], [vec![H, CLOSER, S, H, CLOSER, H], vec![S, H, H, S]]);
+}
+
+#[test]
 fn a_half_brick_wall_turns_its_corner_with_whole_stretchers() {
     let laid = corner(Bond::Running, 0.1025);
     assert_eq!(face(&laid, 0)[..3], [S; 3]);
