@@ -122,7 +122,10 @@ def test_ifc_of_a_model_without_marks_is_valid_and_has_our_volumes(tmp_path, exa
     assert len(model.by_type("IfcBuildingStorey")) == 1
 
     counts, meshed, stated = Counter(), Counter(), Counter()
-    for shape in ifcopenshell.geom.iterate(ifcopenshell.geom.settings(), model):
+    settings = ifcopenshell.geom.settings()
+    # A cylinder is written as a true circle, which the reader would facet coarsely.
+    settings.set("mesher-angular-deflection", 0.1)
+    for shape in ifcopenshell.geom.iterate(settings, model):
         element = model.by_id(shape.id)
         kind = "voids" if element.is_a("IfcSpace") else "solids"
         counts[kind] += 1

@@ -121,6 +121,14 @@ def test_bodies_have_the_volumes_that_are_stated(tmp_path, example, options):
     assert model.by_type("IfcWall")
 
 
+def test_a_hole_that_is_cut_in_a_round_wall_goes_through(tmp_path):
+    source = """rules { tower :: I("ring", {2, 2.3, 3}) element("wall") wall.; }
+                solids("wall").cut(shape { T(2, 0, 0.1) I("box", {2, 1, 1}) });"""
+    model, _ = read(tmp_path, source)
+    (wall,) = model.by_type("IfcWall")
+    assert volume(wall) == pytest.approx(math.pi * (2.3**2 - 4) * 3 - 0.3, rel=0.005)
+
+
 @pytest.mark.parametrize("place", ["", "T(900, 3, -40) R(0, 31deg, 0)", "S(-1, 1, 1)", "R(20deg, 31deg, 10deg)"])
 def test_bodies_are_extrusions_wherever_they_can_be(tmp_path, place):
     bodies = [
@@ -136,7 +144,7 @@ def test_bodies_are_extrusions_wherever_they_can_be(tmp_path, place):
         ('I("tetrahedron", {1, 2, 3})', 1),
     ]
     chains = ", ".join(f'{body} element("wall") terminal' for body, _ in bodies)
-    centres = "for (Shape wall : solids()) schedule(\"S\", wall).by(at: wall.centroid(), n: wall.volume());"
+    centres = 'for (Shape wall : solids()) schedule("S", wall).by(at: wall.centroid(), n: wall.volume());'
     model, summary = read(tmp_path, f"rules {{ all :: {place} {{ {chains} }}; }} {centres}")
     walls = model.by_type("IfcWall")
     assert [kind_of_body(wall) for wall in walls] == ["SweptSolid"] * 9 + ["Tessellation"]

@@ -28,11 +28,14 @@ pub struct Section {
     pub obstacles: Vec<Region>,
 }
 
+/// The plan and the heights of each region of a section's bed, bricks and obstacles.
+type SectionKey = [Vec<(usize, [i64; 2])>; 3];
+
 /// Equal plans and sections are stored once, whichever pieces they came from.
 #[derive(Default)]
 pub struct Courses {
     pub plans: IndexMap<Vec<[i64; 2]>, Vec<Polygon>, FxBuildHasher>,
-    pub sections: IndexMap<[Vec<(usize, [i64; 2])>; 3], Section, FxBuildHasher>,
+    pub sections: IndexMap<SectionKey, Section, FxBuildHasher>,
     /// For each course from the foot, its section, and whether it must be trimmed.
     pub list: Vec<(usize, bool)>,
     /// The last blocks that all went right through a zone, and their plan.

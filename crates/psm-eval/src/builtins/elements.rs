@@ -125,14 +125,22 @@ builtins!(
     fn sum(this: &Listing, columns: Rest<f64>) -> Listing {}
 );
 
+/// By their spelling alone, "room" would suggest a roof and "floor" a door.
+const EVERYDAY_WORDS: [(&str, &str); 5] =
+    [("room", "space"), ("floor", "slab"), ("level", "storey"), ("flat", "zone"), ("apartment", "zone")];
+
 /// The checker asks this of a kind that is written out.
 pub fn element_kind(word: &str) -> Result<ElementKind> {
     ElementKind::named(word).ok_or_else(|| {
         let names = || ElementKind::all().map(ElementKind::name);
         let own = names().filter(|name| !name.starts_with("Ifc")).chain(["any IFC class, such as IfcCovering"]);
-        Failure::new(format!("{} is no kind of element", quoted(word)))
-            .hint(format!("the kinds are {}", listed(own, "and")))
-            .suggesting(word, names().chain(ElementKind::all().map(ElementKind::ifc_class)))
+        let failure = Failure::new(format!("{} is no kind of element", quoted(word)));
+        match EVERYDAY_WORDS.iter().find(|(everyday, _)| everyday.eq_ignore_ascii_case(word)) {
+            Some((_, kind)) => failure.hint(format!("did you mean `{kind}`?")),
+            None => failure
+                .hint(format!("the kinds are {}", listed(own, "and")))
+                .suggesting(word, names().chain(ElementKind::all().map(ElementKind::ifc_class))),
+        }
     })
 }
 

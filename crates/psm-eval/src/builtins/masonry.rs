@@ -118,11 +118,11 @@ fn lay(context: &mut Context, walls: Shapes, spec: &Spec, looks: &Looks, mut see
     Ok(())
 }
 
-/// Each once, without those that are gone or that `shape { }` must leave alone.
+/// Each once, without those that are gone, that are laid already, or that `shape { }` must leave alone.
 fn solid_terminals(context: &mut Context, walls: Shapes) -> Result<Vec<TerminalId>> {
     context.spend(walls.len())?;
     context.settle(walls);
-    let (mut terminals, mut seen) = (Vec::new(), FxHashSet::default());
+    let (mut terminals, mut seen, mut laid) = (Vec::new(), FxHashSet::default(), 0);
     for wall in walls.to_vec() {
         let terminal = wall.terminal().ok_or_else(|| {
             Failure::new("only a terminal can be laid, and this shape is a copy")
@@ -132,12 +132,18 @@ fn solid_terminals(context: &mut Context, walls: Shapes) -> Result<Vec<TerminalI
             continue;
         }
         match context.kind(terminal) {
+            Kind::Solid if context.is_replacement(terminal, &LABELS) => laid += 1,
             Kind::Solid => terminals.push(terminal),
             kind => {
                 let hint = if kind == Kind::Void { "get the pieces from solids(…)" } else { "extrude it first" };
                 return Err(cannot_lay(context, terminal, &format!("it is a {}", kind.name())).hint(hint));
             }
         }
+    }
+    if laid > 0 {
+        let message = format!("this leaves out {} that an earlier call has laid", counted(laid, "piece"));
+        let hint = "a query for a wall also finds its bricks; lay all the walls that touch in one call";
+        context.warn(|| Diagnostic::warning(None, message).with_hint(hint));
     }
     Ok(terminals)
 }

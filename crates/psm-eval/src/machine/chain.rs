@@ -114,10 +114,10 @@ impl<'a> Machine<'a> {
         let (mut shape, mut style, outer) = (None, here.style, self.model.current_element());
         while let Some(Operation::Step(step)) = chain.operations.get(at) {
             let now = Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received: false, ..*here };
-            if let Some(new) = self.step(step, &mut style, &now)? {
-                if shape.insert(new).is_empty() {
-                    break;
-                }
+            if let Some(new) = self.step(step, &mut style, &now)?
+                && shape.insert(new).is_empty()
+            {
+                break;
             }
             at += 1;
         }

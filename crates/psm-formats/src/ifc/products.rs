@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use psm_draw::palette::FinishKey;
-use psm_geometry::{BooleanOp, Operands, Shape};
+use psm_geometry::{BooleanOp, Form, Operands, Shape};
 use psm_import::Result;
 use psm_model::{Element, ElementKind, Kind, Terminal, Trimmed};
 
@@ -57,12 +57,13 @@ impl<'a> Writer<'a, '_> {
         let (trimmed, materials) = (elements.trimmed(element)?, element.materials());
         let (shape, map, holes) = if element.has_body() {
             let (solid, holes) = self.solid_and_holes(element, &trimmed);
+            let solid = self.fitted_to_holes(element, solid, holes);
             let is_chief =
                 |part: &Terminal| part.appearance().material.as_deref() == materials.first().map(|(name, _)| *name);
             let chief =
                 element.parts().filter(|part| part.whole().is_some()).find(|part| part.is_void() || is_chief(part));
             let finish = chief.map(|part| FinishKey::new(&part, part.kind()));
-            let body = self.geometry.body(&mut self.step, &[(placement.localise(solid.clone()), finish)])?;
+            let body = self.geometry.body(&mut self.step, &[(placement.localise(solid), finish)])?;
             (Some(self.geometry.shape(&mut self.step, body)?), None, holes)
         } else {
             let map = self.map_of_parts(element, placement)?;
@@ -135,6 +136,17 @@ impl<'a> Writer<'a, '_> {
         };
         let keeps_holes = element.kind().is_built() && !trimmed.holes.is_empty() && !is_upright(&trimmed.shape);
         if keeps_holes && is_upright(marked) { (marked, &trimmed.holes) } else { (&trimmed.shape, &[]) }
+    }
+
+    /// A hole that a boolean has made is flush with the facets of a round wall. True arcs would leave a skin over it.
+    fn fitted_to_holes(&self, element: Element<'a>, solid: &Shape, holes: &[Shape]) -> Shape {
+        let openings = self.elements.openings(element).map(|opening| &opening.marking().shape);
+        let has_facets = holes.iter().chain(openings).any(|hole| matches!(hole.form, Form::Mesh(_) | Form::Prism(_)));
+        if has_facets && matches!(solid.form, Form::Cylindrical(_)) {
+            Shape::from_mesh(solid.frame, solid.to_mesh(self.export.segments))
+        } else {
+            solid.clone()
+        }
     }
 
     /// The same for all elements that are alike. Missing if it has no solid part.

@@ -46,6 +46,15 @@ impl<'a> Context<'_, 'a> {
         Replacement { parent, source: model.source(parent), element: model.element_of(terminal) }
     }
 
+    /// Whether a built-in has made it, with one of these labels. Any other terminal has a place of its own in the source, or its parent's label.
+    pub fn is_replacement(&self, terminal: TerminalId, labels: &[&str]) -> bool {
+        let model = &self.machine.model;
+        let node = model.terminal(terminal).node();
+        let is_of_parent =
+            |parent| model.source(parent) == model.source(node) && self.label(parent) != self.label(node);
+        labels.contains(&self.label(node)) && model.parent(node).is_some_and(is_of_parent)
+    }
+
     /// Removes the terminals, once `grow` has added the new ones.
     pub fn replace<T, E>(
         &mut self,
