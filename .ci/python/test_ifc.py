@@ -34,7 +34,11 @@ def check_standard_sets(model):
 
 
 def check_geometry(model):
-    """Its rules GEM001 and GEM002."""
+    """Its rules GEM001, GEM002 and GEM113."""
+    for curve in model.by_type("IfcIndexedPolyCurve"):
+        for arc in (segment for segment in curve.Segments if segment.is_a("IfcArcIndex")):
+            start, middle, end = (complex(*curve.Points.CoordList[at - 1]) for at in arc[0])
+            assert abs(((middle - start) / (end - start)).imag * (end - start)) > 1e-6
     for faces in model.by_type("IfcTriangulatedFaceSet"):
         corners = [[faces.Coordinates.CoordList[at - 1] for at in face] for face in faces.CoordIndex]
         edges = Counter((face[at], face[at - 1]) for face in corners for at in range(3))
@@ -141,13 +145,14 @@ def test_bodies_are_extrusions_wherever_they_can_be(tmp_path, place):
         ('I("ringSector", {1, 2, 1, 10deg, 70deg})', math.pi / 2),
         ('I("ringSector", {1, 2, 1, 10deg, 280deg})', 2.25 * math.pi),
         ('I("cylinderSector", {2, 1, 0, 90deg})', math.pi),
+        ('I("ringSector", {20, 21, 1, 0, 0.02deg})', 41 * math.pi / 18000),
         ('I("tetrahedron", {1, 2, 3})', 1),
     ]
     chains = ", ".join(f'{body} element("wall") terminal' for body, _ in bodies)
     centres = 'for (Shape wall : solids()) schedule("S", wall).by(at: wall.centroid(), n: wall.volume());'
     model, summary = read(tmp_path, f"rules {{ all :: {place} {{ {chains} }}; }} {centres}")
     walls = model.by_type("IfcWall")
-    assert [kind_of_body(wall) for wall in walls] == ["SweptSolid"] * 9 + ["Tessellation"]
+    assert [kind_of_body(wall) for wall in walls] == ["SweptSolid"] * 10 + ["Tessellation"]
     for wall, (_, expected), row in zip(walls, bodies, summary["schedules"]["S"], strict=True):
         shape = meshed(wall)
         points = ifcopenshell.util.shape.get_vertices(shape.geometry)

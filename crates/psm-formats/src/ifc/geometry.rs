@@ -203,10 +203,15 @@ fn sector(step: &mut Step, radii: Interval, angles: Interval) -> io::Result<Enti
     };
     let points: Vec<_> =
         arc(radii.to).chain(arc(radii.from).rev().take(if radii.from > 0.0 { steps + 1 } else { 1 })).collect();
-    let arcs = |first: usize| (first..first + steps).step_by(2).map(|at| format!("IFCARCINDEX({})", List(at..=at + 2)));
     let line = |from: usize, to: usize| format!("IFCLINEINDEX(({from},{to}))");
-    let inner = arcs(steps + 2).filter(|_| radii.from > 0.0);
-    let segments = arcs(1).chain([line(steps + 1, steps + 2)]).chain(inner).chain([line(points.len(), 1)]);
+    let arcs = |first: usize, radius: f64| {
+        // Three points that are in line to within the file's precision make no arc.
+        let is_flat = radius * (angles.length() / steps as f64).powi(2) / 2.0 < 2e-6;
+        let segment = move |at| if is_flat { line(at, at + 2) } else { format!("IFCARCINDEX({})", List(at..=at + 2)) };
+        (first..first + steps).step_by(2).map(segment)
+    };
+    let inner = arcs(steps + 2, radii.from).filter(|_| radii.from > 0.0);
+    let segments = arcs(1, radii.to).chain([line(steps + 1, steps + 2)]).chain(inner).chain([line(points.len(), 1)]);
     curve(step, &points, &Vec::from_iter(segments))
 }
 
