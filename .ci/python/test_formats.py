@@ -130,8 +130,8 @@ def test_ifc_of_a_model_without_marks_is_valid_and_has_our_volumes(tmp_path, exa
         kind = "voids" if element.is_a("IfcSpace") else "solids"
         counts[kind] += 1
         meshed[kind] += ifcopenshell.util.shape.get_volume(shape.geometry)
-        (quantities,) = ifcopenshell.util.element.get_psets(element, qtos_only=True).values()
-        stated[kind] += quantities["NetVolume"]
+        name = "Qto_SpaceBaseQuantities" if kind == "voids" else "Qto_BuildingElementProxyQuantities"
+        stated[kind] += ifcopenshell.util.element.get_pset(element, name, "NetVolume")
     for kind in ("solids", "voids"):
         assert counts[kind] == summary[kind]["count"]
         assert meshed[kind] == pytest.approx(summary[kind]["volume"], rel=0.005)

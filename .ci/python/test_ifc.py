@@ -17,11 +17,13 @@ TEMPLATES = ifcopenshell.util.pset.get_template("IFC4")
 QUANTITY_CLASSES = {"Q_LENGTH": "IfcQuantityLength", "Q_AREA": "IfcQuantityArea", "Q_VOLUME": "IfcQuantityVolume"}
 
 
-def check_standard_sets(model):
+def check_standard_sets(model, is_all_marked):
     """buildingSMART's rules QTY001 and PSE001."""
     for relation in model.by_type("IfcRelDefinesByProperties"):
         own = relation.RelatingPropertyDefinition
         if not own.Name.startswith(("Qto_", "Pset_")):
+            continue
+        if own.Name == "Qto_BuildingElementProxyQuantities" and not is_all_marked:
             continue
         for name in {product.is_a() for product in relation.RelatedObjects}:
             assert own.Name in TEMPLATES.get_applicable_names(name)
@@ -57,7 +59,7 @@ def read(folder, program, *arguments):
     model, log = ifcopenshell.open(folder / "a.ifc"), ifcopenshell.validate.json_logger()
     ifcopenshell.validate.validate(model, log, express_rules=True)
     assert log.statements == []
-    check_standard_sets(model)
+    check_standard_sets(model, is_all_marked=str(program).startswith("examples"))
     check_geometry(model)
     ids = [thing.GlobalId for thing in model.by_type("IfcRoot")]
     assert len(ids) == len(set(ids))

@@ -96,15 +96,17 @@ pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "ENDSEC;\nEND-ISO-10303-21;")?)
 }
 
+/// A marked storey will do.
+fn is_in_marked_building(terminal: &Terminal) -> bool {
+    let mut around = terminal.element().into_iter().flat_map(|element| element.ancestry());
+    around.any(|one| matches!(one.kind(), ElementKind::Building | ElementKind::Storey))
+}
+
 /// Within a marked building or storey, a void is a space only if it is marked as one.
 fn stands_alone(terminal: &Terminal) -> bool {
-    let mut around = terminal.element().into_iter().flat_map(|element| element.ancestry());
     match terminal.kind() {
         Kind::Solid => terminal.whole().is_none(),
-        Kind::Void => {
-            terminal.whole().is_none()
-                && !around.any(|one| matches!(one.kind(), ElementKind::Building | ElementKind::Storey))
-        }
+        Kind::Void => terminal.whole().is_none() && !is_in_marked_building(terminal),
         Kind::Sheet => false,
     }
 }
@@ -117,7 +119,7 @@ struct Writer<'a, 'o> {
     ids: Ids,
     definitions: Definitions<'a>,
     /// The quantity sets of terminals, by their body.
-    measures: FxHashMap<(Entity, Class), Vec<usize>>,
+    measures: FxHashMap<(Entity, Class, bool), Vec<usize>>,
     /// The property sets of terminals.
     attributes: FxHashMap<StyleId, Vec<usize>>,
     /// The geometry of elements that are alike, by the first of them.

@@ -10,7 +10,7 @@ use super::classes::Class;
 use super::extrusion::extrusions;
 use super::geometry::Placement;
 use super::step::{Entity, GlobalId, List, Real, Text, add};
-use super::{Writer, properties, quantities};
+use super::{Writer, is_in_marked_building, properties, quantities};
 
 impl<'a> Writer<'a, '_> {
     /// `whole` is the class of the element that it is written as a part of.
@@ -23,7 +23,8 @@ impl<'a> Writer<'a, '_> {
         let (chosen, id) = (Class::chosen_for(&terminal)?, self.ids.of_terminal(terminal));
         let class = whole.map_or(chosen.unwrap_or(Class::PROXY), |whole| whole.of_part(chosen));
         let (step, segments) = (&mut self.step, self.export.segments);
-        let measure = || quantities::of_terminal(class, &terminal.shape(), segments);
+        let is_marked = whole.is_some() || is_in_marked_building(&terminal);
+        let measure = || quantities::of_terminal(class, &terminal.shape(), is_marked, segments);
         let (placement, shape, measures) = if class == Class::SPACE {
             // The standard lets no space share its body.
             let placement = self.geometry.place(step, terminal.shape().frame.unmirrored(), within)?;
@@ -32,7 +33,8 @@ impl<'a> Writer<'a, '_> {
             (placement, self.geometry.shape(step, body)?, &self.definitions.define(measure(), id))
         } else {
             let (placement, map) = self.geometry.share(step, &terminal, within)?;
-            let measures = self.measures.entry((map, class)).or_insert_with(|| self.definitions.define(measure(), id));
+            let measures =
+                self.measures.entry((map, class, is_marked)).or_insert_with(|| self.definitions.define(measure(), id));
             (placement, self.geometry.mapped_shape(step, map)?, &*measures)
         };
         let (label, path, rest) = (Text::label(terminal.label()), terminal.path(), class.unset_after(0));

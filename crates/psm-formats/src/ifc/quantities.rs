@@ -35,8 +35,12 @@ fn volume_and_surface(class: Class, volume: f64, surface: f64) -> Vec<Set> {
     vec![standard(class, own), set("BaseQuantities".into(), rest)]
 }
 
-pub fn of_terminal(class: Class, shape: &Shape, segments: u32) -> Vec<Set> {
-    if class != Class::SPACE {
+/// Outside a marked building, a proxy has its standard set all the same, since users' scripts read it by that name.
+pub fn of_terminal(class: Class, shape: &Shape, is_marked: bool, segments: u32) -> Vec<Set> {
+    if class == Class::PROXY && !is_marked {
+        let measures = [("NetVolume", shape.volume()), ("NetSurfaceArea", shape.area())];
+        return vec![set("Qto_BuildingElementProxyQuantities".into(), measures)];
+    } else if class != Class::SPACE {
         return volume_and_surface(class, shape.volume(), shape.area());
     }
     let height = shape.world_bounds().size().y;
