@@ -110,14 +110,12 @@ impl Laid {
         Ok(laid)
     }
 
-    /// `last` and those after it are tried first, and it is the answer if no block is near.
+    /// `last` is tried first, and is the answer if no block is near.
     #[inline]
     fn block_at(&self, point: DVec2, height: f64, last: usize) -> usize {
         let blocks = &self.structure.blocks;
         if blocks.len() == 1 || blocks[last].contains(point, height) {
             return last;
-        } else if let Some(next) = (last + 1..blocks.len()).take(3).find(|&at| blocks[at].contains(point, height)) {
-            return next;
         }
         let near = self.index.unsorted(point_bounds(point, height));
         near.min_by_key(|&at| (!blocks[at].contains(point, height), at)).unwrap_or(last)
