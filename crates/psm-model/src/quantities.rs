@@ -19,7 +19,12 @@ pub struct Quantities {
 impl Quantities {
     /// Of some of a model's terminals, and the elements that they are parts of. It fails if a body cannot be worked out.
     pub fn new(model: &Model, terminals: &[TerminalId], segments: u32) -> Result<Quantities> {
-        let elements = Elements::new(model, terminals, segments).totals()?;
+        Quantities::with_elements(model, terminals, &Elements::new(model, terminals, segments))
+    }
+
+    /// The same for a caller that has the elements of these terminals, so that openings and types are found once.
+    pub fn with_elements(model: &Model, terminals: &[TerminalId], elements: &Elements) -> Result<Quantities> {
+        let elements = elements.totals()?;
         Ok(Quantities { elements, pieces: Summary::new(model, terminals), schedules: model.schedules() })
     }
 }

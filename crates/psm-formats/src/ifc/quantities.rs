@@ -2,6 +2,7 @@
 
 use psm_draw::text::rounded;
 use psm_geometry::Shape;
+use psm_geometry::planar::Polygon;
 use psm_model::{Dimensions, Element, ElementKind, Elements};
 
 use super::classes::Class;
@@ -57,9 +58,7 @@ pub fn of_element(elements: &Elements, element: Element, body: &Shape, segments:
     let [volume, area] = elements.amounts(element, body).map(Option::unwrap_or_default);
     let gross_area = || elements.amounts(element, marked)[1].unwrap_or_default();
     let plan = |shape: &Shape| shape.plan_area(segments);
-    let outline = |shape: &Shape| {
-        shape.plan_polygons(segments).iter().flat_map(|part| part.edges()).map(|[from, to]| from.distance(to)).sum()
-    };
+    let outline = |shape: &Shape| shape.plan_polygons(segments).iter().map(Polygon::perimeter).sum();
     let volumes = [("GrossVolume", marked.volume()), ("NetVolume", volume)];
     let surfaces = || element.solids().map(|part| part.shape().area()).sum();
     let quantities = match element.kind() {

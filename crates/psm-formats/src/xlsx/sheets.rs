@@ -50,13 +50,13 @@ fn number(number: impl Into<Option<f64>>) -> Cell {
 
 /// A schedule takes the place of a standard sheet of its name.
 pub fn all(export: &ExportSpec) -> Result<Vec<Sheet>> {
-    let quantities = Quantities::new(export.model, export.terminals, export.segments)?;
+    let elements = Elements::new(export.model, export.terminals, export.segments);
+    let quantities = Quantities::with_elements(export.model, export.terminals, &elements)?;
     let mut sheets = vec![Sheet { name: "Quantities".into(), tables: quantity_tables(&quantities) }];
     for schedule in quantities.schedules {
         let table = Table { columns: schedule.columns, rows: schedule.rows, has_totals: true };
         sheets.push(Sheet { name: schedule.name.to_string(), tables: vec![table] });
     }
-    let elements = Elements::new(export.model, export.terminals, export.segments);
     if elements.iter().next().is_some() {
         let standard = [
             ("Doors", fillings(&elements, ElementKind::Door)),

@@ -60,7 +60,8 @@ impl Polygon {
         self.rings().map(signed_area).sum()
     }
 
-    pub(crate) fn perimeter(&self) -> f64 {
+    /// The length of its outline and of those of its holes.
+    pub fn perimeter(&self) -> f64 {
         self.edges().map(|[from, to]| from.distance(to)).sum()
     }
 

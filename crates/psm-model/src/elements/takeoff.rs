@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use indexmap::IndexMap;
+use psm_geometry::planar::Polygon;
 use psm_geometry::{Form, Result, Shape};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
@@ -105,7 +106,7 @@ impl<'a> Elements<'a> {
     /// Of a wall that turns corners: that of a strip with the same area and the same outline.
     fn thickness_in_plan(&self, wall: &Shape, area: f64) -> f64 {
         let plan = wall.plan_polygons(self.segments);
-        let outline: f64 = plan.iter().flat_map(|part| part.edges()).map(|[from, to]| from.distance(to)).sum();
+        let outline: f64 = plan.iter().map(Polygon::perimeter).sum();
         let open_parts = plan.iter().filter(|part| part.holes.is_empty()).count() as f64;
         4.0 * area / (outline + (outline * outline - 16.0 * open_parts * area).max(0.0).sqrt())
     }
