@@ -12,8 +12,8 @@
 //!    `plane`, `segment`, `spatial`, `union_find`.
 //! 2. Polygons in 2D, with their booleans, triangulation and straight skeleton: [`planar`].
 //! 3. Meshes: `mesh`, `self_intersection`; then `body` and `csg`, for booleans between them.
-//! 4. Shapes: `shape`, `selector`, `facets`, `measure`, `primitive`, `simplest`, `tagging`, `transform`.
-//! 5. Operations on one shape: `slice`, `divide`, `components`, `edit`, `flat`, `plan`.
+//! 4. Shapes: `shape`, `selector`, `facets`, `measure`, `primitive`, `simplest`, `tagging`, `transform`, `sides`.
+//! 5. Operations on one shape: `slice`, `divide`, `components`, `edit`, `flat`, `plan`, `orient`, `facing`, `curve`.
 //! 6. Operations on several: `prepared`, `relate`, `boolean`.
 //! 7. From sheets to walls, roofs and sweeps: `grow`.
 
@@ -26,10 +26,12 @@ mod boolean_op;
 mod bounds;
 mod components;
 mod csg;
+mod curve;
 mod divide;
 mod edit;
 mod error;
 mod facets;
+mod facing;
 mod flat;
 mod frame;
 mod grow;
@@ -38,6 +40,7 @@ mod measure;
 pub mod memory;
 mod mesh;
 mod number;
+mod orient;
 mod plan;
 pub mod planar;
 mod plane;
@@ -48,6 +51,7 @@ mod segment;
 mod selector;
 mod self_intersection;
 mod shape;
+mod sides;
 mod simplest;
 mod slice;
 mod spatial;
@@ -61,6 +65,7 @@ pub use boolean_op::BooleanOp;
 pub use bounds::Bounds;
 #[doc(hidden)]
 pub use csg::{Route, Routes};
+pub use curve::Curve;
 pub use divide::{BoxWalk, Division, DivisionAxis, Piece, Pieces, Size, Walk};
 pub use edit::{Cleanup, Edit};
 pub use error::{Error, Result};

@@ -5,11 +5,11 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::{DVec2, DVec3};
 
 use crate::angle::{ANGLE_EPSILON, unit_at};
-use crate::flat::{EdgeTags, at_height, in_plan, sheet_of};
+use crate::flat::{EdgeTags, in_plan, sheet_of};
 use crate::measure::side_areas;
 use crate::memory::Algorithm;
-use crate::planar::{Polygon, overlay, smallest_rectangle};
-use crate::{BooleanOp, Error, Form, Frame, Interval, Mesh, MeshKind, Prism, Result, Shape, Tags};
+use crate::planar::{Polygon, overlay};
+use crate::{BooleanOp, Form, Frame, Interval, Mesh, MeshKind, Prism, Shape, Tags};
 
 impl Shape {
     /// `I("polygon", …)`: plan point (e, n) lies at x = e, z = −n of `frame`.
@@ -107,54 +107,5 @@ impl Shape {
         let mesh = base.unwrap_or_else(|| self.bare_mesh(segments).into_owned());
         let points = mesh.points.iter().map(|&point| in_plan(self.frame.axes * point)).collect();
         (mesh, points)
-    }
-
-    /// Turns the axes about y, not the geometry: to a plan angle, or along the smallest enclosing rectangle.
-    pub fn oriented(&self, angle: Option<f64>, segments: u32) -> Result<Shape> {
-        let turn = match angle {
-            Some(angle) => self.turn_to(angle)?,
-            None => {
-                let points: Vec<DVec2> = self.bare_mesh(segments).points.iter().map(|&point| in_plan(point)).collect();
-                smallest_rectangle(&points).angle
-            }
-        };
-        if turn.abs() <= ANGLE_EPSILON {
-            return Ok(self.clone());
-        }
-        let frame = self.frame.rotated(DVec3::Y * turn);
-        let back = Frame::WORLD.rotated(DVec3::NEG_Y * turn);
-        let turned_back = |theta: Interval| {
-            if theta.is_full_turn() { theta } else { Interval::new(theta.from - turn, theta.to - turn) }
-        };
-        let is_kept = |theta: Interval| angle.is_none() && theta.is_full_turn();
-        let turned = match (self.form.clone(), self.as_prism()) {
-            (Form::Cylindrical(mut round), _) if round.stretch == DVec2::ONE => {
-                round.theta = turned_back(round.theta);
-                Shape::new(if is_kept(round.theta) { self.frame } else { frame }, Form::Cylindrical(round))
-            }
-            (Form::Spherical(mut round), _) if round.stretch.x == round.stretch.z => {
-                round.theta = turned_back(round.theta);
-                Shape::new(if is_kept(round.theta) { self.frame } else { frame }, Form::Spherical(round))
-            }
-            (_, Some(Prism { base, extrusion })) => {
-                Shape::from_prism(frame, Prism { base: base.out_of(&back), extrusion: back.axes * extrusion })
-            }
-            _ => Shape::from_mesh(frame, self.bare_mesh(segments).into_owned().out_of(&back)),
-        };
-        Ok(Shape { tags: self.tags.clone(), ..turned }.simplest())
-    }
-
-    /// The turn about its own y that brings its x to a plan angle.
-    fn turn_to(&self, angle: f64) -> Result<f64> {
-        let wanted = unit_at(angle);
-        let own = |direction: DVec2| in_plan(self.frame.axes.transpose() * at_height(direction, 0.0));
-        let direction = own(wanted.perp()).perp();
-        let agreement = direction.dot(own(wanted));
-        if agreement.is_nan() || agreement.abs() < 1e-9 {
-            return Err(Error::new("orient cannot turn this shape's x to a plan angle, because its y lies level")
-                .with_hint("orient turns about the shape's own y; use it before the shape is tipped over"));
-        }
-        let direction = direction * agreement.signum();
-        Ok(libm::atan2(direction.y, direction.x))
     }
 }

@@ -1,5 +1,7 @@
 //! Where the cuts of a division fall, measured from the low end.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::Size;
@@ -25,6 +27,8 @@ struct Part {
     end: f64,
     length: f64,
     slot: u32,
+    /// Which repetition of a group it is in, within a split.
+    cycle: u32,
 }
 
 /// The stretches of a layout that are still to come.
@@ -46,6 +50,8 @@ pub(super) struct Stretches<'a> {
 const LARGEST_SIZE: f64 = 1e100;
 
 impl Layout {
+    pub const BYTES_PER_PART: usize = size_of::<Part>();
+
     #[inline(always)]
     pub fn empty() -> Layout {
         Layout {
@@ -63,12 +69,36 @@ impl Layout {
     pub fn split(&mut self, extent: &Extent, sizes: &[Size]) -> Result<()> {
         let (fixed, weight) = totals(extent, sizes)?;
         self.fill(extent, sizes, weight, extent.length - fixed)?;
+        self.end_split_at(self.period, extent);
+        Ok(())
+    }
+
+    /// For parts that are laid once, and are this long in all.
+    #[inline(always)]
+    pub fn end_split_at(&mut self, length: f64, extent: &Extent) {
+        self.period = length;
         let falls_short = self.period < extent.length - extent.tolerance;
         self.covered = if falls_short { self.period } else { extent.length };
         let end = self.covered - extent.tolerance;
         let last = self.parts.iter().position(|part| part.end >= end);
         self.count = last.map_or(self.parts.len(), |last| last + 1) as u64;
-        Ok(())
+    }
+
+    /// Adds the parts of a pattern, as far as they lie in `room`. Its first size has the position `first_slot` here.
+    pub fn append(&mut self, pattern: &Layout, room: Range<f64>, first_slot: u32, cycle: u32, tolerance: f64) {
+        for part in &pattern.parts {
+            let end = room.start + part.end;
+            let is_last = end >= room.end - tolerance;
+            self.parts.push(Part {
+                end: if is_last { room.end } else { end },
+                slot: first_slot + part.slot,
+                cycle,
+                ..*part
+            });
+            if is_last {
+                break;
+            }
+        }
     }
 
     #[inline]
@@ -78,8 +108,7 @@ impl Layout {
         let room = if weight > 0.0 { length / fitting_count(extent, fixed, weight) - fixed } else { 0.0 };
         self.fill(extent, sizes, weight, room)?;
         if self.parts.is_empty() {
-            return Err(Error::new("the pattern has zero length, so it would repeat for ever")
-                .with_hint(format!("at least one size must be more than {}", extent.shown(tolerance))));
+            return Err(zero_pattern(extent));
         }
         if offset != 0.0 {
             let offset = offset.rem_euclid(self.period);
@@ -96,13 +125,13 @@ impl Layout {
 
     /// Lays out one pattern, in which floating sizes of this total weight share `room`.
     #[inline(always)]
-    fn fill(&mut self, extent: &Extent, sizes: &[Size], weight: f64, room: f64) -> Result<()> {
+    pub fn fill(&mut self, extent: &Extent, sizes: &[Size], weight: f64, room: f64) -> Result<()> {
         let per_weight = if weight > 0.0 { room.max(0.0) / weight } else { 0.0 };
         for (slot, &size) in sizes.iter().enumerate() {
             let length = amount(extent, size) * if matches!(size, Size::Floating(_)) { per_weight } else { 1.0 };
             self.period += length;
             if length > extent.tolerance {
-                self.parts.push(Part { end: self.period, length, slot: slot as u32 });
+                self.parts.push(Part { end: self.period, length, slot: slot as u32, cycle: 0 });
             } else if length > extent.length / 1000.0 {
                 // Too large a part of the whole to be rounding noise.
                 return Err(extent.too_thin());
@@ -149,7 +178,7 @@ impl Iterator for Stretches<'_> {
     fn next(&mut self) -> Option<Stretch> {
         self.remaining = self.remaining.checked_sub(1)?;
         let Stretches { period, offset, covered, rounding, .. } = *self;
-        let (from, cycle, Part { end, length, slot }) = (self.from, self.cycle, self.parts[self.part]);
+        let (from, cycle, Part { end, length, slot, cycle: in_group }) = (self.from, self.cycle, self.parts[self.part]);
         let to = if self.remaining == 0 { covered } else { f64::from(cycle) * period + end - offset };
         let is_whole = (to - from - length).abs() <= rounding;
         self.from = to;
@@ -157,7 +186,7 @@ impl Iterator for Stretches<'_> {
         if self.part == self.parts.len() {
             (self.cycle, self.part) = (cycle.wrapping_add(1), 0);
         }
-        Some(Stretch { from, to, length: if is_whole { length } else { to - from }, slot, cycle })
+        Some(Stretch { from, to, length: if is_whole { length } else { to - from }, slot, cycle: cycle | in_group })
     }
 }
 
@@ -178,7 +207,7 @@ fn signed_amount(extent: &Extent, size: Size) -> f64 {
 
 /// The sum of the fixed lengths and the sum of the floating weights, if the shape can be divided by these sizes.
 #[inline]
-fn totals(extent: &Extent, sizes: &[Size]) -> Result<(f64, f64)> {
+pub(super) fn totals(extent: &Extent, sizes: &[Size]) -> Result<(f64, f64)> {
     if extent.length <= extent.tolerance {
         return Err(extent.too_thin());
     }
@@ -190,6 +219,12 @@ fn totals(extent: &Extent, sizes: &[Size]) -> Result<(f64, f64)> {
         *(if matches!(size, Size::Floating(_)) { &mut weight } else { &mut fixed }) += amount(extent, size);
     }
     Ok((fixed, weight))
+}
+
+#[cold]
+pub(super) fn zero_pattern(extent: &Extent) -> Error {
+    Error::new("the pattern has zero length, so it would repeat for ever")
+        .with_hint(format!("at least one size must be more than {}", extent.shown(extent.tolerance)))
 }
 
 #[cold]
@@ -208,7 +243,7 @@ fn negative_size(extent: &Extent, slot: usize, size: Size) -> Error {
 
 /// How often a pattern fits with the least stretching or squeezing of its floating sizes.
 #[inline]
-fn fitting_count(extent: &Extent, fixed: f64, weight: f64) -> f64 {
+pub(super) fn fitting_count(extent: &Extent, fixed: f64, weight: f64) -> f64 {
     let natural = fixed + weight;
     let fewer = (extent.length / natural).floor().max(1.0);
     let (stretched, squeezed) = (extent.length / fewer, extent.length / (fewer + 1.0));

@@ -2,9 +2,12 @@
 
 mod boxes;
 mod extent;
+mod groups;
 mod layout;
 mod piece;
 mod walk;
+
+use std::ops::Range;
 
 pub use boxes::BoxWalk;
 use extent::Extent;
@@ -99,6 +102,12 @@ impl<'a> Division<'a> {
             Some(offset) => self.layout.repeat(&self.extent, sizes, offset),
             None => self.layout.split(&self.extent, sizes),
         }
+    }
+
+    /// Turns what [`Division::along`] gave into a `split` in which these ranges of the sizes repeat. If that would
+    /// make more than `most` pieces, they are only counted, and must not be asked for.
+    pub fn lay_out_groups(&mut self, sizes: &[Size], groups: &[Range<usize>], most: u64) -> Result<()> {
+        if self.shape.is_empty() { Ok(()) } else { self.layout.split_with_groups(&self.extent, sizes, groups, most) }
     }
 
     /// The most pieces it can make, saturating; plane cuts may find some stretches empty.

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use crate::memory::Need;
 use crate::prepared::{BodySlot, PreparedShape};
 use crate::spatial::AabbTree;
+use crate::union_find::connected_components;
 use crate::{Bounds, MeshKind, Result, Shape, memory};
 
 /// A list of shapes with a spatial index. `skip` leaves out the member at that index.
@@ -127,7 +128,6 @@ impl ShapeSet {
         }
         let slots = [BodySlot::new(), BodySlot::new()];
         let goal = self.prepare(to, &slots[1]);
-        let are_linked = |a: &PreparedShape, b: &PreparedShape| a.intersects(b) || a.meets(b);
         // For each member that has been reached, the one before it; `None` stands for the start.
         let mut came_from: Vec<Option<Option<usize>>> = vec![None; self.shapes.len()];
         let mut queue = VecDeque::from([None]);
@@ -146,6 +146,23 @@ impl ShapeSet {
             }
         }
         Ok(None)
+    }
+
+    /// The members in groups that hang together, each touching or intersecting another. All are in order.
+    pub fn connected_groups(&self) -> Vec<Vec<usize>> {
+        let links_of = |first: usize| {
+            let member = self.member(first);
+            let near = self.near(member.world_bounds().grown(member.tolerance), None).into_iter();
+            let linked = near.filter(move |&second| first < second && are_linked(&member, &self.member(second)));
+            linked.map(move |second| [first as u32, second as u32])
+        };
+        let members: Vec<_> = self.all(None).collect();
+        let links: Vec<_> = members.par_iter().with_min_len(64).flat_map_iter(|&at| links_of(at)).collect();
+        let roots = connected_components(self.shapes.len(), links.into_iter());
+        let mut groups = vec![Vec::new(); self.shapes.len()];
+        members.into_iter().for_each(|at| groups[roots[at] as usize].push(at));
+        groups.retain(|group| !group.is_empty());
+        groups
     }
 
     /// The indices, in order, of the members that lie near enough to any of `others` to touch it.
@@ -203,4 +220,8 @@ impl ShapeSet {
         let near = || self.near(prepared.world_bounds().grown(prepared.tolerance), skip);
         !shape.is_empty() && near().into_iter().any(|at| holds(&prepared, &self.member(at)))
     }
+}
+
+fn are_linked(a: &PreparedShape, b: &PreparedShape) -> bool {
+    a.intersects(b) || a.meets(b)
 }

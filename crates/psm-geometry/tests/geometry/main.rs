@@ -4,8 +4,10 @@
 
 mod booleans;
 mod chains;
+mod curves;
 mod division;
 mod edits;
+mod groups;
 mod offsets;
 mod outlines;
 mod roofs;
