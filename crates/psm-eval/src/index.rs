@@ -64,12 +64,25 @@ pub enum DefinitionKind {
     Variable,
     /// One that cannot.
     Constant,
-    /// Declared with `method`.
+    /// Declared with `method` or `operation`.
     Method,
     /// Declared with the type of its result.
     Function,
     /// In a block of `rules`.
     Rule,
+}
+
+impl Index {
+    /// For [`Index::truncate`].
+    pub(crate) fn lengths(&self) -> [usize; 3] {
+        [self.definitions.len(), self.uses.len(), self.attributes.len()]
+    }
+
+    pub(crate) fn truncate(&mut self, [definitions, uses, attributes]: [usize; 3]) {
+        self.definitions.truncate(definitions);
+        self.uses.truncate(uses);
+        self.attributes.truncate(attributes);
+    }
 }
 
 impl Definition {

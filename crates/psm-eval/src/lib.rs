@@ -26,6 +26,7 @@ mod builtins;
 mod check;
 mod defines;
 mod failure;
+mod file_patterns;
 mod host;
 mod imports;
 mod index;

@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use psm_geometry::Mesh;
-use psm_import::{Cache, Georeference, SiteOptions, SiteReader, Sites};
+use psm_import::{Brightness, Cache, Georeference, SiteOptions, SiteReader, Sites, Table};
 use psm_model::{AttributeValue, Files};
 use psm_syntax::{FileId, Sources};
 use rustc_hash::FxHashMap;
 
 use crate::failure::{Failure, Result};
+use crate::file_patterns::matching;
 use crate::imports::{folder_of, read_text, unreadable};
 use crate::options::RunOptions;
 
@@ -60,6 +61,10 @@ pub struct Resources<'a> {
     attributes: ByPath<AttributeFile>,
     pictures: ByPath<Picture>,
     models: ByPath<Mesh>,
+    tables: ByPath<Table>,
+    brightnesses: ByPath<Brightness>,
+    /// By the pattern, from its folder.
+    listings: ByPath<Vec<String>>,
     /// For each choice of layers.
     sites: Mutex<FxHashMap<Vec<String>, Arc<ByPath<Sites>>>>,
     site_reader: &'a SiteReader,
@@ -81,6 +86,9 @@ impl<'a> Resources<'a> {
             attributes: ByPath::default(),
             pictures: ByPath::default(),
             models: ByPath::default(),
+            tables: ByPath::default(),
+            brightnesses: ByPath::default(),
+            listings: ByPath::default(),
             sites: Mutex::default(),
             site_reader: &environment.site_reader,
         }
@@ -123,6 +131,30 @@ impl<'a> Resources<'a> {
         })?;
         self.georeference.get_or_init(|| sites.georeference.clone());
         Ok(sites)
+    }
+
+    pub fn table(&self, name: &FileName) -> Result<Arc<Table>> {
+        self.find(&self.tables, name, |path| separated(Table::parse(&read_text(self.files, path)?).map(Arc::new), path))
+    }
+
+    pub fn brightness(&self, name: &FileName) -> Result<Arc<Brightness>> {
+        self.find(&self.brightnesses, name, |path| {
+            separated(Brightness::of_picture(&self.files.read(path, LARGEST_PICTURE)?).map(Arc::new), path)
+        })
+    }
+
+    /// Those in the likeliest folder that has any.
+    pub fn matching_files(&self, pattern: &FileName) -> Result<Arc<Vec<String>>> {
+        for folder in &pattern.folders {
+            let key = folder.join(pattern.name);
+            let known = self.listings.lock().get(&key).cloned();
+            let found = known.map_or_else(|| matching(self.files, folder, pattern.name).map(Arc::new), Ok)?;
+            self.listings.lock().insert(key, found.clone());
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(Arc::default())
     }
 
     /// `read` fails on the outside if the file cannot be had, and on the inside if its content is wrong.

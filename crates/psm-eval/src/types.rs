@@ -14,6 +14,8 @@ pub enum Base {
     Field,
     Rect,
     Agent,
+    Curve,
+    Row,
     /// It has no name in a program, where `var` can hold one.
     Schedule,
     /// Known only at run time, like an attribute.
@@ -24,7 +26,7 @@ pub enum Base {
 }
 
 impl Base {
-    pub const NAMES: [(&str, Base); 10] = [
+    pub const NAMES: [(&str, Base); 12] = [
         ("double", Base::Double),
         ("int", Base::Int),
         ("boolean", Base::Boolean),
@@ -35,6 +37,8 @@ impl Base {
         ("Field", Base::Field),
         ("Rect", Base::Rect),
         ("Agent", Base::Agent),
+        ("Curve", Base::Curve),
+        ("Row", Base::Row),
     ];
 
     pub fn named(name: &str) -> Option<Base> {
@@ -65,6 +69,7 @@ impl Type {
     pub const SHAPE: Type = Type::of(Base::Shape);
     pub const SIZE: Type = Type::of(Base::Size);
     pub const METHOD: Type = Type::of(Base::Method);
+    pub const ROW: Type = Type::of(Base::Row);
     pub const ANY: Type = Type::of(Base::Any);
     pub const VOID: Type = Type::of(Base::Void);
     pub const UNKNOWN: Type = Type::of(Base::Unknown);

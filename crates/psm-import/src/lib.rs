@@ -4,23 +4,30 @@
 //! - `crs` knows coordinate reference systems, for `sites`.
 //! - `models` reads OBJ, STL and glTF into one mesh.
 //! - [`picture`] reads PNG and JPEG.
+//! - [`Table`] reads CSV.
 //! - [`Cache`] keeps what they have read, from one run to the next.
 
 #![warn(missing_docs)]
 
+mod brightness;
 mod cache;
 mod crs;
 mod data_file;
 mod error;
+mod figures;
 mod fingerprint;
 mod models;
 pub mod picture;
 mod sites;
+mod table;
 
+pub use brightness::Brightness;
 pub use cache::Cache;
 pub use error::{Error, Result};
+pub use figures::parse_number;
 pub use fingerprint::{Fingerprints, Recorder, fingerprint};
 pub use models::read_model;
 pub use sites::{
     CadMap, FileMap, Georeference, MapGrid, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites,
 };
+pub use table::Table;

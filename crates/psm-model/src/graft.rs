@@ -1,27 +1,40 @@
 //! Joining models that were derived apart: whole trees, or the branches of one node.
 
+use crate::elements::Inheritance;
 use crate::packed::{Packed, Shift};
 use crate::records::{Node, OwnShape, TerminalRecord};
-use crate::{Mark, Model, NodeId, StyleId, Symbol};
+use crate::{ElementId, Mark, Model, NodeId, StyleId, Symbol};
 
 impl Model {
     /// A model that holds only `stem`, the nodes from a root down to one, numbered from 0.
     pub fn offshoot(&self, stem: &[NodeId]) -> Model {
+        self.offshoot_with(stem, &self.elements_for_offshoot(stem, &[]))
+    }
+
+    /// The same for a stem that may branch, in order, and with what [`Model::elements_for_offshoot`] gave.
+    pub fn offshoot_with(&self, stem: &[NodeId], elements: &[ElementId]) -> Model {
         let mut offshoot = Model { styles: self.styles.clone(), ..Model::new(self.names.clone()) };
-        let inheritance = self.elements_around(stem);
+        let inheritance = Inheritance(elements);
         offshoot.marks = inheritance.copied_from(&self.marks, stem);
-        stem.iter().fold(NodeId::NONE, |parent, &node| {
+        for &node in stem {
             offshoot.enter_element(inheritance.copy_of(self.element_of_node(node)));
-            let piece = (&self.shape(node), self.place(node));
-            offshoot.add_node(parent, self.symbol(node), Some(piece), self.style(node), self.source(node))
-        });
+            let parent = self.parent(node).and_then(|parent| stem.binary_search(&parent).ok());
+            let (parent, piece) =
+                (parent.map_or(NodeId::NONE, |at| NodeId(at as u32)), (&self.shape(node), self.place(node)));
+            offshoot.add_node(parent, self.symbol(node), Some(piece), self.style(node), self.source(node));
+        }
         inheritance.seal(&mut offshoot, self.current_element());
         offshoot
     }
 
     /// Adds what has grown in an offshoot, as if it had been derived here. With no stem, it adds whole trees.
     pub fn graft(&mut self, stem: &[NodeId], other: Model) {
-        let (before, inheritance) = (self.mark(), self.elements_around(stem));
+        self.graft_with(stem, &self.elements_for_offshoot(stem, &[]), other);
+    }
+
+    /// The same for what [`Model::offshoot_with`] made.
+    pub fn graft_with(&mut self, stem: &[NodeId], elements: &[ElementId], other: Model) {
+        let (before, inheritance) = (self.mark(), Inheritance(elements));
         let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
         let styles = &self.styles.append(other.styles, &symbols);
         let stem_shapes: &Vec<_> = &stem.iter().map(|node| self.nodes[node.0].received).collect();

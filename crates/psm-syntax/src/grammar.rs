@@ -69,6 +69,7 @@ fn is_filler(rule: Rule) -> bool {
         else_word,
         extends_word,
         for_word,
+        group_word,
         if_word,
         import_word,
         instanceof_word,

@@ -1,16 +1,14 @@
-//! Operations that make a shape or place it.
+//! Operations that make a shape.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use psm_geometry::memory::{self, Need};
 use psm_geometry::planar::Polygon;
-use psm_geometry::{Direction, Number, Primitive, Shape};
+use psm_geometry::{Primitive, Shape};
 
-use super::declare::{Angle, Array, Context, Rest, builtins, words};
+use super::declare::{Array, Context, builtins, words};
 use crate::failure::{Failure, Result, listed};
 use crate::value::{LONGEST, quoted};
 
-/// Beyond this, lengths have no meaning, and their cubes would not be finite.
-const FARTHEST: f64 = 1e50;
 /// While an outline is checked for crossings.
 const BYTES_A_CORNER: usize = 220;
 
@@ -41,65 +39,6 @@ builtins!(
         Ok(Shape::polygon(context.subject.frame, &Polygon::new(outline.to_vec()?, holes)?))
     }
 
-    /// Moves along the shape's own axes, in metres.
-    #[example("shape { T(0, 2, 0) }.y => 2")]
-    #[operation(Motion)]
-    fn T(context: &Context, x: f64, y: f64, z: f64) -> Result<Shape> {
-        let frame = context.subject.frame.moved_to(DVec3::new(x, y, z));
-        if !frame.origin.abs().cmplt(DVec3::splat(FARTHEST)).all() {
-            return Err(Failure::new(format!("this moves the shape more than {} m away", Number(FARTHEST))));
-        }
-        Ok(Shape { frame, ..context.subject.clone() })
-    }
-
-    /// Turns about the centre: about x, then y, then z, as they were before this call.
-    #[example("shape { R(0, 90deg, 0) T(3, 0, 0) }.z => -3")]
-    #[operation(Motion)]
-    fn R(context: &Context, x: Angle, y: Angle, z: Angle) -> Result<Shape> {
-        Ok(Shape { frame: context.subject.frame.rotated(DVec3::new(x.0, y.0, z.0)), ..context.subject.clone() })
-    }
-
-    /// Scales about the centre. A negative factor mirrors.
-    #[example("shape { S(2, 3, 1) }.volume() => 6")]
-    #[operation(Motion)]
-    fn S(context: &Context, x: f64, y: f64, z: f64) -> Result<Shape> {
-        let mut shape = context.subject.clone();
-        shape.scale(DVec3::new(x, y, z))?;
-        Ok(shape)
-    }
-
-    /// Scales to these sizes, about the centre. An axis with no extent keeps none.
-    #[example("shape { size(4, 1, 0.5) }.sx => 4")]
-    #[operation(Reshape)]
-    fn size(context: &Context, sx: f64, sy: f64, sz: f64) -> Result<Shape> {
-        let mut shape = context.subject.clone();
-        shape.resize(DVec3::new(sx, sy, sz))?;
-        Ok(shape)
-    }
-
-    /// Moves the shape until these sides meet the same sides of the shape that the chain began with.
-    #[example(r#"shape { size(0.5, 0.5, 0.5) align("bottom", "left") }.min => {-0.5, -0.5, -0.25}"#)]
-    #[operation(Reshape)]
-    fn align(context: &Context, sides: Rest<Direction>) -> Result<Shape> {
-        let sides = sides.iter().collect::<Result<Vec<_>>>()?;
-        if sides.iter().any(|one| sides.iter().any(|other| one.axis == other.axis && one.positive != other.positive)) {
-            return Err(
-                Failure::new("a shape cannot be aligned with two opposite sides").hint("`size` changes its size")
-            );
-        }
-        let mut shape = context.subject.clone();
-        shape.align(&sides, context.here.start);
-        Ok(shape)
-    }
-
-    /// Turns the axes about y, and not the geometry: x to this plan angle, or else along the long side of the smallest
-    /// enclosing rectangle.
-    #[example(r#"shape { I("rect", {2, 5}) orient() }.sx => 5"#)]
-    #[operation(Reshape)]
-    fn orient(context: &Context, angle: Option<Angle>) -> Result<Shape> {
-        Ok(context.subject.oriented(angle.map(|angle| angle.0), context.segments())?)
-    }
-
     /// Replaces the shape by its bounding box. A sector's box is turned to it, with z outward.
     #[example(r#"shape { I("sphere", {1}) bounds() }.volume() => 8"#)]
     #[operation(Reshape)]
@@ -123,15 +62,6 @@ enum Outlined {
 }
 
 words!(Outlined { "polygon" => Outlined::Polygon });
-
-words!(Direction {
-    "left" => Direction::LEFT,
-    "right" => Direction::RIGHT,
-    "bottom" => Direction::BOTTOM,
-    "top" => Direction::TOP,
-    "back" => Direction::BACK,
-    "front" => Direction::FRONT,
-});
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fitting {

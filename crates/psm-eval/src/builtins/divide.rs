@@ -1,10 +1,20 @@
 //! Operations that divide a shape. The machine runs them, since their pieces go on through the chain.
 
-use psm_geometry::{Axis, ComponentKind, Corners, DivisionAxis, Size};
+use psm_geometry::{Axis, ComponentKind, Corners, DivisionAxis, Number, Size};
 
-use super::declare::{Array, builtins, words};
+use super::declare::{Array, Rest, builtins, object, words};
 use crate::failure::Result;
 use crate::machine::ir::ArmsOptions;
+use crate::value::Repeating;
+
+object!(Repeating, Size, |group| {
+    let shown = |size: &Size| match *size {
+        Size::Fixed(length) => Number(length).to_string(),
+        Size::Share(share) => format!("{}%", Number(share * 100.0)),
+        Size::Floating(weight) => format!("~{}", Number(weight)),
+    };
+    format!("repeating({})", Vec::from_iter(group.0.iter().map(shown)).join(", "))
+});
 
 builtins!(
     /// Cuts from the low end. A size is a length or angle (`2`), a share (`25%`), or floating (`~1`); floating sizes
@@ -16,6 +26,17 @@ builtins!(
     )]
     #[operation(Divide)]
     fn split(axis: DivisionAxis, sizes: Array<Size>) {}
+
+    /// A group among the sizes of a `split`, with a successor for each size in it. The other sizes take their nominal
+    /// lengths first. A group with a floating size then fills the rest, as `repeat` does. One without repeats as often as
+    /// it fits whole, and the floating sizes outside share what is left.
+    #[example(
+        r#"rules { wall :: I("box", {10, 3, 1}) split("x", {1, repeating(~1.7, 0.3), 1}) { end., window., pier., end. }; }"#,
+        r#"solids("window").length => 4"#
+    )]
+    fn repeating(sizes: Rest<Size>) -> Result<Repeating> {
+        sizes.iter().collect::<Result<_>>().map(Repeating)
+    }
 
     /// Repeats a pattern of sizes to the end. Without floating sizes the last piece is cut short, and `offset` starts
     /// the pattern that far before the low end. With them, the pattern is stretched to fit a whole number of times.

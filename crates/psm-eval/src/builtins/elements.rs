@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use psm_model::{ElementKind, Marking};
 
-use super::declare::{Context, NewArray, Rest, Shapes, Text, builtins, object};
+use super::declare::{Accepts, Context, FromValue, Literal, NewArray, Rest, Shapes, Text, builtins, object, psm_type};
 use crate::failure::{Failure, Result, counted, listed};
 use crate::machine::Listing;
+use crate::types::Type;
 use crate::value::{FreeShape, ShapeRef, Value, quoted};
 
 object!(Listing, Schedule, |listing| format!("a schedule of {}", counted(listing.members.len(), "shape")));
@@ -22,12 +23,11 @@ builtins!(
     #[operation(Element)]
     fn element(
         context: &mut Context,
-        kind: &str,
+        kind: ElementKind,
         #[default("")] r#type: &str,
         #[default("")] name: &str,
     ) -> Result<()> {
-        let mut marking =
-            Marking::new(element_kind(kind)?, context.subject.clone(), context.here.node, context.here.style);
+        let mut marking = Marking::new(kind, context.subject.clone(), context.here.node, context.here.style);
         psm_geometry::memory::claim(r#type.len() + name.len(), psm_geometry::memory::Need::Text);
         (marking.type_name, marking.name) = (r#type.into(), name.into());
         context.begin_element(marking)
@@ -40,9 +40,8 @@ builtins!(
         r#"rules { side :: element("wall") split("x", {25%, ~1}) { element("opening") nil, pier. }; }"#,
         r#"elements("wall").volume() => 0.75"#
     )]
-    fn elements(context: &mut Context, #[default("")] kind: &str) -> Result<NewArray<FreeShape>> {
-        let kind = (!kind.is_empty()).then(|| element_kind(kind)).transpose()?;
-        context.elements(kind).map(NewArray::of)
+    fn elements(context: &mut Context, #[default(KindOrAll(None))] kind: KindOrAll) -> Result<NewArray<FreeShape>> {
+        context.elements(kind.0).map(NewArray::of)
     }
 
     /// The kind of this element. For any other shape, this and the next three members answer for the nearest element
@@ -129,8 +128,36 @@ builtins!(
 const EVERYDAY_WORDS: [(&str, &str); 5] =
     [("room", "space"), ("floor", "slab"), ("level", "storey"), ("flat", "zone"), ("apartment", "zone")];
 
-/// The checker asks this of a kind that is written out.
-pub fn element_kind(word: &str) -> Result<ElementKind> {
+psm_type!(ElementKind => Accepts::one_of(&[Type::TEXT]).read_early(checked::<ElementKind>));
+psm_type!(KindOrAll => Accepts::one_of(&[Type::TEXT]).read_early(checked::<KindOrAll>));
+
+fn checked<T: for<'v> FromValue<'v>>(word: &str) -> Result<Value> {
+    let word = Value::from(word);
+    T::from_value(&word).map(|_| word.clone())
+}
+
+impl FromValue<'_> for ElementKind {
+    fn from_value(value: &Value) -> Result<Self> {
+        element_kind(FromValue::from_value(value)?)
+    }
+}
+
+/// An empty string stands for all.
+struct KindOrAll(Option<ElementKind>);
+
+impl FromValue<'_> for KindOrAll {
+    fn from_value(value: &Value) -> Result<Self> {
+        (!value.text().is_empty()).then(|| ElementKind::from_value(value)).transpose().map(KindOrAll)
+    }
+}
+
+impl Literal for KindOrAll {
+    fn literal(&self) -> String {
+        quoted(self.0.map_or("", ElementKind::name))
+    }
+}
+
+fn element_kind(word: &str) -> Result<ElementKind> {
     ElementKind::named(word).ok_or_else(|| {
         let names = || ElementKind::all().map(ElementKind::name);
         let own = names().filter(|name| !name.starts_with("Ifc")).chain(["any IFC class, such as IfcCovering"]);

@@ -9,7 +9,7 @@ use psm_syntax::Diagnostic;
 
 use super::agents::SharedAgent;
 use super::declare::{Accepts, Angle, Context, FromValue, InOrder, Literal, NewArray, Parts, Seeded};
-use super::declare::{as_object, builtins, coordinates, object, psm_type};
+use super::declare::{builtins, coordinates, object, psm_type};
 use super::uneven_blocks::oversized_block;
 use crate::failure::{Failure, Result};
 use crate::types::{Base, Type};
@@ -208,7 +208,8 @@ psm_type!(Footprint => Accepts::one_of(&[Type::of(Base::Rect), Type::of(Base::Ag
 
 impl FromValue<'_> for Footprint {
     fn from_value(value: &Value) -> Result<Footprint> {
-        as_object::<SharedAgent>(value)
+        value
+            .object::<SharedAgent>()
             .map_or_else(|| Rect::from_value(value), |agent| Ok(agent.lock().rect))
             .map(Footprint)
     }

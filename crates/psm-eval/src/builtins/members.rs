@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 
 use glam::{DVec2, DVec3};
-use psm_geometry::{RoundMeasures, Shape};
-use psm_model::{Appearance, Sum};
+use psm_geometry::memory::{self, Need};
+use psm_geometry::{Component, ComponentKind, RoundMeasures, Shape};
+use psm_model::{Appearance, Place, Sum};
 
 use super::declare::{Context, Finite, NewArray, Shapes, Text, builtins};
 use crate::failure::{Failure, Result};
 use crate::value::{FreeShape, ShapeRef};
+
+const BYTES_FOR_THE_EDGES_OF_A_FACE: usize = 1300;
 
 builtins!(
     /// Its size along its own x.
@@ -53,6 +56,13 @@ builtins!(
         extent(context, this).frame.origin.z
     }
 
+    /// Those three as a point.
+    #[example("shape { T(1, 2, 3) }.centre => {1, 2, 3}")]
+    #[property]
+    fn centre(context: &Context, this: &ShapeRef) -> DVec3 {
+        extent(context, this).frame.origin + 0.0
+    }
+
     /// The low corner of its bounding box in the world.
     #[example("myShape.min => {-0.5, -0.5, -0.5}")]
     #[property]
@@ -80,6 +90,50 @@ builtins!(
     #[property]
     fn angle(context: &Context, this: &ShapeRef) -> f64 {
         extent(context, this).frame.plan_angle()
+    }
+
+    /// The unit direction in which a flat sheet faces, in the world.
+    #[example(r#"shape { face("front") }.normal => {0, 0, 1}"#)]
+    #[property]
+    fn normal(context: &Context, this: &ShapeRef) -> Result<DVec3> {
+        Ok(context.geometry(this).normal("`normal`")?)
+    }
+
+    /// How steep a flat sheet or an edge is, from 0 if it is level to 90° if it is upright.
+    #[example(r#"shape { I("rect", {4, 3}) roofShed(20deg) face("aslant") }.slope / 1deg => 20"#)]
+    #[property]
+    fn slope(context: &Context, this: &ShapeRef) -> Result<f64> {
+        Ok(context.geometry(this).slope()?)
+    }
+
+    /// Whether it is a flat sheet with four square corners, whichever way its axes lie.
+    #[example(r#"shape { I("polygon", {{0, 0}, {2, 2}, {1, 3}, {-1, 1}}) }.isRectangle => true"#)]
+    #[property]
+    fn isRectangle(context: &Context, this: &ShapeRef) -> bool {
+        context.geometry(this).is_rectangle()
+    }
+
+    /// Its corners, as points of the world. Those of a sheet come in order round it.
+    #[example("myShape.vertices().length => 8")]
+    fn vertices(context: &mut Context, this: &ShapeRef) -> Result<NewArray<DVec3>> {
+        let corners = context.geometry(this).corners(context.segments());
+        context.spend(corners.len())?;
+        Ok(NewArray::of(corners))
+    }
+
+    /// Its edges as shapes, as `comp("e")` gives them: each has x along it, and `sx` is its length.
+    #[example(r#"shape { I("rect", {4, 3}) }.edges().sum(piece.sx) => 14"#)]
+    fn edges(context: &mut Context, this: &ShapeRef) -> Result<NewArray<FreeShape>> {
+        let (shape, segments) = (context.geometry(this).into_owned(), context.segments());
+        let _room = memory::reserve(shape.form.facet_count(segments), BYTES_FOR_THE_EDGES_OF_A_FACE, Need::Facets);
+        let edges = shape.components(ComponentKind::Edge, true, segments)?;
+        context.spend(edges.len())?;
+        let count = edges.len() as u32;
+        let edge = |(index, edge): (u32, Component)| FreeShape {
+            place: Place { index, count, cycle: 0 },
+            ..context.free_shape(edge.shape, this)
+        };
+        Ok(NewArray::of((0..).zip(edges).map(edge)))
     }
 
     /// A point of the world in its own axes.

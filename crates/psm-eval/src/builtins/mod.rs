@@ -7,6 +7,8 @@ mod appearance;
 mod bodies;
 mod booleans;
 mod create;
+mod curves;
+mod data;
 mod declare;
 mod divide;
 mod edit;
@@ -20,9 +22,14 @@ mod masonry;
 mod maths;
 mod members;
 mod messages;
+mod noise;
+mod place;
+pub mod points;
 mod queries;
 mod random;
 mod relations;
+mod sides;
+mod text;
 mod uneven_blocks;
 mod wrong_kind;
 
@@ -31,16 +38,16 @@ use std::sync::{LazyLock, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::binding::{self, Callee};
-use crate::types::{Fit, Type};
+use crate::types::{Base, Fit, Type};
 pub use booleans::is_union;
 pub use create::primitive_named;
 use declare::Entry;
 pub use declare::{Accepts, Action, Role};
-pub use elements::element_kind;
 pub use messages::all_digits;
 
-const TOPICS: [(&str, &[Entry]); 17] = [
+const TOPICS: &[(&str, &[Entry])] = &[
     ("Create and place", create::ENTRIES),
+    ("Create and place", place::ENTRIES),
     ("Divide", divide::ENTRIES),
     ("Grow", grow::ENTRIES),
     ("Edit", edit::ENTRIES),
@@ -53,9 +60,13 @@ const TOPICS: [(&str, &[Entry]); 17] = [
     ("Angle fields", field::ENTRIES),
     ("Plots and streets", layout::ENTRIES),
     ("Agents", agents::ENTRIES),
-    ("Arrays and strings", lists::ENTRIES),
+    ("Arrays", lists::ENTRIES),
+    ("Strings", text::ENTRIES),
+    ("Curves", curves::ENTRIES),
+    ("Tables and files", data::ENTRIES),
     ("Messages and reports", messages::ENTRIES),
     ("Maths", maths::ENTRIES),
+    ("Maths", points::ENTRIES),
     ("Random", random::ENTRIES),
 ];
 
@@ -81,7 +92,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     let of_topic = |(topic, entries): (&'static str, &'static [Entry])| {
         entries.iter().map(move |entry| Builtin::new(entry, topic))
     };
-    TOPICS.into_iter().flat_map(of_topic).collect()
+    TOPICS.iter().copied().flat_map(of_topic).collect()
 });
 
 /// A function that only one grammar of the library, or a copy of it, can call, with the labels of what it makes.
@@ -147,7 +158,9 @@ impl Builtin {
 
     /// Whether it can follow a value of this type and a dot.
     pub(crate) fn is_member_of(&self, ty: Type) -> bool {
-        self.entry.signature.receiver.is_some_and(|receiver| receiver.types().any(|own| ty.fit(own) != Fit::Never))
+        // No attribute is a schedule, so its `sum` is that of an array.
+        let fits = |own: Type| ty.fit(own) != Fit::Never && (ty != Type::ANY || own.base != Base::Schedule);
+        self.entry.signature.receiver.is_some_and(|receiver| receiver.types().any(fits))
     }
 
     pub(crate) fn callee(&self) -> Callee<'_> {

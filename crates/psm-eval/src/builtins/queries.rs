@@ -1,11 +1,12 @@
 //! Finding shapes in the tree, and changing the terminals found.
 
 use psm_geometry::Shape;
+use psm_geometry::memory::{self, Need};
 use psm_model::{Kind, TerminalId};
 use rustc_hash::FxHashMap;
 
 use super::appearance::AppearanceArguments;
-use super::declare::{Context, NewArray, QueryText, Rest, Shapes, builtins};
+use super::declare::{Array, Context, NewArray, PerMember, QueryText, Rest, Shapes, builtins};
 use super::wrong_kind::warn_of_other_kinds;
 use crate::failure::{Failure, Result};
 use crate::machine::Wanted;
@@ -44,6 +45,41 @@ builtins!(
     )]
     fn voids(context: &mut Context, #[default(EVERYTHING)] path: QueryText) -> Result<NewArray<ShapeRef>> {
         search(context, path, Wanted::Terminals(Some(Kind::Void)))
+    }
+
+    /// Those with just this label. A query also gives what lies below its matches, such as a nook within a room.
+    #[example(
+        "rules { room :: void() { terminal, S(0.5, 1, 0.5) nook. }; }",
+        r#"voids("room").labelled("room").volume() => 1"#
+    )]
+    fn labelled(context: &mut Context, this: Array<ShapeRef>, label: &str) -> Result<NewArray<ShapeRef>> {
+        context.spend(this.len())?;
+        if let Some(warning) = context.program().unknown_label(label, None) {
+            context.warn(|| warning);
+        }
+        let has_it = |shape: &ShapeRef| context.facts(shape).node.is_some_and(|node| context.label(node) == label);
+        Ok(NewArray::of(this.to_vec()?.into_iter().filter(has_it)))
+    }
+
+    /// Gives these terminals an attribute, as the operation `set` does. In the value, `piece` is the member.
+    #[example(
+        r#"rules { bar :: repeat("x", {25%}) { bay. }; }"#,
+        r#"solids("bay").set("mark", "B" + (piece.index + 1));"#,
+        r#"solids("bay")[3].@mark => B4"#
+    )]
+    #[each]
+    fn set(context: &mut Context, this: Shapes, name: &str, value: PerMember<Value>) -> Result<()> {
+        memory::claim(name.len(), Need::Text);
+        let name = context.intern(name);
+        for (terminal, value) in terminals_among(context, this, "given an attribute")?.into_iter().zip(value.0) {
+            context.spend_on(&value)?;
+            if context.may_edit(terminal) {
+                let old = context.facts(&ShapeRef::Terminal(terminal)).style;
+                let new = context.styles_mut().with_attribute(old, name, value.to_attribute()?, true);
+                context.restyle(terminal, new);
+            }
+        }
+        Ok(())
     }
 
     /// Deletes these terminals from the model.
@@ -95,13 +131,17 @@ fn search(context: &mut Context, path: QueryText, wanted: Wanted) -> Result<NewA
 }
 
 fn editable_terminals(context: &mut Context, shapes: Shapes, verb: &str) -> Result<Vec<TerminalId>> {
+    let terminals = terminals_among(context, shapes, verb)?;
+    Ok(terminals.into_iter().filter(|&terminal| context.may_edit(terminal)).collect())
+}
+
+fn terminals_among(context: &mut Context, shapes: Shapes, verb: &str) -> Result<Vec<TerminalId>> {
     context.spend(shapes.len())?;
     let terminals: Option<Vec<_>> = shapes.to_value().members(|member| member.shape().terminal());
-    let terminals = terminals.ok_or_else(|| {
+    terminals.ok_or_else(|| {
         Failure::new(format!("only a terminal can be {verb}, and this shape is a copy"))
             .hint("get it from terminals(…), solids(…) or voids(…)")
-    })?;
-    Ok(terminals.into_iter().filter(|&terminal| context.may_edit(terminal)).collect())
+    })
 }
 
 fn restyle(context: &mut Context, shapes: Shapes, look: &AppearanceArguments) -> Result<()> {

@@ -4,6 +4,7 @@ use psm_geometry::Number;
 
 use super::declare::{Array, Context, Generic, Int, builtins};
 use super::maths::check_range;
+use super::noise::value_noise;
 use crate::failure::{Failure, Result};
 use crate::machine::Random;
 
@@ -43,6 +44,13 @@ builtins!(
     fn choose(random: &mut Random, array: Array<Generic>) -> Result<Generic> {
         let chosen = array.get((random.fraction() * array.len() as f64) as usize);
         chosen.ok_or_else(|| Failure::new("there is nothing to choose from: the array is empty"))?
+    }
+
+    /// Smooth noise from −1 to 1: near places get near values, and it changes over a distance of about 1. It depends only
+    /// on the place and the seed, so `noise(piece.x / 20, piece.z / 20)` makes hills of 20 m.
+    #[example("abs(noise(4.2, 7) - noise(4.21, 7)) < 0.04 => true")]
+    fn noise(context: &Context, x: f64, #[default(0.0)] y: f64, #[default(0.0)] z: f64) -> f64 {
+        value_noise(context.stream_of_the_seed(), &[x, y, z])
     }
 
     /// The seed to use when the command line gives none; write it first in `main`. A file that is imported cannot set

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::declare::{Array, Context, NewArray, Shapes, builtins};
 use crate::failure::{Failure, Result};
-use crate::value::ShapeRef;
+use crate::machine::united;
+use crate::value::{FreeShape, ShapeRef};
 
 builtins!(
     /// Whether they share volume; for sheets, area. With arrays, whether any do.
@@ -66,6 +67,25 @@ builtins!(
     )]
     fn touching(context: &mut Context, this: Array<ShapeRef>, b: Shapes) -> Result<NewArray<ShapeRef>> {
         related(context, this.into(), Relation::Touches, b).map(NewArray::of)
+    }
+
+    /// A new shape for each group of members that hang together, by touching or intersecting. It has the label and the
+    /// attributes of the group's first member.
+    #[example(
+        r#"rules { row :: split("x", {20%, 20%, 10%, ~1}) { bay., bay., nil, bay. }; }"#,
+        r#"solids("bay").connected().map(piece.sx) => {0.4, 0.5}"#
+    )]
+    fn connected(context: &mut Context, this: Array<ShapeRef>) -> Result<NewArray<FreeShape>> {
+        context.spend(this.len())?;
+        let (list, segments) = (context.prepare(this.into()), context.segments());
+        let set = list.operands.set();
+        let unite = |group: Vec<usize>| {
+            Ok((group[0], united(group.iter().map(|&at| set.shape(at).clone()).collect(), segments)?))
+        };
+        let unions: Vec<Result<_>> = set.connected_groups().into_par_iter().map(unite).collect();
+        let shapes =
+            unions.into_iter().map(|union| union.map(|(first, shape)| context.free_shape(shape, &list.members[first])));
+        Ok(NewArray::of(shapes.collect::<Result<Vec<_>>>()?))
     }
 
     /// The pairs of members that share volume.

@@ -6,7 +6,6 @@ use psm_syntax::{Diagnostic, Span, ast};
 use super::arguments::{Choice, Given, choose};
 use super::coerce::mismatch;
 use super::integers::{KEEPS_INTS, Wholeness};
-use super::scope::Within;
 use super::{Checker, Typed};
 use crate::builtins::{self, Accepts, Action, Builtin, Role};
 use crate::index::{Referent, members_of};
@@ -134,36 +133,6 @@ impl<'m> Checker<'m> {
         }
     }
 
-    /// Arguments in which `piece` is a member of this type.
-    fn arguments_for_members(&mut self, member: Type, arguments: &'m [ast::Argument]) -> Vec<Given<'m>> {
-        let within = Within { member: Some(member), ..self.context.within };
-        let outer = std::mem::take(&mut self.attribute_uses);
-        let given = self.within(within, |checker| checker.arguments(arguments));
-        let uses = std::mem::replace(&mut self.attribute_uses, outer);
-        self.check_attribute_uses(&uses);
-        arguments.iter().for_each(|argument| self.check_bare_tag(&argument.value));
-        given
-    }
-
-    fn for_each_member(
-        &mut self,
-        builtin: &'static Builtin,
-        list: Typed,
-        name: &ast::Name,
-        arguments: &'m [ast::Argument],
-        span: Span,
-    ) -> Typed {
-        let given = self.arguments_for_members(list.ty.member().unwrap_or(Type::ANY), arguments);
-        let Some(Bound { call, result, .. }) = self.bind_builtin(&[builtin], name, Some((list, span)), given, span)
-        else {
-            return Typed::UNKNOWN;
-        };
-        let operands: Result<[Expr; 2], _> =
-            call.arguments.into_iter().map(|(_, value)| value).collect::<Vec<_>>().try_into();
-        let (Action::Each(finish), Ok(operands)) = (builtin.entry.action, operands) else { return Typed::UNKNOWN };
-        Typed::new(Expr::Each(finish, operands.into(), span), result)
-    }
-
     pub(super) fn bind_builtin(
         &mut self,
         candidates: &[&'static Builtin],
@@ -211,16 +180,10 @@ impl<'m> Checker<'m> {
             if let (Role::Query, Expr::Constant(Value::Text(text))) = (accepts.role, &value) {
                 self.note_query(text, signature.name == "instances", written.value.span, span);
             }
-            if let ("element" | "elements", 0, Expr::Constant(Value::Text(kind))) = (signature.name, position, &value)
-                && let Err(failure) = builtins::element_kind(kind)
-                && (!kind.is_empty() || signature.name == "element")
-            {
-                self.report(failure.at(written.value.span).0.diagnostic);
-            }
             bound.call.arguments.push((first + position, value));
         }
         // Any other built-in fills in its defaults when it is called.
-        if let Action::Divide = builtin.entry.action {
+        if let Action::Divide | Action::Along = builtin.entry.action {
             let left_out = signature.parameters.iter().enumerate().filter(|(at, _)| !positions.contains(at));
             let defaults = left_out.filter_map(|(at, one)| Some((at, Expr::Number(one.default?().parse().ok()?))));
             bound.call.arguments.extend(defaults);
@@ -239,11 +202,15 @@ impl<'m> Checker<'m> {
             (Fit::Never, ty) => return self.refuse(mismatch(value.ty, ty, span)).expr,
             (_, ty) => self.coerce(value, ty, span),
         };
-        self.word_position(value, accepts, span)
+        self.meaning_of_words(value, accepts, span)
     }
 
-    fn word_position(&mut self, value: Expr, accepts: Accepts, span: Span) -> Expr {
+    fn meaning_of_words(&mut self, value: Expr, accepts: Accepts, span: Span) -> Expr {
         match value {
+            Expr::Constant(Value::Text(text)) if let Some(read) = accepts.read_early => match read(&text) {
+                Ok(meaning) => Expr::constant(meaning),
+                Err(failure) => self.refuse(failure.at(span).0.diagnostic).expr,
+            },
             _ if accepts.words.is_empty() => value,
             Expr::Constant(word) => match choice(word.text(), accepts.words) {
                 Ok(position) => Expr::Number(position as f64),

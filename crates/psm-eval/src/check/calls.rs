@@ -5,7 +5,7 @@ use psm_syntax::ast::{self, StatementKind};
 use psm_syntax::{Diagnostic, Span};
 
 use super::arguments::{Given, choose_declared};
-use super::names::Qualifier;
+use super::names::{Qualifier, operation_outside_chain};
 use super::{Checker, Typed};
 use crate::binding::Callee;
 use crate::builtins;
@@ -89,6 +89,7 @@ impl<'m> Checker<'m> {
         let (result, (written, definition)) = (declared.result.unwrap_or(Type::VOID), self.written[function]);
         let derives =
             declared.takes_shape && written.is_some_and(|written| written.body.statements.iter().any(has_own_rules));
+        self.context.needs_grammar |= !called.is_new_use;
         self.refer_arguments(called, function, &given);
         self.refer(called.name.span, definition);
         let mut call = FunctionCall {
@@ -137,6 +138,7 @@ impl<'m> Checker<'m> {
             choose_declared(&overloads.iter().map(callee).collect::<Vec<_>>(), &given, whole.then_some(called.span));
         let (chosen, places) = choice.map_err(|error| self.report(error)).ok()?;
         let function = overloads[chosen];
+        self.context.needs_grammar |= !called.is_new_use;
         self.refer_arguments(called, function, &given);
         if !called.is_main {
             self.refer(called.name.span, self.written[function].1);
@@ -150,7 +152,7 @@ impl<'m> Checker<'m> {
     }
 
     /// Notes what the names of arguments refer to, so that renaming a parameter renames them too.
-    fn refer_arguments(&mut self, called: Called, function: usize, given: &[Given]) {
+    pub(super) fn refer_arguments(&mut self, called: Called, function: usize, given: &[Given]) {
         for name in given.iter().filter_map(|one| one.written.name.as_ref()) {
             let mut parameters = self.written[function].0.into_iter().flat_map(|written| &written.parameters);
             match parameters.find(|parameter| parameter.name.text == name.text) {
@@ -222,12 +224,11 @@ impl<'m> Checker<'m> {
 
     pub(super) fn unknown_function(&self, name: &ast::Name) -> Diagnostic {
         let text = name.text.as_str();
-        let (message, hint) = if builtins::named(text).any(|one| one.is_operation()) {
-            (
-                format!("`{text}` is an operation, so it belongs in a rule's chain"),
-                format!("outside a rule, `shape {{ {text}(…) }}` gives its result"),
-            )
-        } else if builtins::named(text).any(|one| one.is_member()) {
+        let is_own_operation = self.grammars[self.context.unit].operations.contains_key(text);
+        if is_own_operation || builtins::named(text).any(|one| one.is_operation()) {
+            return operation_outside_chain(name);
+        }
+        let (message, hint) = if builtins::named(text).any(|one| one.is_member()) {
             (format!("`{text}` is a member, so it comes after a dot"), format!("write something like `myShape.{text}`"))
         } else if self.variable(text).is_some_and(|variable| variable.ty == Some(Type::METHOD)) {
             (

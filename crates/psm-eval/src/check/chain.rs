@@ -4,80 +4,101 @@ use psm_syntax::{Diagnostic, Span, ast};
 
 use super::Checker;
 use super::needs::Needs;
-use super::operations::Lowered;
+use super::operations::Link;
 use super::scope::Within;
+use super::sequence::{Lowered, Sequence};
 use crate::machine::ir::{Arm, Chain, Ending, Operation, Sizes, Step};
 use crate::messages::successor_mismatch;
 
-/// The operations so far.
-#[derive(Default)]
-struct Sequence {
-    operations: Vec<Operation>,
-    /// How many of the last operations are `T`, `R` or `S`.
-    motions: usize,
-    /// Where the first `I` since the last division is, and whether another has followed.
-    creation: Option<(usize, bool)>,
-}
-
 impl<'m> Checker<'m> {
     pub(super) fn chain(&mut self, written: &'m ast::Chain, needs: Needs) -> Chain {
-        self.within(Within { rule_or_chain: true, ..Within::default() }, |checker| checker.steps(written, needs))
+        let (mut sequence, faults) = (Sequence::default(), self.faults());
+        let within = Within { rule_or_chain: true, ..Within::default() };
+        let ending = self.within(within, |checker| checker.links(written, &mut sequence, needs, true));
+        if ending.is_none() && needs.successor && self.faults() == faults {
+            let error = Diagnostic::error(written.span, "this chain has no successor, so its shape would be lost");
+            self.report(error.with_hint(
+                "end it with `{ terminal }`, a label such as `brick.`, or a rule; `nil` discards the shape",
+            ));
+        }
+        let operations = std::mem::take(sequence.finished());
+        Chain { operations, ending: ending.unwrap_or(Ending::Terminal), span: written.span }
     }
 
-    fn steps(&mut self, written: &'m ast::Chain, needs: Needs) -> Chain {
-        let (mut sequence, mut ending, errors) = (Sequence::default(), None, self.error_count);
-        for (at, step) in written.steps.iter().enumerate() {
-            let is_last = at + 1 == written.steps.len() && written.successors.is_none();
-            let call = match step {
-                ast::Step::Call(call) => call,
-                ast::Step::Leaf(name) => {
-                    let (name, origin) = self.node_name(&name.text, name.span, false);
-                    ending = Some(Ending::Leaf { name, origin });
-                    break;
+    /// Adds the operations of a chain, and gives its ending if it has one. It is not `whole` if it is that of an
+    /// operation of one's own, and more will follow.
+    pub(super) fn links(
+        &mut self,
+        written: &'m ast::Chain,
+        sequence: &mut Sequence,
+        needs: Needs,
+        whole: bool,
+    ) -> Option<Ending> {
+        self.deeper(|checker| {
+            checker.with_own_bindings(|checker| {
+                let faults = checker.faults();
+                for (at, step) in written.steps.iter().enumerate() {
+                    let is_last = at + 1 == written.steps.len() && written.successors.is_none();
+                    if let Some(ending) = checker.link(step, written.span, sequence, needs, [is_last, is_last && whole])
+                    {
+                        return Some(ending);
+                    }
                 }
-            };
-            if is_last && let Some(successor) = self.successor(call, needs) {
-                ending = Some(successor);
-                break;
-            }
-            let mut lowered = self.operation(call, is_last, needs);
-            if let Some(Lowered::Ending(arms) | Lowered::Operation(Operation::Step(Step::Modify(arms)))) = &mut lowered
-            {
-                let has_several = matches!(sequence.creation, Some((_, true)));
-                self.check_arms(arms, &call.name.text, if has_several { &[] } else { &sequence.operations });
-            }
-            match lowered {
-                Some(Lowered::Ending(arms)) if is_last => ending = Some(Ending::Arms(arms)),
-                Some(Lowered::Ending(_)) => {
-                    let error =
-                        Diagnostic::error(call.span, format!("nothing can follow the arms of `{}`", call.name.text));
-                    self.report(error.with_hint("put the rest of the chain into each arm"));
-                }
-                Some(lowered) => sequence.push(lowered),
-                None => {}
-            }
-            if is_last && call.name.text == "error" {
-                ending = Some(Ending::Nil);
-            }
-        }
-        let (mut operations, is_sound) = (sequence.finish(), self.error_count == errors);
-        let ending = match (ending, &written.successors) {
-            (Some(ending), _) => ending,
-            (None, Some(successors)) if !successors.is_empty() => {
-                self.successors(successors, &mut operations, needs, is_sound, written.span)
-            }
-            (None, _) => {
-                if needs.successor && is_sound {
-                    let error =
-                        Diagnostic::error(written.span, "this chain has no successor, so its shape would be lost");
-                    self.report(error.with_hint(
-                        "end it with `{ terminal }`, a label such as `brick.`, or a rule; `nil` discards the shape",
-                    ));
-                }
-                Ending::Terminal
+                let (successors, is_sound) = (written.successors.as_ref()?, checker.faults() == faults);
+                Some(checker.successors(successors, sequence.finished(), needs, is_sound, written.span))
+            })
+        })
+    }
+
+    /// One step. It may be the last as written, and also the last once operations are written out.
+    fn link(
+        &mut self,
+        step: &'m ast::Step,
+        chain: Span,
+        sequence: &mut Sequence,
+        needs: Needs,
+        [is_last, is_final]: [bool; 2],
+    ) -> Option<Ending> {
+        let call = match step {
+            ast::Step::Call(call) => call,
+            ast::Step::Leaf(name) => {
+                let (name, origin) = self.node_name(&name.text, name.span, false);
+                return Some(Ending::Leaf { name, origin });
             }
         };
-        Chain { operations, ending, span: written.span }
+        if let Some(branching) = call.branching() {
+            return Some(self.branching(branching, call.span, needs));
+        }
+        let is_rule = is_last && call.grammar.is_none() && self.context.rules.contains_key(&*call.name.text);
+        if !is_rule && let Some(called) = self.own_operation(call) {
+            return self.write_out(called, call.arguments.as_deref().unwrap_or_default(), sequence, needs, is_final);
+        }
+        if is_last && let Some(successor) = self.successor(call, needs) {
+            return Some(successor);
+        }
+        if call.grammar.is_none() && call.name.text == "let" && call.arguments.is_some() {
+            self.let_step(call, chain, sequence);
+            return None;
+        }
+        match self.operation(call, is_last, needs) {
+            Some(Link::Lowered(mut lowered)) => {
+                if let Lowered::Operation(Operation::Step(Step::Modify(arms))) = &mut lowered {
+                    self.check_arms(arms, &call.name.text, sequence.for_one_shape());
+                }
+                sequence.push(lowered);
+            }
+            Some(Link::Arms(mut arms)) => {
+                self.check_arms(&mut arms, &call.name.text, sequence.for_one_shape());
+                if is_last {
+                    return Some(Ending::Arms(arms));
+                }
+                let error =
+                    Diagnostic::error(call.span, format!("nothing can follow the arms of `{}`", call.name.text));
+                self.report(error.with_hint("put the rest of the chain into each arm"));
+            }
+            None => {}
+        }
+        (is_final && call.name.text == "error").then_some(Ending::Nil)
     }
 
     fn successors(
@@ -94,12 +115,9 @@ impl<'m> Checker<'m> {
             return if chains[0].operations.is_empty() { chains.remove(0).ending } else { Ending::Copies(chains) };
         }
         let mismatch = match operations.iter_mut().rfind(|operation| !matches!(operation, Operation::Step(_))) {
-            Some(Operation::Divide(division)) => {
-                let sizes = match &division.sizes {
-                    Sizes::Constant(sizes) => sizes.len(),
-                    Sizes::Listed(sizes) => sizes.len(),
-                    Sizes::Computed(_) => *division.successors.insert(count),
-                };
+            Some(Operation::Divide(division) | Operation::Along(division)) => {
+                division.successors = Some(count).filter(|_| !matches!(division.sizes, Sizes::Constant(_)));
+                let sizes = division.size_count.unwrap_or(count);
                 (sizes != count).then(|| successor_mismatch(division.span, sizes, "size", count))
             }
             Some(Operation::Several(steps)) => {
@@ -139,49 +157,5 @@ impl<'m> Checker<'m> {
             format!("an arm of `modify` cannot {act}: every part must go back where it came from"),
         );
         self.report(error.with_hint("`comp` takes a shape apart for good"));
-    }
-}
-
-impl Sequence {
-    fn push(&mut self, lowered: Lowered) {
-        let motions = std::mem::take(&mut self.motions);
-        let operation = match lowered {
-            Lowered::Motion(step) => {
-                self.motions = motions + 1;
-                Operation::Step(step)
-            }
-            Lowered::Operation(Operation::Step(Step::Create(mut creation))) => {
-                let run = self.operations.drain(self.operations.len() - motions..);
-                creation.motions.extend(run.filter_map(|motion| match motion {
-                    Operation::Step(Step::Reshape(act, call)) => Some((act, call)),
-                    _ => None,
-                }));
-                self.creation = Some(self.creation.map_or((self.operations.len(), false), |(first, _)| (first, true)));
-                Operation::Step(Step::Create(creation))
-            }
-            Lowered::Operation(step @ Operation::Step(_)) => step,
-            Lowered::Operation(division) => {
-                self.gather_creations();
-                division
-            }
-            Lowered::Ending(_) => return,
-        };
-        self.operations.push(operation);
-    }
-
-    fn gather_creations(&mut self) {
-        if let Some((first, true)) = self.creation.take() {
-            let steps = self
-                .operations
-                .drain(first..)
-                .filter_map(|one| if let Operation::Step(step) = one { Some(step) } else { None });
-            let several = Operation::Several(steps.collect());
-            self.operations.push(several);
-        }
-    }
-
-    fn finish(mut self) -> Vec<Operation> {
-        self.gather_creations();
-        self.operations
     }
 }

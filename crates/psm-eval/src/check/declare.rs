@@ -101,7 +101,9 @@ impl<'m> Checker<'m> {
     fn declare_function(&mut self, written: &'m ast::Function) {
         let (unit, name) = (self.context.unit, &written.name);
         let is_main = name.text == "main" && written.kind != FunctionKind::Start;
+        let is_operation = written.operation().is_some();
         let (result, takes_shape, is_successor) = match &written.kind {
+            _ if is_operation => (None, false, false),
             FunctionKind::Method => (None, false, true),
             FunctionKind::Start => (None, false, false),
             FunctionKind::Constructor { takes_shape } => (None, *takes_shape, true),
@@ -124,15 +126,16 @@ impl<'m> Checker<'m> {
         };
         let (function, definition) = (self.program.functions.len(), self.define(described));
 
-        let overloads = self.grammars[unit].functions.get(&*name.text).map_or(&[][..], Vec::as_slice);
+        let Grammar { functions, operations, .. } = &mut self.grammars[unit];
+        let overloads = if is_operation { operations } else { functions }.entry(&name.text);
+        let overloads = if written.kind == FunctionKind::Start { &mut Vec::new() } else { overloads.or_default() };
         let has_same_types = |other: &&usize| {
             self.program.functions[**other].parameters.iter().map(|one| one.ty).eq(parameters.iter().map(|one| one.ty))
         };
         let twin = overloads.iter().find(has_same_types).or(overloads.get(MOST_OVERLOADS)).copied();
         match twin {
-            _ if written.kind == FunctionKind::Start => {}
             Some(twin) => self.report_twice(name, self.written[twin].1),
-            None => self.grammars[unit].functions.entry(&name.text).or_default().push(function),
+            None => overloads.push(function),
         }
         self.written.push((Some(written), definition));
         self.program.functions.push(Function {
@@ -170,8 +173,10 @@ impl<'m> Checker<'m> {
             Member::Statement(statement) => Some(statement.span),
             _ => None,
         });
-        let own_main =
-            self.program.functions.iter().find(|function| function.unit == unit && &*function.name == "main");
+        let own_main = self.program.functions.iter().zip(&self.written).find_map(|(function, (written, _))| {
+            let is_operation = written.is_some_and(|written| written.operation().is_some());
+            (function.unit == unit && &*function.name == "main" && !is_operation).then_some(function)
+        });
         match (own_main.map(|main| main.span), loose) {
             (Some(main), Some(loose)) => self.report(
                 Diagnostic::error(loose, "this file has a `main`, so it cannot also have loose statements")
@@ -219,6 +224,10 @@ impl<'m> Checker<'m> {
 
     pub(super) fn function_body(&mut self, function: usize) {
         let Some(written) = self.written[function].0 else { return };
+        if written.operation().is_some() {
+            self.check_operation(function);
+            return;
+        }
         let declared = &self.program.functions[function];
         let types: Vec<_> = declared.parameters.iter().map(|parameter| parameter.ty).collect();
         self.context = Context { unit: declared.unit, result: declared.result, ..Context::default() };

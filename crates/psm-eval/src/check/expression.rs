@@ -6,6 +6,7 @@ use psm_syntax::{Diagnostic, Span};
 
 use super::integers::Wholeness;
 use super::needs::Needs;
+use super::points::is_point;
 use super::shadowing::{AttributeUse, Owner};
 use super::{Checker, Typed};
 use crate::machine::ir::Expr;
@@ -14,6 +15,10 @@ use crate::value::Value;
 
 impl<'m> Checker<'m> {
     pub(super) fn expression(&mut self, written: &'m ast::Expression) -> Typed {
+        self.deeper(|checker| checker.expression_by_kind(written))
+    }
+
+    fn expression_by_kind(&mut self, written: &'m ast::Expression) -> Typed {
         let span = written.span;
         match &written.kind {
             ExpressionKind::Number(number) => self.number_literal(*number, span),
@@ -91,6 +96,15 @@ impl<'m> Checker<'m> {
 
     fn signed(&mut self, operator: UnaryOperator, operand: &'m ast::Expression) -> Typed {
         let value = self.value(operand);
+        if is_point(value.ty) {
+            let sign = Typed::new(Expr::Number(if operator == UnaryOperator::Plus { 1.0 } else { -1.0 }), Type::DOUBLE);
+            return self.point_arithmetic(
+                BinaryOperator::Multiply,
+                operand.span,
+                (sign, operand.span),
+                (value, operand.span),
+            );
+        }
         let ty = if value.ty == Type::INT { Type::INT } else { Type::DOUBLE };
         let wholeness = if value.is_exact_int() { value.wholeness } else { Wholeness::Unknown };
         let expr = match self.coerce(value, Type::DOUBLE, operand.span) {
@@ -133,8 +147,11 @@ impl<'m> Checker<'m> {
     fn attribute(&mut self, shape: Option<&'m ast::Expression>, name: &ast::Name, span: Span) -> Typed {
         let (within, is_bare) = (self.context.within, shape.is_none());
         let shape: Option<Box<Expr>> = match shape {
-            Some(shape) => Some(self.expecting(shape, Type::SHAPE).only_read().into()),
-            None => (within.member == Some(Type::SHAPE)).then(|| Expr::Member.into()),
+            Some(written) => Some(match self.value(written) {
+                row if row.ty == Type::ROW => row.expr.into(),
+                shape => self.coerce(shape, Type::SHAPE, written.span).only_read().into(),
+            }),
+            None => matches!(within.member, Some(Type::SHAPE | Type::ROW)).then(|| Expr::Member.into()),
         };
         if within.member == Some(Type::SHAPE) {
             let owner = match shape.as_deref() {

@@ -4,12 +4,15 @@
 
 mod angles;
 mod arguments;
+mod bindings;
+mod branching;
 mod builtin;
 mod calls;
 mod chain;
 mod coerce;
 mod columns;
 mod declare;
+mod each;
 mod expression;
 mod importable;
 mod integers;
@@ -17,9 +20,12 @@ mod names;
 mod needs;
 mod operations;
 mod operators;
+mod own_operations;
+mod points;
 mod rules;
 mod scope;
 mod selectors;
+mod sequence;
 mod shadowing;
 mod statement;
 mod successor;
@@ -39,6 +45,7 @@ use crate::machine::ir::Expr;
 use crate::types::Type;
 use importable::Importable;
 use integers::Wholeness;
+use own_operations::Verdict;
 use scope::{Context, Variable};
 use shadowing::AttributeUse;
 
@@ -95,6 +102,14 @@ struct Checker<'m> {
     rounded_literals: FxHashSet<Span>,
     /// Those in the arguments of the open `where`s and `sortBy`s.
     attribute_uses: Vec<AttributeUse>,
+    /// By the operation's position among the functions.
+    verdicts: FxHashMap<usize, Verdict>,
+    /// How often an operation was not written out, for a mistake that is already reported.
+    passed_over: usize,
+    /// The length of all the operations that were written out.
+    written_out: usize,
+    /// Of the expressions and chains being checked. Operations that are written out nest deeper than the text does.
+    nesting: usize,
 }
 
 /// The names at the top of one file.
@@ -103,6 +118,8 @@ struct Grammar<'m> {
     definition: usize,
     variables: FxHashMap<&'m str, Variable>,
     functions: FxHashMap<&'m str, Vec<usize>>,
+    /// They are declared as functions are, and never called.
+    operations: FxHashMap<&'m str, Vec<usize>>,
     /// Each with its unit, if that was found, and its definition.
     imports: FxHashMap<&'m str, (Option<usize>, usize)>,
     /// The `main` made of a script's loose statements.
@@ -140,6 +157,10 @@ pub fn check(sources: &Sources, modules: &[Module], files: &dyn Files, libraries
         named_arguments: Vec::new(),
         rounded_literals: FxHashSet::default(),
         attribute_uses: Vec::new(),
+        verdicts: FxHashMap::default(),
+        passed_over: 0,
+        written_out: 0,
+        nesting: 0,
     };
     (0..modules.len()).for_each(|unit| checker.declare_unit(unit));
     (0..modules.len()).for_each(|unit| checker.declare_members(unit));
@@ -168,9 +189,22 @@ impl Checker<'_> {
     fn report(&mut self, diagnostic: Diagnostic) {
         self.error_count += usize::from(diagnostic.is_error());
         let has_room = if diagnostic.is_error() { self.error_count <= MAX_DIAGNOSTICS } else { !self.is_full() };
-        if has_room {
+        // An operation is checked again wherever it is written out.
+        if has_room && !self.diagnostics.contains(&diagnostic) {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    /// Rises with each mistake that is met, also one that was reported before.
+    fn faults(&self) -> usize {
+        self.error_count + self.passed_over
+    }
+
+    fn deeper<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.nesting += 1;
+        let result = check(self);
+        self.nesting -= 1;
+        result
     }
 
     /// Reports a mistake in place of a value.

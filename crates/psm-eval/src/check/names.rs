@@ -53,12 +53,14 @@ impl<'m> Checker<'m> {
                 Diagnostic::error(name.span, format!("`{}` is used before it has been given a value", name.text));
             return self.refuse(error.with_related(self.index.definitions[variable.definition].span, "declared here"));
         };
+        self.context.needs_grammar |= variable.number.is_none() && matches!(variable.slot, Slot::Global(_));
         Typed::new(variable.number.map_or(Expr::Variable(variable.slot, name.span), Expr::Number), ty)
     }
 
     fn method_value(&mut self, unit: usize, name: &str, span: Span, is_new_use: bool) -> Option<Typed> {
         let overloads = self.successors_named(unit, name);
         self.refer(span, self.written[*overloads.first()?].1);
+        self.context.needs_grammar |= !is_new_use;
         let reference = MethodReference { overloads, is_new_use, arguments: Vec::new(), span };
         Some(Typed::new(Expr::Method(reference.into()), Type::METHOD))
     }
@@ -74,6 +76,9 @@ impl<'m> Checker<'m> {
             ),
             _ if grammar.functions.contains_key(text) || builtins::named(text).any(|one| one.is_function()) => {
                 (format!("`{text}` is a function, not a value"), format!("call it, as in `{text}(…)`"))
+            }
+            _ if grammar.operations.contains_key(text) => {
+                (format!("`{text}` is an operation, not a value"), "a method can be passed on, as a `Method`".into())
             }
             _ if self.context.rules.contains_key(text) => {
                 (format!("`{text}` is a rule, not a value"), format!("a query takes its name in quotes: \"{text}\""))
@@ -142,8 +147,12 @@ impl<'m> Checker<'m> {
     pub(super) fn unknown_member(&self, unit: usize, name: &ast::Name) -> Diagnostic {
         let (grammar, message) =
             (&self.grammars[unit], format!("{} has nothing named `{}`", self.program.units[unit].name, name.text));
+        if grammar.operations.contains_key(&*name.text) {
+            return operation_outside_chain(name);
+        }
         let mut error = self.unknown(name, message, || {
-            grammar.functions.keys().chain(grammar.variables.keys()).map(|name| name.to_string()).collect()
+            let callable = grammar.functions.keys().chain(grammar.operations.keys());
+            callable.chain(grammar.variables.keys()).map(|name| name.to_string()).collect()
         });
         error.hint.get_or_insert_with(|| match &self.program.units[unit] {
             Unit { is_standard: true, name, .. } => format!("`psm doc {name}` lists what it has"),
@@ -163,4 +172,10 @@ impl<'m> Checker<'m> {
         let methods = self.program.functions.iter().filter(|function| function.unit == unit && function.is_successor);
         format!("its methods are {}", crate::failure::listed(methods.map(|method| &method.name), "and"))
     }
+}
+
+pub fn operation_outside_chain(name: &ast::Name) -> Diagnostic {
+    let text = &name.text;
+    Diagnostic::error(name.span, format!("`{text}` is an operation, so it belongs in a rule's chain"))
+        .with_hint(format!("outside a rule, `shape {{ {text}(…) }}` gives its result"))
 }

@@ -7,23 +7,29 @@ use super::Checker;
 use super::angles::first_length;
 use super::builtin::Bound;
 use super::needs::Needs;
+use super::sequence::Lowered;
 use crate::builtins::{self, Action, primitive_named};
 use crate::failure::Failure;
 use crate::machine::ir::{
     Arms, ArmsKind, Creation, Division, Expr, Mark, NewForm, Operation, Parts, Reshape, Sizes, Step,
 };
+use crate::types::Type;
 use crate::value::Value;
 
-pub enum Lowered {
-    Operation(Operation),
-    /// `T`, `R` or `S`, which an `I` straight after it takes for itself.
-    Motion(Step),
+pub enum Link {
+    Lowered(Lowered),
     /// Arms that hand the pieces on, so that the chain ends with them.
-    Ending(Box<Arms>),
+    Arms(Box<Arms>),
+}
+
+impl From<Operation> for Link {
+    fn from(operation: Operation) -> Link {
+        Link::Lowered(Lowered::Operation(operation))
+    }
 }
 
 impl<'m> Checker<'m> {
-    pub(super) fn operation(&mut self, written: &'m ast::StepCall, is_last: bool, needs: Needs) -> Option<Lowered> {
+    pub(super) fn operation(&mut self, written: &'m ast::StepCall, is_last: bool, needs: Needs) -> Option<Link> {
         let name = &written.name;
         let candidates: Vec<_> =
             builtins::named(&name.text).filter(|one| one.is_operation() && written.grammar.is_none()).collect();
@@ -50,10 +56,11 @@ impl<'m> Checker<'m> {
             self.index.attributes.push(attribute.text().into());
         }
         let step = match (bound.builtin.entry.action, &written.body) {
-            (Action::Motion(act), _) => return Some(Lowered::Motion(Step::Reshape(act, bound.call))),
-            (Action::Divide, _) => return Some(Lowered::Operation(Operation::Divide(self.division(bound)?.into()))),
+            (Action::Motion(act), _) => return Some(Link::Lowered(Lowered::Motion(Step::Reshape(act, bound.call)))),
+            (Action::Divide, _) => return Some(Operation::Divide(self.division(bound)?.into()).into()),
+            (Action::Along, _) => return Some(Operation::Along(self.division(bound)?.into()).into()),
             (Action::Parts(make), _) => {
-                return Some(Lowered::Operation(Operation::Parts(Parts { make, call: bound.call, wants_rest: false })));
+                return Some(Operation::Parts(Parts { make, call: bound.call, wants_rest: false }).into());
             }
             (Action::Reshape(act), _) => Step::Reshape(act, bound.call),
             (Action::Element(act), _) => {
@@ -68,7 +75,13 @@ impl<'m> Checker<'m> {
                     self.refuse_in_modify(written.span, "create a shape");
                 }
                 Step::Create(
-                    Creation { motions: Vec::new(), form: self.new_form(act, bound)?, span: written.span }.into(),
+                    Creation {
+                        motions: Vec::new(),
+                        has_pivot: false,
+                        form: self.new_form(act, bound)?,
+                        span: written.span,
+                    }
+                    .into(),
                 )
             }
             (Action::Mark(act), _) => {
@@ -85,7 +98,7 @@ impl<'m> Checker<'m> {
             }
             (Action::Arms(kind, options), Some(StepBody::Arms(arms))) => {
                 let arms = self.arms(arms, needs);
-                return Some(Lowered::Ending(Arms { kind, options, call: bound.call, arms }.into()));
+                return Some(Link::Arms(Arms { kind, options, call: bound.call, arms }.into()));
             }
             (action, _) => {
                 let body = if let Action::Inline(_) = action { "chain" } else { "selector: chain, …" };
@@ -94,7 +107,7 @@ impl<'m> Checker<'m> {
                 return None;
             }
         };
-        Some(Lowered::Operation(Operation::Step(step)))
+        Some(Operation::Step(step).into())
     }
 
     /// A primitive whose type and number of params are written out is checked now, and built with no array.
@@ -129,8 +142,10 @@ impl<'m> Checker<'m> {
                 amounts.iter().flatten().for_each(|amount| self.check_angle(amount))
             }
             Expr::Number(_) => {}
+            _ if let Action::Along = bound.builtin.entry.action => {}
             _ => length = amounts.iter().flatten().find_map(|amount| first_length(amount)),
         }
+        let size_count = amounts[0].and_then(|sizes| self.size_count(sizes));
         let sizes = match bound.call.take(1)? {
             Expr::Array(items) => match items.iter().map(|item| Some(item.as_constant()?.size())).collect() {
                 Some(sizes) => Sizes::Constant(sizes),
@@ -138,7 +153,31 @@ impl<'m> Checker<'m> {
             },
             computed => Sizes::Computed(computed),
         };
-        Some(Division { axis, sizes, offset: bound.call.take(2), successors: None, length, span: bound.call.span })
+        Some(Division {
+            axis,
+            sizes,
+            size_count,
+            offset: bound.call.take(2),
+            successors: None,
+            length,
+            span: bound.call.span,
+        })
+    }
+
+    /// Missing unless they are written out. A variable may hold a group of any length.
+    fn size_count(&self, sizes: &ast::Expression) -> Option<usize> {
+        let ExpressionKind::Array { items, .. } = &sizes.kind else { return None };
+        let is_built_in = !self.grammars[self.context.unit].functions.contains_key("repeating");
+        let count = |item: &ast::Expression| match &item.kind {
+            ExpressionKind::Call { target: None, name, arguments } if name.text == "repeating" && is_built_in => {
+                Some(arguments.len())
+            }
+            ExpressionKind::Name(name) if self.variable(&name.text).is_some_and(|one| one.ty == Some(Type::SIZE)) => {
+                None
+            }
+            _ => Some(1),
+        };
+        items.iter().map(count).sum()
     }
 }
 

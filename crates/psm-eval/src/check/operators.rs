@@ -4,6 +4,7 @@ use psm_syntax::ast::{self, BinaryOperator};
 use psm_syntax::{Diagnostic, Span};
 
 use super::integers::Wholeness;
+use super::points::is_point;
 use super::scope::Within;
 use super::{Checker, Typed};
 use crate::machine::ir::{Arithmetic, Comparison, Expr};
@@ -12,7 +13,7 @@ use crate::types::{Base, Fit, Type};
 /// A longer run of operators is cut into pieces, so that the tree stays shallow.
 const LONGEST_RUN: usize = 16;
 
-type Operand = (Typed, Span);
+pub type Operand = (Typed, Span);
 
 impl<'m> Checker<'m> {
     pub(super) fn operators(
@@ -58,6 +59,9 @@ impl<'m> Checker<'m> {
             Add if types.contains(&Type::TEXT) => {
                 let shown = [left, right].map(|(value, span)| value.with_all_digits(span).expr);
                 return Typed::new(Expr::Join(shown.into(), span), Type::TEXT);
+            }
+            Add | Subtract | Multiply | Divide if types.into_iter().any(is_point) => {
+                return self.point_arithmetic(operator, span, left, right);
             }
             Add if !are_numbers && types.iter().all(|&ty| ty.is_number() || ty == Type::ANY) => {
                 return Typed::new(Expr::Join([left.0.expr, right.0.expr].into(), span), Type::ANY);

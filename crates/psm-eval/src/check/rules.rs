@@ -12,7 +12,11 @@ use crate::types::Type;
 
 impl<'m> Checker<'m> {
     pub(super) fn rule_block(&mut self, block: &'m ast::RuleBlock) -> Statement {
-        let start = block.start.as_ref().map(|start| self.expecting(start, Type::SHAPE));
+        let start = block.start.as_ref().map(|start| {
+            let value = self.value(start);
+            let ty = if value.ty.is_array() { Type::SHAPE.array() } else { Type::SHAPE };
+            self.coerce(value, ty, start.span)
+        });
         let groups: Vec<_> = block.rules.iter().map(|rule| self.declare_rule(rule, block.span)).collect();
         for (rule, &group) in block.rules.iter().zip(&groups) {
             self.scoped(rule.span, |checker| {

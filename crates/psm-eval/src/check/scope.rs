@@ -32,6 +32,10 @@ pub struct Context<'m> {
     pub unit: usize,
     pub scopes: Vec<Scope<'m>>,
     pub slot_count: usize,
+    /// How many values the chains around this place have named.
+    pub bindings: usize,
+    /// Whether anything so far uses the variables or functions of its own grammar.
+    pub needs_grammar: bool,
     /// What `return` must give; missing in a method.
     pub result: Option<Type>,
     pub loops: usize,
@@ -58,10 +62,14 @@ pub struct Within {
 
 impl<'m> Checker<'m> {
     pub(super) fn scoped<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> T {
-        self.context.scopes.push(Scope { variables: FxHashMap::default(), span });
+        self.open_scope(span);
         let result = check(self);
         self.context.scopes.pop();
         result
+    }
+
+    pub(super) fn open_scope(&mut self, span: Span) {
+        self.context.scopes.push(Scope { variables: FxHashMap::default(), span });
     }
 
     pub(super) fn within<T>(&mut self, within: Within, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -118,18 +126,23 @@ impl<'m> Checker<'m> {
 
     /// The unit that a name stands for: an import, or this grammar itself. One that was not found is `Some(None)`.
     pub(super) fn grammar_named(&mut self, name: &ast::Name) -> Option<Option<usize>> {
-        let (unit, own) = (self.context.unit, &self.grammars[self.context.unit]);
-        let is_own = self.modules[unit].tree.grammar.as_ref().is_some_and(|own| own.text == name.text);
-        let (found, definition) =
-            own.imports.get(&*name.text).copied().or(is_own.then_some((Some(unit), own.definition)))?;
+        let (found, definition) = self.find_grammar(name)?;
         self.refer(name.span, definition);
         Some(found)
+    }
+
+    /// The same with its definition, and without noting a use of it.
+    pub(super) fn find_grammar(&self, name: &ast::Name) -> Option<(Option<usize>, usize)> {
+        let (unit, own) = (self.context.unit, &self.grammars[self.context.unit]);
+        let is_own = self.modules[unit].tree.grammar.as_ref().is_some_and(|own| own.text == name.text);
+        own.imports.get(&*name.text).copied().or(is_own.then_some((Some(unit), own.definition)))
     }
 
     /// A written type; `None` for `var`.
     pub(super) fn declared_type(&mut self, written: &ast::Type) -> Option<Type> {
         let name = &written.name;
-        let base = match Base::named(&name.text) {
+        let is_hidden = |base: &Base| matches!(base, Base::Curve | Base::Row) && self.find_grammar(name).is_some();
+        let base = match Base::named(&name.text).filter(|base| !is_hidden(base)) {
             _ if name.text == "var" && written.dimensions == 0 => return None,
             Some(base) => base,
             // In Java's spelling, what a grammar derives has that grammar as its type.
@@ -137,6 +150,9 @@ impl<'m> Checker<'m> {
             None => {
                 let names = || Base::NAMES.iter().map(|(name, _)| name.to_string()).collect();
                 let mut error = self.unknown_or_unimported(name, format!("there is no type `{}`", name.text), names);
+                if name.text == "operation" {
+                    error.hint = Some("an operation is a chain: `operation lift(double h) :: T(0, h, 0);`".into());
+                }
                 error.hint.get_or_insert_with(|| format!("the types are {}", crate::failure::listed(names(), "and")));
                 self.report(error);
                 return Some(Type::UNKNOWN);

@@ -150,6 +150,7 @@ impl<'m> Checker<'m> {
                 "it gives a new field; write `f = f.…`"
             }
             ("", Expr::Method(_)) => "to use a method, put `()` after its name",
+            ("connected", Expr::Builtin(..)) => "it gives new shapes, and leaves the model as it is",
             ("", _) | (_, Expr::Each(..)) => "store it in a variable, or print it",
             _ => return result.expr,
         };

@@ -74,6 +74,11 @@ impl<'m> Checker<'m> {
         let grammar = &self.grammars[self.context.unit];
         let is_function =
             grammar.functions.contains_key(text) && self.successors_named(self.context.unit, text).is_empty();
+        if let Some((Some(unit), _)) = step.grammar.as_ref().and_then(|grammar| self.find_grammar(grammar))
+            && !self.grammars[unit].functions.contains_key(text)
+        {
+            return self.report(self.unknown_member(unit, name));
+        }
         let is_successor = step.grammar.is_some()
             || self.context.rules.contains_key(text)
             || grammar.functions.contains_key(text)
@@ -97,10 +102,14 @@ impl<'m> Checker<'m> {
             } else {
                 "rule or method"
             };
-            let known = || operations.map(|one| one.name()).chain(successors).map(String::from).collect();
+            let own = grammar.operations.keys().copied();
+            let known = || operations.map(|one| one.name()).chain(own).chain(successors).map(String::from).collect();
             let mut error = self.unknown_or_unimported(name, format!("there is no {kind} named `{text}`"), known);
             if matches!(text, "color" | "colour" | "material" | "texture") && step.arguments.is_some() {
                 error.hint = Some(format!("write appearance(\"{}\", …)", text.replace("our", "or")));
+            }
+            if text == "if" && step.arguments.is_some() {
+                error.hint = Some("write `if (condition) a else b`".into());
             }
             if is_last {
                 error.hint = error.hint.or(Some(format!("write a rule for it, or `{text}.` for a finished shape")));

@@ -66,9 +66,13 @@ impl Checker<'_> {
     /// A box or a rect, if these operations are sure to leave one.
     fn known_shape(&self, operations: &[Operation]) -> Option<Shape> {
         let keeps_form = |operation: &&Operation| match operation {
-            Operation::Divide(_) | Operation::Step(Step::Mark(_) | Step::Element(..) | Step::Effect(..)) => true,
+            Operation::Divide(_)
+            | Operation::Step(Step::Mark(_) | Step::Element(..) | Step::Effect(..) | Step::Bind(_)) => true,
             Operation::Step(Step::Reshape(_, call)) => {
-                matches!(self.text(call.span).split('(').next(), Some("T" | "R" | "S" | "size" | "align" | "tag"))
+                matches!(
+                    self.text(call.span).split('(').next(),
+                    Some("T" | "R" | "S" | "size" | "align" | "attach" | "tag")
+                )
             }
             _ => false,
         };

@@ -34,6 +34,11 @@ impl<'m> Checker<'m> {
             None => {}
         }
         let (unit, doc, is_angle) = (self.context.unit, written.doc.clone(), is_angle && ty.base == Base::Double);
+        if unit == 0
+            && let Some(group) = written.group(&self.program.sources.file(written.span.file).text)
+        {
+            self.program.param_groups.insert(written.name.text.clone(), group);
+        }
         self.grammars[unit].variables.insert(&written.name.text, Variable { is_angle, ..variable });
         Some(Statement::Param(Param { unit, slot, default, range, options, doc, is_angle, span: written.span }.into()))
     }
@@ -65,7 +70,12 @@ impl<'m> Checker<'m> {
         Statement::together(written.names.iter().map(declare).collect())
     }
 
-    fn initial_value(&mut self, name: &ast::Name, ty: Option<Type>, value: Option<&'m ast::Expression>) -> Typed {
+    pub(super) fn initial_value(
+        &mut self,
+        name: &ast::Name,
+        ty: Option<Type>,
+        value: Option<&'m ast::Expression>,
+    ) -> Typed {
         let needs_type = |what: &str, example: &str| {
             Diagnostic::error(name.span, format!("`var` cannot tell the type of `{}` from {what}", name.text))
                 .with_hint(format!("name the type, as in `{example} {}`", name.text))
@@ -119,6 +129,9 @@ impl<'m> Checker<'m> {
         let Typed { expr, ty, .. } = self.value(written);
         let (message, hint) = match expr {
             _ if ty == Type::UNKNOWN => return None,
+            _ if constant.is_some_and(|constant| matches!(constant.slot, Slot::Bound(_))) => {
+                ("is named in a chain, so it cannot be changed", "name the new value with another `let`")
+            }
             _ if constant.is_some() => ("is a constant, so it cannot be changed", "declare it without `const`"),
             Expr::Variable(slot, span) => return Some((Target::Variable(slot, span), ty)),
             Expr::Index(..) if ty.base == Base::Any => {

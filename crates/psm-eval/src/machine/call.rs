@@ -12,7 +12,7 @@ use super::{Call, Frame, Here, Machine};
 use crate::binding::Label;
 use crate::failure::{Failure, Located, Result};
 use crate::types::Type;
-use crate::value::{Instance, MethodValue, ShapeRef, Value};
+use crate::value::{Instance, MethodValue, ShapeRef, Value, with_capacity};
 
 /// A call whose variables have their room on the stack.
 #[derive(Clone, Copy)]
@@ -47,10 +47,44 @@ impl<'a> Machine<'a> {
     ) -> Result<T> {
         let base = self.stack.len();
         self.push_arguments(call.slot_count, &call.arguments, here)?;
-        self.note_location(call.span, here.node);
-        let result = act(&mut Call { machine: self, base, subject, here, span: call.span, is_result_used: true });
+        self.run_builtin(base, call.span, subject, here, act)
+    }
+
+    /// Its arguments lie on the stack from `base` on, and are gone afterwards.
+    #[inline(always)]
+    pub(super) fn run_builtin<T>(
+        &mut self,
+        base: usize,
+        span: Span,
+        subject: &Shape,
+        here: &Here,
+        act: impl FnOnce(&mut Call) -> Result<T>,
+    ) -> Result<T> {
+        self.note_location(span, here.node);
+        let result = act(&mut Call { machine: self, base, subject, here, span, is_result_used: true });
         self.pop_to(base);
-        result.at(call.span)
+        result.at(span)
+    }
+
+    /// The built-in gets two arrays that are its own: the members, and the last argument's value for each.
+    pub(super) fn builtin_for_each(
+        &mut self,
+        call: &'a BuiltinCall,
+        here: &Here,
+        act: fn(&mut Call) -> Result<Value>,
+    ) -> Result<Value> {
+        let (base, Some(((position, each), others))) = (self.stack.len(), call.arguments.split_last()) else {
+            return Ok(Value::Unset);
+        };
+        self.push_arguments(call.slot_count, others, here)?;
+        self.note_location(call.span, here.node);
+        let members: Vec<Value> = self.stack[base].members(Value::clone);
+        let mut results = with_capacity(members.len());
+        for member in &members {
+            results.push(self.for_member(member, each, call.span, here)?);
+        }
+        (self.stack[base], self.stack[base + position]) = (members.into(), results.into());
+        self.run_builtin(base, call.span, here.shape, here, act)
     }
 
     /// Makes `count` places on the stack, and fills those that have an argument.
@@ -193,7 +227,7 @@ impl<'a> Machine<'a> {
         let enters_library = unit.is_standard && !program.is_standard(span);
         let grammar = pending.grammar.unwrap_or_else(|| self.new_instance(base));
         let user_call = if enters_library { Some(span) } else { outer.user_call };
-        self.frame = Frame { bases: [locals, 0, grammar.globals], serial: grammar.serial, method, user_call };
+        self.frame = Frame { bases: [locals, 0, grammar.globals, 0], serial: grammar.serial, method, user_call };
         let result = self.body(&pending, here);
         self.frame = outer;
         if pending.grammar.is_none() {
@@ -207,7 +241,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn new_instance(&mut self, globals: usize) -> Instance {
+    pub(super) fn new_instance(&mut self, globals: usize) -> Instance {
         self.instance_count += 1;
         self.instances.push(self.instance_count);
         Instance { globals, serial: self.instance_count }

@@ -2,16 +2,14 @@
 //!
 //! A chain uses up the `Here` that it is given and the random stream. Whoever goes on afterwards restores them.
 
-use glam::DVec3;
 use psm_geometry::{Form, Shape};
 use psm_model::{StyleId, Symbol};
 use psm_syntax::{Diagnostic, Span};
-use smallvec::SmallVec;
 
-use super::ir::{Chain, Creation, Ending, Mark, NewForm, Operation, Rule, RuleCall, RuleGroup, Step};
+use super::ir::{Chain, Ending, Mark, Operation, Rule, RuleCall, RuleGroup, Step};
 use super::random::Branch;
 use super::{Frame, Here, Machine};
-use crate::failure::{Located, Result};
+use crate::failure::Result;
 use crate::value::Value;
 
 /// The last result of a mark, which the next piece nearly always wants too.
@@ -102,6 +100,7 @@ impl<'a> Machine<'a> {
                 Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, here)?,
                 Operation::Step(_) => return self.reshaping_steps(chain, at, slot, here),
                 Operation::Divide(division) => return self.divide(division, chain, at + 1, here),
+                Operation::Along(division) => return self.along(division, chain, at + 1, here),
                 Operation::Several(steps) => return self.several(steps, chain, at + 1, here),
                 Operation::Parts(parts) => return self.parts(parts, chain, at + 1, here),
             }
@@ -112,6 +111,7 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn reshaping_steps(&mut self, chain: &'a Chain, mut at: usize, slot: usize, here: &Here) -> Result<()> {
         let (mut shape, mut style, outer) = (None, here.style, self.model.current_element());
+        let bound = self.bindings.height();
         while let Some(Operation::Step(step)) = chain.operations.get(at) {
             let now = Here { shape: shape.as_ref().unwrap_or(here.shape), style, is_as_received: false, ..*here };
             if let Some(new) = self.step(step, &mut style, &now)?
@@ -131,6 +131,7 @@ impl<'a> Machine<'a> {
             _ => self.chain(chain, at, slot, here),
         };
         self.model.enter_element(outer);
+        self.unbind_to(bound);
         result
     }
 
@@ -145,6 +146,7 @@ impl<'a> Machine<'a> {
                 return self.builtin(call, here.shape, here, act).map(Some);
             }
             Step::Create(creation) => return self.create(creation, here).map(Some),
+            Step::Bind(binding) => self.bind(binding, here)?,
             Step::Modify(arms) => return self.modify(arms, here).map(Some),
             Step::Inline(how, call, chain) => return self.inline(*how, call, chain, here).map(Some),
         }
@@ -181,26 +183,6 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// The run of `T`, `R` and `S` acts on a unit cube, whose frame and scale the new shape then takes.
-    fn create(&mut self, creation: &'a Creation, here: &Here) -> Result<Shape> {
-        let mut stand_in = Shape::cuboid(here.shape.frame, DVec3::ONE);
-        for (act, call) in &creation.motions {
-            stand_in = self.builtin(call, &stand_in, here, act)?;
-        }
-        let mut shape = match &creation.form {
-            NewForm::Known(primitive, params) => {
-                let params =
-                    params.iter().map(|param| self.number(param, here)).collect::<Result<SmallVec<[f64; 8]>>>()?;
-                primitive.build(stand_in.frame, &params).at(creation.span)?
-            }
-            NewForm::Computed(act, call) => self.builtin(call, &stand_in, here, act)?,
-        };
-        if stand_in.size() != DVec3::ONE {
-            shape.scale(stand_in.size()).at(creation.span)?;
-        }
-        Ok(shape)
-    }
-
     /// Only a switch, so that the usual endings do not pay for the stack that the others need.
     #[inline(always)]
     fn ending(&mut self, chain: &'a Chain, slot: usize, here: &mut Here) -> Result<()> {
@@ -217,6 +199,8 @@ impl<'a> Machine<'a> {
             Ending::Nil => self.spend(1, chain.span),
             Ending::Method(call) => self.call_method(call, here).map(drop),
             Ending::Dynamic(call) => self.call_dynamic(call, here).map(drop),
+            Ending::Choose(branches) => self.choose(branches, here),
+            Ending::Draw(branches) => self.draw(branches, here),
             Ending::Arms(arms) => self.distribute(arms, here),
         }
     }

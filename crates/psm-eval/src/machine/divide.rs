@@ -1,18 +1,16 @@
 //! The operations that make several pieces, each of which goes through the rest of the chain.
 
 use psm_geometry::memory::{self, Need};
-use psm_geometry::{self as geometry, Axis, DivisionAxis, Form, Number, Piece, Shape, Size};
-use psm_model::StyleId;
+use psm_geometry::{self as geometry, Axis, DivisionAxis, Form, Number, Piece, Size};
 use psm_syntax::{Diagnostic, Span};
-use smallvec::SmallVec;
 
-use super::ir::{Chain, Division, Expr, Parts, Sizes, Step};
+use super::ir::{Chain, Division, Expr, Parts, Sizes};
 use super::random::Branch;
 use super::siblings::Siblings;
 use super::{Here, Machine};
 use crate::failure::{Located, Result};
 use crate::messages::{length_as_angle, successor_mismatch};
-use crate::value::Value;
+use crate::value::{SizeList, misplaced_group};
 
 /// Its places in the lists that a division by planes makes, and the least mesh.
 const BYTES_PER_CUT_PIECE: usize = 1500;
@@ -26,20 +24,13 @@ impl<'a> Machine<'a> {
         if let Some(length) = division.length.filter(|_| axis.is_angle()) {
             return Err(length_as_angle(length).into());
         }
-        let mut computed = SmallVec::new();
-        let sizes = self.sizes(&division.sizes, &mut computed, here)?;
-        if let Some(successors) = division.successors.filter(|&successors| successors != sizes.len()) {
-            return Err(successor_mismatch(span, sizes.len(), "size", successors).into());
-        }
-        let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
         // Borrowed where it lies, since moving it would cost more than making it.
         let mut plan = geometry::Division::along(here.shape, axis);
         let plan = match plan {
             Ok(ref mut plan) => plan,
             Err(error) => return Err(error).at(span),
         };
-        plan.lay_out(sizes, offset).at(span)?;
-        self.check_shape_budget(plan.planned_count(), span)?;
+        self.lay_out(division, plan, here)?;
         if let Some((covered, whole)) = plan.shortfall() {
             self.warn(span, here.node, || shortfall_warning(axis, covered, whole));
         }
@@ -74,61 +65,40 @@ impl<'a> Machine<'a> {
         self.siblings(&Siblings { count: pieces.len() as u32, ..*siblings }, &mut pieces.walk())
     }
 
-    /// Those that are not constant are put into `computed`, which starts empty.
+    /// Works out the sizes, and where they make their cuts.
     #[inline(always)]
-    fn sizes<'s>(&mut self, sizes: &'a Sizes, computed: &'s mut SmallVec<[Size; 8]>, here: &Here) -> Result<&'s [Size]>
-    where
-        'a: 's,
-    {
-        match sizes {
-            Sizes::Constant(sizes) => return Ok(sizes),
-            Sizes::Computed(array) => *computed = self.value(array, here)?.members(Value::size),
+    pub(super) fn lay_out(&mut self, division: &'a Division, plan: &mut geometry::Division, here: &Here) -> Result<()> {
+        let (span, mut computed) = (division.span, SizeList::default());
+        let sizes = match &division.sizes {
+            Sizes::Constant(sizes) => sizes,
+            Sizes::Computed(array) => {
+                self.value(array, here)?.with_members(|members| computed.extend(members));
+                &computed.sizes[..]
+            }
             Sizes::Listed(items) => {
                 for item in items {
-                    computed.push(match item {
-                        Expr::Constant(size) => size.size(),
-                        Expr::Floating(weight) => Size::Floating(self.number(weight, here)?),
-                        Expr::Number(_) | Expr::Arithmetic(..) => Size::Fixed(self.number(item, here)?),
-                        _ => self.value(item, here)?.size(),
-                    });
+                    match item {
+                        Expr::Floating(weight) => computed.sizes.push(Size::Floating(self.number(weight, here)?)),
+                        Expr::Number(_) | Expr::Arithmetic(..) => {
+                            computed.sizes.push(Size::Fixed(self.number(item, here)?))
+                        }
+                        Expr::Constant(size) => computed.push(size),
+                        _ => computed.push(&self.value(item, here)?),
+                    }
                 }
+                &computed.sizes[..]
             }
+        };
+        if let Some(successors) = division.successors.filter(|&successors| successors != sizes.len()) {
+            return Err(successor_mismatch(span, sizes.len(), "size", successors).into());
         }
-        Ok(computed)
-    }
-
-    /// Each `I` starts from the predecessor; every other step acts on all the shapes made so far.
-    #[inline(never)]
-    pub(super) fn several(&mut self, steps: &'a [Step], chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
-        self.check_stack(chain.span)?;
-        let (mut shapes, around) = (Vec::<(Shape, StyleId, _)>::new(), self.model.current_element());
-        for step in steps {
-            if let Step::Create(_) = step {
-                let mut style = here.style;
-                let shape = self.step(step, &mut style, here)?;
-                shapes.push((shape.unwrap_or(Shape::EMPTY), style, around));
-                continue;
-            }
-            self.spend(shapes.len() as u64, chain.span)?;
-            for (shape, style, element) in shapes.iter_mut().filter(|(shape, ..)| !shape.is_empty()) {
-                self.model.enter_element(*element);
-                let now = Here { style: *style, ..here.with_piece(shape, here.place) };
-                if let Some(new) = self.step(step, style, &now)? {
-                    *shape = new;
-                }
-                *element = self.model.current_element();
-                self.finish_marks([*element, around], shape, *style);
-            }
-            self.model.enter_element(around);
+        let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
+        match (&computed.groups[..], offset) {
+            ([], _) => plan.lay_out(sizes, offset).at(span)?,
+            (groups, None) => plan.lay_out_groups(sizes, groups, self.job.shape_budget).at(span)?,
+            (_, Some(_)) => return Err(misplaced_group().at(span)),
         }
-        let outer = self.random;
-        for (slot, (shape, style, element)) in shapes.iter().enumerate().filter(|(_, (shape, ..))| !shape.is_empty()) {
-            self.model.enter_element(*element);
-            self.random = outer.branch(Branch::Piece, slot);
-            self.chain(chain, next, slot, &mut Here { style: *style, ..here.with_piece(shape, here.place) })?;
-        }
-        self.model.enter_element(around);
-        Ok(())
+        self.check_shape_budget(plan.planned_count(), span)
     }
 
     #[inline(never)]

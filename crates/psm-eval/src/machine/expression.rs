@@ -8,7 +8,7 @@ use super::ir::{Arithmetic, Expr, Slot, Target};
 use super::{Frame, Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::types::Type;
-use crate::value::{LONGEST, ShapeRef, Value, choice, integer, reserve_arrays, too_long, with_capacity};
+use crate::value::{LONGEST, Row, ShapeRef, Value, choice, integer, reserve_arrays, too_long};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -17,6 +17,7 @@ impl<'a> Machine<'a> {
             Slot::Local(at) => (Frame::LOCALS, at),
             Slot::RuleParameter(at) => (Frame::RULE_PARAMETERS, at),
             Slot::Global(at) => (Frame::GLOBALS, at),
+            Slot::Bound(at) => (Frame::BOUND, at),
         };
         self.frame.bases[base] + at
     }
@@ -161,6 +162,9 @@ impl<'a> Machine<'a> {
             Expr::NewArray { ty, lengths, span } => self.new_array(*ty, lengths, *span, here)?,
             Expr::Attribute { shape, name, is_optional, span } => {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
+                if let Some(row) = shape.as_ref().and_then(Value::object::<Row>) {
+                    return row.cell(self.model.names.text(*name), *is_optional).at(*span);
+                }
                 let shape = shape.map_or(ShapeRef::Piece, |shape| shape.shape());
                 self.lint_attribute(&shape, *name, *span, here);
                 self.attribute(&shape, *name, *is_optional, here).at(*span)?
@@ -205,17 +209,7 @@ impl<'a> Machine<'a> {
                 value.conform(*ty).at(*span)?
             }
             Expr::Choice(word, words, span) => choice(self.value(word, here)?.text(), words).at(*span)?.into(),
-            Expr::Each(finish, operands, span) => {
-                let list = self.value(&operands[0], here)?;
-                self.note_location(*span, here.node);
-                let members: Vec<Value> = list.members(Value::clone);
-                let mut results = with_capacity(members.len());
-                for member in &members {
-                    results.push(self.for_member(member, &operands[1], *span, here)?);
-                }
-                self.note_location(*span, here.node);
-                finish(members, results).at(*span)?
-            }
+            Expr::Each(act, call) => self.builtin_for_each(call, here, *act)?,
             Expr::Columns(call) => self.add_columns(call, here)?,
             Expr::Derive(shape, ending) => self.derive_outside_chain(shape.as_deref(), ending, here)?,
             Expr::Method(reference) => self.method_value(reference, here)?,

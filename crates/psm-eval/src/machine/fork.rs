@@ -8,7 +8,7 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use psm_model::{Mark, NodeId, QueryScope};
+use psm_model::{ElementId, Mark, NodeId, QueryScope};
 use psm_syntax::Span;
 
 use super::siblings::{PieceSource, Siblings};
@@ -30,7 +30,7 @@ const OVERRUN_FACTOR: u64 = 50;
 const MAX_ROUNDS: u32 = 32;
 const LEVELS: usize = 64;
 /// Beyond this many variables, styles or nodes above, a fork costs too much to set up.
-const MAX_COPIED: usize = 1000;
+pub const MAX_COPIED: usize = 1000;
 
 #[derive(Clone)]
 pub struct ForkPolicy {
@@ -40,6 +40,17 @@ pub struct ForkPolicy {
     /// The cost from which to fork. Each failure doubles it, so that failures never cost much in all.
     threshold: u64,
     pub is_fork: bool,
+}
+
+/// What each fork of a round gets.
+#[derive(Clone, Copy)]
+pub struct Share {
+    /// Its number of pieces.
+    pub length: u32,
+    /// How many forks may be on their way.
+    pub window: u32,
+    steps: u64,
+    shape_budget: u64,
 }
 
 impl ForkPolicy {
@@ -62,6 +73,14 @@ impl ForkPolicy {
     #[inline]
     pub fn is_costly(&self, level: usize, pieces: u32) -> bool {
         pieces > 1 && self.costs[level % LEVELS].saturating_mul(pieces.into()) > self.threshold
+    }
+
+    pub fn piece_cost(&self, level: usize) -> u64 {
+        self.costs[level % LEVELS]
+    }
+
+    pub fn note_failure(&mut self) {
+        self.threshold = self.threshold.saturating_mul(2);
     }
 
     /// A shift is near enough, and much quicker than dividing.
@@ -93,21 +112,18 @@ impl<'a> Machine<'a> {
         level: usize,
     ) -> Result<u32> {
         let (threads, left) = (rayon::current_num_threads() as u32, siblings.count - first);
-        let piece_cost = self.forking.costs[level % LEVELS];
-        let length = left.div_ceil(threads).min(TARGET_FORK_COST.div_ceil(piece_cost) as u32);
+        let share @ Share { length, window, .. } = self.share_of_a_fork(level, left, 2 * threads);
         // An estimate from few pieces is trusted for few rounds.
         let end = first + left.min(length.saturating_mul(threads * first.clamp(1, MAX_ROUNDS)));
-        let window = (end - first).div_ceil(length).min(2 * threads);
-        let steps = piece_cost.saturating_mul(u64::from(length) * OVERRUN_FACTOR).saturating_add(TARGET_FORK_COST);
 
         let mut ancestors: Vec<_> = self.model.ancestry(siblings.here.node).take(MAX_COPIED + 1).collect();
         ancestors.reverse();
-        let shape_budget =
-            self.job.shape_budget.saturating_sub(self.model.shape_count() as u64) / u64::from(window.max(2));
+        let elements = self.model.elements_for_offshoot(&ancestors, &[]);
         let mut done = first;
         // This machine goes on changing, so the forks are copies of one that does not.
-        if let Some(prototype) = self.fork(&ancestors, steps, shape_budget) {
+        if let Some(prototype) = self.fork(&ancestors, &elements, share) {
             let copied_ancestors: Vec<_> = prototype.model.nodes().collect();
+            let copied_elements = prototype.model.elements_for_offshoot(&copied_ancestors, &[]);
             let (before, mut ahead) = (self.snapshot(), pieces.clone());
             let runs = (first..end).step_by(length as usize).map(|start| {
                 let run = (start..end.min(start.saturating_add(length)), ahead.clone());
@@ -116,7 +132,7 @@ impl<'a> Machine<'a> {
             });
             let derive = |(run, mut pieces): (Range<u32>, Pieces)| {
                 let fork =
-                    (run.start > first).then(|| prototype.fork(&copied_ancestors, steps, shape_budget)).flatten();
+                    (run.start > first).then(|| prototype.fork(&copied_ancestors, &copied_elements, share)).flatten();
                 (fork.and_then(|fork| fork.derive_speculatively(siblings, run.clone(), &mut pieces)), run)
             };
             let take = |(fork, run): (Option<Machine>, Range<u32>)| {
@@ -124,7 +140,7 @@ impl<'a> Machine<'a> {
                     _ if run.start == first => self.derive_in_order(siblings, run.clone(), pieces),
                     Some(fork) if self.fits_budgets(&fork) => {
                         pieces.skip_pieces(run.len() as u32);
-                        self.join(fork, &ancestors, siblings.chain.span)
+                        self.join(fork, &ancestors, &elements, siblings.chain.span)
                     }
                     _ => return ControlFlow::Break(Ok(())),
                 };
@@ -135,11 +151,21 @@ impl<'a> Machine<'a> {
             in_order(runs, window as usize, derive, take).break_value().transpose()?;
         }
         if done < end {
-            self.forking.threshold = self.forking.threshold.saturating_mul(2);
+            self.forking.note_failure();
         }
         let retried = done..end.min(done.saturating_add(length));
         self.derive_in_order(siblings, retried.clone(), pieces)?;
         Ok(retried.end - first)
+    }
+
+    /// For `left` pieces at this level of nesting, with at most `widest` forks at a time.
+    pub(super) fn share_of_a_fork(&self, level: usize, left: u32, widest: u32) -> Share {
+        let (threads, piece_cost) = (rayon::current_num_threads() as u32, self.forking.piece_cost(level));
+        let length = left.div_ceil(threads).min(TARGET_FORK_COST.div_ceil(piece_cost) as u32);
+        let window = left.div_ceil(length).min(widest);
+        let steps = piece_cost.saturating_mul(u64::from(length) * OVERRUN_FACTOR).saturating_add(TARGET_FORK_COST);
+        let room = self.job.shape_budget.saturating_sub(self.model.shape_count() as u64);
+        Share { length, window, steps, shape_budget: room / u64::from(window.max(2)) }
     }
 
     fn is_unchanged_since(&self, variables: &Snapshot, fork: &Machine) -> bool {
@@ -147,10 +173,10 @@ impl<'a> Machine<'a> {
             && variables.still_matches(self.variables())
     }
 
-    fn join(&mut self, fork: Machine, ancestors: &[NodeId], span: Span) -> Result<()> {
+    pub(super) fn join(&mut self, fork: Machine, stem: &[NodeId], elements: &[ElementId], span: Span) -> Result<()> {
         self.spend(fork.budget.spent(), span)?;
         self.escapes += fork.escapes;
-        self.model.graft(ancestors, fork.model);
+        self.model.graft_with(stem, elements, fork.model);
         self.join_late_failures(fork.late_failures);
         self.warnings.merge(fork.warnings);
         fork.pending_reports.iter().try_for_each(|(name, number)| self.report(name, *number)).at(span)
@@ -164,14 +190,15 @@ impl<'a> Machine<'a> {
         Snapshot::of(self.variables())
     }
 
-    /// `ancestors` is the nodes from the root to the present one.
-    fn fork(&self, ancestors: &[NodeId], steps: u64, shape_budget: u64) -> Option<Machine<'a>> {
-        let is_small = self.stack.len().max(self.model.styles.count()).max(ancestors.len()) <= MAX_COPIED;
-        let method = ancestors
+    /// `stem` is the nodes that it derives from, with all their ancestors, in order. It also gets copies of `elements`.
+    pub(super) fn fork(&self, stem: &[NodeId], elements: &[ElementId], share: Share) -> Option<Machine<'a>> {
+        let Share { steps, shape_budget, .. } = share;
+        let is_small = self.stack.len().max(self.model.styles.count()).max(stem.len()) <= MAX_COPIED;
+        let method = stem
             .iter()
             .position(|&node| node == self.frame.method.node)
             .filter(|_| is_small && self.scratch_depth == 0)?;
-        let model = self.model.offshoot(ancestors);
+        let model = self.model.offshoot_with(stem, elements);
         // A query in this method would start at the first node, which tells it that it needs order.
         let frame = Frame { method: QueryScope { node: model.node_at(method)?, since: Mark::default() }, ..self.frame };
         let mut copier = Copier::default();
@@ -183,6 +210,7 @@ impl<'a> Machine<'a> {
                 .iter()
                 .map(|(&unit, values)| (unit, values.as_deref().map(|values| copier.all(values))))
                 .collect(),
+            bindings: self.bindings.for_fork(),
             attribute_files: self.attribute_files.clone(),
             instances: self.instances.clone(),
             instance_count: self.instance_count,
@@ -192,22 +220,26 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// `None` if its result cannot be used.
     fn derive_speculatively(
-        mut self,
+        self,
         siblings: &Siblings<'a, '_>,
         run: Range<u32>,
         pieces: &mut impl PieceSource,
     ) -> Option<Self> {
+        let here = Here { node: self.model.node_at(self.model.node_count() - 1)?, ..*siblings.here };
+        self.speculate(|fork| fork.derive_in_order(&Siblings { here: &here, ..*siblings }, run, pieces))
+    }
+
+    /// Has a fork do its work. `None` if its result cannot be used.
+    pub(super) fn speculate(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Option<Self> {
         self.budget.move_to_this_thread();
-        let (before, node) = (self.snapshot(), self.model.node_at(self.model.node_count() - 1)?);
-        let here = Here { node, ..*siblings.here };
-        self.within_memory(|fork| fork.derive_in_order(&Siblings { here: &here, ..*siblings }, run, pieces)).ok()?;
+        let before = self.snapshot();
+        self.within_memory(work).ok()?;
         before.still_matches(self.variables()).then_some(self)
     }
 
     /// Whether this machine would have stayed within its limits, had it done the fork's work.
-    fn fits_budgets(&self, fork: &Machine) -> bool {
+    pub(super) fn fits_budgets(&self, fork: &Machine) -> bool {
         fork.job.shape_budget + self.model.shape_count() as u64 <= self.job.shape_budget
             && fork.budget.spent() <= self.budget.steps_left()
     }

@@ -80,6 +80,8 @@ pub enum Slot {
     Local(usize),
     RuleParameter(usize),
     Global(usize),
+    /// Named by a step of a chain.
+    Bound(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -240,8 +242,8 @@ pub enum Expr {
         gives_old: bool,
     },
     Builtin(fn(&mut Call) -> Result<Value>, Box<BuiltinCall>),
-    /// `where` and `sortBy`: the members of a list, and the argument's value for each.
-    Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>, Pair, Span),
+    /// A built-in such as `where`. Its last argument is evaluated for each member of its first.
+    Each(fn(&mut Call) -> Result<Value>, Box<BuiltinCall>),
     Columns(Box<Columns>),
     Call(Box<FunctionCall>),
     /// A method used outside a chain. It gives its own result, or else the shape that it received.
@@ -367,6 +369,8 @@ pub enum Operation {
     /// Two or more `I`s, with the steps between and after them.
     Several(Vec<Step>),
     Divide(Box<Division>),
+    /// Its axis is a curve.
+    Along(Box<Division>),
     Parts(Parts),
 }
 
@@ -391,8 +395,27 @@ pub enum Step {
     Effect(fn(&mut Call) -> Result<Value>, BuiltinCall),
     Reshape(Reshape, BuiltinCall),
     Create(Box<Creation>),
+    Bind(Binding),
     Modify(Box<Arms>),
     Inline(fn(&mut Call) -> Result<Inlining>, BuiltinCall, Box<Chain>),
+}
+
+/// What holds for the rest of a chain, its successors included.
+#[derive(Clone, Debug)]
+pub enum Binding {
+    /// For a [`Slot::Bound`].
+    Value(usize, Expr),
+    /// The steps of an imported operation stand between these two, if they need their grammar.
+    Enter(Box<GrammarUse>),
+    Leave,
+}
+
+#[derive(Clone, Debug)]
+pub struct GrammarUse {
+    pub unit: usize,
+    /// Those that are set, by their slots.
+    pub params: Vec<(usize, Expr)>,
+    pub span: Span,
 }
 
 /// How `inline` makes one shape of its terminals.
@@ -415,9 +438,21 @@ pub struct Mark {
 /// An `I`, with the run of `T`, `R` and `S` before it.
 #[derive(Clone, Debug)]
 pub struct Creation {
-    pub motions: Vec<(Reshape, BuiltinCall)>,
+    /// With any bindings among them.
+    pub motions: Vec<Step>,
+    /// Whether one of them is about a side.
+    pub has_pivot: bool,
     pub form: NewForm,
     pub span: Span,
+}
+
+impl Creation {
+    pub fn take_motions(&mut self, motions: Vec<Step>) {
+        const ABOUT: usize = 3;
+        self.has_pivot =
+            motions.iter().any(|step| matches!(step, Step::Reshape(_, call) if call.argument(ABOUT).is_some()));
+        self.motions = motions;
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -428,9 +463,11 @@ pub enum NewForm {
 
 #[derive(Clone, Debug)]
 pub struct Division {
-    /// A position in [`Division::AXES`].
+    /// A position in [`Division::AXES`], or the curve of an `along`.
     pub axis: Expr,
     pub sizes: Sizes,
+    /// With each of those in a group, if the checker can tell.
+    pub size_count: Option<usize>,
     /// Present for a `repeat`.
     pub offset: Option<Expr>,
     /// How many successors there are, if there must be one for each size.
@@ -472,6 +509,24 @@ pub enum Ending {
     /// A successor for each size, or each `I`.
     BySlot(Vec<Chain>),
     Arms(Box<Arms>),
+    /// `if`: the heads are conditions.
+    Choose(Box<Branches>),
+    /// `oneOf`: the heads are shares or weights.
+    Draw(Box<Branches>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Branches {
+    pub heads: Vec<Expr>,
+    /// One for each head, and then that of the `else`.
+    pub chains: Vec<Chain>,
+    pub span: Span,
+}
+
+impl Branches {
+    pub fn has_else(&self) -> bool {
+        self.chains.len() > self.heads.len()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

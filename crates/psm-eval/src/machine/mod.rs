@@ -3,10 +3,14 @@
 //! [`ir`] is its instruction set, which holds each built-in as a pointer to a function of a [`Call`]. Start with `call`,
 //! which applies rules and methods, and `chain`, which runs their operations. `siblings` and `fork` share out work.
 
+mod along;
 mod arms;
+mod bindings;
+mod branching;
 mod cache;
 mod call;
 mod chain;
+mod create;
 mod deferrals;
 mod display;
 mod divide;
@@ -18,6 +22,7 @@ mod limits;
 mod lints;
 mod memory;
 mod native;
+pub mod odds;
 mod operators;
 mod params;
 mod prepared;
@@ -30,6 +35,7 @@ mod searches;
 mod shapes;
 mod siblings;
 mod snapshot;
+mod starts;
 mod statement;
 mod texts;
 mod trail;
@@ -49,6 +55,7 @@ use crate::options::RunOptions;
 use crate::params::{Define, ParamState};
 use crate::resources::{AttributeFile, Resources};
 use crate::value::{Instance, Value};
+use bindings::Bindings;
 use cache::Cache;
 use chain::MarkMemo;
 use deferrals::LateFailure;
@@ -137,7 +144,7 @@ impl<'h> Here<'h> {
 #[derive(Clone, Copy)]
 struct Frame {
     /// Where each kind of variable starts on the stack, by the constants below.
-    bases: [usize; 3],
+    bases: [usize; 4],
     /// That of its grammar's [`Instance`].
     serial: u64,
     method: QueryScope,
@@ -149,6 +156,8 @@ impl Frame {
     const LOCALS: usize = 0;
     const RULE_PARAMETERS: usize = 1;
     const GLOBALS: usize = 2;
+    /// Always at the bottom.
+    const BOUND: usize = 3;
 
     fn grammar(&self) -> Instance {
         Instance { globals: self.bases[Frame::GLOBALS], serial: self.serial }
@@ -173,8 +182,9 @@ pub struct Machine<'a> {
     first_scratch_node: usize,
     /// The last shape that was used as a site, with its index.
     pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
-    seed: u64,
+    pub seed: u64,
     frame: Frame,
+    bindings: Bindings,
     /// The serials of the grammar uses that have not ended, ascending.
     instances: Vec<u64>,
     instance_count: u64,
@@ -207,13 +217,14 @@ impl<'a> Machine<'a> {
             model,
             random: job.first_stream(seed),
             seed,
-            stack: Vec::new(),
+            stack: vec![Value::Unset; job.program.binding_count],
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
             scratch_depth: 0,
             first_scratch_node: 0,
             last_site: None,
             frame,
+            bindings: Bindings::default(),
             instances: Vec::new(),
             instance_count: 0,
             shared: FxHashMap::default(),
@@ -245,7 +256,7 @@ impl<'a> Machine<'a> {
         };
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
         let method = QueryScope { node: root, since: model.mark() };
-        let mut machine = Machine::new(job, model, Frame { bases: [0; 3], serial: 0, method, user_call: None });
+        let mut machine = Machine::new(job, model, Frame { bases: [0; 4], serial: 0, method, user_call: None });
         let here = Here::receiving(root, &shape, style, Place::ALONE);
         let result = machine.within_memory(|machine| {
             let result = machine.start(start, &here);

@@ -25,6 +25,10 @@ pub struct Program {
     pub(crate) has_java_start: bool,
     pub(crate) origins: Vec<Span>,
     pub(crate) memo_count: usize,
+    /// The most values that one chain has named at a time.
+    pub(crate) binding_count: usize,
+    /// For the params of the file that is run.
+    pub(crate) param_groups: FxHashMap<String, String>,
     /// Every name that a node can have, with where it is declared and whether that is a rule that starts with `I`.
     pub(crate) node_names: FxHashMap<Arc<str>, Vec<(Span, bool)>>,
     /// The files in which a string that could be a file's name is written.
@@ -41,6 +45,11 @@ impl Program {
         &self.sources
     }
 
+    /// What `group("…")` says of a param of the file that is run.
+    pub fn param_group(&self, param: &str) -> Option<&str> {
+        self.param_groups.get(param).map(String::as_str)
+    }
+
     pub(crate) fn is_standard(&self, span: Span) -> bool {
         self.units.get(span.file.0 as usize).is_some_and(|unit| unit.is_standard)
     }
@@ -50,13 +59,20 @@ impl Program {
         self.origins.get(source as usize).copied()
     }
 
-    /// What is wrong with a query, if anything is, that would not stop it.
-    pub fn query_warning(&self, query: &Query, wants_instances: bool, span: Option<Span>) -> Option<Diagnostic> {
-        if let Some(name) = query.plain_names().find(|name| !self.node_names.contains_key(*name)) {
+    /// A warning if no node can have this name.
+    pub(crate) fn unknown_label(&self, name: &str, span: Option<Span>) -> Option<Diagnostic> {
+        (!self.node_names.contains_key(name)).then(|| {
             let mut known: Vec<_> = self.node_names.keys().map(|name| &**name).collect();
             known.sort_unstable();
             let message = format!("no rule, method or label is named `{name}`, so the query finds nothing for it");
-            return Some(Diagnostic::warning(span, message).suggesting(name, known));
+            Diagnostic::warning(span, message).suggesting(name, known)
+        })
+    }
+
+    /// What is wrong with a query, if anything is, that would not stop it.
+    pub fn query_warning(&self, query: &Query, wants_instances: bool, span: Option<Span>) -> Option<Diagnostic> {
+        if let Some(warning) = query.plain_names().find_map(|name| self.unknown_label(name, span)) {
+            return Some(warning);
         }
         query.target_names().filter(|_| wants_instances).find_map(|name| {
             let places = &self.node_names[name];

@@ -46,6 +46,11 @@ impl Random {
         Random { key: mix(self.key ^ salt), drawn: 0, forks: 0 }
     }
 
+    /// A stream of its own for each whole number, on any machine.
+    pub fn at_lattice(self, position: i64) -> Random {
+        Random { key: mix(self.key.wrapping_add(GOLDEN) ^ mix(position as u64)), drawn: 0, forks: 0 }
+    }
+
     /// The stream of the next rule block, or of anything else that derives from the same node again.
     pub fn next_block(&mut self) -> Random {
         self.forks = self.forks.wrapping_add(1);

@@ -1,7 +1,5 @@
 //! Filling in the columns of a schedule.
 
-use std::any::Any;
-
 use psm_model::{Schedule, ScheduleColumn};
 
 use super::ir::Columns;
@@ -20,8 +18,7 @@ pub struct Listing {
 impl<'a> Machine<'a> {
     pub(super) fn add_columns(&mut self, call: &'a Columns, here: &Here) -> Result<Value> {
         let schedule = self.value(&call.schedule, here)?;
-        let listing = if let Value::Object(object) = &schedule { (&**object as &dyn Any).downcast_ref() } else { None };
-        let Some(Listing { number, members }) = listing else { return Err(self.no_value_yet(call.span)) };
+        let Some(Listing { number, members }) = schedule.object() else { return Err(self.no_value_yet(call.span)) };
         for (column, expression, span) in &call.columns {
             let mut values = with_capacity(members.len());
             for member in members {

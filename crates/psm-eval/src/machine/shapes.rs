@@ -1,9 +1,9 @@
-//! What a `Shape` value refers to, and how one is derived further.
+//! What a `Shape` value refers to.
 
 use std::borrow::Cow;
 
 use psm_geometry::{BooleanOp, Operands, Shape};
-use psm_model::{Kind, Model, NodeId, Place, StyleId, TerminalId};
+use psm_model::{Model, NodeId, Place, StyleId, TerminalId};
 
 use super::ir::Current;
 use super::{Here, Machine};
@@ -95,41 +95,5 @@ impl Machine<'_> {
             self.note_removed(id);
         }
         self.model.reshape(id, shape);
-    }
-
-    /// Derives from a shape as `rules (shape)` does; from `myShape` if there is none.
-    pub(super) fn derive_from<T>(
-        &mut self,
-        start: Option<ShapeRef>,
-        here: &Here,
-        derive: impl FnOnce(&mut Self, &Here) -> Result<T>,
-    ) -> Result<T> {
-        let method = self.frame.method.node;
-        let start = start.unwrap_or(ShapeRef::Node(method));
-        let Facts { mut style, place, node } = self.facts(&start, here);
-        let shape = match &start {
-            ShapeRef::Free(free) if free.arrives_as_box => free.shape().axis_box(),
-            _ => geometry(&self.model, &start, here.shape).into_owned(),
-        };
-        let is_void = |style| self.model.styles.get(style).is_void;
-        let stays = Kind::of(&shape, is_void(style)) == Kind::Void;
-        let (parent, is_void) = match (start.terminal(), node) {
-            (Some(_), Some(node)) => (node, false),
-            _ => (method, is_void(self.model.style(method))),
-        };
-        style = self.model.styles.with_void(style, is_void);
-
-        let block = self.random.next_block();
-        let outer = std::mem::replace(&mut self.random, block);
-        // A shape from nowhere in the tree is derived where the program is.
-        let around = self.model.current_element();
-        self.model.enter_element(if node.is_some() { self.element_of(&start) } else { around });
-        let result = derive(self, &Here { is_as_received: false, ..Here::receiving(parent, &shape, style, place) })?;
-        self.random = outer;
-        self.model.enter_element(around);
-        if let Some(terminal) = start.terminal().filter(|&terminal| !stays && self.may_edit(terminal)) {
-            self.reshape(terminal, Shape::EMPTY);
-        }
-        Ok(result)
     }
 }

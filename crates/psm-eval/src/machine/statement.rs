@@ -69,10 +69,12 @@ impl<'a> Machine<'a> {
             Statement::Return(None) => return Ok(Flow::Return(Value::Unset)),
             Statement::Return(Some(value)) => return Ok(Flow::Return(self.value(value, here)?)),
             Statement::Rules { start, first } => {
-                let start = start.as_ref().map(|start| self.value(start, here)).transpose()?;
-                self.derive_from(start.map(|start| start.shape()), here, |machine, here| {
-                    if here.shape.is_empty() { Ok(()) } else { machine.rule(first, &mut { *here }) }
-                })?;
+                match start.as_ref().map(|start| self.value(start, here)).transpose()? {
+                    Some(shapes @ Value::Array(_)) => self.derive_from_each(&shapes.shapes(), first, here)?,
+                    start => self.derive_from(start.map(|start| start.shape()), here, |machine, here| {
+                        machine.first_rule(first, here)
+                    })?,
+                }
             }
         }
         Ok(Flow::Next)

@@ -2,7 +2,10 @@
 
 mod allocate;
 pub mod integer;
+mod key;
 mod method;
+mod row;
+mod sizes;
 
 use std::any::Any;
 use std::fmt;
@@ -18,7 +21,10 @@ use crate::failure::{Failure, Result, listed};
 use crate::types::{Base, Type};
 pub use allocate::{collected, reserve_arrays, reserve_operands, with_capacity};
 use integer::{Digits, whole};
+pub use key::Key;
 pub use method::{Instance, MethodValue};
+pub use row::Row;
+pub use sizes::{Repeating, SizeList, misplaced_group};
 
 /// The most elements of an array, and the most bytes of a string.
 pub const LONGEST: usize = 100_000_000;
@@ -42,7 +48,7 @@ pub enum Value {
     Object(Arc<dyn Object>),
 }
 
-/// A field, a rectangle or an agent: what only its own built-ins look into.
+/// A field, a curve, an agent or the like: what only its own built-ins look into.
 pub trait Object: Any + fmt::Debug + Send + Sync {
     fn base(&self) -> Base;
 
@@ -138,6 +144,12 @@ impl Value {
             Value::Floating(weight) => Size::Floating(*weight),
             other => Size::Fixed(other.number()),
         }
+    }
+
+    /// Missing if it is anything else.
+    #[inline]
+    pub fn object<T: Object>(&self) -> Option<&T> {
+        if let Value::Object(object) = self { (&**object as &dyn Any).downcast_ref() } else { None }
     }
 
     /// Looks at the members of an array; anything else is its own only member.
@@ -343,6 +355,7 @@ value_from! {
     () => |_nothing| Value::Unset,
     f64 => |number| Value::Number(number),
     u32 => |count| Value::Number(count.into()),
+    i64 => |int| Value::Number(int as f64),
     usize => |count| Value::Number(count as f64),
     bool => |truth| Value::Boolean(truth),
     &str => |text| allocate::text(text),

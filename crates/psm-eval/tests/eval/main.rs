@@ -23,11 +23,14 @@ fn in_project(path: &str) -> PathBuf {
 
 /// The name and the text of each file in a folder of the project.
 fn files_in(folder: &str) -> Vec<(String, String)> {
+    bytes_in(folder).into_iter().map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
+}
+
+fn bytes_in(folder: &str) -> Vec<(String, Vec<u8>)> {
     let paths =
         std::fs::read_dir(in_project(folder)).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
-    let mut files: Vec<_> = paths
-        .map(|path| (path.file_name().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap()))
-        .collect();
+    let mut files: Vec<_> =
+        paths.map(|path| (path.file_name().unwrap().to_str().unwrap().into(), std::fs::read(path).unwrap())).collect();
     files.sort();
     files
 }
@@ -47,7 +50,7 @@ impl Run {
 
     /// The names and texts of `main.psm` and of further files.
     fn of_files(own: &[(&str, &str)], options: &RunOptions) -> Run {
-        let beside = ["examples", "tests/programs", "tests/files"].into_iter().flat_map(files_in);
+        let beside = ["examples", "tests/programs", "tests/files"].into_iter().flat_map(bytes_in);
         let files = beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text));
         let files = own.iter().fold(files, |files, &(name, text)| files.with(name, text));
         let loaded = Program::load(&files, "main.psm".as_ref(), &[]);

@@ -3,6 +3,7 @@
 mod cache;
 mod models;
 mod sites;
+mod tables;
 
 use psm_import::{SiteOptions, Sites};
 

@@ -199,30 +199,38 @@ impl Model {
         })
     }
 
-    /// The elements that an offshoot of these nodes can refer to, in order.
-    pub(crate) fn elements_around(&self, stem: &[NodeId]) -> Inheritance {
+    /// The elements that an offshoot of these nodes can refer to, with `wanted` and those around them, in order.
+    pub fn elements_for_offshoot(&self, stem: &[NodeId], wanted: &[ElementId]) -> Vec<ElementId> {
         let mut found = BTreeSet::new();
-        for mut next in stem.iter().map(|&node| self.element_of_node(node)).chain([self.marks.current]) {
+        let of_nodes = stem.iter().map(|&node| self.element_of_node(node));
+        for mut next in of_nodes.chain(wanted.iter().copied().map(Some)).chain([self.marks.current]) {
             while let Some(element) = next.filter(|&element| found.insert(element)) {
                 next = self.marks.records[element.index()].parent;
             }
         }
-        Inheritance(found.into_iter().collect())
+        found.into_iter().collect()
+    }
+}
+
+impl ElementId {
+    /// The id of its copy in an offshoot that has copies of these elements.
+    pub fn copy_among(self, copied: &[ElementId]) -> Option<ElementId> {
+        copied.binary_search(&self).ok().map(|at| ElementId(at as u32))
     }
 }
 
 /// The elements that an offshoot has copies of. Each copy's id is its position here.
-pub(crate) struct Inheritance(Vec<ElementId>);
+pub(crate) struct Inheritance<'e>(pub &'e [ElementId]);
 
-impl Inheritance {
+impl Inheritance<'_> {
     pub fn copy_of(&self, element: Option<ElementId>) -> Option<ElementId> {
-        self.0.binary_search(&element?).ok().map(|at| ElementId(at as u32))
+        element?.copy_among(self.0)
     }
 
     /// The marks of an offshoot that has no nodes yet.
     pub fn copied_from(&self, marks: &Marks, stem: &[NodeId]) -> Marks {
         let mut copies = Marks::default();
-        for element in &self.0 {
+        for element in self.0 {
             let mut record = marks.records[element.index()].clone();
             record.marking.node = NodeId(stem.binary_search(&record.marking.node).unwrap_or(0) as u32);
             copies.add(Record { parent: self.copy_of(record.parent), ..record });

@@ -16,6 +16,6 @@ pub use bodies::Trimmed;
 pub use element::Element;
 pub use kind::ElementKind;
 pub use marks::{ElementId, Marking};
-pub(crate) use marks::{End, Marks};
+pub(crate) use marks::{End, Inheritance, Marks};
 pub use survey::Elements;
 pub use takeoff::{Dimensions, ElementTotals};

@@ -1,7 +1,9 @@
 //! Files and their members: imports, params, functions and types.
 
 use super::{Builder, java};
+use crate::Span;
 use crate::ast::{Allowed, File, Function, FunctionKind, Import, Member, Name, Param, Parameter, StatementKind, Type};
+use crate::forms::operation_parts;
 use crate::grammar::{Children, Node, Rule};
 use crate::limits::{MAX_NESTING, too_deep};
 
@@ -61,6 +63,7 @@ impl Builder<'_> {
     fn member(&mut self, node: Node, grammar: Option<&Name>) -> Option<Member> {
         match node.as_rule() {
             Rule::param => Some(Member::Param(self.param(node))),
+            Rule::operation => Some(Member::Function(self.operation(node))),
             Rule::function | Rule::constructor => Some(Member::Function(self.function(node, grammar))),
             Rule::empty_statement => None,
             _ => {
@@ -82,7 +85,10 @@ impl Builder<'_> {
         let (doc, span) = (self.doc(&node), self.span(&node));
         let mut children = without_modifiers(node);
         let Parameter { ty, name, default } = self.parameter(&mut children);
-        let allowed = children.next().map(|limits| {
+        let (group, limits): (Vec<_>, Vec<_>) = children.partition(|note| note.as_rule() == Rule::param_group);
+        // Only for its mistakes: `Param::group` reads it.
+        group.into_iter().for_each(|group| drop(self.text(&Children::of(group).required())));
+        let allowed = limits.into_iter().next().map(|limits| {
             let rule = limits.as_rule();
             let mut values = Children::of(limits);
             match rule {
@@ -93,6 +99,16 @@ impl Builder<'_> {
             }
         });
         Param { doc, ty, name, value: default.expect("a param has a value"), allowed, span }
+    }
+
+    fn operation(&mut self, node: Node) -> Function {
+        let (doc, span) = (self.doc(&node), self.span(&node));
+        let mut children = without_modifiers(node);
+        let (word, name) = (self.span(&children.required()), self.name(&children.required()));
+        let parameters = children.optional(Rule::parameters).map(|list| self.parameters(list)).unwrap_or_default();
+        let body = Span { start: self.span(&children.required()).start, ..span };
+        let (kind, body) = operation_parts(word, body, self.chain(children.required()));
+        Function { doc, kind, name, parameters, body, span }
     }
 
     fn function(&mut self, node: Node, grammar: Option<&Name>) -> Function {

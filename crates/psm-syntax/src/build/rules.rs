@@ -1,9 +1,9 @@
 //! Rule blocks, rules and chains.
 
 use super::{Builder, java};
-use crate::ast;
-use crate::ast::{Arm, Chain, RuleBlock, Step, StepBody, StepCall};
+use crate::ast::{Arm, Chain, Expression, ExpressionKind, Name, RuleBlock, Step, StepBody, StepCall};
 use crate::grammar::{Children, Node, Rule};
+use crate::{Span, ast};
 
 impl Builder<'_> {
     pub(super) fn rule_block(&mut self, node: Node) -> RuleBlock {
@@ -29,7 +29,7 @@ impl Builder<'_> {
         }
     }
 
-    fn chain(&mut self, node: Node) -> Chain {
+    pub(super) fn chain(&mut self, node: Node) -> Chain {
         let span = self.span(&node);
         let mut children = Children::of(node);
         let mut steps: Vec<Step> = children.repeated(Rule::step).map(|step| Step::Call(self.step(step))).collect();
@@ -37,7 +37,43 @@ impl Builder<'_> {
             java::put_moves_first(&mut steps);
         }
         steps.extend(children.optional(Rule::leaf).map(|leaf| Step::Leaf(self.name(&Children::of(leaf).required()))));
+        steps.extend(children.optional(Rule::choice).map(|choice| Step::Call(self.choice(choice))));
+        steps.extend(children.optional(Rule::draw).map(|draw| Step::Call(self.draw(draw))));
         Chain { steps, successors: children.next().map(|successors| self.chains(successors)), span }
+    }
+
+    /// As [`crate::Branching::Conditions`].
+    fn choice(&mut self, node: Node) -> StepCall {
+        let start = self.span(&node);
+        let name = Name { text: "if".into(), span: Span { end: start.start + "if".len() as u32, ..start } };
+        let arms = self.nested(1, name.span, |this| {
+            let (mut children, mut arms) = (Children::of(node), Vec::new());
+            while let Some(mut head) = children.next() {
+                if head.as_rule() == Rule::otherwise_word {
+                    head = children.optional(Rule::expression).unwrap_or(head);
+                }
+                arms.push(this.branch(head, children.required()));
+            }
+            arms
+        });
+        branching(name, arms.unwrap_or_default())
+    }
+
+    /// As [`crate::Branching::Lots`].
+    fn draw(&mut self, node: Node) -> StepCall {
+        let mut children = Children::of(node);
+        let name = self.name(&children.required());
+        let lots = Children::of(children.required()).map(Children::of);
+        branching(name, lots.map(|mut lot| self.branch(lot.required(), lot.required())).collect())
+    }
+
+    /// `head` is an expression or an `else`.
+    fn branch(&mut self, head: Node, chain: Node) -> Arm {
+        let selector = match head.as_rule() {
+            Rule::expression => self.expression(head),
+            _ => Expression { kind: ExpressionKind::Name(self.name(&head)), span: self.span(&head) },
+        };
+        Arm { selector, merges: false, chain: self.chain(chain) }
     }
 
     fn chains(&mut self, braces: Node) -> Vec<Chain> {
@@ -80,4 +116,8 @@ impl Builder<'_> {
             chain: self.chain(children.required()),
         }
     }
+}
+
+fn branching(name: Name, arms: Vec<Arm>) -> StepCall {
+    StepCall { grammar: None, span: name.span, name, arguments: None, body: Some(StepBody::Arms(arms)) }
 }

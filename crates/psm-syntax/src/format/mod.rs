@@ -124,7 +124,15 @@ impl Page<'_> {
         let column_of = |position: usize| self.places.get(position).map(|place| place.column);
         let lined_up = match rule {
             Rule::chain => column_of(first),
-            Rule::arguments | Rule::parameters | Rule::array | Rule::successors | Rule::arms | Rule::inlined => {
+            Rule::choice if piece.starts == Some(Rule::otherwise_word) => column_of(first),
+            Rule::choice => column_of(first).map(|column| column + INDENT),
+            Rule::arguments
+            | Rule::parameters
+            | Rule::array
+            | Rule::successors
+            | Rule::arms
+            | Rule::lots
+            | Rule::inlined => {
                 let item = &self.pieces[first + 1];
                 column_of(first + 1).filter(|_| item.line_breaks() == 0 && !item.token.is_comment())
             }

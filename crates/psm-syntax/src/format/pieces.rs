@@ -94,10 +94,10 @@ pub(super) fn are_spaced(left: &Piece, right: &Piece) -> bool {
         (_, Operator) => !matches!(right.rule, Rule::increment | Rule::share),
         (_, OpenParen) => {
             !matches!(right.rule, Rule::arguments | Rule::parameters)
-                && !matches!(right.inside.rule, Rule::range | Rule::options)
+                && !matches!(right.inside.rule, Rule::range | Rule::options | Rule::param_group)
         }
         (_, OpenBrace) => right.inside.rule != Rule::new_array,
-        (_, Colon) => !matches!(right.inside.rule, Rule::argument | Rule::arm | Rule::case),
+        (_, Colon) => !matches!(right.inside.rule, Rule::argument | Rule::arm | Rule::lot | Rule::case),
         _ => true,
     }
 }

@@ -6,11 +6,20 @@ use crate::grammar::Rule;
 use crate::{Diagnostic, Span, Token};
 
 const RULE_HINT: &str = "a rule is `name :: chain;` or `name : condition : chain;`";
+const LOTS_HINT: &str = "write it as in `oneOf { 30%: balcony, else: window }`";
 const ATTRIBUTE_HINT: &str = "an attribute file holds blocks such as `sand { brick.width = 24cm; }`";
 
 /// The first row with a rule that the grammar tried says what was expected, and gives the hint.
 const EXPECTATIONS: &[(&[Rule], &str, &str)] = &[
     (&[Rule::double_colon], "`::` after the rule's name", RULE_HINT),
+    (&[Rule::chain_mark], "`::` before the operation's chain", "write `operation lift(double h) :: T(0, h, 0);`"),
+    (
+        &[Rule::otherwise_word],
+        "`else`",
+        "an `if` in a chain says what becomes of every shape: add `else terminal` or `else nil`",
+    ),
+    (&[Rule::lot, Rule::rest_word], "a share, a weight or `else`", LOTS_HINT),
+    (&[Rule::group_name], "the group's name in quotes", "write it as in `group(\"Facade\")`"),
     (&[Rule::shape_rule, Rule::bare_rules], "a rule", RULE_HINT),
     (&[Rule::attribute_entry], "an attribute's name or `}`", ATTRIBUTE_HINT),
     (&[Rule::attribute_block, Rule::attribute_file, Rule::block_name], "the name of a block", ATTRIBUTE_HINT),
@@ -32,7 +41,11 @@ const EXPECTATIONS: &[(&[Rule], &str, &str)] = &[
     (&[Rule::while_word], "`while`", "this loop is written `do { … } while (condition);`"),
     (&[Rule::open_paren, Rule::branch], "`(`", "conditions and limits go in parentheses, as in `if (n > 0)`"),
     (&[Rule::open_brace, Rule::block, Rule::arms, Rule::inlined], "`{`", "the body goes between `{` and `}`"),
-    (&[Rule::colon], "`:`", "`:` follows a condition, a selector or a case, and parts the two values of `a ? b : c`"),
+    (
+        &[Rule::colon],
+        "`:`",
+        "`:` follows a condition, a selector, a share or a case, and parts the two values of `a ? b : c`",
+    ),
     (&[Rule::equals], "`=` and a value", "write it as in `height = 3;`"),
     (&[Rule::declared, Rule::variable], "a name", "a declaration is a type and a name, as in `double height`"),
     (
@@ -50,7 +63,9 @@ pub(super) fn explain(failure: &Failure) -> Mistake {
     if failure.expects(Rule::semicolon) && failure.entry != Rule::attribute_file {
         return missing_semicolon(failure);
     }
-    if let Some(mistake) = unfinished_list(failure) {
+    if !failure.expects(Rule::otherwise_word)
+        && let Some(mistake) = unfinished_list(failure)
+    {
         return mistake;
     }
     let row = EXPECTATIONS.iter().find(|(rules, ..)| rules.iter().any(|rule| failure.expects(*rule)));

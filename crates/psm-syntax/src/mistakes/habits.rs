@@ -108,6 +108,9 @@ fn in_rule(failure: &Failure, so_far: &[Lexeme]) -> Option<Diagnostic> {
             "if" | "for" | "while" | "print" | "double" | "int" | "var" | "String" | "Shape" | "boolean"
         )
     });
+    if so_far.len() == 1 && so_far[0].text == "operation" && failure.is(0, Token::Word) {
+        return error(failure, -1, "an operation is declared beside the methods, not inside a block", "move it out");
+    }
     if is_statement && marks.is_empty() && !is_arrow(failure) {
         let hint = "put statements before or after the block; give a rule a condition with `name : condition : chain;`";
         return error(failure, at_mark(0), "expected a rule: a `rules` block holds nothing else", hint);
@@ -145,8 +148,11 @@ fn in_rule(failure: &Failure, so_far: &[Lexeme]) -> Option<Diagnostic> {
             failure,
             0,
             "expected a successor, found a selector",
-            "only `comp`, `modify`, `inset` and `setback` take `selector: chain`",
+            "only `comp`, `modify`, `inset` and `setback` take `selector: chain`, and `oneOf` takes `30%: chain`",
         );
+    }
+    if failure.text(0) == "else" && failure.expects(Rule::semicolon) {
+        return error(failure, 0, "this `else` has no `if` before it", "write `if (condition) a else b`");
     }
     if failure.text(0) == "|" || failure.text(1) == "|" && failure.expects(Rule::comma) {
         return error(failure, 0, "expected `,` or `}`, found `|`", "successors and arms are parted by commas");
@@ -194,6 +200,10 @@ fn in_statement(failure: &Failure, so_far: &[Lexeme]) -> Option<Diagnostic> {
     let is_nested = failure.outline().block_depth() > 0;
     let declares = failure.expects(Rule::declared) || failure.expects(Rule::variable);
     match (failure.text(first), so_far.len(), here) {
+        ("operation", 2, "(" | "::") if is_nested => {
+            error(failure, first, "an operation is declared beside the methods, not inside a block", "move it out")
+        }
+        ("operation", 2.., _) if so_far.iter().any(|lexeme| lexeme.token == Token::DoubleColon) => None,
         (_, 1, "::" | ":") | (_, _, "::") => {
             error(failure, first, "a rule belongs inside a `rules` block", "put `rules { … }` around the rules")
         }

@@ -178,6 +178,7 @@ impl<'a> Outline<'a> {
         let lists = &self.levels[self.block_depth() + 1..];
         lists.iter().any(|list| self.text(list.opener) == "{")
             || matches!(self.text(self.block().start + 1), ":" | "::")
+            || self.lexemes[self.block().start..self.next].iter().take(LOOK_AROUND).any(|lexeme| lexeme.text == "::")
     }
 
     fn close_brace(&mut self) {

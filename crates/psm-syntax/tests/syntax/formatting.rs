@@ -48,3 +48,21 @@ fn blank_lines_shrink_to_one_and_line_ends_stay() {
 fn a_syntax_error_is_handed_back() {
     assert_eq!(format(FILE, "a()").unwrap_err()[0].message, "expected `;` at the end of this statement");
 }
+
+#[test]
+fn the_branches_of_a_chain_line_up_under_their_if() {
+    formats_as(
+        "param int n=1 group (\"A\")range(0,2);\noperation up (int n)::let(h :n)T(0,h,0);\n\
+         rules{\na::up(1)if(n>1)b.\nelse if(n>0)\nc\nelse oneOf{30% :d,\nelse :nil};\n}",
+        "param int n = 1 group(\"A\") range(0, 2);
+operation up(int n) :: let(h: n) T(0, h, 0);
+rules {
+    a :: up(1) if (n > 1) b.
+               else if (n > 0)
+                   c
+               else oneOf { 30%: d,
+                            else: nil };
+}
+",
+    );
+}

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock};
 
 use super::convert::{FromValue, Generic, Literal, PsmType, type_mismatch};
-use super::signature::Accepts;
+use super::signature::{Accepts, Role};
 use crate::failure::Result;
 use crate::types::Type;
 use crate::value::{ShapeRef, Value, with_capacity};
@@ -106,6 +106,14 @@ impl PsmType for Members {
     const ACCEPTS: Accepts = Generic::ACCEPTS.array();
 }
 
+/// Only for the receiver of an `#[each]`, which is a copy that nothing else holds.
+impl FromValue<'_> for Members {
+    fn from_value(value: &Value) -> Result<Self> {
+        let Value::Array(array) = value else { return Err(type_mismatch::<Self>(value)) };
+        Ok(Members(std::mem::take(&mut array.write())))
+    }
+}
+
 impl From<Members> for Value {
     fn from(members: Members) -> Value {
         members.0.into()
@@ -115,14 +123,38 @@ impl From<Members> for Value {
 /// The values of the argument of an `#[each]`, one for each member.
 pub struct PerMember<T>(pub Vec<T>);
 
-impl<T: for<'m> FromValue<'m>> PerMember<T> {
-    pub fn read(values: &[Value]) -> Result<Self> {
-        read_all(values).map(PerMember)
+impl<T> PerMember<T> {
+    /// For a default, which the checker fills in.
+    pub const PIECE: Self = PerMember(Vec::new());
+}
+
+impl<T> Literal for PerMember<T> {
+    fn literal(&self) -> String {
+        "piece".into()
+    }
+}
+
+impl<T: for<'m> FromValue<'m>> FromValue<'_> for PerMember<T> {
+    fn from_value(value: &Value) -> Result<Self> {
+        value.with_members(read_all).map(PerMember)
     }
 }
 
 impl<T: PsmType> PsmType for PerMember<T> {
     const ACCEPTS: Accepts = T::ACCEPTS;
+}
+
+/// Those values as a result, which is an array of their type.
+pub struct Mapped(pub Vec<Value>);
+
+impl PsmType for Mapped {
+    const ACCEPTS: Accepts = <Value as PsmType>::ACCEPTS.array().in_role(Role::Mapped);
+}
+
+impl From<Mapped> for Value {
+    fn from(values: Mapped) -> Value {
+        values.0.into()
+    }
 }
 
 /// A shape or an array of shapes.

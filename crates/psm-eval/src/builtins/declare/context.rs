@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{Deferred, Mesh, Shape};
-use psm_import::Sites;
+use psm_import::{Brightness, Sites, Table};
 use psm_model::{Drawing, DrawingKind, Kind, Model, NodeId, Query, StyleId, Styles, Symbol, TerminalId};
 use psm_site::Site;
 use psm_syntax::{Diagnostic, FileId, Span};
@@ -223,6 +223,11 @@ impl<'a> Context<'_, 'a> {
         self.machine.segments()
     }
 
+    /// The same wherever it is asked for, on every site.
+    pub fn stream_of_the_seed(&self) -> Random {
+        Random::new(self.machine.seed, (usize::MAX, 0))
+    }
+
     /// Counts work that is worth this many steps.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<()> {
@@ -423,6 +428,18 @@ impl Context<'_, '_> {
 
     pub fn read_model(&self, name: &str) -> Result<Arc<Mesh>> {
         self.machine.job.resources.model(&self.file_name(name))
+    }
+
+    pub fn read_table(&self, name: &str) -> Result<Arc<Table>> {
+        self.machine.job.resources.table(&self.file_name(name))
+    }
+
+    pub fn read_brightness(&self, name: &str) -> Result<Arc<Brightness>> {
+        self.machine.job.resources.brightness(&self.file_name(name))
+    }
+
+    pub fn find_files(&self, pattern: &str) -> Result<Arc<Vec<String>>> {
+        self.machine.job.resources.matching_files(&self.file_name(pattern))
     }
 
     fn file_name<'n>(&'n self, name: &'n str) -> FileName<'n> {

@@ -1,6 +1,5 @@
 //! The Rust types that stand for psm's, and how arguments become them.
 
-use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use psm_geometry::{Shape, Size};
 use super::signature::{Accepts, Arity, Role};
 use crate::failure::{Failure, Result};
 use crate::types::Type;
-use crate::value::{FreeShape, Object, ShapeRef, Value, quoted};
+use crate::value::{FreeShape, ShapeRef, Value, misplaced_group, quoted};
 
 /// A Rust type that may stand in the declaration of a built-in.
 pub trait PsmType {
@@ -171,7 +170,7 @@ psm_type!(DVec2 => Accepts::one_of(&[Type::DOUBLE.array()]).called("point"));
 psm_type!(DVec3 => f64::ACCEPTS.array());
 psm_type!(Size => Accepts::one_of(&[Type::SIZE]));
 psm_type!(&ShapeRef, ShapeRef, FreeShape, Shape => Accepts::one_of(&[Type::SHAPE]));
-psm_type!(&Value => Accepts::one_of(&[Type::ANY]).called("any"));
+psm_type!(&Value, Value => Accepts::one_of(&[Type::ANY]).called("any"));
 psm_type!(Printed<'_> => <&Value>::ACCEPTS.in_role(Role::Printed));
 psm_type!(Generic => <&Value>::ACCEPTS.called("T").in_role(Role::Generic));
 
@@ -210,6 +209,18 @@ impl<'v> FromValue<'v> for &'v Value {
 impl<'v> FromValue<'v> for Printed<'v> {
     fn from_value(value: &'v Value) -> Result<Self> {
         Ok(Printed(value))
+    }
+}
+
+impl FromValue<'_> for Value {
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(value.clone())
+    }
+}
+
+impl FromValue<'_> for Size {
+    fn from_value(value: &Value) -> Result<Self> {
+        if let Value::Object(_) = value { Err(misplaced_group()) } else { Ok(value.size()) }
     }
 }
 
@@ -289,6 +300,7 @@ macro_rules! literal {
 
 literal! {
     f64: |number| number.to_string();
+    bool: |truth| truth.to_string();
     usize: |count| count.to_string();
     Angle: |Angle(radians)| radians.to_string();
     DVec2: |point| format!("{{{}, {}}}", point.x, point.y);
@@ -328,7 +340,7 @@ macro_rules! words {
 macro_rules! object {
     ($ty:ty, $base:ident, |$object:ident| $in_words:expr) => {
         const _: () = {
-            use $crate::builtins::declare::{Accepts, FromValue, as_object, psm_type, type_mismatch};
+            use $crate::builtins::declare::{Accepts, FromValue, psm_type, type_mismatch};
             use $crate::types::{Base, Type};
             use $crate::value::{Object, Value};
 
@@ -347,7 +359,7 @@ macro_rules! object {
 
             impl<'v> FromValue<'v> for &'v $ty {
                 fn from_value(value: &'v Value) -> $crate::failure::Result<Self> {
-                    as_object(value).ok_or_else(|| type_mismatch::<Self>(value))
+                    value.object().ok_or_else(|| type_mismatch::<Self>(value))
                 }
             }
 
@@ -358,10 +370,6 @@ macro_rules! object {
             }
         };
     };
-}
-
-pub fn as_object<T: Object>(value: &Value) -> Option<&T> {
-    if let Value::Object(object) = value { (&**object as &dyn Any).downcast_ref() } else { None }
 }
 
 pub(in crate::builtins) use {object, psm_type, words};

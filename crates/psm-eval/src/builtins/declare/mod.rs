@@ -17,11 +17,10 @@ use crate::failure::Result;
 use crate::machine::Call;
 use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
 use crate::value::Value;
-pub use arrays::{Array, Members, NewArray, PerMember, Shapes};
+pub use arrays::{Array, Mapped, Members, NewArray, PerMember, Shapes};
 pub use context::{Context, InOrder, Seeded, ShapeReader, without_context};
 pub use convert::{
-    Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text, as_object, coordinates,
-    type_mismatch,
+    Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text, coordinates, type_mismatch,
 };
 pub(super) use convert::{object, psm_type, words};
 pub use replace::Replacement;
@@ -33,8 +32,8 @@ pub use signature::{Accepts, Parameter, Role, Signature};
 pub enum Action {
     /// One with no result can also be a step of a chain.
     Function(fn(&mut Call) -> Result<Value>),
-    /// Its argument is evaluated for each member of an array.
-    Each(fn(Vec<Value>, Vec<Value>) -> Result<Value>),
+    /// Its last argument is evaluated for each member of an array.
+    Each(fn(&mut Call) -> Result<Value>),
     /// Its arguments name the columns of a schedule, and are evaluated for each member. It has no body.
     Columns {
         are_sums: bool,
@@ -49,6 +48,8 @@ pub enum Action {
     Create(Reshape),
     /// The checker lowers the arguments to a [`crate::machine::ir::Division`], so the function has no body.
     Divide,
+    /// The same, with a curve for an axis.
+    Along,
     Parts(MakeParts),
     Arms(ArmsKind, fn(&mut Call) -> Result<ArmsOptions>),
     Inline(fn(&mut Call) -> Result<Inlining>),
@@ -149,14 +150,14 @@ macro_rules! entry {
         $function
         declare::Action::Function(|call| declare::Output::into_value($enter(call, |$($input),+| Ok($run))?, call))
     }};
-    (@action [each] $name:ident, $function:item, $($unused:tt)*) => {{
+    (@action [each] $name:ident, $function:item, $enter:expr, |$($input:ident),+| $run:expr) => {{
+        #[allow(unused_variables, reason = "some need only the values for the members")]
         $function
-        declare::Action::Each(|members, results| {
-            Ok($name(declare::Members(members), declare::PerMember::read(&results)?).into())
-        })
+        declare::Action::Each(|call| declare::Output::into_value($enter(call, |$($input),+| Ok($run))?, call))
     }};
     (@action [columns($are_sums:literal)] $($unused:tt)*) => { declare::Action::Columns { are_sums: $are_sums } };
     (@action [operation(Divide)] $($unused:tt)*) => { declare::Action::Divide };
+    (@action [operation(Along)] $($unused:tt)*) => { declare::Action::Along };
     (@action [operation(Parts)] $name:ident, $function:item, $enter:expr, $run:expr) => {{
         $function
         declare::Action::Parts(|call, wants_rest| $enter(call, $run)?.into_pieces(call, wants_rest))

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::context::Access;
+use crate::failure::Result;
 use crate::types::Type;
-use crate::value::quoted;
+use crate::value::{Value, quoted};
 
 /// What a parameter takes, or a built-in gives.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,8 @@ pub struct Accepts {
     /// The strings allowed, if only some are. The checker passes on the position of the one given.
     pub words: &'static [&'static str],
     pub role: Role,
+    /// Checks a string that is written out, and gives what the checker passes on in its place.
+    pub read_early: Option<fn(&str) -> Result<Value>>,
 }
 
 /// What the checker must know of a value besides its type.
@@ -29,13 +32,15 @@ pub enum Role {
     Printed,
     /// It stands for the members of the array before the dot, or else of the first argument.
     Generic,
+    /// It is an array of what the argument gives for each member.
+    Mapped,
 }
 
 impl Accepts {
     pub const NOTHING: Accepts = Accepts::one_of(&[Type::VOID]);
 
     pub const fn one_of(alternatives: &'static [Type]) -> Accepts {
-        Accepts { alias: None, alternatives, dimensions: 0, words: &[], role: Role::Plain }
+        Accepts { alias: None, alternatives, dimensions: 0, words: &[], role: Role::Plain, read_early: None }
     }
 
     pub const fn word_of(words: &'static [&'static str]) -> Accepts {
@@ -48,6 +53,10 @@ impl Accepts {
 
     pub const fn in_role(self, role: Role) -> Accepts {
         Accepts { role, ..self }
+    }
+
+    pub const fn read_early(self, read: fn(&str) -> Result<Value>) -> Accepts {
+        Accepts { read_early: Some(read), ..self }
     }
 
     pub const fn array(self) -> Accepts {
