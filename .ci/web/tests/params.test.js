@@ -211,3 +211,23 @@ test("a slider reaches the very ends of its range, and a box shows every digit",
   await tab.press("End");
   await tab.shows({ "#prints": "2", "#errors": "" });
 });
+
+test("params stand in their groups, and a colour has a picker", async (context) => {
+  const tab = await live(context, `param double width = 7 range(5, 14) group("<b>Mass</b>");
+param String paint = "tan" group("Look");
+param String word = "face";
+param double depth = 5 group("<b>Mass</b>") range(4, 6);
+print(paint);
+rules { house :: I("box", {width, 2, depth}) appearance("color", paint) body.; }
+`);
+  await tab.shows({ ".group:has(#param-width):has(#param-depth) summary": "<b>Mass</b>", ".group:has(#param-paint) summary": "Look" });
+  await tab.shows({ [`${control("param-paint")} [type=color]`]: "#d2b48c", "#params > .param label": "word" });
+  assert.equal((await tab.page.$$("#params [type=color]")).length, 1);
+  await tab.click(".group:has(#param-width) summary");
+  await tab.page.$eval("#params [type=color]", (picker) => {
+    picker.value = "#204060";
+    picker.dispatchEvent(new Event("input"));
+  });
+  await tab.shows({ "#param-paint": "#204060", "#command": /paint=#204060/ });
+  assert.equal((await tab.page.$$(".group[open]")).length, 1);
+});

@@ -1,7 +1,7 @@
 //! How a value looks in its control, and what is meant by what is typed there. Angles are in degrees both ways.
 
 use psm_lang::ParamState;
-use psm_model::AttributeValue;
+use psm_model::{AttributeValue, Color};
 use psm_syntax::ast::ExpressionKind;
 use psm_syntax::{FileId, Token};
 use serde::Serialize;
@@ -32,7 +32,12 @@ impl Origin {
 }
 
 /// `chosen` is the value that overrides the param, if one does, or why that is not used.
-pub fn param(param: &ParamState, chosen: Result<Option<AttributeValue>, String>, origin: Origin) -> Option<Value> {
+pub fn param(
+    param: &ParamState,
+    group: Option<&str>,
+    chosen: Result<Option<AttributeValue>, String>,
+    origin: Origin,
+) -> Option<Value> {
     let value = chosen.as_ref().ok().and_then(Option::as_ref).or(param.value.as_ref())?;
     let kind = match value {
         _ if param.options.is_some() => "menu",
@@ -49,6 +54,8 @@ pub fn param(param: &ParamState, chosen: Result<Option<AttributeValue>, String>,
         "name": param.name,
         "kind": kind,
         "doc": param.doc,
+        "group": group,
+        "color": color(value).filter(|_| kind == "text"),
         "isAngle": param.is_angle,
         "isWhole": param.type_name == "int",
         "text": shown(value),
@@ -57,6 +64,14 @@ pub fn param(param: &ParamState, chosen: Result<Option<AttributeValue>, String>,
         "origin": origin,
         "refusal": chosen.as_ref().err(),
     }))
+}
+
+/// As a picker takes it. Hexadecimal digits with no `#` are likelier to be a word or a number.
+fn color(value: &AttributeValue) -> Option<String> {
+    let AttributeValue::Text(text) = value else { return None };
+    let parsed =
+        csscolorparser::parse(text).ok().filter(|_| !text.trim().bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+    Some(Color([parsed.r, parsed.g, parsed.b].map(|part| part.clamp(0.0, 1.0))).hex())
 }
 
 /// As text, since a number in JavaScript has too few digits.

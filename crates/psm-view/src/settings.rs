@@ -134,7 +134,8 @@ impl Settings {
         let param = |param: &ParamState| {
             let (chosen, given) = (self.chosen.define(&param.name), self.given.define(&param.name));
             let checked = chosen.map_or(Ok(None), |text| self.check(&param.name, text, &self.params));
-            controls::param(param, checked, Origin::of(chosen, given))
+            let group = self.program.as_ref().and_then(|program| tools::checked(program).param_group(&param.name));
+            controls::param(param, group, checked, Origin::of(chosen, given))
         };
         let strays = self.chosen.defines.iter().filter(|(name, _)| self.params.iter().all(|param| param.name != *name));
         let strays = strays.filter_map(|(name, text)| Some([name.clone(), self.check(name, text, &[]).err()?]));

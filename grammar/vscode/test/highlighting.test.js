@@ -64,6 +64,17 @@ const cases = {
     "%": "keyword.operator",
     "part.": "entity.name.tag.leaf",
   },
+  "operation lift(double h) :: let(w: h) if (w > 1) oneOf { 30%: a., else: nil } else b.;\nint let = 1 group(\"A\");": {
+    operation: "storage.type.operation",
+    lift: "entity.name.function.rule",
+    let: "keyword.control",
+    if: "keyword.control",
+    oneOf: "keyword.control",
+    else: "keyword.control",
+    "%": "keyword.other.unit",
+    "b.": "entity.name.tag.leaf",
+    group: "keyword.other.limits",
+  },
   "int rules = 1; shape = range + h2;": { rules: "variable.other", shape: "variable.other", range: "variable.other", h2: "variable.other" },
   'print("// a\\n"); /* b */': { "// a": "string.quoted.double", "\\n": "constant.character.escape", " b ": "comment.block" },
 };

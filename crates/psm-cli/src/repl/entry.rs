@@ -59,6 +59,17 @@ fn is_rule(text: &str) -> bool {
     name == Some(Token::Word) && is_colon(after_parameters)
 }
 
+fn is_operation(text: &str) -> bool {
+    code(text).next().is_some_and(|(_, first)| first == "operation") && code(text).any(|(_, mark)| mark == "::")
+}
+
+/// Whether a chain has an `if` whose last branch is still to come.
+fn awaits_else(text: &str) -> bool {
+    [" else nil", " nil else nil"].iter().any(|rest| Entry::parse(&format!("{text}\n{rest}")).is_ok())
+        && Entry::parse(text).is_err()
+        || code(text).last().is_some_and(|(_, last)| last == "else")
+}
+
 /// Whether the next line belongs to this entry. Outside brackets, an empty line ends any entry.
 pub fn goes_on(text: &str) -> bool {
     if text.trim_start().starts_with(':') {
@@ -73,7 +84,10 @@ pub fn goes_on(text: &str) -> bool {
     let first = code(text).next().map(|(_, word)| word);
     match code(text).last() {
         None => psm_syntax::tokens(text).any(|(token, _)| token == Token::DocComment),
-        Some((Token::Semicolon | Token::UnclosedText, _) | (_, "terminal" | "nil" | "++" | "--")) => false,
+        Some((Token::Semicolon | Token::UnclosedText, _)) => false,
+        _ if (is_rule(text) || is_operation(text)) && awaits_else(text) => true,
+        Some((_, "terminal" | "nil" | "++" | "--")) => false,
+        Some((last, _)) if is_operation(text) => last == Token::DoubleColon,
         Some((last, _)) if is_rule(text) => !matches!(last, Token::CloseBrace | Token::Dot) || ends_in_edit(text),
         Some((Token::CloseParen, _)) => {
             matches!(first, Some("method" | "if" | "for" | "while")) && Entry::parse(text).is_err()

@@ -183,3 +183,11 @@ fn no_entry_loses_or_repeats_a_comment() {
         }
     }
 }
+
+#[test]
+fn operations_and_choices_can_be_typed_and_typed_again() {
+    let typed = "operation tall(double h) ::\n S(1, h, 1)\nrow :: repeat(\"x\", {50%}) if (piece.index == 0) tall(3) high\n\
+                 else oneOf { 1: low. }\noperation tall(double h) :: S(1, 2 * h, 1);\n\
+                 \"\" + solids(\"high\").volume() + solids(\"low\").length";
+    assert_eq!(answer(&Desk::new(), "", typed), "31");
+}

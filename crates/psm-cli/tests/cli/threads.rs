@@ -145,3 +145,44 @@ fn every_output_of_every_example_is_the_same_on_any_number_of_threads() {
         Desk::new().succeeds(&format!("set -e; for threads in 1 2 8; do mkdir $threads; {run} -q > $threads/prints; done; diff -rq 1 2 >&2; diff -rq 1 8 >&2"));
     }
 }
+
+#[test]
+fn rules_on_an_array_give_what_a_loop_does_on_any_number_of_threads() {
+    let effects = [
+        "element(\"opening\")",
+        "let(d: rand()) Lifts.byStep(step: d)",
+        "T(count++, 0, 0)",
+        "T(drop(scope.index), 0, 0)",
+        "report(\"sum\", rand())",
+        "assert(scope.index != 5 || scope.y < 0.3, scope.y)",
+    ];
+    for effect in effects {
+        let program = |head: &str| {
+            format!(
+                r#"import Lifts;
+                int count = 0;
+                rules {{
+                    all    :: repeat("y", {{0.2}}) element("storey") storey;
+                    storey :: repeat("x", {{0.125}}) oneOf {{ 3: element("wall") wall., 1: void() room. }};
+                }}
+                Shape[] parts = terminals();
+                int drop(int index) {{ if (index == 3) parts[37].remove(); return 0; }}
+                {head} {{
+                    part :: {effect} Lifts.slices(step: 0.05) repeat("z", {{0.004}}) oneOf {{ 1: a., 1: b. }};
+                }}"#
+            )
+        };
+        let run = |head: &str, threads: u32| {
+            let desk = Desk::with(&program(head));
+            desk.write("Lifts.psm", std::fs::read(in_project("tests/files/Lifts.psm")).unwrap());
+            let done =
+                desk.run(&format!("psm run main.psm --threads {threads} -o a.csv -o a.json && cksum a.csv a.json"));
+            (done.printed, done.errors.lines().filter(|line| !line.contains("in all")).collect::<String>())
+        };
+        let in_a_loop = run("for (Shape one : parts) rules (one)", 1);
+        assert!(in_a_loop.0.contains("a.csv") || effect.starts_with("assert"), "{effect}: {}", in_a_loop.1);
+        for threads in [1, 2, 5] {
+            assert_eq!(run("rules (parts)", threads), in_a_loop, "{effect} on {threads}");
+        }
+    }
+}

@@ -11,6 +11,8 @@ import { Slider, TextBox, roundStep } from "./fields.js";
  * @property {keyof typeof RESETS} origin
  * @property {string | null} [refusal] Why the value that was set is not in force.
  * @property {string | null} [doc]
+ * @property {string | null} [group]
+ * @property {string | null} [color] The value as `#rrggbb`, if it is a colour.
  * @property {boolean} [isAngle]
  * @property {boolean} [isWhole]
  * @property {number[] | null} [range]
@@ -30,7 +32,7 @@ const RESETS = {
 };
 
 /** A control is made anew only when this changes, so it keeps its focus. @param {Setting} setting */
-const layoutOf = ({ kind, range, options }) => JSON.stringify([kind, Boolean(range), options]);
+const layoutOf = ({ kind, range, options, color }) => JSON.stringify([kind, Boolean(range), options, Boolean(color)]);
 
 class Control {
   /** While a change is on its way, the server's value is older than the one that shows. */
@@ -42,7 +44,7 @@ class Control {
   constructor(setting, id, send) {
     this.setting = setting;
     this.send = send;
-    const { field, slider, show } = fieldsFor(setting, (typed) => this.ask(typed));
+    const { field, slider, picker, show } = fieldsFor(setting, (typed) => this.ask(typed));
     this.showValue = show;
     this.label = make("label", { htmlFor: id });
     this.reset = make("button", { className: "reset" });
@@ -52,7 +54,7 @@ class Control {
     };
     this.doc = make("div", { className: "doc" });
     this.note = make("div", { className: "note refusal", role: "alert" });
-    const row = make("div", { className: "row" }, this.label, this.reset, Object.assign(field, { id }));
+    const row = make("div", { className: "row" }, this.label, this.reset, ...(picker ? [picker] : []), Object.assign(field, { id }));
     this.element = make("div", { className: "param" }, row, ...(slider ? [slider] : []), this.doc, this.note);
   }
 
@@ -84,9 +86,9 @@ class Control {
 /**
  * @param {Setting} setting
  * @param {(typed: string) => void} ask
- * @returns {{ field: HTMLElement, slider?: HTMLElement, show: (setting: Setting) => void }}
+ * @returns {{ field: HTMLElement, slider?: HTMLElement, picker?: HTMLElement, show: (setting: Setting) => void }}
  */
-function fieldsFor({ name, kind, range, options }, ask) {
+function fieldsFor({ name, kind, range, options, color }, ask) {
   if (kind === "menu") {
     const menu = make("select", { onchange: () => ask(menu.value) }, ...(options ?? []).map((value) => make("option", { value }, value)));
     return { field: menu, show: ({ text }) => (menu.value = text) };
@@ -97,6 +99,14 @@ function fieldsFor({ name, kind, range, options }, ask) {
   }
   const box = new TextBox(make("input", { type: "text", spellcheck: false, autocomplete: "off" }), ask);
   box.step = Number(kind === "number");
+  if (color) {
+    const picker = make("input", { type: "color", ariaLabel: name, oninput: () => ask(picker.value) });
+    const show = (/** @type {Setting} */ setting) => {
+      box.show(setting.text);
+      picker.value = setting.color ?? color;
+    };
+    return { field: box.element, picker, show };
+  }
   if (!range) return { field: box.element, show: ({ text }) => box.show(text) };
   const slider = new Slider(make("input", { type: "range", ariaLabel: name }), (value) => {
     box.show(String(value));
@@ -114,6 +124,8 @@ function fieldsFor({ name, kind, range, options }, ask) {
 export class ParamPanel {
   /** @type {Map<string, Control>} */
   params = new Map();
+  /** They are kept, so that one that is folded stays so. @type {Map<string, { box: HTMLElement, list: HTMLElement }>} */
+  groups = new Map();
   /** @type {Control | null} */
   seed = null;
   strays = "";
@@ -147,12 +159,25 @@ export class ParamPanel {
       return control;
     };
     this.params = new Map(controls.params.map((setting) => [setting.name, controlFor(setting)]));
-    arrange(byId("params"), Array.from(this.params.values(), (control) => control.element));
+    this.drawGroups([...this.params.values()]);
     this.seed ??= new Control(controls.seed, "seed", (typed) => connection.send(typed === null ? { do: "resetSeed" } : { do: "setSeed", typed }));
     this.seed.draw(controls.seed);
     arrange(byId("seed-control"), [this.seed.element]);
     this.drawStrays(controls.strays);
     say(byId("command"), controls.command);
+  }
+
+  /** Those in no group come first, and then each group where its first param is. @param {Control[]} controls */
+  drawGroups(controls) {
+    const within = (/** @type {string} */ name) => controls.filter(({ setting }) => (setting.group ?? "") === name).map((control) => control.element);
+    const newGroup = (/** @type {string} */ name) => {
+      const list = make("div", {});
+      return { list, box: make("details", { className: "group", open: true }, make("summary", {}, name), list) };
+    };
+    const names = new Set(controls.flatMap(({ setting }) => setting.group || []));
+    this.groups = new Map(Array.from(names, (name) => [name, this.groups.get(name) ?? newGroup(name)]));
+    for (const [name, { list }] of this.groups) arrange(list, within(name));
+    arrange(byId("params"), [...within(""), ...Array.from(this.groups.values(), ({ box }) => box)]);
   }
 
   /** @param {string[][]} strays */
