@@ -13,9 +13,9 @@
 //! 2. Polygons in 2D, with their booleans, triangulation and straight skeleton: [`planar`].
 //! 3. Meshes: `mesh`, `self_intersection`; then `body` and `csg`, for booleans between them.
 //! 4. Shapes: `shape`, `selector`, `facets`, `measure`, `primitive`, `simplest`, `tagging`, `transform`.
-//! 5. Operations on one shape: `slice`, `divide`, `components`, `edit`, `flat`, `plan`.
+//! 5. Operations on one shape: `slice`, `divide`, `components`, `edit`, `flat`, `plan`, `lots`.
 //! 6. Operations on several: `prepared`, `relate`, `boolean`.
-//! 7. From sheets to walls, roofs and sweeps: `grow`.
+//! 7. From sheets to walls, roofs, sweeps and lofts: `grow`.
 
 #![warn(missing_docs)]
 
@@ -34,6 +34,7 @@ mod flat;
 mod frame;
 mod grow;
 mod interval;
+mod lots;
 mod measure;
 pub mod memory;
 mod mesh;
@@ -66,8 +67,9 @@ pub use edit::{Cleanup, Edit};
 pub use error::{Error, Result};
 pub use facets::Triangles;
 pub use frame::{Axis, Direction, Frame};
-pub use grow::{Corners, Setback};
+pub use grow::{Corners, Pitch, Setback};
 pub use interval::Interval;
+pub use lots::AreaLengths;
 pub use measure::{Measures, RoundMeasures};
 pub use mesh::{Face, Mesh, MeshKind, Origins};
 pub use number::{Number, tolerance};

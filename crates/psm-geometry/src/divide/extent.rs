@@ -54,7 +54,6 @@ impl Extent {
                 }
                 lengths(Interval::new(bounds.min[along], bounds.max[along]), bounds.size().max_element() / 2.0)
             }
-            _ if is_out_of_round(shape) => return Err(missing_axis(shape, axis)),
             (Form::Cylindrical(round), DivisionAxis::R) => lengths(measured_end(round), round.wider_end().to),
             (Form::Cylindrical(round), DivisionAxis::Theta) => angles(round.theta, round.wider_end().to),
             (Form::Spherical(round), DivisionAxis::R) => lengths(round.radius, round.radius.to),
@@ -104,21 +103,9 @@ fn has_extent(shape: &Shape, length: f64) -> bool {
     shape.kind() == MeshKind::Solid || length > tolerance(shape.frame.origin.abs().max_element()) / 4.0
 }
 
-fn is_out_of_round(shape: &Shape) -> bool {
-    match &shape.form {
-        Form::Cylindrical(round) => !round.is_round(),
-        Form::Spherical(round) => !round.is_round(),
-        _ => false,
-    }
-}
-
 #[cold]
 fn missing_axis(shape: &Shape, axis: DivisionAxis) -> Error {
     let (name, axis) = (shape.type_name(), axis.name());
-    if is_out_of_round(shape) {
-        return Error::new(format!("this {name} was scaled out of round, so it no longer divides on {axis}"))
-            .with_hint("divide it first and scale the pieces, or divide it on x, y or z");
-    }
     let mut axes: Vec<_> = match shape.form {
         Form::Cylindrical(_) => vec!["r", "theta"],
         _ => Vec::new(),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use glam::{DMat3, DVec2, DVec3, dvec2, dvec3};
 
 use crate::planar::{Arrangement, Polygon, drop_collinear, is_convex};
-use crate::{Error, Frame, Mesh, MeshKind, Prism, Result, Shape, Tags};
+use crate::{Error, Form, Frame, Mesh, MeshKind, Result, Shape, Tags};
 pub(crate) use build::sheet_of;
 pub(crate) use edge_tags::EdgeTags;
 use sources::Sources;
@@ -55,8 +55,27 @@ impl Flat {
         Ok(Flat::new(shape, mesh, normal, 0.0))
     }
 
-    pub fn of_prism(shape: &Shape, prism: Prism) -> Flat {
-        Flat::new(shape, prism.base, prism.extrusion.normalize(), prism.extrusion.length())
+    /// `None` unless this solid is a box or a prism, or a mesh in the shape of one.
+    pub fn of_solid(shape: &Shape) -> Option<Flat> {
+        let mut solid = shape.clone();
+        if let Form::Mesh(mesh) = &shape.form {
+            let mesh = Mesh { origins: Default::default(), ..Mesh::clone(mesh) };
+            solid = Shape { form: Form::Mesh(mesh.into()), ..solid }.simplest();
+        }
+        let prism = solid.as_prism()?;
+        Some(Flat::new(&solid, prism.base, prism.extrusion.normalize(), prism.extrusion.length()))
+    }
+
+    /// `operation` is named in the refusal of anything else.
+    pub fn of_sheet_or_prism(shape: &Shape, operation: &str) -> Result<Flat> {
+        if shape.kind() != MeshKind::Solid {
+            return Flat::of_sheet(shape, operation);
+        }
+        Flat::of_solid(shape).ok_or_else(|| {
+            let found = shape.type_name();
+            Error::new(format!("{operation} needs a flat sheet, a box or a prism, but this is a {found}"))
+                .with_hint("divide the sheet first, and shape its pieces afterwards")
+        })
     }
 
     /// Faces that look against `normal` are turned over.

@@ -49,24 +49,18 @@ impl Shape {
         Ok(pieces)
     }
 
-    fn flat_to_inset(&self) -> Result<Flat> {
+    pub(super) fn flat_to_inset(&self) -> Result<Flat> {
         if self.kind() != MeshKind::Solid {
             return Flat::of_sheet(self, "inset");
         }
-        let mut solid = self.clone();
-        if let Form::Mesh(mesh) = &self.form {
-            let mesh = Mesh { origins: Default::default(), ..Mesh::clone(mesh) };
-            solid = Shape { form: Form::Mesh(mesh.into()), ..solid }.simplest();
-        }
-        let prism = solid.as_prism().ok_or_else(|| {
+        Flat::of_solid(self).ok_or_else(|| {
             let hint = match self.form {
                 Form::Cylindrical(_) | Form::Spherical(_) => "for a round wall, use split(\"r\", {~1, thickness})",
                 _ => "inset the sheet or prism first, and shape its pieces afterwards",
             };
             let found = self.type_name();
             Error::new(format!("inset needs a flat sheet, a box or a prism, but this is a {found}")).with_hint(hint)
-        })?;
-        Ok(Flat::of_prism(&solid, prism))
+        })
     }
 
     /// A box or rect with room for an inside needs no skeleton.

@@ -1,8 +1,11 @@
 //! From sheets to walls, roofs and other solids.
 
+mod apart;
 mod corners;
+mod envelope;
 mod extrude;
 mod inset;
+mod loft;
 mod offset;
 mod path;
 mod roof;
@@ -11,10 +14,12 @@ mod side;
 mod sweep;
 mod thicken;
 mod tube;
+mod verge;
 
 use crate::number::LARGEST_LENGTH;
 use crate::{BooleanOp, Error, Frame, Number, Operands, Result, Shape};
 pub use corners::Corners;
+pub use roof::Pitch;
 pub use setback::Setback;
 
 fn combined(first: Shape, others: Vec<Shape>, op: BooleanOp) -> Result<Shape> {

@@ -1,4 +1,4 @@
-//! Hip, gable and shed roofs.
+//! Hip, gable, shed and pyramid roofs.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -7,88 +7,131 @@ use rustc_hash::FxHashMap;
 
 use super::check_length;
 use super::side::Side;
+use super::verge::with_gables_moved;
 use crate::angle::{ANGLE_EPSILON, unit_at};
 use crate::flat::{Flat, in_plan, sheet_of};
-use crate::planar::{Node, Polygon, Ring, Skeleton, close_cracks, drop_collinear, is_convex, ring_edges};
+use crate::planar::{Node, Polygon, Ring, Skeleton, clip, close_cracks, drop_collinear, extent, is_convex, ring_edges};
 use crate::{Axis, Error, Face, Form, Mesh, MeshKind, Number, Result, Shape};
 
 /// Directions and proportions that differ by less than this are tied.
 const TIE_EPSILON: f64 = 1e-9;
 
+/// How steep a roof is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Pitch {
+    /// That of its slopes, between 0 and π/2.
+    Angle(f64),
+    /// From its eaves to its highest point.
+    Height(f64),
+}
+
+impl Pitch {
+    fn check(self) -> Result<()> {
+        match self {
+            Pitch::Angle(angle) => slope_of(angle).map(drop),
+            Pitch::Height(height) if height > crate::tolerance(0.0) => Ok(()),
+            Pitch::Height(height) => {
+                Err(Error::new(format!("a roof's height must be above 0, but this one is {}", Number(height))))
+            }
+        }
+    }
+
+    /// The height at `run` from the eaves, of a roof whose highest point is at `longest_run`.
+    fn rise(self, longest_run: f64, tolerance: f64) -> Result<impl Fn(f64) -> f64> {
+        let (rise, per) = match self {
+            Pitch::Angle(angle) => (slope_of(angle)?, 1.0),
+            Pitch::Height(height) => (height, longest_run.max(f64::MIN_POSITIVE)),
+        };
+        check_height(longest_run / per * rise, tolerance)?;
+        Ok(move |run: f64| run / per * rise)
+    }
+}
+
 impl Shape {
     /// A solid whose slopes rise at `angle` from every side, once the outline is moved out by `overhang`.
     /// Fails unless this is a level sheet and the angle is between 0 and π/2.
     pub fn roof_hip(&self, angle: f64, overhang: f64) -> Result<Shape> {
-        self.roof("roofHip", angle, overhang, Eaves::hipped)
+        self.hip_roof(Pitch::Angle(angle), overhang)
     }
 
     /// As [`Shape::roof_hip`], but with upright ends.
     /// A forced `ridge` runs that way over any four-sided outline; on others, only such ridges end in gables.
     pub fn roof_gable(&self, angle: f64, overhang: f64, ridge: Option<Axis>) -> Result<Shape> {
-        if ridge == Some(Axis::Y) {
-            return Err(Error::new("a ridge runs along \"x\" or \"z\", not \"y\""));
-        }
-        self.roof("roofGable", angle, overhang, |eaves| eaves.gabled(ridge))
+        self.gable_roof(Pitch::Angle(angle), overhang, overhang, ridge)
     }
 
     /// A solid with one slope, which rises at `angle` from the front to the back. Fails as [`Shape::roof_hip`] does.
     pub fn roof_shed(&self, angle: f64) -> Result<Shape> {
+        self.shed_roof(Pitch::Angle(angle))
+    }
+
+    /// [`Shape::roof_hip`] at any pitch.
+    pub fn hip_roof(&self, pitch: Pitch, overhang: f64) -> Result<Shape> {
+        self.roof("roofHip", pitch, [overhang; 2], Eaves::hipped)
+    }
+
+    /// [`Shape::roof_gable`] at any pitch. It overhangs by `verge` at its gables.
+    pub fn gable_roof(&self, pitch: Pitch, overhang: f64, verge: f64, ridge: Option<Axis>) -> Result<Shape> {
+        if ridge == Some(Axis::Y) {
+            return Err(Error::new("a ridge runs along \"x\" or \"z\", not \"y\""));
+        }
+        if verge < overhang.min(0.0) {
+            return Err(Error::new(format!("a verge cannot be negative, but this one is {}", Number(verge))));
+        }
+        self.roof("roofGable", pitch, [overhang, verge], |eaves| eaves.gabled(ridge))
+    }
+
+    /// [`Shape::roof_shed`] at any pitch.
+    pub fn shed_roof(&self, pitch: Pitch) -> Result<Shape> {
         match self.form {
             Form::Rect { size, normal } if normal.axis == Axis::Y => {
-                let size = size.with_y(size.z * slope_of(angle)?);
-                check_height(size.y, self.tolerance())?;
+                pitch.check()?;
+                let size = size.with_y(pitch.rise(size.z, self.tolerance())?(size.z));
                 let frame = self.frame.moved_to(DVec3::Y * size.y / 2.0);
                 Ok(Shape { frame, form: Form::ramp(size, 0.0), tags: self.tags.clone() })
             }
-            _ => self.roof("roofShed", angle, 0.0, |eaves| Ok(eaves.shed())),
+            _ => self.roof("roofShed", pitch, [0.0; 2], |eaves| Ok(eaves.shed())),
         }
+    }
+
+    /// A solid with a triangle from every side to one apex. An angle is that of the steepest.
+    /// Fails as [`Shape::roof_hip`] does.
+    pub fn pyramid_roof(&self, pitch: Pitch, overhang: f64) -> Result<Shape> {
+        self.roof("roofPyramid", pitch, [overhang; 2], |eaves| Ok(eaves.pyramid()))
     }
 
     fn roof(
         &self,
         name: &str,
-        angle: f64,
-        overhang: f64,
+        pitch: Pitch,
+        [overhang, verge]: [f64; 2],
         surface: impl Fn(&Eaves) -> Result<RoofSurface>,
     ) -> Result<Shape> {
-        let slope = slope_of(angle)?;
+        pitch.check()?;
         check_length("an overhang", overhang)?;
+        check_length("an overhang", verge)?;
         if self.is_empty() {
             return Ok(self.clone());
         }
         let mut flat = self.level_flat(name)?;
-        let mut outline = flat.move_outline(overhang)?;
-        // A change of tags must not change the roof.
-        drop_collinear(&mut outline, flat.tolerance, |_| false);
-        // Slopes would bridge a crack that the base still had, and neither be flat nor cover it once.
-        for (edge, longer) in close_cracks(&mut outline) {
-            flat.edge_tags.copy(longer, edge);
-        }
-        let eaves = Eaves { sides: Side::all(&outline), outline, tolerance: flat.tolerance };
+        let eaves = Eaves::new(&mut flat, overhang)?;
         if eaves.sides.is_empty() {
             return Ok(Shape::new(self.frame, Form::Empty));
         }
-        let RoofSurface { nodes, faces, tops } = surface(&eaves)?;
-        check_height(nodes.iter().map(|node| node.time * slope).fold(0.0, f64::max), flat.tolerance)?;
-        let points = nodes.iter().map(|node| flat.unproject(node.point, node.time * slope)).collect();
-        let mut mesh = Mesh::new(MeshKind::Solid, points, tops);
-        let mut base = sheet_of(&eaves.outline).faces;
-        // Where the outline touches itself, the slopes start from one point for both.
-        let start =
-            |corner: u32| faces[corner as usize].first().copied().filter(|&start| start < corner).unwrap_or(corner);
-        for face in &mut base {
-            face.renumber(start);
-            face.reverse();
-        }
-        for (side, ring) in eaves.sides.iter().zip(faces).filter(|(_, ring)| ring.len() >= 3) {
-            mesh.faces.push(Face { tags: flat.edge_tags.along(side.ends), ..Face::new(ring) });
-        }
-        mesh.faces.extend(base);
-        Ok(Shape { tags: flat.tags, ..Shape::from_mesh(self.frame, mesh.compacted()) })
+        let surface = surface(&eaves)?;
+        let rise = pitch.rise(surface.nodes.iter().map(|node| node.time).fold(0.0, f64::max), flat.tolerance)?;
+        let mesh = eaves.solid(&flat, surface, |node| flat.unproject(node.point, rise(node.time))).0.compacted();
+        let roof = if (verge - overhang).abs() > flat.tolerance {
+            with_gables_moved(self.frame, mesh, flat.normal(), verge - overhang, flat.tolerance)?
+        } else {
+            Shape::from_mesh(self.frame, mesh)
+        };
+        Ok(Shape { tags: flat.tags, ..roof })
     }
 
     /// Facing up, in its own axes or else in the world's.
-    fn level_flat(&self, operation: &str) -> Result<Flat> {
+    pub(super) fn level_flat(&self, operation: &str) -> Result<Flat> {
         let (mesh, normal) = self.flat_sheet_mesh(operation)?;
         let up = [DVec3::Y, self.frame.axes.row(1)].into_iter().find(|up| up.cross(normal).length() <= TIE_EPSILON);
         let up = up.ok_or_else(|| {
@@ -99,7 +142,7 @@ impl Shape {
     }
 }
 
-fn slope_of(angle: f64) -> Result<f64> {
+pub(super) fn slope_of(angle: f64) -> Result<f64> {
     if (ANGLE_EPSILON..FRAC_PI_2 - ANGLE_EPSILON).contains(&angle) {
         let direction = unit_at(angle);
         // 45° is a little less than that as a number, which would show in every height.
@@ -107,11 +150,15 @@ fn slope_of(angle: f64) -> Result<f64> {
     }
     let degrees = Number(angle.to_degrees());
     let error = Error::new(format!("a roof's angle must be above 0deg and below 90deg, but this one is {degrees}deg"));
-    Err(if (2.0..90.0).contains(&angle) {
+    Err(with_degrees_hint(error, angle))
+}
+
+pub(super) fn with_degrees_hint(error: Error, angle: f64) -> Error {
+    if (2.0..=90.0).contains(&angle) {
         error.with_hint(format!("angles are radians; for degrees write {}deg", Number(angle)))
     } else {
         error
-    })
+    }
 }
 
 fn check_height(height: f64, tolerance: f64) -> Result<()> {
@@ -122,14 +169,14 @@ fn check_height(height: f64, tolerance: f64) -> Result<()> {
 }
 
 /// The outline that a roof stands on.
-struct Eaves {
+pub(super) struct Eaves {
     outline: Vec<Polygon>,
     sides: Vec<Side>,
     tolerance: f64,
 }
 
 /// A roof at 45°, without its base: a node's time is its height. The points of the outline come first.
-struct RoofSurface {
+pub(super) struct RoofSurface {
     nodes: Vec<Node>,
     /// What rises from each side.
     faces: Vec<Ring>,
@@ -138,7 +185,39 @@ struct RoofSurface {
 }
 
 impl Eaves {
-    fn hipped(&self) -> Result<RoofSurface> {
+    /// The outline of `flat` moved out by `overhang`. The tags of its edges move with it.
+    pub fn new(flat: &mut Flat, overhang: f64) -> Result<Eaves> {
+        let mut outline = flat.move_outline(overhang)?;
+        // A change of tags must not change the roof.
+        drop_collinear(&mut outline, flat.tolerance, |_| false);
+        // Slopes would bridge a crack that the base still had, and neither be flat nor cover it once.
+        for (edge, longer) in close_cracks(&mut outline) {
+            flat.edge_tags.copy(longer, edge);
+        }
+        Ok(Eaves { sides: Side::all(&outline), outline, tolerance: flat.tolerance })
+    }
+
+    /// The surface closed by its base, and the position of the base's first face. Those faces come last.
+    pub fn solid(&self, flat: &Flat, surface: RoofSurface, place: impl Fn(&Node) -> DVec3) -> (Mesh, usize) {
+        let RoofSurface { nodes, faces, tops } = surface;
+        let mut mesh = Mesh::new(MeshKind::Solid, nodes.iter().map(place).collect(), tops);
+        let mut base = sheet_of(&self.outline).faces;
+        // Where the outline touches itself, the slopes start from one point for both.
+        let start =
+            |corner: u32| faces[corner as usize].first().copied().filter(|&start| start < corner).unwrap_or(corner);
+        for face in &mut base {
+            face.renumber(start);
+            face.reverse();
+        }
+        for (side, ring) in self.sides.iter().zip(faces).filter(|(_, ring)| ring.len() >= 3) {
+            mesh.faces.push(Face { tags: flat.edge_tags.along(side.ends), ..Face::new(ring) });
+        }
+        let first = mesh.faces.len();
+        mesh.faces.extend(base);
+        (mesh, first)
+    }
+
+    pub fn hipped(&self) -> Result<RoofSurface> {
         let Skeleton { nodes, faces, .. } = Skeleton::inward(&self.outline, f64::INFINITY, self.tolerance)?;
         Ok(RoofSurface { nodes, faces, tops: Vec::new() })
     }
@@ -232,7 +311,39 @@ impl Eaves {
         RoofSurface { nodes, faces: self.sides.iter().enumerate().map(wall).collect(), tops }
     }
 
+    /// One for each part of the outline.
+    fn pyramid(&self) -> RoofSurface {
+        let (mut nodes, mut faces) = (self.corner_nodes(), Vec::new());
+        for part in &self.outline {
+            for at in faces.len()..faces.len() + part.edges().count() {
+                faces.push(Ring::from_slice(&[at, self.sides[at].next, nodes.len()].map(|node| node as u32)));
+            }
+            nodes.push(apex(part, self.tolerance));
+        }
+        RoofSurface { nodes, faces, tops: Vec::new() }
+    }
+
     fn corner_nodes(&self) -> Vec<Node> {
         self.sides.iter().map(|side| Node { point: side.ends[0], time: 0.0 }).collect()
     }
+}
+
+/// Over the centroid, or else over the middle of the kernel: the area from which every side can be seen.
+/// With no kernel some slopes are undercut wherever it stands, and its height goes by the mean width.
+fn apex(part: &Polygon, tolerance: f64) -> Node {
+    let depth = |[from, to]: [DVec2; 2], point: DVec2| (to - from).normalize_or_zero().perp_dot(point - from);
+    let over = |point: DVec2| {
+        let time = part.edges().map(|edge| depth(edge, point)).fold(f64::INFINITY, f64::min);
+        (time.is_finite() && time > tolerance).then_some(Node { point, time })
+    };
+    let kernel = || {
+        let (low, high) = extent(&part.outer);
+        let all = vec![low, low.with_x(high.x), high, low.with_y(high.y)];
+        Polygon::of_ring(part.edges().fold(all, |left, edge| clip(&left, tolerance, |point| depth(edge, point))))
+    };
+    let point = part.centroid();
+    // A centroid that barely sees a side would make that slope a wall, and the others nearly level.
+    let mean_width = 2.0 * part.area() / part.perimeter();
+    let clear = over(point).filter(|apex| is_convex(&part.outer) || apex.time > mean_width / 2.0);
+    clear.or_else(|| over(kernel().centroid())).unwrap_or(Node { point, time: mean_width })
 }

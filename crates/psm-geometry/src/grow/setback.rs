@@ -40,6 +40,12 @@ impl Shape {
     /// `chosen` has an entry for each of [`Shape::setback_edges`]. Strips have the axes of an inset's border.
     pub fn setback(&self, distance: f64, chosen: &[bool]) -> Result<Setback> {
         check_inward_distance("a setback", distance)?;
+        self.setback_each(&Vec::from_iter(chosen.iter().map(|&is_chosen| if is_chosen { distance } else { 0.0 })))
+    }
+
+    /// As [`Shape::setback`], with a distance for each edge. One of zero gives no strip.
+    pub fn setback_each(&self, distances: &[f64]) -> Result<Setback> {
+        distances.iter().try_for_each(|&distance| check_inward_distance("a setback", distance))?;
         let mut setback = Setback { strips: Vec::new(), inside: Vec::new() };
         if self.is_empty() {
             return Ok(setback);
@@ -48,8 +54,10 @@ impl Shape {
         let outline = flat.sides();
         let sides = Side::all(&outline);
         // A strip deeper than the sheet is long covers no more of it.
-        let distance = distance.min(2.0 * self.size().length());
-        let strips = Strips { sides: &sides, chosen: if distance > flat.tolerance { chosen } else { &[] }, distance };
+        let deepest = 2.0 * self.size().length();
+        let depth =
+            |at: usize| distances.get(at).filter(|&&own| own > flat.tolerance).map_or(0.0, |own| own.min(deepest));
+        let strips = Strips { sides: &sides, depths: (0..sides.len()).map(depth).collect() };
         for (owner, mut polygons) in strips.divide(&outline, flat.tolerance) {
             flat.drop_collinear(&mut polygons);
             if let Some(side) = sides.get(owner as usize) {
@@ -66,25 +74,21 @@ impl Shape {
 
 struct Strips<'a> {
     sides: &'a [Side],
-    chosen: &'a [bool],
-    distance: f64,
+    /// Zero for a side that has no strip.
+    depths: Vec<f64>,
 }
 
 impl Strips<'_> {
-    fn is_chosen(&self, side: usize) -> bool {
-        self.chosen.get(side) == Some(&true)
-    }
-
     /// The area of each strip by the index of its side, then the rest.
     fn divide(&self, outline: &[Polygon], tolerance: f64) -> impl Iterator<Item = (u32, Vec<Polygon>)> + use<> {
         // Operands below `count` are the strips, the next is the sheet, and then come the mitres of each strip.
         let count = self.sides.len() as u32;
         let mut edges: Vec<_> = outline.iter().flat_map(Polygon::edges).map(|edge| (count, edge)).collect();
-        for (at, side) in (0..).zip(self.sides).filter(|&(at, _)| self.is_chosen(at as usize)) {
-            let ([from, to], across) = (side.ends, side.inward() * self.distance);
+        for (at, side) in (0..).zip(self.sides).filter(|&(at, _)| self.depths[at as usize] > 0.0) {
+            let ([from, to], across) = (side.ends, side.inward() * self.depths[at as usize]);
             edges.extend(anticlockwise_edges([from, to, to + across, from + across]).map(|edge| (at, edge)));
             for is_start in [true, false] {
-                let (ring, is_given_up) = self.end(side, is_start);
+                let (ring, is_given_up) = self.end(at as usize, is_start);
                 let operand = if is_given_up { count + 1 + at } else { at };
                 edges.extend(anticlockwise_edges(ring).map(|edge| (operand, edge)));
             }
@@ -103,26 +107,38 @@ impl Strips<'_> {
     }
 
     /// What a strip adds beyond its square end, or (with `true`) what it gives up there to the next strip.
-    fn end(&self, side: &Side, is_start: bool) -> ([DVec2; 4], bool) {
+    fn end(&self, at: usize, is_start: bool) -> ([DVec2; 4], bool) {
+        let (side, distance) = (&self.sides[at], self.depths[at]);
         let (corner, onward, neighbour) =
             if is_start { (side.ends[0], -side.along, side.previous) } else { (side.ends[1], side.along, side.next) };
         let beyond = self.sides[neighbour].along * if is_start { -1.0 } else { 1.0 };
         let (sine, cosine) = (beyond.dot(side.inward()), beyond.dot(onward));
         let ring = |reach: f64, depth: f64| {
-            let at = |reach: f64, depth: f64| corner + (onward * reach + side.inward() * depth) * self.distance;
+            let at = |reach: f64, depth: f64| corner + (onward * reach + side.inward() * depth) * distance;
             [corner, at(0.0, 1.0), at(reach, 1.0), at(reach, depth)]
         };
-        if !self.is_chosen(neighbour) {
-            let meets = sine >= SINE_OF_SLIGHTEST_CORNER && cosine > 0.0;
-            return (ring(if meets { cosine / sine } else { 0.0 }, 1.0), false);
-        }
-        let half_tangent = (beyond - onward).length() / (beyond + onward).length();
-        if sine > 0.0 {
-            let reach = half_tangent.min(side.length() / self.distance);
-            (ring(-reach, if reach > 0.0 { reach / half_tangent } else { 1.0 }), true)
+        // From here on, lengths are in depths of this strip.
+        let other = self.depths[neighbour] / distance;
+        // How far past the corner the inner edges of the two strips meet.
+        let mitre = if other == 1.0 {
+            let half_tangent = (beyond - onward).length() / (beyond + onward).length();
+            if sine > 0.0 { -half_tangent } else { half_tangent }
+        } else {
+            (cosine - other) / sine.abs().max(1e-12) * if sine > 0.0 { 1.0 } else { -1.0 }
+        };
+        let cut_off = |reach: f64| ring(reach, if reach == 0.0 { 1.0 } else { reach / mitre });
+        if other == 0.0 || (sine > 0.0) == (mitre > 0.0) && mitre != 0.0 {
+            // This strip is the deeper by so much that the other ends against it.
+            let meets = sine >= SINE_OF_SLIGHTEST_CORNER && mitre > 0.0;
+            (ring(if meets { mitre } else { 0.0 }, 1.0), false)
+        } else if sine > 0.0 {
+            (cut_off(mitre.max(-side.length() / distance)), true)
+        } else if other * cosine > 1.0 {
+            // It runs on to the square end of a deeper strip.
+            (ring(-sine / cosine, 1.0), false)
         } else {
             // The mitre at a sharp notch is cut off, or it would take an area far from any edge.
-            (ring(half_tangent.min(1.0), half_tangent.max(1.0).recip()), false)
+            (cut_off(mitre.min(other.max(1.0))), false)
         }
     }
 }

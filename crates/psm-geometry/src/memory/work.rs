@@ -48,6 +48,8 @@ pub(crate) enum Algorithm {
     Stitching,
     Halving,
     Plan,
+    /// Dividing an outline into pieces; counted in its corners.
+    Outline,
     /// Counted in boxes.
     Index,
     /// Counted in the shapes on the second side of a boolean.
@@ -65,6 +67,7 @@ impl Algorithm {
             Algorithm::Stitching => 400,
             Algorithm::Halving => 140,
             Algorithm::Plan => 450,
+            Algorithm::Outline => 2000,
             Algorithm::Index => 200,
             Algorithm::Operands => 300,
         };

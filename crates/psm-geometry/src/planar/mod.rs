@@ -1,24 +1,31 @@
 //! Polygons in the plane. In plan, x is east and y is north.
 
+mod clip;
 mod collinear;
+mod convex_parts;
 mod cracks;
 mod delaunay;
 mod extent;
 mod hull;
+mod inscribed;
 mod noding;
 mod overlay;
 mod segments;
 mod skeleton;
 mod trace;
+mod trapezoids;
 mod triangulate;
 mod validate;
 
 use glam::DVec2;
 
+pub(crate) use clip::clip;
 pub(crate) use collinear::{drop_collinear, drop_repeats};
+pub(crate) use convex_parts::convex_parts;
 pub(crate) use cracks::close_cracks;
 pub use extent::extent;
 pub use hull::{Rectangle, smallest_rectangle};
+pub(crate) use inscribed::largest_rectangle;
 pub(crate) use overlay::Arrangement;
 pub use overlay::overlay;
 pub(crate) use segments::{SegmentIndex, distance_to_segment, orient2d};

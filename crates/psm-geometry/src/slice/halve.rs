@@ -11,7 +11,7 @@ use crate::{Axis, Face, Mesh, MeshKind, Tags};
 const HALVES: [Ordering; 2] = [Ordering::Less, Ordering::Greater];
 
 /// The parts below and above a coordinate. Those of a solid are closed by caps.
-pub(super) fn halve(mesh: Mesh, axis: Axis, at: f64, tolerance: f64) -> [Mesh; 2] {
+pub(crate) fn halve(mesh: Mesh, axis: Axis, at: f64, tolerance: f64) -> [Mesh; 2] {
     let _room = Algorithm::Halving.reserve(mesh.facet_count());
     let side = |height: f64| if (height - at).abs() <= tolerance { Ordering::Equal } else { height.total_cmp(&at) };
     let sides: Vec<Ordering> = mesh.points.iter().map(|point| side(point[axis.index()])).collect();

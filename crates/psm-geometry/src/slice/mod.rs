@@ -3,7 +3,7 @@
 mod halve;
 
 use crate::{Axis, Error, Form, Interval, Mesh, Prism, Result, Shape};
-use halve::halve;
+pub(crate) use halve::halve;
 
 impl Shape {
     /// The part within each of these ascending ranges of its own coordinates, possibly empty, cut by planes.

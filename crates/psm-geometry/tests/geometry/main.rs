@@ -1,4 +1,4 @@
-//! Seeded properties of division, booleans, edits, insets, sweeps and roofs.
+//! Seeded properties of division, booleans, edits, insets, lots, sweeps, lofts and roofs.
 
 #![expect(clippy::disallowed_methods, reason = "the number of seeds comes from the environment")]
 
@@ -6,6 +6,9 @@ mod booleans;
 mod chains;
 mod division;
 mod edits;
+mod envelopes;
+mod lofts;
+mod lots;
 mod offsets;
 mod outlines;
 mod roofs;
