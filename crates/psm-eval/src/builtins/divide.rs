@@ -1,10 +1,11 @@
 //! Operations that divide a shape. The machine runs them, since their pieces go on through the chain.
 
-use psm_geometry::{Axis, ComponentKind, Corners, DivisionAxis, Size};
+use psm_geometry::{Axis, ComponentKind, Corners, DivisionAxis, Selector, Size};
 
-use super::declare::{Array, builtins, words};
-use crate::failure::Result;
+use super::declare::{Array, FromValue, builtins, words};
+use crate::failure::{Failure, Result};
 use crate::machine::ir::ArmsOptions;
+use crate::value::Value;
 
 builtins!(
     /// Cuts from the low end. A size is a length or angle (`2`), a share (`25%`), or floating (`~1`); floating sizes
@@ -28,24 +29,41 @@ builtins!(
 
     /// With arms `{ selector: chain, … }`. Divides a flat sheet, a box or a prism into a `border` piece for each side
     /// and the `inside`. A border piece has x along its side and z outward. With `corners`, each corner goes whole to
-    /// the side that starts or ends there.
+    /// the side that starts or ends there, or is a piece `"apart"`, which the selector `corner` matches.
     #[example(
         r#"rules { mass :: I("box", {6, 1, 4}) inset(1) { border: wall., inside: void() room. }; }"#,
         r#"voids("room").volume() => 8"#
     )]
     #[operation(Arms, Inset)]
-    fn inset(d: f64, #[default(Corners::Mitred)] corners: Corners) -> Result<ArmsOptions> {
-        Ok(ArmsOptions { distance: d, corners, ..ArmsOptions::DEFAULT })
+    fn inset(d: f64, #[default(Joints(Some(Corners::Mitred)))] corners: Joints) -> Result<ArmsOptions> {
+        Ok(ArmsOptions { distance: d, corners: corners.0, ..ArmsOptions::DEFAULT })
     }
 
     /// With arms. Takes from a sheet the strips within `d` of the edges that an arm selects; `inside` is the rest.
+    /// A side that is named has a strip of its own depth, whether an arm selects it or not.
     #[example(
         r#"rules { lot :: I("rect", {20, 30}) setback(5) { front: yard., inside: plot. }; }"#,
         r#"terminals("plot").area() => 500"#
     )]
     #[operation(Arms, Setback)]
-    fn setback(d: f64) -> Result<ArmsOptions> {
-        Ok(ArmsOptions { distance: d, ..ArmsOptions::DEFAULT })
+    fn setback(
+        d: Option<f64>,
+        front: Option<f64>,
+        back: Option<f64>,
+        left: Option<f64>,
+        right: Option<f64>,
+        top: Option<f64>,
+        bottom: Option<f64>,
+    ) -> Result<ArmsOptions> {
+        use Selector::{Back, Bottom, Front, Left, Right, Top};
+        let sides = [(Front, front), (Back, back), (Left, left), (Right, right), (Top, top), (Bottom, bottom)];
+        let sides = sides.map(|(side, distance)| Some((side, distance?)));
+        if d.is_none() && sides == [None; 6] {
+            return Err(
+                Failure::new("`setback` needs a distance").hint("write setback(5), or setback(front: 3, back: 10)")
+            );
+        }
+        Ok(ArmsOptions { distance: d.unwrap_or(0.0), sides, ..ArmsOptions::DEFAULT })
     }
 
     /// With arms. Gives the faces, edges, edges of each face, or vertices to the first arm that selects them. With `=`
@@ -69,7 +87,21 @@ words!(DivisionAxis {
     "phi" => DivisionAxis::Phi,
 });
 
-words!(Corners { "mitred" => Corners::Mitred, "start" => Corners::Start, "end" => Corners::End });
+/// How the sides of an inset share its corners, unless those are pieces of their own.
+#[derive(Clone, Copy, PartialEq)]
+struct Joints(Option<Corners>);
+
+words!(Joints {
+    "mitred" => Joints(Some(Corners::Mitred)),
+    "start" => Joints(Some(Corners::Start)),
+    "end" => Joints(Some(Corners::End)),
+    "apart" => Joints(None),
+});
+
+/// For the `corners` of an `inset`.
+pub fn is_apart(word: &Value) -> bool {
+    Joints::from_value(word).is_ok_and(|joints| joints.0.is_none())
+}
 
 words!(ComponentKind {
     "f" => ComponentKind::Face,

@@ -15,6 +15,7 @@ mod field;
 mod grow;
 mod layout;
 mod lists;
+mod lots;
 mod mark;
 mod masonry;
 mod maths;
@@ -36,13 +37,15 @@ pub use booleans::is_union;
 pub use create::primitive_named;
 use declare::Entry;
 pub use declare::{Accepts, Action, Role};
+pub use divide::is_apart;
 pub use elements::element_kind;
 pub use messages::all_digits;
 
-const TOPICS: [(&str, &[Entry]); 17] = [
+const TOPICS: [(&str, &[Entry]); 18] = [
     ("Create and place", create::ENTRIES),
     ("Divide", divide::ENTRIES),
     ("Grow", grow::ENTRIES),
+    ("Lots", lots::ENTRIES),
     ("Edit", edit::ENTRIES),
     ("Mark", mark::ENTRIES),
     ("Members of a shape", members::ENTRIES),

@@ -24,6 +24,9 @@ impl<'m> Checker<'m> {
         if let Some((_, selector)) = Selector::NAMES.iter().find(|(word, _)| within.selector && *word == text) {
             return Typed::new(Expr::Selector(*selector), Type::BOOLEAN);
         }
+        if let Some(corner) = self.corner_selector(name) {
+            return corner;
+        }
         if let Some(variable) = self.variable(text) {
             return self.read(variable, name);
         }
@@ -71,6 +74,10 @@ impl<'m> Checker<'m> {
             "piece" | "scope" => (
                 format!("`{text}` has a meaning only inside a rule"),
                 "outside one, `myShape` is what the method received".into(),
+            ),
+            "corner" if within.selector => (
+                "`corner` is a selector only where corners are pieces of their own".into(),
+                "write inset(d, \"apart\")".into(),
             ),
             _ if grammar.functions.contains_key(text) || builtins::named(text).any(|one| one.is_function()) => {
                 (format!("`{text}` is a function, not a value"), format!("call it, as in `{text}(…)`"))

@@ -84,6 +84,7 @@ impl<'m> Checker<'m> {
                 Step::Modify(Arms { kind, options, call: bound.call, arms }.into())
             }
             (Action::Arms(kind, options), Some(StepBody::Arms(arms))) => {
+                self.note_corner_selectors(kind, &bound.call, arms);
                 let arms = self.arms(arms, needs);
                 return Some(Lowered::Ending(Arms { kind, options, call: bound.call, arms }.into()));
             }
@@ -138,7 +139,16 @@ impl<'m> Checker<'m> {
             },
             computed => Sizes::Computed(computed),
         };
-        Some(Division { axis, sizes, offset: bound.call.take(2), successors: None, length, span: bound.call.span })
+        let is_by_area = bound.builtin.name() == "splitArea";
+        Some(Division {
+            axis,
+            sizes,
+            offset: bound.call.take(2),
+            is_by_area,
+            successors: None,
+            length,
+            span: bound.call.span,
+        })
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Context<'m> {
     pub used_rules: FxHashSet<usize>,
     /// For each group of rules and the names of its parameters, the conditions so far.
     pub conditions: FxHashMap<(usize, Vec<String>), Conditions>,
+    /// Where the word `corner` stands as a selector.
+    pub corner_selectors: FxHashSet<Span>,
     pub within: Within,
 }
 

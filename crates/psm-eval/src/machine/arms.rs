@@ -29,13 +29,15 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn distribute(&mut self, arms: &'a Arms, here: &Here) -> Result<()> {
         let span = arms.call.span;
-        let ArmsOptions { components: kind, aligns, distance, corners } = self.arms_options(arms, here)?;
+        let options @ ArmsOptions { components: kind, aligns, distance, corners, .. } =
+            self.arms_options(arms, here)?;
         let (components, matching_arms) = if arms.kind == ArmsKind::Setback {
-            self.set_back(arms, distance, here)?
+            self.set_back(arms, &options, here)?
         } else {
             let _reservation = self.reserve_components(arms, kind, here);
-            let components = match arms.kind {
-                ArmsKind::Inset => here.shape.inset(distance, corners),
+            let components = match (arms.kind, corners) {
+                (ArmsKind::Inset, Some(corners)) => here.shape.inset(distance, corners),
+                (ArmsKind::Inset, None) => here.shape.inset_apart(distance),
                 _ => here.shape.components(kind, aligns, self.segments()),
             };
             let components = components.at(span)?;
@@ -87,11 +89,23 @@ impl<'a> Machine<'a> {
     }
 
     /// The arms choose among the edges first, and then among the parts of the inside.
-    fn set_back(&mut self, arms: &'a Arms, distance: f64, here: &Here) -> Result<(Vec<Component>, Vec<Option<usize>>)> {
+    fn set_back(
+        &mut self,
+        arms: &'a Arms,
+        options: &ArmsOptions,
+        here: &Here,
+    ) -> Result<(Vec<Component>, Vec<Option<usize>>)> {
+        let reservation = self.reserve_components(arms, options.components, here);
         let edges = here.shape.setback_edges().at(arms.call.span)?;
+        drop(reservation);
         let edge_arms = self.matching_arms(arms, &edges, here)?;
-        let chosen: Vec<_> = edge_arms.iter().map(Option::is_some).collect();
-        let setback = here.shape.setback(distance, &chosen).at(arms.call.span)?;
+        let distance = |(edge, arm): (&Component, &Option<usize>)| {
+            let own = options.sides.iter().flatten().find(|(side, _)| edge.selectors.contains(*side));
+            own.map(|&(_, distance)| distance).or(arm.map(|_| options.distance)).unwrap_or(0.0)
+        };
+        // The last has no edge. It is there to be refused if it is negative, even when no arm selects an edge.
+        let distances: Vec<_> = edges.iter().zip(&edge_arms).map(distance).chain([options.distance]).collect();
+        let setback = here.shape.setback_each(&distances).at(arms.call.span)?;
         let strips = setback.strips.into_iter();
         let (mut components, mut matching_arms): (Vec<_>, Vec<_>) = strips
             .map(|(edge, shape)| (Component { shape, selectors: edges[edge].selectors }, edge_arms[edge]))

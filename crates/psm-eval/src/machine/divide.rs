@@ -17,6 +17,8 @@ use crate::value::Value;
 /// Its places in the lists that a division by planes makes, and the least mesh.
 const BYTES_PER_CUT_PIECE: usize = 1500;
 
+pub(super) const REST_HINT: &str = "a floating size such as ~1 takes up the rest; send it to `nil` to drop it";
+
 impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn divide(&mut self, division: &'a Division, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
@@ -30,6 +32,10 @@ impl<'a> Machine<'a> {
         let sizes = self.sizes(&division.sizes, &mut computed, here)?;
         if let Some(successors) = division.successors.filter(|&successors| successors != sizes.len()) {
             return Err(successor_mismatch(span, sizes.len(), "size", successors).into());
+        }
+        if division.is_by_area {
+            let siblings = Siblings { chain, next, here, random: self.random.rewound(), count: 0 };
+            return self.divide_by_area(axis, sizes, span, &siblings);
         }
         let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
         // Borrowed where it lies, since moving it would cost more than making it.
@@ -53,7 +59,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn divide_any(
+    pub(super) fn divide_any(
         &mut self,
         plan: &geometry::Division,
         axis: DivisionAxis,
@@ -152,6 +158,5 @@ fn shortfall_warning(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic
         false => format!("{} m", Number(amount)),
     };
     let message = format!("these sizes cover {} of {}, so the rest is dropped", shown(covered), shown(whole));
-    Diagnostic::warning(None, message)
-        .with_hint("a floating size such as ~1 takes up the rest; send it to `nil` to drop it")
+    Diagnostic::warning(None, message).with_hint(REST_HINT)
 }

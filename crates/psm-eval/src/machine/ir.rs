@@ -433,6 +433,8 @@ pub struct Division {
     pub sizes: Sizes,
     /// Present for a `repeat`.
     pub offset: Option<Expr>,
+    /// For a `splitArea`.
+    pub is_by_area: bool,
     /// How many successors there are, if there must be one for each size.
     pub successors: Option<usize>,
     /// Where a size has a length's unit, which is wrong if the axis turns out to be an angle.
@@ -496,12 +498,15 @@ pub struct ArmsOptions {
     pub components: ComponentKind,
     pub aligns: bool,
     pub distance: f64,
-    pub corners: Corners,
+    /// Missing if they are pieces of their own.
+    pub corners: Option<Corners>,
+    /// For a `setback`, the sides that have a distance of their own.
+    pub sides: [Option<(Selector, f64)>; 6],
 }
 
 impl ArmsOptions {
     pub const DEFAULT: ArmsOptions =
-        ArmsOptions { components: ComponentKind::Face, aligns: true, distance: 0.0, corners: Corners::Mitred };
+        ArmsOptions { components: ComponentKind::Face, aligns: true, distance: 0.0, corners: None, sides: [None; 6] };
 }
 
 impl Arms {

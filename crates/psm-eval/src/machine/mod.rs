@@ -3,6 +3,7 @@
 //! [`ir`] is its instruction set, which holds each built-in as a pointer to a function of a [`Call`]. Start with `call`,
 //! which applies rules and methods, and `chain`, which runs their operations. `siblings` and `fork` share out work.
 
+mod areas;
 mod arms;
 mod cache;
 mod call;

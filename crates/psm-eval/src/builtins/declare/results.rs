@@ -88,6 +88,8 @@ impl<T: Into<Value>> From<IfUsed<T>> for Value {
 /// The pieces of an operation with a first successor and an optional second.
 pub enum Parts {
     Both([Vec<Shape>; 2]),
+    /// There is nothing for a second successor.
+    Only(Vec<Shape>),
     /// The second successor, if there is one, gets what these leave of the subject.
     AndRemainder(Vec<Shape>),
 }
@@ -96,13 +98,17 @@ impl Parts {
     pub fn into_pieces(self, call: &Call, wants_rest: bool) -> Result<[Vec<Shape>; 2]> {
         Ok(match self {
             Parts::Both(pieces) => pieces,
+            Parts::Only(_) if wants_rest => {
+                return Err(Failure::new("this takes one successor, for all its pieces")
+                    .hint("a rule's conditions can tell them apart, as by scope.index or scope.area()"));
+            }
             Parts::AndRemainder(first) if wants_rest => {
                 let operands = Operands::new(first.clone(), call.machine.segments());
                 let left =
                     operands.apply(call.subject, BooleanOp::Subtract, None)?.unwrap_or_else(|| call.subject.clone());
                 [first, if left.is_empty() { Vec::new() } else { vec![left] }]
             }
-            Parts::AndRemainder(first) => [first, Vec::new()],
+            Parts::AndRemainder(first) | Parts::Only(first) => [first, Vec::new()],
         })
     }
 }
