@@ -48,7 +48,8 @@ builtins!(
     fn loft(context: &mut Context, sheets: Vec<ShapeRef>) -> Result<FreeShape> {
         context.spend(100 * sheets.len())?;
         drop(memory::reserve(sheets.len(), size_of::<Shape>(), Need::Shapes));
-        let solid = Shape::loft(&Vec::from_iter(sheets.iter().map(|sheet| context.geometry(sheet).into_owned())))?;
+        let shapes: Vec<_> = sheets.iter().map(|sheet| context.geometry(sheet).into_owned()).collect();
+        let solid = Shape::loft(&shapes, context.segments())?;
         Ok(context.free_shape(solid, &sheets[0]))
     }
 

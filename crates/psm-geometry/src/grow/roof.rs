@@ -120,7 +120,8 @@ impl Shape {
             return Ok(Shape::new(self.frame, Form::Empty));
         }
         let surface = surface(&eaves)?;
-        let rise = pitch.rise(surface.nodes.iter().map(|node| node.time).fold(0.0, f64::max), flat.tolerance)?;
+        let runs = surface.faces.iter().flatten().map(|&node| surface.nodes[node as usize].time);
+        let rise = pitch.rise(runs.fold(0.0, f64::max), flat.tolerance)?;
         let mesh = eaves.solid(&flat, surface, |node| flat.unproject(node.point, rise(node.time))).0.compacted();
         let roof = if (verge - overhang).abs() > flat.tolerance {
             with_gables_moved(self.frame, mesh, flat.normal(), verge - overhang, flat.tolerance)?

@@ -22,7 +22,10 @@ pub(super) fn with_gables_moved(frame: Frame, roof: Mesh, up: DVec3, outward: f6
             ref all @ [_, _, _] => all.iter().copied().find(|other| !corners.contains(other)),
             _ => None,
         });
-        is_upright.then_some(Gable { corners, rails: [a?, b?, c?], shift: roof.normal(face) * outward })
+        let (rails, normal) = ([a?, b?, c?], roof.normal(face));
+        // A triangle that the roof goes on past is a step in it, not an end.
+        let is_end = rails.iter().all(|&rail| normal.dot(roof.point(corners[0]) - roof.point(rail)) > tolerance);
+        (is_upright && is_end).then_some(Gable { corners, rails, shift: normal * outward })
     });
     let gables: Vec<Gable> = gables.collect();
     let mut moved = roof.clone();
@@ -55,9 +58,6 @@ impl Gable {
         let places = self.corners.map(|corner| points[corner as usize]);
         let rails = [0, 1, 2].map(|at| places[at] - points[self.rails[at] as usize]);
         let steps = rails.map(|rail| rail * (self.shift.length_squared() / rail.dot(self.shift)));
-        if !steps.iter().all(|step| step.is_finite()) {
-            return;
-        }
         let mut fraction: f64 = 1.0;
         for (at, next) in [(0, 1), (1, 2), (2, 0)] {
             fraction = fraction.min(MITRE_LIMIT * self.shift.length() / steps[at].length());

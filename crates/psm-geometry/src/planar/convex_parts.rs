@@ -13,7 +13,7 @@ use super::{Polygon, SegmentIndex, distance_to_segment, extent, trace};
 pub(crate) fn convex_parts(parts: &[Polygon], tolerance: f64) -> Vec<Polygon> {
     let mut graph = Graph::new(parts, tolerance);
     for corner in 0..graph.points.len() as u32 {
-        let hits = graph.headings(corner).into_iter().filter_map(|heading| graph.first_hit(corner, heading));
+        let hits = graph.headings(corner).into_iter().filter_map(|heading| graph.shoot(corner, heading));
         if let Some(hit) = hits.reduce(|best, hit| if hit.distance < best.distance - tolerance { hit } else { best }) {
             graph.cut(corner, hit);
         }
@@ -98,6 +98,18 @@ impl Graph {
             }
         }
         headings
+    }
+
+    /// A cut that ends at a point just beside its heading is aimed again, since it may now graze a nearer one.
+    fn shoot(&self, corner: u32, heading: DVec2) -> Option<Hit> {
+        let mut hit = self.first_hit(corner, heading)?;
+        while let Target::Point(end) = hit.target
+            && let Some(nearer) = self.first_hit(corner, (self.point(end) - self.point(corner)).normalize())
+            && nearer.distance < hit.distance - self.tolerance
+        {
+            hit = nearer;
+        }
+        Some(hit)
     }
 
     fn first_hit(&self, corner: u32, heading: DVec2) -> Option<Hit> {

@@ -25,7 +25,7 @@ fn regular(count: u32, radius: f64) -> Polygon {
 
 #[track_caller]
 fn loft(sheets: &[Shape], case: &str) -> Shape {
-    Shape::loft(sheets).unwrap_or_else(|error| panic!("{case}: {error}"))
+    Shape::loft(sheets, SEGMENTS).unwrap_or_else(|error| panic!("{case}: {error}"))
 }
 
 #[test]

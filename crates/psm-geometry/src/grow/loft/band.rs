@@ -8,48 +8,24 @@ use crate::grow::path::{is_reversal, parallel_transport};
 use crate::planar::{Polygon, ring_edges};
 use crate::{Face, Tags};
 
-/// Its points are numbered through the lower section, the upper one, and then its own.
-pub(super) struct Band {
-    pub faces: Vec<Face>,
-    /// One for each twisted quadrilateral.
-    pub centres: Vec<DVec3>,
-}
-
-impl Band {
-    pub fn new(lower: &Section, upper: &Section, method: Method, tolerance: f64) -> Band {
-        let plans = plans(lower, upper);
-        let points = [&lower.points[..], &upper.points].concat();
-        let mut band = Band { faces: Vec::new(), centres: Vec::new() };
-        for (ring, partner) in partners(&plans).into_iter().enumerate() {
-            let (own, other, first_face) = (lower.rings[ring].start, upper.rings[partner].start, band.faces.len());
-            for [[a, d], [b, c]] in ring_edges(&rungs(&plans[0][ring], &plans[1][partner], method)) {
-                let lower_tags = if a == b { &Tags::NONE } else { &lower.tags[own + a] };
-                let tags = lower_tags.union(if c == d { &Tags::NONE } else { &upper.tags[other + d] });
-                let above = lower.points.len() + other;
-                let mut face = Face { tags, ..Face::new([own + a, own + b, above + c, above + d].map(|at| at as u32)) };
-                face.outer.dedup();
-                band.add(face, &points, tolerance);
-            }
+/// Triangles and quadrilaterals, which may be twisted, over the points of the lower section and then of the upper.
+pub(super) fn band(lower: &Section, upper: &Section, method: Method) -> Vec<Face> {
+    let (plans, mut faces) = (plans(lower, upper), Vec::new());
+    for (ring, partner) in partners(&plans).into_iter().enumerate() {
+        let (own, other) = (lower.rings[ring].start, upper.rings[partner].start);
+        let above = lower.points.len() + other;
+        for [[a, d], [b, c]] in ring_edges(&rungs(&plans[0][ring], &plans[1][partner], method)) {
+            let lower_tags = if a == b { &Tags::NONE } else { &lower.tags[own + a] };
+            let tags = lower_tags.union(if c == d { &Tags::NONE } else { &upper.tags[other + d] });
+            let mut face = Face { tags, ..Face::new([own + a, own + b, above + c, above + d].map(|at| at as u32)) };
+            face.outer.dedup();
             if ring > 0 {
-                band.faces[first_face..].iter_mut().for_each(Face::reverse);
+                face.reverse();
             }
+            faces.push(face);
         }
-        band
     }
-
-    /// A twisted quadrilateral becomes four triangles about its middle. They enclose just what the ruled surface does,
-    /// whereas two would bulge or cave in.
-    fn add(&mut self, face: Face, points: &[DVec3], tolerance: f64) {
-        let [a, b, c, d] = face.outer[..] else { return self.faces.push(face) };
-        let [a, b, c, d] = [a, b, c, d].map(|corner| points[corner as usize]);
-        if (c - a).cross(d - b).try_normalize().is_some_and(|normal| normal.dot(b - a).abs() <= tolerance) {
-            return self.faces.push(face);
-        }
-        let centre = (points.len() + self.centres.len()) as u32;
-        self.centres.push((a + b + c + d) / 4.0);
-        let triangle = |[from, to]: [u32; 2]| Face { tags: face.tags.clone(), ..Face::new([from, to, centre]) };
-        self.faces.extend(face.edges().map(triangle));
-    }
+    faces
 }
 
 /// The rings of both about their centres, once the upper has been tilted to lie as the lower does.

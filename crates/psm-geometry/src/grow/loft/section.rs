@@ -25,7 +25,16 @@ pub(super) struct Section {
 impl Section {
     /// In the coordinates of `frame`.
     pub fn all(sheets: &[Shape], frame: &Frame, tolerance: f64) -> Result<Vec<Section>> {
-        let sections = (1..).zip(sheets).map(|(number, sheet)| Section::new(sheet, number, frame));
+        let flats = (1..).zip(sheets).map(|(number, sheet)| flat(sheet, number)).collect::<Result<Vec<_>>>()?;
+        let count = |outline: &Vec<Polygon>| outline.iter().flat_map(Polygon::rings).map(<[_]>::len).sum::<usize>();
+        let are_even = |outlines: &Vec<Vec<Polygon>>| outlines.iter().all(|one| count(one) == count(&outlines[0]));
+        let mut outlines: Vec<_> = flats.iter().map(Flat::sides).collect();
+        // Points along a straight side are corners too, if with them all the sheets have as many.
+        if !are_even(&outlines) {
+            outlines = Some(flats.iter().map(Flat::outline).collect()).filter(are_even).unwrap_or(outlines);
+        }
+        let sections = (1..).zip(flats.iter().zip(outlines));
+        let sections = sections.map(|(number, (flat, outline))| Section::new(flat, outline, number, frame));
         let mut sections = sections.collect::<Result<Vec<_>>>()?;
         for at in 1..sections.len() {
             let [lower, upper] = &mut sections[at - 1..=at] else { continue };
@@ -48,29 +57,18 @@ impl Section {
         Ok(sections)
     }
 
-    fn new(sheet: &Shape, number: usize, frame: &Frame) -> Result<Section> {
-        let refusal = |fault: String, hint| Error::new(format!("sheet {number} of this loft {fault}")).with_hint(hint);
-        if sheet.kind() != MeshKind::Sheet {
-            let found = match sheet.kind() {
-                _ if sheet.is_empty() => "is empty".to_string(),
-                MeshKind::Solid => format!("is a solid {}", sheet.type_name()),
-                _ => "is an edge or a vertex".to_string(),
-            };
-            return Err(refusal(found, "make a sheet with I(\"rect\", …) or I(\"polygon\", …), or take a plan()"));
-        }
-        let bent = || refusal("is bent or has no area".into(), "a loft goes through flat sheets");
-        let flat = Flat::of_sheet(sheet, "loft").map_err(|_| bent())?;
-        let mut outline = flat.sides();
+    fn new(flat: &Flat, mut outline: Vec<Polygon>, number: usize, frame: &Frame) -> Result<Section> {
         if outline.len() > 1 {
-            return Err(refusal(format!("has {} separate parts", outline.len()), "loft each part by itself"));
+            return Err(refusal(number, &format!("has {} separate parts", outline.len()), "loft each part by itself"));
         }
-        let mut polygon = outline.pop().filter(|polygon| polygon.outer.len() >= 3).ok_or_else(bent)?;
+        let mut polygon = outline.pop().filter(|polygon| polygon.outer.len() >= 3).ok_or_else(|| not_flat(number))?;
         let count: usize = polygon.rings().map(<[_]>::len).sum();
         if count > MAX_SIDES {
-            return Err(refusal(format!("has {count} sides, and the limit is {MAX_SIDES}"), "give it fewer points"));
+            let fault = format!("has {count} sides, and the limit is {MAX_SIDES}");
+            return Err(refusal(number, &fault, "give it fewer points"));
         }
         polygon.holes.iter_mut().for_each(|hole| hole.reverse());
-        let place = sheet.frame.relative_to(frame);
+        let place = flat.frame.relative_to(frame);
         let placed = |point| place.to_world(flat.unproject(point, 0.0));
         let centre = placed(Polygon::of_ring(polygon.outer.iter().copied()).centroid());
         let normal = place.axes * flat.normal() * if place.is_mirrored() { -1.0 } else { 1.0 };
@@ -124,4 +122,22 @@ impl Section {
         let holes = self.rings[1..].iter().map(|hole| numbers(hole).rev().collect()).collect();
         Face { holes, ..Face::new(numbers(&self.rings[0])) }
     }
+}
+
+fn flat(sheet: &Shape, number: usize) -> Result<Flat> {
+    let found = match sheet.kind() {
+        MeshKind::Sheet => return Flat::of_sheet(sheet, "loft").map_err(|_| not_flat(number)),
+        _ if sheet.is_empty() => "is empty".to_string(),
+        MeshKind::Solid => format!("is a solid {}", sheet.type_name()),
+        _ => "is an edge or a vertex".to_string(),
+    };
+    Err(refusal(number, &found, "make a sheet with I(\"rect\", …) or I(\"polygon\", …), or take a plan()"))
+}
+
+fn not_flat(number: usize) -> Error {
+    refusal(number, "is bent or has no area", "a loft goes through flat sheets")
+}
+
+fn refusal(number: usize, fault: &str, hint: &str) -> Error {
+    Error::new(format!("sheet {number} of this loft {fault}")).with_hint(hint)
 }
