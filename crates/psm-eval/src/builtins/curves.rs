@@ -79,7 +79,7 @@ builtins!(
         r#"rules { fence :: I("box", {1, 2, 0.1}) along(polyline({{0, 0}, {6, 0}, {6, 4}}), {~2}) panel.; }"#,
         r#"solids("panel").length => 5"#
     )]
-    #[operation(Along)]
+    #[operation(Divide, Curve)]
     fn along(curve: &Curve, sizes: Array<Size>, #[default(0.0)] offset: f64) {}
 );
 

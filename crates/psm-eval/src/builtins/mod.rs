@@ -17,6 +17,7 @@ mod field;
 mod grow;
 mod layout;
 mod lists;
+mod lots;
 mod mark;
 mod masonry;
 mod maths;
@@ -43,6 +44,7 @@ pub use booleans::is_union;
 pub use create::primitive_named;
 use declare::Entry;
 pub use declare::{Accepts, Action, Role};
+pub use divide::is_apart;
 pub use messages::all_digits;
 
 const TOPICS: &[(&str, &[Entry])] = &[
@@ -50,6 +52,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Create and place", place::ENTRIES),
     ("Divide", divide::ENTRIES),
     ("Grow", grow::ENTRIES),
+    ("Lots", lots::ENTRIES),
     ("Edit", edit::ENTRIES),
     ("Mark", mark::ENTRIES),
     ("Members of a shape", members::ENTRIES),

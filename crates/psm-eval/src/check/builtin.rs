@@ -183,7 +183,7 @@ impl<'m> Checker<'m> {
             bound.call.arguments.push((first + position, value));
         }
         // Any other built-in fills in its defaults when it is called.
-        if let Action::Divide | Action::Along = builtin.entry.action {
+        if let Action::Divide(_) = builtin.entry.action {
             let left_out = signature.parameters.iter().enumerate().filter(|(at, _)| !positions.contains(at));
             let defaults = left_out.filter_map(|(at, one)| Some((at, Expr::Number(one.default?().parse().ok()?))));
             bound.call.arguments.extend(defaults);

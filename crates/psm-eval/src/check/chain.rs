@@ -7,7 +7,7 @@ use super::needs::Needs;
 use super::operations::Link;
 use super::scope::Within;
 use super::sequence::{Lowered, Sequence};
-use crate::machine::ir::{Arm, Chain, Ending, Operation, Sizes, Step};
+use crate::machine::ir::{Arm, Chain, Ending, Operation, Step};
 use crate::messages::successor_mismatch;
 
 impl<'m> Checker<'m> {
@@ -115,8 +115,8 @@ impl<'m> Checker<'m> {
             return if chains[0].operations.is_empty() { chains.remove(0).ending } else { Ending::Copies(chains) };
         }
         let mismatch = match operations.iter_mut().rfind(|operation| !matches!(operation, Operation::Step(_))) {
-            Some(Operation::Divide(division) | Operation::Along(division)) => {
-                division.successors = Some(count).filter(|_| !matches!(division.sizes, Sizes::Constant(_)));
+            Some(Operation::Divide(division)) => {
+                division.successors = Some(count);
                 let sizes = division.size_count.unwrap_or(count);
                 (sizes != count).then(|| successor_mismatch(division.span, sizes, "size", count))
             }

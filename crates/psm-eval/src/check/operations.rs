@@ -11,7 +11,7 @@ use super::sequence::Lowered;
 use crate::builtins::{self, Action, primitive_named};
 use crate::failure::Failure;
 use crate::machine::ir::{
-    Arms, ArmsKind, Creation, Division, Expr, Mark, NewForm, Operation, Parts, Reshape, Sizes, Step,
+    Arms, ArmsKind, Creation, Division, Expr, Mark, Measure, NewForm, Operation, Parts, Reshape, Sizes, Step,
 };
 use crate::types::Type;
 use crate::value::Value;
@@ -57,8 +57,9 @@ impl<'m> Checker<'m> {
         }
         let step = match (bound.builtin.entry.action, &written.body) {
             (Action::Motion(act), _) => return Some(Link::Lowered(Lowered::Motion(Step::Reshape(act, bound.call)))),
-            (Action::Divide, _) => return Some(Operation::Divide(self.division(bound)?.into()).into()),
-            (Action::Along, _) => return Some(Operation::Along(self.division(bound)?.into()).into()),
+            (Action::Divide(measure), _) => {
+                return Some(Operation::Divide(self.division(bound, measure)?.into()).into());
+            }
             (Action::Parts(make), _) => {
                 return Some(Operation::Parts(Parts { make, call: bound.call, wants_rest: false }).into());
             }
@@ -97,6 +98,7 @@ impl<'m> Checker<'m> {
                 Step::Modify(Arms { kind, options, call: bound.call, arms }.into())
             }
             (Action::Arms(kind, options), Some(StepBody::Arms(arms))) => {
+                self.note_corner_selectors(kind, &bound.call, arms);
                 let arms = self.arms(arms, needs);
                 return Some(Link::Arms(Arms { kind, options, call: bound.call, arms }.into()));
             }
@@ -134,7 +136,7 @@ impl<'m> Checker<'m> {
         Some(NewForm::Known(primitive, values))
     }
 
-    fn division(&mut self, mut bound: Bound<'m>) -> Option<Division> {
+    fn division(&mut self, mut bound: Bound<'m>, measure: Measure) -> Option<Division> {
         let (axis, amounts) = (bound.call.take(0)?, [bound.source(1), bound.source(2)]);
         let mut length = None;
         match axis {
@@ -142,7 +144,7 @@ impl<'m> Checker<'m> {
                 amounts.iter().flatten().for_each(|amount| self.check_angle(amount))
             }
             Expr::Number(_) => {}
-            _ if let Action::Along = bound.builtin.entry.action => {}
+            _ if measure != Measure::Length => {}
             _ => length = amounts.iter().flatten().find_map(|amount| first_length(amount)),
         }
         let size_count = amounts[0].and_then(|sizes| self.size_count(sizes));
@@ -157,6 +159,7 @@ impl<'m> Checker<'m> {
             axis,
             sizes,
             size_count,
+            measure,
             offset: bound.call.take(2),
             successors: None,
             length,

@@ -14,7 +14,6 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn along(&mut self, division: &'a Division, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
         let span = division.span;
-        self.check_stack(span)?;
         let curve = self.value(&division.axis, here)?;
         let curve: &Curve = curve.object().ok_or_else(|| self.no_value_yet(span))?;
         let length = curve.length();

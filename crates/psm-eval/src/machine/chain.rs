@@ -100,7 +100,6 @@ impl<'a> Machine<'a> {
                 Operation::Step(Step::Mark(mark)) => here.style = self.mark(mark, here)?,
                 Operation::Step(_) => return self.reshaping_steps(chain, at, slot, here),
                 Operation::Divide(division) => return self.divide(division, chain, at + 1, here),
-                Operation::Along(division) => return self.along(division, chain, at + 1, here),
                 Operation::Several(steps) => return self.several(steps, chain, at + 1, here),
                 Operation::Parts(parts) => return self.parts(parts, chain, at + 1, here),
             }

@@ -1,10 +1,12 @@
 //! The operations that make several pieces, each of which goes through the rest of the chain.
 
+use std::ops::Range;
+
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{self as geometry, Axis, DivisionAxis, Form, Number, Piece, Size};
 use psm_syntax::{Diagnostic, Span};
 
-use super::ir::{Chain, Division, Expr, Parts, Sizes};
+use super::ir::{Chain, Division, Expr, Measure, Parts, Sizes};
 use super::random::Branch;
 use super::siblings::Siblings;
 use super::{Here, Machine};
@@ -15,11 +17,18 @@ use crate::value::{SizeList, misplaced_group};
 /// Its places in the lists that a division by planes makes, and the least mesh.
 const BYTES_PER_CUT_PIECE: usize = 1500;
 
+pub(super) const REST_HINT: &str = "a floating size such as ~1 takes up the rest; send it to `nil` to drop it";
+
 impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn divide(&mut self, division: &'a Division, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
         let span = division.span;
         self.check_stack(span)?;
+        match division.measure {
+            Measure::Length => {}
+            Measure::Area => return self.divide_by_area(division, chain, next, here),
+            Measure::Curve => return self.along(division, chain, next, here),
+        }
         let axis = Division::AXES[usize::from(self.number(&division.axis, here)? as u8)];
         if let Some(length) = division.length.filter(|_| axis.is_angle()) {
             return Err(length_as_angle(length).into());
@@ -44,7 +53,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn divide_any(
+    pub(super) fn divide_any(
         &mut self,
         plan: &geometry::Division,
         axis: DivisionAxis,
@@ -69,12 +78,30 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(super) fn lay_out(&mut self, division: &'a Division, plan: &mut geometry::Division, here: &Here) -> Result<()> {
         let (span, mut computed) = (division.span, SizeList::default());
-        let sizes = match &division.sizes {
-            Sizes::Constant(sizes) => sizes,
-            Sizes::Computed(array) => {
-                self.value(array, here)?.with_members(|members| computed.extend(members));
-                &computed.sizes[..]
-            }
+        let (sizes, groups) = self.sizes(division, &mut computed, here)?;
+        let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
+        match (groups, offset) {
+            ([], _) => plan.lay_out(sizes, offset).at(span)?,
+            (groups, None) => plan.lay_out_groups(sizes, groups, self.job.shape_budget).at(span)?,
+            (_, Some(_)) => return Err(misplaced_group().at(span)),
+        }
+        self.check_shape_budget(plan.planned_count(), span)
+    }
+
+    /// With the groups among them. Those that are not constant are put into `computed`, which starts empty.
+    #[inline(always)]
+    pub(super) fn sizes<'s>(
+        &mut self,
+        division: &'a Division,
+        computed: &'s mut SizeList,
+        here: &Here,
+    ) -> Result<(&'s [Size], &'s [Range<usize>])>
+    where
+        'a: 's,
+    {
+        match &division.sizes {
+            Sizes::Constant(sizes) => return Ok((sizes, &[])),
+            Sizes::Computed(array) => self.value(array, here)?.with_members(|members| computed.extend(members)),
             Sizes::Listed(items) => {
                 for item in items {
                     match item {
@@ -86,19 +113,12 @@ impl<'a> Machine<'a> {
                         _ => computed.push(&self.value(item, here)?),
                     }
                 }
-                &computed.sizes[..]
             }
-        };
-        if let Some(successors) = division.successors.filter(|&successors| successors != sizes.len()) {
-            return Err(successor_mismatch(span, sizes.len(), "size", successors).into());
         }
-        let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
-        match (&computed.groups[..], offset) {
-            ([], _) => plan.lay_out(sizes, offset).at(span)?,
-            (groups, None) => plan.lay_out_groups(sizes, groups, self.job.shape_budget).at(span)?,
-            (_, Some(_)) => return Err(misplaced_group().at(span)),
+        match division.successors.filter(|&successors| successors != computed.sizes.len()) {
+            Some(successors) => Err(successor_mismatch(division.span, computed.sizes.len(), "size", successors).into()),
+            None => Ok((&computed.sizes, &computed.groups)),
         }
-        self.check_shape_budget(plan.planned_count(), span)
     }
 
     #[inline(never)]
@@ -122,6 +142,5 @@ fn shortfall_warning(axis: DivisionAxis, covered: f64, whole: f64) -> Diagnostic
         false => format!("{} m", Number(amount)),
     };
     let message = format!("these sizes cover {} of {}, so the rest is dropped", shown(covered), shown(whole));
-    Diagnostic::warning(None, message)
-        .with_hint("a floating size such as ~1 takes up the rest; send it to `nil` to drop it")
+    Diagnostic::warning(None, message).with_hint(REST_HINT)
 }

@@ -369,8 +369,6 @@ pub enum Operation {
     /// Two or more `I`s, with the steps between and after them.
     Several(Vec<Step>),
     Divide(Box<Division>),
-    /// Its axis is a curve.
-    Along(Box<Division>),
     Parts(Parts),
 }
 
@@ -470,11 +468,22 @@ pub struct Division {
     pub size_count: Option<usize>,
     /// Present for a `repeat`.
     pub offset: Option<Expr>,
+    pub measure: Measure,
     /// How many successors there are, if there must be one for each size.
     pub successors: Option<usize>,
     /// Where a size has a length's unit, which is wrong if the axis turns out to be an angle.
     pub length: Option<Span>,
     pub span: Span,
+}
+
+/// What the sizes of a division are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Or angles, on an axis of the shape.
+    Length,
+    Area,
+    /// Distances along a curve.
+    Curve,
 }
 
 impl Division {
@@ -551,12 +560,15 @@ pub struct ArmsOptions {
     pub components: ComponentKind,
     pub aligns: bool,
     pub distance: f64,
-    pub corners: Corners,
+    /// Missing if they are pieces of their own.
+    pub corners: Option<Corners>,
+    /// For a `setback`, the sides that have a distance of their own.
+    pub sides: [Option<(Selector, f64)>; 6],
 }
 
 impl ArmsOptions {
     pub const DEFAULT: ArmsOptions =
-        ArmsOptions { components: ComponentKind::Face, aligns: true, distance: 0.0, corners: Corners::Mitred };
+        ArmsOptions { components: ComponentKind::Face, aligns: true, distance: 0.0, corners: None, sides: [None; 6] };
 }
 
 impl Arms {

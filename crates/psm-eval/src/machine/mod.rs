@@ -4,6 +4,7 @@
 //! which applies rules and methods, and `chain`, which runs their operations. `siblings` and `fork` share out work.
 
 mod along;
+mod areas;
 mod arms;
 mod bindings;
 mod branching;

@@ -1,4 +1,4 @@
-//! Seeded properties of division, booleans, edits, insets, sweeps and roofs.
+//! Seeded properties of division, booleans, edits, insets, lots, sweeps, lofts and roofs.
 
 #![expect(clippy::disallowed_methods, reason = "the number of seeds comes from the environment")]
 
@@ -7,7 +7,10 @@ mod chains;
 mod curves;
 mod division;
 mod edits;
+mod envelopes;
 mod groups;
+mod lofts;
+mod lots;
 mod offsets;
 mod outlines;
 mod roofs;

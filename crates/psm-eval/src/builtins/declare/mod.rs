@@ -15,7 +15,7 @@ use psm_model::StyleId;
 
 use crate::failure::Result;
 use crate::machine::Call;
-use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
+use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Measure, Reshape};
 use crate::value::Value;
 pub use arrays::{Array, Mapped, Members, NewArray, PerMember, Shapes};
 pub use context::{Context, InOrder, Seeded, ShapeReader, without_context};
@@ -47,9 +47,7 @@ pub enum Action {
     Motion(Reshape),
     Create(Reshape),
     /// The checker lowers the arguments to a [`crate::machine::ir::Division`], so the function has no body.
-    Divide,
-    /// The same, with a curve for an axis.
-    Along,
+    Divide(Measure),
     Parts(MakeParts),
     Arms(ArmsKind, fn(&mut Call) -> Result<ArmsOptions>),
     Inline(fn(&mut Call) -> Result<Inlining>),
@@ -156,8 +154,9 @@ macro_rules! entry {
         declare::Action::Each(|call| declare::Output::into_value($enter(call, |$($input),+| Ok($run))?, call))
     }};
     (@action [columns($are_sums:literal)] $($unused:tt)*) => { declare::Action::Columns { are_sums: $are_sums } };
-    (@action [operation(Divide)] $($unused:tt)*) => { declare::Action::Divide };
-    (@action [operation(Along)] $($unused:tt)*) => { declare::Action::Along };
+    (@action [operation(Divide, $measure:ident)] $($unused:tt)*) => {
+        declare::Action::Divide($crate::machine::ir::Measure::$measure)
+    };
     (@action [operation(Parts)] $name:ident, $function:item, $enter:expr, $run:expr) => {{
         $function
         declare::Action::Parts(|call, wants_rest| $enter(call, $run)?.into_pieces(call, wants_rest))
