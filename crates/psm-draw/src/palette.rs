@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use psm_model::{Appearance, AppearanceId, Color, Kind, Model, Symbol, Terminal, Texture};
+use psm_model::{Appearance, AppearanceId, Color, Kind, Model, Symbol, Terminal, Texture, TexturingId};
 use rustc_hash::FxBuildHasher;
+
+use crate::texture::{Layout, Pictures};
 
 const PLAIN_SOLID: Color = Color([0.87, 0.85, 0.81]);
 const PLAIN_SHEET: Color = Color([0.78, 0.81, 0.77]);
@@ -91,6 +93,10 @@ pub struct FinishKey {
     appearance: AppearanceId,
     kind: Kind,
     void_label: Option<Symbol>,
+    texturing: TexturingId,
+    layout: Layout,
+    /// Of the skin, if the layout is that.
+    part: u32,
 }
 
 impl FinishKey {
@@ -98,7 +104,13 @@ impl FinishKey {
     #[inline]
     pub fn new(terminal: &Terminal, kind: Kind) -> FinishKey {
         let void_label = (kind == Kind::Void).then(|| terminal.symbol());
-        FinishKey { appearance: terminal.appearance_id(), kind, void_label }
+        let (style, layout) = (terminal.full_style(), Layout::of(terminal));
+        FinishKey { appearance: style.appearance, kind, void_label, texturing: style.texturing(), layout, part: 0 }
+    }
+
+    /// That of one part of the terminal's skin.
+    pub fn of_part(self, part: usize) -> FinishKey {
+        FinishKey { appearance: AppearanceId::default(), layout: Layout::Skin, part: part as u32, ..self }
     }
 }
 
@@ -119,7 +131,7 @@ pub struct Finish<'a> {
 #[derive(Clone, Debug)]
 pub struct Palette<'a> {
     model: &'a Model,
-    finishes: IndexMap<FinishKey, Finish<'a>, FxBuildHasher>,
+    finishes: IndexMap<FinishKey, (Finish<'a>, Pictures<'a>), FxBuildHasher>,
 }
 
 impl<'a> Palette<'a> {
@@ -133,7 +145,14 @@ impl<'a> Palette<'a> {
         let entry = self.finishes.entry(key);
         let number = entry.index();
         entry.or_insert_with(|| {
-            let appearance = self.model.styles.appearance(key.appearance);
+            let texturing = self.model.styles.texturing(key.texturing);
+            let (appearance, maps) = match key.layout {
+                Layout::Skin => {
+                    let material = &texturing.materials[key.part as usize];
+                    (&material.appearance, &material.maps)
+                }
+                _ => (self.model.styles.appearance(key.appearance), &texturing.maps),
+            };
             let label = key.void_label.map(|label| self.model.names.text(label));
             let name = match (label, &appearance.material, appearance.color) {
                 (Some(label), ..) => label.into(),
@@ -141,19 +160,29 @@ impl<'a> Palette<'a> {
                 (.., Some(color)) => color.hex().replace('#', "color_").into(),
                 _ => key.kind.name().into(),
             };
-            Finish { name, kind: key.kind, look: Look::new(appearance, key.kind, label.unwrap_or("")), appearance }
+            let mut look = Look::new(appearance, key.kind, label.unwrap_or(""));
+            // A map scales its number, so it is all that counts unless that was set.
+            look.roughness =
+                if maps.roughness.is_some() { appearance.roughness.unwrap_or(1.0) } else { look.roughness };
+            look.metallic = if maps.metallic.is_some() { appearance.metallic.unwrap_or(1.0) } else { look.metallic };
+            (Finish { name, kind: key.kind, look, appearance }, Pictures::new(appearance, maps, key.layout))
         });
         number
     }
 
     /// For a number that this palette gave.
     pub fn get(&self, number: usize) -> &Finish<'a> {
-        &self.finishes[number]
+        &self.finishes[number].0
+    }
+
+    /// Those of the finish with this number.
+    pub fn pictures(&self, number: usize) -> &Pictures<'a> {
+        &self.finishes[number].1
     }
 
     /// In the order of their numbers.
     pub fn finishes(&self) -> impl ExactSizeIterator<Item = &Finish<'a>> {
-        self.finishes.values()
+        self.finishes.values().map(|(finish, _)| finish)
     }
 }
 

@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use psm_geometry::Mesh;
+use psm_import::picture::Survey;
 use psm_import::{Cache, Georeference, SiteOptions, SiteReader, Sites};
-use psm_model::{AttributeValue, Files};
+use psm_model::{AttributeValue, Files, Skin};
 use psm_syntax::{FileId, Sources};
 use rustc_hash::FxHashMap;
 
@@ -25,6 +26,7 @@ pub struct AttributeFile {
 pub struct Picture {
     pub path: Arc<str>,
     pub bytes: Arc<[u8]>,
+    pub survey: Survey,
 }
 
 type ByPath<T> = Mutex<FxHashMap<PathBuf, Arc<T>>>;
@@ -60,6 +62,7 @@ pub struct Resources<'a> {
     attributes: ByPath<AttributeFile>,
     pictures: ByPath<Picture>,
     models: ByPath<Mesh>,
+    skins: ByPath<Skin>,
     /// For each choice of layers.
     sites: Mutex<FxHashMap<Vec<String>, Arc<ByPath<Sites>>>>,
     site_reader: &'a SiteReader,
@@ -81,6 +84,7 @@ impl<'a> Resources<'a> {
             attributes: ByPath::default(),
             pictures: ByPath::default(),
             models: ByPath::default(),
+            skins: ByPath::default(),
             sites: Mutex::default(),
             site_reader: &environment.site_reader,
         }
@@ -103,13 +107,18 @@ impl<'a> Resources<'a> {
     pub fn picture(&self, name: &FileName) -> Result<Arc<Picture>> {
         self.find(&self.pictures, name, |path| {
             let bytes = self.files.read(path, LARGEST_PICTURE)?;
-            let checked = separated(psm_import::picture::check_picture(&bytes), path)?;
-            Ok(checked.map(|()| Picture { path: path.to_string_lossy().into(), bytes: bytes.into() }.into()))
+            let checked = separated(psm_import::picture::survey(&bytes), path)?;
+            Ok(checked
+                .map(|survey| Picture { path: path.to_string_lossy().into(), bytes: bytes.into(), survey }.into()))
         })
     }
 
     pub fn model(&self, name: &FileName) -> Result<Arc<Mesh>> {
         self.find(&self.models, name, |path| separated(self.cache.model(self.files, path), path))
+    }
+
+    pub fn skin(&self, name: &FileName) -> Result<Arc<Skin>> {
+        self.find(&self.skins, name, |path| separated(self.cache.skin(self.files, path), path))
     }
 
     pub fn sites(&self, name: &FileName, layers: Vec<String>, options: &RunOptions) -> Result<Arc<Sites>> {

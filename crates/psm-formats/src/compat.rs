@@ -137,7 +137,8 @@ pub mod web {
     use crate::viewer::{self, INSTANCE, LOOK};
     use crate::{Error, Result};
 
-    /// With all of the model's drawings, and with each instance's look written out in place of its number.
+    /// With all of the model's drawings, and with each instance's look written out in place of its number. A
+    /// texture counts with its average colour.
     pub fn scene(export: &Export) -> Result<Vec<u8>> {
         let written_out = |instances: Vec<u32>, looks: &[u32]| {
             let mut rows = Vec::new();
@@ -147,7 +148,9 @@ pub mod web {
             }
             rows
         };
-        Error::unless_out_of_memory(|| viewer::pack_scene(&export.spec(), &export.model.drawings, written_out))
+        Error::unless_out_of_memory(|| {
+            viewer::pack_untextured_scene(&export.spec(), &export.model.drawings, written_out)
+        })
     }
 
     /// With a description that takes no notice of what is left out.

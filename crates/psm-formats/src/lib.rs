@@ -12,6 +12,7 @@ mod geojson;
 mod glb;
 mod ifc;
 mod merge;
+mod mtl;
 mod names;
 mod obj;
 mod sink;

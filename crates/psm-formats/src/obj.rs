@@ -1,27 +1,24 @@
 //! Wavefront OBJ, with its materials and their pictures beside it.
 
 use std::collections::hash_map::Entry;
-use std::io::Write;
 use std::ops::Range;
-use std::sync::Arc;
 
-use glam::DVec2;
-use indexmap::IndexMap;
+use glam::{DVec2, DVec3};
 use psm_draw::ExportSpec;
-use psm_draw::mesh::Surface;
-use psm_draw::palette::{Finish, FinishKey, Palette, leading_picture};
+use psm_draw::mesh::{Prototype, Surface, curved_triangles};
+use psm_draw::palette::{FinishKey, Palette};
 use psm_draw::text::PushText;
-use psm_draw::texture::{Projection, repetition};
+use psm_draw::texture::{Projection, SkinSurface, Unwrapping};
 use psm_geometry::Form;
-use psm_import::{Result, picture};
-use psm_model::{Color, TerminalId, Texture};
+use psm_import::Result;
+use psm_model::{Mapping, TerminalId};
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use crate::merge;
 use crate::names::UniqueNames;
 use crate::sink::Sink;
 use crate::stream::{BATCHES_AT_ONCE, write_batches};
+use crate::{merge, mtl};
 
 const BATCH: usize = 256;
 
@@ -33,16 +30,19 @@ struct Object<'a> {
     curved_faces: Vec<bool>,
     /// For each triangle, if there is a picture on it.
     coordinates: Vec<[DVec2; 3]>,
+    /// For each triangle of a skin. All else has smoothing groups.
+    normals: Vec<[DVec3; 3]>,
     indices: Indices,
 }
 
-/// What the file counts through, from 1: an object's own number and material, its first `v` and its first `vt`.
+/// What the file counts through, from 1: an object's own number and material, and its first `v`, `vt` and `vn`.
 #[derive(Clone, Copy, Default)]
 struct Indices {
     object: usize,
     material: usize,
     point: usize,
     coordinate: usize,
+    normal: usize,
 }
 
 pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
@@ -51,7 +51,7 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
     writeln!(out, "# psm model, in metres, y up\nmtllib {stem}.mtl")?;
     let mut palette = Palette::new(export.model);
     let (mut unique, mut materials) = (UniqueNames::default(), Vec::new());
-    let mut next = Indices { object: 1, material: 0, point: 1, coordinate: 1 };
+    let mut next = Indices { object: 1, material: 0, point: 1, coordinate: 1, normal: 1 };
     let merged = export.merge.map(|merge| merge::objects(export, merge)).unwrap_or_default();
     let names: FxHashMap<_, _> = merged.iter().map(|object| (object.terminals[0], one_word(&object.name))).collect();
     let in_order: Vec<_> = merged.iter().flat_map(|object| &object.terminals).copied().collect();
@@ -60,9 +60,12 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
         None => Some(export.model.terminal(id).label()),
     };
     for window in export.merge.map_or(export.terminals, |_| &in_order).chunks(4 * BATCH * BATCHES_AT_ONCE) {
-        let objects = window.par_iter().filter_map(|&id| Object::new(export, id, name_of(id)).transpose());
-        let mut objects = objects.collect::<Result<Vec<_>>>()?;
-        for object in &mut objects {
+        let objects = window.par_chunks(BATCH).map(|batch| {
+            let mut objects = Vec::with_capacity(batch.len());
+            batch.iter().try_for_each(|&id| Object::add(&mut objects, export, id, name_of(id))).map(|()| objects)
+        });
+        let mut batches = objects.collect::<Result<Vec<_>>>()?;
+        for object in batches.iter_mut().flatten() {
             next.material = palette.number(object.finish);
             if next.material == materials.len() {
                 materials.push(unique.claim(&one_word(&palette.get(next.material).name)));
@@ -71,29 +74,21 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
             next.object += usize::from(object.name.is_some());
             next.point += object.surface.points.len();
             next.coordinate += 3 * object.coordinates.len();
+            next.normal += 3 * object.normals.len();
         }
-        write_batches(out, &objects, BATCH, |batch| {
+        write_batches(out, &batches, 1, |batch| {
             let (mut text, mut cache) = (Vec::new(), NumberCache::default());
-            for object in batch {
+            for object in batch.iter().flatten() {
                 let bytes = 64 * object.surface.points.len()
                     + 28 * object.surface.triangles().len()
-                    + 160 * object.coordinates.len();
+                    + 160 * (object.coordinates.len() + object.normals.len());
                 psm_geometry::memory::grow(&mut text, bytes, psm_geometry::memory::Need::Output);
                 object.push_to(&mut text, &mut cache, &materials[object.indices.material]);
             }
             Ok(text)
         })?;
     }
-
-    let mut pictures = Pictures { stem: &stem, files: IndexMap::default() };
-    let out = sink.create(&format!("{stem}.mtl"))?;
-    for (finish, name) in palette.finishes().zip(&materials) {
-        write_material(out, name, finish, &mut pictures)?;
-    }
-    for (name, bytes) in pictures.files.values() {
-        sink.create(name)?.write_all(bytes)?;
-    }
-    Ok(())
+    mtl::write(&palette, &materials, &stem, sink)
 }
 
 /// OBJ has no quotes: a space ends a name, `#` starts a comment, `\` joins lines and a leading `-` starts an option.
@@ -104,22 +99,55 @@ fn one_word(text: &str) -> String {
 }
 
 impl<'a> Object<'a> {
-    fn new(export: &ExportSpec, id: TerminalId, name: Option<&'a str>) -> Result<Option<Self>> {
-        let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(None) };
-        let surface = Surface::of(&shape, export.segments);
-        let curved_faces = if matches!(shape.form, Form::Box { .. }) { Vec::new() } else { surface.curved_faces() };
-        let finish = FinishKey::new(&terminal, kind);
-        let mut object =
-            Object { name, finish, surface, curved_faces, coordinates: Vec::new(), indices: Indices::default() };
-        if let Some(picture) = leading_picture(terminal.appearance()) {
-            let projection = Projection::new(&shape, repetition(picture)?);
-            let triangles = object.surface.triangles().zip(object.surface.faces.iter());
-            let project = |(triangle, &face)| {
-                projection.coordinates(object.surface.positions(triangle), object.smoothing_group(face) != 0)
-            };
-            object.coordinates = triangles.map(project).collect();
+    fn new(name: Option<&'a str>, finish: FinishKey, surface: Surface) -> Self {
+        let (curved_faces, coordinates, normals, indices) = Default::default();
+        Object { name, finish, surface, curved_faces, coordinates, normals, indices }
+    }
+
+    /// Adds those of one terminal: none if it is not drawn, and one for each part of a skin.
+    fn add(objects: &mut Vec<Self>, export: &ExportSpec, id: TerminalId, mut name: Option<&'a str>) -> Result<()> {
+        let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(()) };
+        let (finish, segments) = (FinishKey::new(&terminal, kind), export.segments);
+        let unwrapping = Unwrapping::of(&terminal, &shape, kind);
+        let mut object = match unwrapping {
+            Unwrapping::Skinned(skin, scale) => {
+                for (number, part) in SkinSurface::all(skin, scale, &shape.frame, segments).into_iter().enumerate() {
+                    let SkinSurface { surface, coordinates, normals, .. } = part;
+                    objects.push(Object {
+                        coordinates,
+                        normals,
+                        ..Object::new(name.take(), finish.of_part(number), surface)
+                    });
+                }
+                return Ok(());
+            }
+            Unwrapping::Fitted(fit) => {
+                let prototype = Prototype::of(shape.clone(), segments);
+                let mut surface = Surface::of(&prototype.shape, segments);
+                let coordinates = fit.coordinates(&prototype.shape, &surface, segments);
+                for point in &mut surface.points {
+                    *point = shape.frame.origin + prototype.rotation * (*point * prototype.scale);
+                }
+                Object { coordinates, ..Object::new(name, finish, surface) }
+            }
+            Unwrapping::Plain | Unwrapping::Projected => Object::new(name, finish, Surface::of(&shape, segments)),
+        };
+        if !matches!(shape.form, Form::Box { .. }) {
+            object.curved_faces = object.surface.curved_faces();
         }
-        Ok(Some(object))
+        if let Unwrapping::Projected = unwrapping
+            && let Some(projection) = Projection::of(&terminal, &shape)?
+        {
+            let surface = &object.surface;
+            let are_curved = match terminal.mapping() {
+                Mapping::World => surface.faces.iter().map(|&face| object.smoothing_group(face) != 0).collect(),
+                _ => curved_triangles(&shape, surface, segments),
+            };
+            let project = |(triangle, is_curved)| projection.coordinates(surface.positions(triangle), is_curved);
+            object.coordinates = surface.triangles().zip(are_curved).map(project).collect();
+        }
+        objects.push(object);
+        Ok(())
     }
 
     /// Zero for a flat face.
@@ -128,7 +156,8 @@ impl<'a> Object<'a> {
     }
 
     fn push_to(&self, text: &mut Vec<u8>, cache: &mut NumberCache, material: &str) {
-        let Indices { object, point: first_point, coordinate: first_coordinate, .. } = self.indices;
+        let Indices { object, point: first_point, coordinate: first_coordinate, normal: first_normal, .. } =
+            self.indices;
         if let Some(name) = self.name {
             ["o ", name, "."].iter().for_each(|part| text.push_text(part));
             text.push_integer(object);
@@ -137,6 +166,7 @@ impl<'a> Object<'a> {
         ["usemtl ", material].iter().for_each(|part| text.push_text(part));
         self.surface.points.iter().for_each(|point| cache.push_line(text, "\nv", &point.to_array()));
         self.coordinates.iter().flatten().for_each(|place| cache.push_line(text, "\nvt", &place.to_array()));
+        self.normals.iter().flatten().for_each(|normal| cache.push_line(text, "\nvn", &normal.to_array()));
         let push_point = |text: &mut Vec<u8>, point: u32| {
             text.push(b' ');
             text.push_integer(first_point + point as usize);
@@ -154,6 +184,10 @@ impl<'a> Object<'a> {
                 if !self.coordinates.is_empty() {
                     text.push(b'/');
                     text.push_integer(first_coordinate + 3 * at + corner);
+                }
+                if !self.normals.is_empty() {
+                    text.push(b'/');
+                    text.push_integer(first_normal + 3 * at + corner);
                 }
             }
         }
@@ -188,41 +222,4 @@ impl NumberCache {
             }
         }
     }
-}
-
-/// The picture files to write. They are named after the output, so that none replaces the user's own.
-struct Pictures<'a> {
-    stem: &'a str,
-    files: IndexMap<Arc<str>, (String, Arc<[u8]>), FxBuildHasher>,
-}
-
-impl Pictures<'_> {
-    fn name(&mut self, texture: &Texture) -> Result<&str> {
-        let extension = picture::format(&texture.bytes)?.extensions_str()[0];
-        let name = format!("{}.texture{}.{extension}", self.stem, self.files.len() + 1);
-        Ok(&self.files.entry(texture.path.clone()).or_insert((name, texture.bytes.clone())).0)
-    }
-}
-
-fn write_material(out: &mut dyn Write, name: &str, finish: &Finish, pictures: &mut Pictures) -> Result<()> {
-    let Finish { look, appearance, .. } = finish;
-    writeln!(out, "newmtl {name}")?;
-    let ambient = appearance.ambient.unwrap_or(look.color);
-    let specular = appearance.specular.unwrap_or(Color([0.5 * (1.0 - look.roughness); 3]));
-    for (key, Color([red, green, blue])) in
-        [("Ka", ambient), ("Kd", look.color), ("Ks", specular), ("Ke", look.emissive)]
-    {
-        writeln!(out, "{key} {red} {green} {blue}")?;
-    }
-    let exponent = appearance.shininess.unwrap_or(2.0 / look.roughness.powi(4) - 2.0).clamp(0.0, 1000.0);
-    writeln!(out, "Ns {exponent}\nd {}\nPr {}\nPm {}\nillum 2", look.alpha, look.roughness, look.metallic)?;
-    if let Some(texture) = &appearance.texture {
-        writeln!(out, "map_Kd {}", pictures.name(texture)?)?;
-    }
-    if let (Some(bump), Some(leading)) = (&appearance.bump, leading_picture(appearance)) {
-        let scale = repetition(leading)? / repetition(bump)?;
-        let scale = if scale == DVec2::ONE { String::new() } else { format!("-s {} {} 1 ", scale.x, scale.y) };
-        writeln!(out, "map_Bump -bm {} {scale}{}", appearance.bump_weight.unwrap_or(1.0), pictures.name(bump)?)?;
-    }
-    Ok(writeln!(out)?)
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use psm_geometry::Mesh;
-use psm_model::Files;
+use psm_model::{Files, Skin};
 
 use crate::Result;
 use crate::data_file::read_data_file;
 use crate::fingerprint::{Fingerprints, Recorder, fingerprint};
-use crate::models::read_model;
+use crate::models::{read_model, read_skin};
 use crate::sites::{SiteOptions, SiteReader, SiteUnits, Sites};
 
 /// Of each kind. A sweep over many files must not keep them all.
@@ -20,6 +20,7 @@ const MOST_ENTRIES: usize = 8;
 #[derive(Default)]
 pub struct Cache {
     models: Recent<PathBuf, Mesh>,
+    skins: Recent<PathBuf, Skin>,
     sites: Recent<SiteKey, Sites>,
 }
 
@@ -30,6 +31,11 @@ impl Cache {
     /// As [`read_model`].
     pub fn model(&self, files: &dyn Files, path: &Path) -> Result<Arc<Mesh>> {
         self.models.get(path.into(), files, |files| read_model(files, path))
+    }
+
+    /// The same with the file's texture coordinates, materials and pictures.
+    pub fn skin(&self, files: &dyn Files, path: &Path) -> Result<Arc<Skin>> {
+        self.skins.get(path.into(), files, |files| read_skin(files, path))
     }
 
     /// As [`SiteReader::sites`]. A file that is laid over an earlier one is read afresh.

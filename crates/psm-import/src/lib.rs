@@ -2,7 +2,7 @@
 //!
 //! - `sites` reads GeoJSON and DXF into polygons in plan metres. Its [`Georeference`] is the way back for writers.
 //! - `crs` knows coordinate reference systems, for `sites`.
-//! - `models` reads OBJ, STL and glTF into one mesh.
+//! - `models` reads OBJ, STL and glTF into one mesh, with their looks if those are wanted.
 //! - [`picture`] reads PNG and JPEG.
 //! - [`Cache`] keeps what they have read, from one run to the next.
 

@@ -10,6 +10,7 @@ mod chunked;
 mod elements;
 mod files;
 mod graft;
+mod mapping;
 mod model;
 mod names;
 mod packed;
@@ -18,14 +19,17 @@ mod query;
 mod records;
 mod runs;
 mod schedule;
+mod skin;
 mod style;
 mod sum;
 mod summary;
 mod templates;
 mod terminal;
+mod texturing;
 
 pub use elements::{Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Marking, Trimmed};
 pub use files::{Files, MemoryFiles};
+pub use mapping::{AtlasTile, Mapping, Planar};
 pub use model::{Drawing, DrawingKind, Mark, Model};
 pub use names::{Names, Symbol};
 pub use packed::Place;
@@ -33,7 +37,11 @@ pub use quantities::Quantities;
 pub use query::{Query, QueryScope};
 pub use records::NodeId;
 pub use schedule::{Schedule, ScheduleColumn};
-pub use style::{Appearance, AppearanceId, AttributeValue, Color, Style, StyleId, Styles, Texture};
+pub use skin::{Skin, SkinPart};
+pub use style::{
+    Appearance, AppearanceId, AttributeValue, Color, MappingId, Style, StyleId, Styles, Texture, TexturingId,
+};
 pub use sum::{Report, Sum, tenths_of_a_millimetre};
 pub use summary::{LabelTotals, MaterialTotals, Summary, Totals};
 pub use terminal::{Kind, PlainBox, Terminal, TerminalId};
+pub use texturing::{Maps, Material, Texturing};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::Symbol;
+use crate::{Mapping, Symbol, Texturing};
 
 /// Red, green and blue in sRGB, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,6 +121,14 @@ pub struct StyleId(u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct AppearanceId(u32);
 
+/// A [`Texturing`] of one model. The default is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TexturingId(u32);
+
+/// A [`Mapping`] of one model. The default is [`Mapping::World`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MappingId(u32);
+
 impl StyleId {
     /// From 0, in the order of first use.
     pub fn index(self) -> usize {
@@ -143,6 +151,22 @@ pub struct Style {
     /// See [`Styles::appearance`].
     pub appearance: AppearanceId,
     last_attribute: Option<u32>,
+    texturing: TexturingId,
+    mapping: MappingId,
+}
+
+impl Style {
+    /// See [`Styles::texturing`].
+    #[inline]
+    pub fn texturing(self) -> TexturingId {
+        self.texturing
+    }
+
+    /// See [`Styles::mapping`].
+    #[inline]
+    pub fn mapping(self) -> MappingId {
+        self.mapping
+    }
 }
 
 /// One link in a chain of attributes, so that styles share what they inherit.
@@ -160,6 +184,8 @@ pub struct Styles {
     styles: IndexSet<Style, FxBuildHasher>,
     appearances: IndexSet<Appearance, FxBuildHasher>,
     attributes: IndexSet<Attribute, FxBuildHasher>,
+    texturings: IndexSet<Texturing, FxBuildHasher>,
+    mappings: IndexSet<Mapping, FxBuildHasher>,
 }
 
 impl Default for Styles {
@@ -168,6 +194,8 @@ impl Default for Styles {
             styles: IndexSet::from_iter([Style::default()]),
             appearances: IndexSet::from_iter([Appearance::default()]),
             attributes: IndexSet::default(),
+            texturings: IndexSet::from_iter([Texturing::default()]),
+            mappings: IndexSet::from_iter([Mapping::default()]),
         }
     }
 }
@@ -206,6 +234,36 @@ impl Styles {
         self.intern(Style { appearance, ..self.get(id) })
     }
 
+    /// The texturing behind an id.
+    #[inline]
+    pub fn texturing(&self, id: TexturingId) -> &Texturing {
+        &self.texturings[id.0 as usize]
+    }
+
+    /// The same style, with this texturing in place of its own.
+    pub fn with_texturing(&mut self, id: StyleId, texturing: Texturing) -> StyleId {
+        let texturing = TexturingId(self.texturings.insert_full(texturing).0 as u32);
+        self.intern(Style { texturing, ..self.get(id) })
+    }
+
+    /// The same style, without the looks of a loaded model.
+    pub fn without_skin(&mut self, id: StyleId) -> StyleId {
+        let texturing = self.texturing(self.get(id).texturing);
+        if texturing.skin.is_some() { self.with_texturing(id, texturing.without_skin()) } else { id }
+    }
+
+    /// The mapping behind an id.
+    #[inline]
+    pub fn mapping(&self, id: MappingId) -> &Mapping {
+        &self.mappings[id.0 as usize]
+    }
+
+    /// The same style, with this mapping in place of its own.
+    pub fn with_mapping(&mut self, id: StyleId, mapping: Mapping) -> StyleId {
+        let mapping = MappingId(self.mappings.insert_full(mapping).0 as u32);
+        self.intern(Style { mapping, ..self.get(id) })
+    }
+
     /// `exported` attributes, those of `set` and of sites, are written to tables; an attribute file's are not.
     pub fn with_attribute(&mut self, id: StyleId, name: Symbol, value: AttributeValue, exported: bool) -> StyleId {
         let style = self.get(id);
@@ -237,8 +295,9 @@ impl Styles {
 
     /// Takes over the styles of another model, and gives their new ids.
     pub(crate) fn append(&mut self, other: Styles, symbols: &[Symbol]) -> Vec<StyleId> {
-        let appearances: Vec<_> =
-            other.appearances.into_iter().map(|one| self.appearances.insert_full(one).0 as u32).collect();
+        let appearances = take_over(&mut self.appearances, other.appearances);
+        let texturings = take_over(&mut self.texturings, other.texturings);
+        let mappings = take_over(&mut self.mappings, other.mappings);
         let mut links: Vec<u32> = Vec::new();
         for link in other.attributes {
             let earlier = link.earlier.map(|at| links[at as usize]);
@@ -249,6 +308,8 @@ impl Styles {
         let moved = |style: Style| Style {
             appearance: AppearanceId(appearances[style.appearance.index()]),
             last_attribute: style.last_attribute.map(|at| links[at as usize]),
+            texturing: TexturingId(texturings[style.texturing.0 as usize]),
+            mapping: MappingId(mappings[style.mapping.0 as usize]),
             ..style
         };
         other.styles.into_iter().map(|style| self.intern(moved(style))).collect()
@@ -262,4 +323,9 @@ impl Styles {
     fn intern(&mut self, style: Style) -> StyleId {
         StyleId(self.styles.insert_full(style).0 as u32)
     }
+}
+
+/// Gives the position that each of the others has in `own`.
+fn take_over<T: Hash + Eq>(own: &mut IndexSet<T, FxBuildHasher>, others: IndexSet<T, FxBuildHasher>) -> Vec<u32> {
+    others.into_iter().map(|one| own.insert_full(one).0 as u32).collect()
 }

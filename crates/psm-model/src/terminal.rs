@@ -8,7 +8,9 @@ use rayon::prelude::*;
 
 use crate::packed::Packed;
 use crate::records::{Edit, OwnShape, TerminalRecord};
-use crate::{Appearance, AppearanceId, AttributeValue, Mark, Model, NodeId, Place, StyleId, Symbol};
+use crate::{
+    Appearance, AppearanceId, AttributeValue, Mapping, Mark, Model, NodeId, Place, Style, StyleId, Symbol, Texturing,
+};
 
 /// A terminal of one model. They sort in the order of derivation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -288,6 +290,24 @@ impl<'a> Terminal<'a> {
     /// As the program has set it.
     pub fn appearance(&self) -> &'a Appearance {
         self.model.styles.appearance(self.appearance_id())
+    }
+
+    /// What [`Terminal::style`] stands for.
+    #[inline]
+    pub fn full_style(&self) -> Style {
+        self.model.styles.get(self.style())
+    }
+
+    /// Its further maps, and the looks of its model.
+    #[inline]
+    pub fn texturing(&self) -> &'a Texturing {
+        self.model.styles.texturing(self.full_style().texturing())
+    }
+
+    /// Where its pictures lie.
+    #[inline]
+    pub fn mapping(&self) -> &'a Mapping {
+        self.model.styles.mapping(self.full_style().mapping())
     }
 
     /// Set on it, or on a shape that it was derived from.

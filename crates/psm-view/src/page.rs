@@ -33,6 +33,7 @@ const MODULES: &[&str] = &[
     include_str!("page/shapes.js"),
     include_str!("page/caps.js"),
     include_str!("page/pick.js"),
+    include_str!("page/textures.js"),
     include_str!("page/model.js"),
     include_str!("page/places.js"),
     include_str!("page/shaders.js"),

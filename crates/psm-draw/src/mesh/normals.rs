@@ -22,26 +22,35 @@ pub(crate) struct Shading {
 
 /// For each triangle of the shape's surface.
 pub(crate) fn corner_normals(shape: &Shape, surface: &Surface, segments: u32) -> Vec<Shading> {
-    let flat_normal = |triangle| area_normal(surface.positions(triangle)).normalize_or(DVec3::Y);
-    let face_normals: Vec<_> = surface.triangles().map(flat_normal).collect();
     let normals: Vec<[DVec3; 3]> = match shape.form {
         Form::Cylindrical(_) | Form::Spherical(_) if segments >= FEWEST_SMOOTH_SEGMENTS => {
             let round = Round::new(shape);
             surface
                 .triangles()
-                .zip(&face_normals)
-                .map(|(one, &flat)| round.normals(surface.positions(one), flat))
+                .zip(face_normals(surface))
+                .map(|(one, flat)| round.normals(surface.positions(one), flat))
                 .collect()
         }
-        Form::Mesh(_) | Form::Prism(_) => angle_weighted(
-            surface,
-            &face_normals,
-            (1.5 * TAU / f64::from(segments)).min(SHARPEST_FACET_DEGREES.to_radians()),
-        ),
-        _ => face_normals.iter().map(|&flat| [flat; 3]).collect(),
+        Form::Mesh(_) | Form::Prism(_) => smoothed_normals(surface, segments),
+        _ => face_normals(surface).map(|flat| [flat; 3]).collect(),
     };
     let is_curved = |[a, b, c]: [DVec3; 3]| a.distance(b).max(a.distance(c)) > 1e-6;
     normals.into_iter().map(|normals| Shading { normals, is_curved: is_curved(normals) }).collect()
+}
+
+/// For each triangle of the shape's surface, whether it is shaded as a facet of something curved.
+pub fn curved_triangles(shape: &Shape, surface: &Surface, segments: u32) -> Vec<bool> {
+    corner_normals(shape, surface, segments).iter().map(|shading| shading.is_curved).collect()
+}
+
+/// For each triangle of a surface that does not know which of its edges are facets.
+pub(crate) fn smoothed_normals(surface: &Surface, segments: u32) -> Vec<[DVec3; 3]> {
+    let crease = (1.5 * TAU / f64::from(segments)).min(SHARPEST_FACET_DEGREES.to_radians());
+    angle_weighted(surface, &Vec::from_iter(face_normals(surface)), crease)
+}
+
+fn face_normals(surface: &Surface) -> impl Iterator<Item = DVec3> {
+    surface.triangles().map(|triangle| area_normal(surface.positions(triangle)).normalize_or(DVec3::Y))
 }
 
 /// The centre of a spherical shape's sphere, in the shape's own coordinates.

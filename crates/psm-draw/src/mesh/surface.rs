@@ -40,6 +40,17 @@ impl Surface {
         Surface { points, corners, faces, lines, is_mirrored: shape.frame.is_mirrored() }
     }
 
+    /// Each triangle is a face. They are wound as before any mirroring.
+    pub(crate) fn of_triangles(points: Vec<DVec3>, corners: Vec<[u32; 3]>, is_mirrored: bool) -> Surface {
+        Surface {
+            points,
+            faces: (0..corners.len() as u32).collect(),
+            corners: corners.into(),
+            lines: Vec::new(),
+            is_mirrored,
+        }
+    }
+
     /// Three points each, anticlockwise from outside.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> {
         self.corners.iter().map(|&[a, b, c]| if self.is_mirrored { [a, c, b] } else { [a, b, c] })

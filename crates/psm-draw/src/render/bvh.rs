@@ -24,6 +24,10 @@ impl Primitive {
         Primitive { corners: [bounds.min.into(), bounds.max.into()], index: index as u32 }
     }
 
+    pub fn index(&self) -> usize {
+        self.index as usize
+    }
+
     fn bounds(&self) -> Aabb {
         Aabb { min: self.corners[0].into(), max: self.corners[1].into() }
     }

@@ -1,6 +1,6 @@
 //! Intersecting a ray with one instance of a mesh.
 
-use glam::{Mat3A, Quat, Vec2, Vec3A};
+use glam::{DVec2, DVec3, Mat3A, Quat, Vec2, Vec3A};
 
 use super::aabb::Aabb;
 use super::bvh::{Bvh, Primitive};
@@ -17,7 +17,12 @@ pub struct TriangleMesh {
     mesh: SharedMesh,
     bounds: Aabb,
     bvh: Bvh,
+    /// The triangles at which the parts of a skin start, from the second on.
+    later_parts: Vec<u32>,
 }
+
+/// Whether a ray stops at a triangle, given the barycentric coordinates there.
+pub type Filter<'a> = Option<&'a dyn Fn(usize, Vec3A) -> bool>;
 
 #[derive(Clone, Copy)]
 pub struct Intersection {
@@ -25,9 +30,9 @@ pub struct Intersection {
     /// Whether the ray leaves the solid here, or meets the back of a sheet.
     pub is_exit: bool,
     /// A triangle, or the axis of a cube's side.
-    face: usize,
+    pub face: usize,
     /// Barycentric coordinates; in a cube, the ray's direction.
-    barycentrics: Vec3A,
+    pub barycentrics: Vec3A,
 }
 
 /// How a surface is oriented at a point.
@@ -39,17 +44,21 @@ pub struct Normals {
     /// Roughly the narrower side of the face.
     pub face_width: f32,
     pub is_curved: bool,
+    /// Whether the surface is seen from behind.
+    pub is_back: bool,
+    /// Of a mesh.
+    pub triangle: u32,
 }
 
 impl Normals {
     pub fn flat(normal: Vec3A, face_width: f32) -> Normals {
-        Normals { shading: normal, geometric: normal, face_width, is_curved: false }
+        Normals { shading: normal, geometric: normal, face_width, is_curved: false, is_back: false, triangle: 0 }
     }
 }
 
 impl Geometry {
-    pub fn new(mesh: SharedMesh) -> Geometry {
-        if mesh.is_cube {
+    pub fn new(mesh: SharedMesh, later_parts: Vec<u32>) -> Geometry {
+        if mesh.is_cube && mesh.coordinates.is_empty() {
             return Geometry::Cube;
         }
         let bounds = Aabb::of(mesh.positions.iter().map(|&point| point.into()));
@@ -59,7 +68,23 @@ impl Geometry {
             Primitive::new(Aabb { min: tight.min - epsilon, max: tight.max + epsilon }, index)
         };
         let bvh = Bvh::new(mesh.indices.chunks_exact(3).enumerate().map(primitive).collect());
-        Geometry::TriangleMesh(Box::new(TriangleMesh { mesh, bounds, bvh }))
+        Geometry::TriangleMesh(Box::new(TriangleMesh { mesh, bounds, bvh, later_parts }))
+    }
+
+    /// Which part of a skin a triangle is in; 0 for all else.
+    pub fn part(&self, triangle: usize) -> usize {
+        match self {
+            Geometry::Cube => 0,
+            Geometry::TriangleMesh(mesh) => mesh.later_parts.partition_point(|&start| start as usize <= triangle),
+        }
+    }
+
+    /// Its mesh, if that has texture coordinates.
+    pub fn unwrapped(&self) -> Option<&TriangleMesh> {
+        match self {
+            Geometry::TriangleMesh(triangles) if !triangles.mesh.coordinates.is_empty() => Some(triangles),
+            _ => None,
+        }
     }
 
     fn local_bounds(&self) -> Aabb {
@@ -82,6 +107,7 @@ impl Geometry {
         ray: &Ray,
         [t_min, t_max]: [f32; 2],
         epsilon: f32,
+        filter: Filter,
     ) -> Option<Intersection> {
         let to_local = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
         let offset = ray.origin - Vec3A::from(instance.translation);
@@ -91,9 +117,12 @@ impl Geometry {
             Geometry::Cube => {
                 intersect_box(scale / 2.0 + epsilon, &ray, t_min).filter(|intersection| intersection.distance <= t_max)
             }
-            Geometry::TriangleMesh(mesh) => {
-                mesh.intersect(&Ray { origin: ray.origin / scale, direction: ray.direction / scale }, t_min, t_max)
-            }
+            Geometry::TriangleMesh(mesh) => mesh.intersect(
+                &Ray { origin: ray.origin / scale, direction: ray.direction / scale },
+                t_min,
+                t_max,
+                filter,
+            ),
         }
     }
 
@@ -118,6 +147,8 @@ impl Geometry {
             geometric: rotation * geometric * side,
             face_width: size[(axis + 1) % 3].min(size[(axis + 2) % 3]),
             is_curved: normals[0].distance_squared(normals[1]) + normals[0].distance_squared(normals[2]) > 1e-10,
+            is_back: intersection.is_exit,
+            triangle: intersection.face as u32,
         }
     }
 
@@ -147,8 +178,26 @@ impl TriangleMesh {
         [0, 1, 2].map(|at| self.mesh.indices[3 * triangle + at] as usize)
     }
 
+    /// To the right and upward.
+    pub fn coordinates(&self, triangle: usize, barycentrics: DVec3) -> DVec2 {
+        let [a, b, c] = self.corners(triangle).map(|at| self.mesh.coordinates[at].as_dvec2());
+        let place = a * barycentrics.x + b * barycentrics.y + c * barycentrics.z;
+        place.with_y(1.0 - place.y)
+    }
+
+    /// The same for a point of render space in the plane of the triangle, which may lie beyond its sides.
+    pub fn coordinates_at(&self, instance: &Instance, triangle: usize, point: DVec3) -> DVec2 {
+        let transform = instance.transform().as_daffine3();
+        let [a, b, c] =
+            self.corners(triangle).map(|at| transform.transform_point3(self.mesh.positions[at].as_dvec3()) - point);
+        let normal = (b - a).cross(c - a);
+        let areas = DVec3::new(b.cross(c).dot(normal), c.cross(a).dot(normal), a.cross(b).dot(normal));
+        let barycentrics = areas / areas.element_sum();
+        self.coordinates(triangle, if barycentrics.is_finite() { barycentrics } else { DVec3::X })
+    }
+
     /// Watertight: each vertex is sheared along the ray in the same way for all its triangles.
-    fn intersect(&self, ray: &Ray, t_min: f32, t_max: f32) -> Option<Intersection> {
+    fn intersect(&self, ray: &Ray, t_min: f32, t_max: f32, filter: Filter) -> Option<Intersection> {
         let along = ray.direction.abs().max_position();
         let (across, up) = ((along + 1) % 3, (along + 2) % 3);
         let step = ray.direction[along].recip();
@@ -164,7 +213,7 @@ impl TriangleMesh {
             if edge_functions.min_element() >= 0.0 || edge_functions.max_element() <= 0.0 {
                 let barycentrics = edge_functions / edge_functions.element_sum();
                 let distance = barycentrics.dot(distances.into());
-                if (t_min..=*t_max).contains(&distance) {
+                if (t_min..=*t_max).contains(&distance) && filter.is_none_or(|stops| stops(face, barycentrics)) {
                     *t_max = distance;
                     first = Some(Intersection {
                         distance,

@@ -4,16 +4,14 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3A};
 use psm_import::Result;
-use psm_import::picture::decode;
-use psm_model::{Color, Kind, Model, Texture};
-use rustc_hash::FxHashMap;
+use psm_model::{Kind, Mapping, Model, Texture};
 
 use super::light::Visibility;
-use super::mipmap::Mipmap;
+use super::mipmap::{Channels, Mipmap, Mipmaps};
 use super::ray_scene::{Object, RayScene};
 use super::sample::{Sample, SurfaceId, SurfacePoint};
 use crate::palette::{Finish, Palette, linear};
-use crate::texture::{Projection, normal_map, repetition};
+use crate::texture::{Layout, Projection, repetition};
 
 const BACKGROUND: Vec3A = Vec3A::new(0.94, 0.94, 0.935);
 const HORIZON: Vec3A = Vec3A::splat(0.08);
@@ -26,20 +24,62 @@ const SECTION_SHADE: f32 = 0.2;
 
 struct TextureMap {
     mipmap: Arc<Mipmap>,
+    /// In metres, where it is fixed to the world.
     repetition: DVec2,
 }
 
-struct Material {
-    base_color: Vec3A,
+/// What pictures can change from point to point.
+#[derive(Clone, Copy)]
+struct Texel {
+    color: Vec3A,
     emissive: Vec3A,
-    /// The reflectance at normal incidence.
-    specular_color: Vec3A,
-    alpha: f32,
     metallic: f32,
     roughness: f32,
-    texture: Option<TextureMap>,
-    bump: Option<TextureMap>,
-    bump_weight: f32,
+}
+
+struct Material {
+    base: Texel,
+    /// The reflectance at normal incidence of what is no metal, and the colour of what is.
+    specular_colors: [Vec3A; 2],
+    alpha: f32,
+    /// Missing if it has no picture.
+    maps: Option<Box<TextureMaps>>,
+}
+
+struct TextureMaps {
+    color: Option<TextureMap>,
+    normals: Option<TextureMap>,
+    roughness: Option<TextureMap>,
+    metallic: Option<TextureMap>,
+    emissive: Option<TextureMap>,
+    normal_weight: f32,
+    /// What the coordinates of a mesh are multiplied by for `normals`.
+    normal_scale: DVec2,
+    /// Whether metal reflects in the colours of the texture, and not in its plain one.
+    is_metal_textured: bool,
+}
+
+impl TextureMaps {
+    fn new(palette: &Palette, finish: usize, mipmaps: &mut Mipmaps) -> Result<Option<Box<TextureMaps>>> {
+        let pictures = palette.pictures(finish);
+        let Some(leading) = pictures.leading else { return Ok(None) };
+        let mut map = |texture: Option<&Texture>, channels| -> Result<_> {
+            let repetition = repetition(texture.filter(|_| channels == Channels::Heights).unwrap_or(leading))?;
+            let mipmap = mipmaps.get(texture, channels, pictures.layout == Layout::Fit)?;
+            Ok(mipmap.map(|mipmap| TextureMap { mipmap, repetition }))
+        };
+        Ok(Some(Box::new(TextureMaps {
+            color: map(pictures.texture, Channels::Color)?,
+            normals: map(pictures.maps.normal.as_deref(), Channels::Normals)?
+                .or(map(pictures.bump, Channels::Heights)?),
+            roughness: map(pictures.maps.roughness.as_deref(), Channels::Shares)?,
+            metallic: map(pictures.maps.metallic.as_deref(), Channels::Shares)?,
+            emissive: map(pictures.maps.emissive.as_deref(), Channels::Color)?,
+            normal_weight: palette.get(finish).appearance.bump_weight.unwrap_or(1.0),
+            normal_scale: pictures.bump_scale()?,
+            is_metal_textured: pictures.layout != Layout::World,
+        })))
+    }
 }
 
 /// One for each finish.
@@ -50,31 +90,18 @@ pub struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub fn new(model: &'a Model, palette: &Palette) -> Result<Self> {
-        let mut mipmaps = FxHashMap::<_, Arc<Mipmap>>::default();
-        let mut picture = |texture: &Option<Arc<Texture>>, is_bump: bool| -> Result<Option<TextureMap>> {
-            let Some(texture) = texture else { return Ok(None) };
-            let key = (texture.path.clone(), is_bump);
-            if !mipmaps.contains_key(&key) {
-                mipmaps.insert(key.clone(), Arc::new(mipmap(texture, is_bump)?));
-            }
-            Ok(Some(TextureMap { mipmap: mipmaps[&key].clone(), repetition: repetition(texture)? }))
-        };
-        let material = |Finish { look, appearance, .. }: &Finish| {
-            let color = Vec3A::from(linear(look.color));
+        let mut mipmaps = Mipmaps::default();
+        let material = |(finish, Finish { look, appearance, .. }): (usize, &Finish)| {
+            let (color, emissive) = (linear(look.color).into(), linear(look.emissive).into());
             let dielectric = appearance.specular.map_or(Vec3A::ONE, |specular| linear(specular).into()) * 0.06;
             Ok(Material {
-                base_color: color,
-                emissive: linear(look.emissive).into(),
-                specular_color: dielectric.lerp(color, look.metallic),
+                base: Texel { color, emissive, metallic: look.metallic, roughness: look.roughness },
+                specular_colors: [dielectric, color],
                 alpha: look.alpha,
-                metallic: look.metallic,
-                roughness: look.roughness.max(0.15),
-                texture: picture(&appearance.texture, false)?,
-                bump: picture(&appearance.bump, true)?,
-                bump_weight: appearance.bump_weight.unwrap_or(1.0),
+                maps: TextureMaps::new(palette, finish, &mut mipmaps)?,
             })
         };
-        Ok(Materials { model, materials: palette.finishes().map(material).collect::<Result<_>>()? })
+        Ok(Materials { model, materials: palette.finishes().enumerate().map(material).collect::<Result<_>>()? })
     }
 
     /// The translucent layers over the opaque surface, from back to front.
@@ -83,12 +110,15 @@ impl<'a> Materials<'a> {
         sample.translucent.iter().rfold(opaque, |behind, layer| {
             let (SurfaceId::Surface(object) | SurfaceId::Section(object)) = layer.id else { return behind };
             let object = &scene.objects[object as usize];
-            let material = &self.materials[object.finish as usize];
+            let triangle = layer.normals.triangle as usize;
+            let material = &self.materials[scene.finish(object, triangle)];
+            let is_section = matches!(layer.id, SurfaceId::Section(_));
+            let alpha = if is_section { material.alpha } else { scene.alpha_at(object, triangle, layer.position) };
             // Glass tints what is behind it, as well as covering some.
-            let tint = if object.kind == Kind::Void { 1.0 } else { material.alpha.sqrt() };
-            let behind =
-                behind * Vec3A::ONE.lerp(material.base_color / material.base_color.max_element().max(0.01), tint * 0.8);
-            behind.lerp(self.shade(scene, layer, Visibility::FULL), material.alpha)
+            let tint = if object.kind == Kind::Void { 1.0 } else { alpha.sqrt() };
+            let color = material.base.color;
+            let behind = behind * Vec3A::ONE.lerp(color / color.max_element().max(0.01), tint * 0.8);
+            behind.lerp(self.shade(scene, layer, Visibility::FULL), alpha)
         })
     }
 
@@ -102,62 +132,74 @@ impl<'a> Materials<'a> {
             }
             SurfaceId::Surface(object) | SurfaceId::Section(object) => &scene.objects[object as usize],
         };
-        let material = &self.materials[object.finish as usize];
+        let material = &self.materials[scene.finish(object, surface.normals.triangle as usize)];
         if let SurfaceId::Section(_) = surface.id {
             let average = |picture: &TextureMap| picture.mipmap.trilinear(DVec2::ZERO, DVec2::splat(2.0));
-            let color = material.base_color * material.texture.as_ref().map_or(Vec3A::ONE, average);
+            let texture = material.maps.as_ref().and_then(|maps| maps.color.as_ref());
+            let color = material.base.color * texture.map_or(Vec3A::ONE, average);
             return if object.kind == Kind::Void { color } else { color * SECTION_SHADE };
         }
-        let (color, normal) = self.apply_textures(scene, object, material, surface);
-        let diffuse = color * (1.0 - material.metallic) * irradiance(scene, normal, visibility);
-        diffuse + material.specular_color * specular(scene, normal, material.roughness, visibility) + material.emissive
+        let (Texel { color, emissive, metallic, roughness }, normal) = match &material.maps {
+            Some(maps) => self.apply_textures(scene, object, material.base, maps, surface),
+            None => (material.base, surface.normals.shading),
+        };
+        let [dielectric, metal] = material.specular_colors;
+        let metal = if material.maps.as_ref().is_some_and(|maps| maps.is_metal_textured) { color } else { metal };
+        let diffuse = color * (1.0 - metallic) * irradiance(scene, normal, visibility);
+        diffuse + dielectric.lerp(metal, metallic) * specular(scene, normal, roughness.max(0.15), visibility) + emissive
     }
 
-    /// The base colour and the shading normal, with the same UV mapping as in the mesh formats.
+    /// Gives the shading normal too. The UV mapping is the same as in the mesh formats.
     fn apply_textures(
         &self,
         scene: &RayScene,
         object: &Object,
-        material: &Material,
+        mut texel: Texel,
+        maps: &TextureMaps,
         surface: &SurfacePoint,
-    ) -> (Vec3A, Vec3A) {
-        let (mut color, mut normal) = (material.base_color, surface.normals.shading);
-        if material.texture.is_none() && material.bump.is_none() {
-            return (color, normal);
-        }
-        let shape = self.model.terminal(object.instance.terminal).shape();
+    ) -> (Texel, Vec3A) {
+        let (terminal, mut normal) = (self.model.terminal(object.instance.terminal), surface.normals.shading);
+        let shape = terminal.shape();
         // A triangle in the surface, with sides of one pixel.
-        let (first, second) = surface.normals.geometric.any_orthonormal_pair();
+        let (mut first, mut second) = surface.normals.geometric.any_orthonormal_pair();
+        let planar = if let Mapping::Planar(planar) = terminal.mapping() { Some(planar) } else { None };
+        if surface.normals.is_back && planar.is_some() {
+            (first, second) = (second, first);
+        }
+        let sides = [Vec3A::ZERO, first, second].map(|side| side.as_dvec3());
         let (corner, pixel) = (scene.to_world(surface.position), f64::from(scene.camera.pixels_per_metre).recip());
-        let corners = [Vec3A::ZERO, first, second].map(|side| corner + side.as_dvec3() * pixel);
         let foreshortening = f64::from(surface.normals.geometric.dot(scene.camera.axes.z_axis).max(0.1).sqrt());
-        let sample = |picture: &TextureMap| {
-            let projection = Projection::new(&shape, picture.repetition);
-            let [uv, along_first, along_second] = projection.coordinates(corners, surface.normals.is_curved);
+        let sample = |picture: &TextureMap, scale: DVec2| {
+            let [uv, along_first, along_second] = if let Some(mesh) = scene.unwrapped(object) {
+                let (triangle, point) = (surface.normals.triangle as usize, surface.position.as_dvec3());
+                // A scale is about the top of the picture, as in glTF.
+                sides.map(|side| {
+                    (mesh.coordinates_at(&object.instance, triangle, point + side) - DVec2::Y) * scale + DVec2::Y
+                })
+            } else {
+                let world = || Projection::new(&shape, picture.repetition);
+                let projection = planar.map_or_else(world, |planar| Projection::planar(&shape, planar));
+                projection.coordinates(sides.map(|side| corner + side * pixel), surface.normals.is_curved)
+            };
             let derivatives = [along_first - uv, along_second - uv];
             (picture.mipmap.trilinear(uv, derivatives[0].abs().max(derivatives[1].abs()) / foreshortening), derivatives)
         };
-        if let Some(texture) = &material.texture {
-            color *= sample(texture).0;
-        }
-        if let Some(bump) = &material.bump {
-            let (tangent_normal, derivatives) = sample(bump);
+        let factor =
+            |picture: &Option<TextureMap>| picture.as_ref().map_or(Vec3A::ONE, |picture| sample(picture, DVec2::ONE).0);
+        texel.color *= factor(&maps.color);
+        texel.emissive *= factor(&maps.emissive);
+        texel.roughness *= factor(&maps.roughness).y;
+        texel.metallic *= factor(&maps.metallic).z;
+        if let Some(normals) = &maps.normals {
+            let (tangent_normal, derivatives) = sample(normals, maps.normal_scale);
             let tangent = |axis: usize| {
                 (first * derivatives[0][axis] as f32 + second * derivatives[1][axis] as f32).normalize_or_zero()
             };
-            let tilt = (tangent(0) * tangent_normal.x + tangent(1) * tangent_normal.y) * material.bump_weight;
+            let tilt = (tangent(0) * tangent_normal.x + tangent(1) * tangent_normal.y) * maps.normal_weight;
             normal = (normal * tangent_normal.z + tilt).normalize_or(normal);
         }
-        (color, normal)
+        (texel, normal)
     }
-}
-
-fn mipmap(texture: &Texture, is_bump: bool) -> Result<Mipmap> {
-    Ok(if is_bump {
-        Mipmap::new(normal_map(texture)?, |byte| f32::from(byte) / 127.5 - 1.0)
-    } else {
-        Mipmap::new(decode(&texture.bytes)?.into_rgb8(), |byte| linear(Color([f32::from(byte) / 255.0; 3]))[0])
-    })
 }
 
 /// From the sun and the sky together.

@@ -13,6 +13,7 @@ mod geometry;
 mod light;
 mod material;
 mod mipmap;
+mod opacity;
 mod outline;
 mod ray;
 mod ray_scene;
@@ -45,11 +46,11 @@ pub fn write_png(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
             "a picture cannot be {width}x{height}; each side of --size must be from 1 to {LONGEST_SIDE} pixels"
         )));
     }
-    let scene = Scene::about_first_shape(export)?;
+    let scene = Scene::to_render(export)?;
     let materials = Materials::new(export.model, &scene.palette)?;
     let triangles: usize = scene.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
     drop(memory::Work::RayTracing.reserve(scene.instance_count() + triangles));
-    let scene = RayScene::new(export, scene);
+    let scene = RayScene::new(export, scene)?;
     drop(memory::reserve(width as usize * height as usize, 4, Need::Picture));
 
     let row_bytes = 3 * width as usize;

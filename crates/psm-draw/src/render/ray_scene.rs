@@ -1,13 +1,15 @@
 //! The model in render space: a top-level BVH over instances, and the clipping plane of the section.
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
+use psm_import::Result;
 use psm_model::Kind;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::bvh::{Bvh, Primitive};
 use super::camera::Camera;
-use super::geometry::{Geometry, Intersection, Normals};
+use super::geometry::{Geometry, Intersection, Normals, TriangleMesh};
+use super::opacity::{OPAQUE, Opacity};
 use super::ray::Ray;
 use crate::scene::{Instance, Scene, SharedMesh, Topology};
 use crate::spec::ExportSpec;
@@ -20,11 +22,21 @@ const MOST_TRANSLUCENT_LAYERS: usize = 6;
 
 pub struct Object {
     pub instance: Instance,
-    pub finish: u32,
+    /// That of its first part.
+    finish: u32,
     geometry: u32,
     pub kind: Kind,
     /// Whether the plane of the section passes through it.
     is_cut: bool,
+    /// Whether its opacity varies, so that it is among both the opaque and the translucent.
+    is_mixed: bool,
+}
+
+/// Which points of a mixed object a ray stops at.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    Opaque,
+    Translucent,
 }
 
 #[derive(Clone, Copy)]
@@ -49,8 +61,8 @@ pub struct RayScene {
     /// Where the origin of render space is in the world.
     origin: DVec3,
     geometries: Vec<Geometry>,
-    /// For each finish, the share of sunlight that passes.
-    transmittances: Vec<f32>,
+    /// For each finish.
+    opacities: Vec<Opacity>,
     opaque: Bvh,
     /// Glass and voids.
     translucent: Option<Bvh>,
@@ -59,7 +71,7 @@ pub struct RayScene {
 }
 
 impl RayScene {
-    pub fn new(export: &ExportSpec, scene: Scene) -> RayScene {
+    pub fn new(export: &ExportSpec, mut scene: Scene) -> Result<RayScene> {
         let camera = Camera::new(export, &scene);
         let origin = scene.origin + camera.centre.as_dvec3();
         let epsilon = camera.radius * 4e-6;
@@ -68,12 +80,29 @@ impl RayScene {
             (axis, ((cut.position - origin[axis]) * f64::from(camera.pixels_per_metre)) as f32 - 2.0 * epsilon)
         });
 
+        let opacities = Opacity::all(&scene.palette)?;
+        let mut later_parts = vec![Vec::new(); scene.meshes.len()];
         let mut objects = Vec::with_capacity(scene.instance_count());
-        for group in scene.groups {
+        for group in std::mem::take(&mut scene.groups) {
+            let (parts, mut start) = (scene.parts(&group).len(), 0);
+            let ends = scene.parts(&group).take(parts - 1).map(|(_, part)| {
+                start += part.indices.len() as u32 / 3;
+                start
+            });
+            later_parts[group.mesh] = ends.collect();
+            let varies = |opacity: &Opacity| opacity.varies() || (parts > 1 && opacity.alpha < 1.0);
+            let is_mixed = opacities[group.finish..][..parts].iter().any(varies)
+                && scene.meshes[group.mesh].topology == Topology::Triangles;
             let (mesh, finish) = (&scene.meshes[group.mesh], group.finish as u32);
             let kind = scene.palette.get(group.finish).kind;
-            let object =
-                |instance, geometry: usize| Object { instance, finish, geometry: geometry as u32, kind, is_cut: false };
+            let object = |instance, geometry: usize| Object {
+                instance,
+                finish,
+                geometry: geometry as u32,
+                kind,
+                is_cut: false,
+                is_mixed,
+            };
             let placed = group.instances.into_iter().map(|instance| Instance {
                 translation: ((Vec3A::from(instance.translation) - camera.centre) * camera.pixels_per_metre).into(),
                 scale: instance.scale.map(|factor| factor * camera.pixels_per_metre),
@@ -86,10 +115,10 @@ impl RayScene {
                 objects.extend(proxies.map(|proxy| object(proxy, scene.meshes.len())));
             }
         }
-        let geometries: Vec<_> = scene.meshes.into_par_iter().map(Geometry::new).chain([Geometry::Cube]).collect();
+        let geometries = scene.meshes.into_par_iter().zip(later_parts).map(|(mesh, later)| Geometry::new(mesh, later));
+        let geometries: Vec<_> = geometries.chain([Geometry::Cube]).collect();
 
-        let finishes: Vec<_> = scene.palette.finishes().collect();
-        let (opaque, translucent): (Vec<_>, Vec<_>) = (objects.par_iter_mut().enumerate())
+        let (mut opaque, mut translucent): (Vec<_>, Vec<_>) = (objects.par_iter_mut().enumerate())
             .filter_map(|(index, object)| {
                 let mut bounds = geometries[object.geometry as usize].bounds(&object.instance);
                 if let Some((axis, position)) = cut {
@@ -100,25 +129,54 @@ impl RayScene {
                     object.is_cut = bounds.max[axis] > position && bounds.size()[axis] > 4.0 * epsilon;
                 }
                 (bounds.min, bounds.max) = (bounds.min - 2.0 * epsilon, bounds.max + 2.0 * epsilon);
-                Some((finishes[object.finish as usize].look.alpha == 1.0, Primitive::new(bounds, index)))
+                Some((
+                    opacities[object.finish as usize].alpha == 1.0 && !object.is_mixed,
+                    Primitive::new(bounds, index),
+                ))
             })
             .partition_map(
                 |(is_opaque, primitive)| if is_opaque { Either::Left(primitive) } else { Either::Right(primitive) },
             );
-        let transmittances =
-            finishes.iter().map(|finish| if finish.kind == Kind::Void { 1.0 } else { 1.0 - finish.look.alpha });
+        opaque.extend(translucent.iter().filter(|primitive| objects[primitive.index()].is_mixed).cloned());
+        // What is cut out of opaque parts has nothing translucent.
+        translucent.retain(|primitive| {
+            let Object { finish, geometry, is_mixed, .. } = objects[primitive.index()];
+            let parts = geometries[geometry as usize].part(usize::MAX) + 1;
+            !is_mixed || opacities[finish as usize..][..parts].iter().any(Opacity::fades)
+        });
         let (opaque, translucent) = (Bvh::new(opaque), (!translucent.is_empty()).then(|| Bvh::new(translucent)));
-        RayScene {
-            camera,
-            objects,
-            epsilon,
-            origin,
-            geometries,
-            transmittances: transmittances.collect(),
-            opaque,
-            translucent,
-            cut,
-        }
+        Ok(RayScene { camera, objects, epsilon, origin, geometries, opacities, opaque, translucent, cut })
+    }
+
+    /// That of one triangle.
+    pub fn finish(&self, object: &Object, triangle: usize) -> usize {
+        object.finish as usize + self.geometries[object.geometry as usize].part(triangle)
+    }
+
+    /// Its mesh, if that has texture coordinates.
+    pub fn unwrapped(&self, object: &Object) -> Option<&TriangleMesh> {
+        self.geometries[object.geometry as usize].unwrapped()
+    }
+
+    /// How opaque it is at a point of a triangle.
+    pub fn alpha_at(&self, object: &Object, triangle: usize, point: Vec3A) -> f32 {
+        let place = |mesh: &TriangleMesh| mesh.coordinates_at(&object.instance, triangle, point.as_dvec3());
+        self.opacities[self.finish(object, triangle)].at(|| self.unwrapped(object).map(place).unwrap_or_default())
+    }
+
+    fn alpha(&self, object: &Object, triangle: usize, barycentrics: Vec3A) -> f32 {
+        let place = |mesh: &TriangleMesh| mesh.coordinates(triangle, barycentrics.as_dvec3());
+        self.opacities[self.finish(object, triangle)].at(|| self.unwrapped(object).map(place).unwrap_or_default())
+    }
+
+    #[inline]
+    fn intersect(&self, object: &Object, ray: &Ray, range: [f32; 2], epsilon: f32, pass: Pass) -> Option<Intersection> {
+        let stops = |triangle, barycentrics| {
+            let alpha = self.alpha(object, triangle, barycentrics);
+            alpha > 1.0 - OPAQUE && (alpha >= OPAQUE) == (pass == Pass::Opaque)
+        };
+        let geometry = &self.geometries[object.geometry as usize];
+        geometry.intersect(&object.instance, ray, range, epsilon, if object.is_mixed { Some(&stops) } else { None })
     }
 
     pub fn to_world(&self, point: Vec3A) -> DVec3 {
@@ -131,7 +189,7 @@ impl RayScene {
         let clip_range = self.clip_range(ray);
         let mut first: Option<Hit> = None;
         self.opaque.traverse(ray, self.search_start(clip_range), f32::MAX, |object, t_max| {
-            if let Some(hit) = self.hit(object, ray, clip_range, *t_max)
+            if let Some(hit) = self.hit(object, ray, clip_range, *t_max, Pass::Opaque)
                 && first.is_none_or(|first| {
                     hit.distance < first.distance - self.coplanar_tolerance() || rank(&hit) > rank(&first)
                 })
@@ -150,7 +208,7 @@ impl RayScene {
         let tolerance = self.coplanar_tolerance();
         translucent.traverse(ray, self.search_start(clip_range), opaque + tolerance, |object, t_max| {
             let shows = |hit: &Hit| self.objects[object].kind == Kind::Sheet || hit.distance < opaque - tolerance;
-            if let Some(hit) = self.hit(object, ray, clip_range, *t_max).filter(shows) {
+            if let Some(hit) = self.hit(object, ray, clip_range, *t_max, Pass::Translucent).filter(shows) {
                 hits.insert(hits.partition_point(|other| other.distance <= hit.distance), hit);
                 hits.truncate(MOST_TRANSLUCENT_LAYERS);
                 *t_max = hits.get(MOST_TRANSLUCENT_LAYERS - 1).map_or(*t_max, |last| last.distance);
@@ -161,7 +219,7 @@ impl RayScene {
 
     pub fn is_occluded(&self, ray: &Ray, t_max: f32) -> bool {
         let mut is_occluded = false;
-        self.occluders(&self.opaque, ray, t_max, |_| {
+        self.occluders(&self.opaque, Pass::Opaque, ray, t_max, |_, _| {
             is_occluded = true;
             false
         });
@@ -175,8 +233,8 @@ impl RayScene {
         }
         let mut transmittance = 1.0;
         if let Some(translucent) = &self.translucent {
-            self.occluders(translucent, ray, f32::MAX, |object| {
-                transmittance *= self.transmittances[object.finish as usize];
+            self.occluders(translucent, Pass::Translucent, ray, f32::MAX, |object, intersection| {
+                transmittance *= 1.0 - self.alpha(object, intersection.face, intersection.barycentrics);
                 transmittance > 0.01
             });
         }
@@ -193,14 +251,21 @@ impl RayScene {
     }
 
     /// Calls `keep_going` for each object in the way, until it returns false.
-    fn occluders(&self, bvh: &Bvh, ray: &Ray, t_max: f32, mut keep_going: impl FnMut(&Object) -> bool) {
+    fn occluders(
+        &self,
+        bvh: &Bvh,
+        pass: Pass,
+        ray: &Ray,
+        t_max: f32,
+        mut keep_going: impl FnMut(&Object, &Intersection) -> bool,
+    ) {
         let [t_min, end] = self.clip_range(ray);
         let range = [t_min, end.min(t_max)];
         bvh.traverse(ray, range[0], range[1], |object, t_max| {
             let object = &self.objects[object];
-            if self.transmittances[object.finish as usize] < 1.0
-                && self.geometries[object.geometry as usize].intersect(&object.instance, ray, range, 0.0).is_some()
-                && !keep_going(object)
+            if object.kind != Kind::Void
+                && let Some(intersection) = self.intersect(object, ray, range, 0.0, pass)
+                && !keep_going(object, &intersection)
             {
                 *t_max = f32::MIN;
             }
@@ -225,15 +290,26 @@ impl RayScene {
     }
 
     #[inline]
-    fn hit(&self, index: usize, ray: &Ray, clip_range: [f32; 2], t_max: f32) -> Option<Hit> {
+    fn hit(&self, index: usize, ray: &Ray, clip_range: [f32; 2], t_max: f32, pass: Pass) -> Option<Hit> {
         let object = &self.objects[index];
         let [t_min, end] = if object.is_cut { clip_range } else { [0.0, f32::MAX] };
         // A ray starts inside a solid if its first hit is a back face, however far that is.
         let may_be_inside = t_min > 0.0 && object.kind != Kind::Sheet;
         let range = [t_min, if may_be_inside { f32::MAX } else { end.min(t_max) }];
-        let intersection =
-            self.geometries[object.geometry as usize].intersect(&object.instance, ray, range, self.epsilon / 4.0)?;
-        let intersection = Some(intersection).filter(|intersection| !(may_be_inside && intersection.is_exit));
+        let intersection = if may_be_inside && object.is_mixed {
+            // A hole in the surface is none in the cap, which is as opaque as the first part.
+            let geometry = &self.geometries[object.geometry as usize];
+            if !geometry.intersect(&object.instance, ray, range, 0.0, None)?.is_exit {
+                Some(self.intersect(object, ray, range, 0.0, pass)?)
+            } else if (self.opacities[object.finish as usize].alpha == 1.0) == (pass == Pass::Opaque) {
+                None
+            } else {
+                return None;
+            }
+        } else {
+            let intersection = self.intersect(object, ray, range, self.epsilon / 4.0, pass)?;
+            Some(intersection).filter(|intersection| !(may_be_inside && intersection.is_exit))
+        };
         let distance = intersection.map_or(t_min, |intersection| intersection.distance);
         (distance <= t_max).then_some(Hit { object: index, distance, intersection })
     }

@@ -6,10 +6,11 @@ mod mesh;
 
 use glam::DVec3;
 use psm_import::Result;
+use rustc_hash::FxHashMap;
 
 use crate::palette::Palette;
 use crate::spec::ExportSpec;
-use gather::SceneBuilder;
+use gather::{Coordinates, SceneBuilder};
 pub use instance::{Group, Instance};
 pub use mesh::{SharedMesh, Topology};
 
@@ -25,31 +26,40 @@ pub struct Scene<'a> {
     pub meshes: Vec<SharedMesh>,
     /// In the order of their first terminals.
     pub groups: Vec<Group>,
+    /// For each mesh that is a skin, what it is joined from.
+    skins: FxHashMap<usize, Vec<SharedMesh>>,
 }
 
 impl<'a> Scene<'a> {
     /// What `export` shows, without texture coordinates.
     pub fn new(export: &ExportSpec<'a>) -> Result<Self> {
-        Scene::build(SceneBuilder::new(export, false))
+        SceneBuilder::new(export, Coordinates::None).build()
     }
 
-    /// Each terminal with a picture on it gets a mesh of its own, with [`SharedMesh::coordinates`].
+    /// With [`SharedMesh::coordinates`]. Each terminal with a picture projected on it gets a mesh of its own.
     pub fn textured(export: &ExportSpec<'a>) -> Result<Self> {
-        Scene::build(SceneBuilder::new(export, true))
+        SceneBuilder::new(export, Coordinates::All).build()
     }
 
     /// With its origin inside the model, where single precision is finest.
     pub fn about_first_shape(export: &ExportSpec<'a>) -> Result<Self> {
-        Scene::build(SceneBuilder::about_first_shape(export))
+        SceneBuilder::about_first_shape(export, Coordinates::None).build()
+    }
+
+    /// The same for those who can project pictures themselves. Its meshes have the coordinates of fitted pictures, of
+    /// skins, and of all with an opacity map.
+    pub fn to_render(export: &ExportSpec<'a>) -> Result<Self> {
+        SceneBuilder::about_first_shape(export, Coordinates::Unprojected).build()
+    }
+
+    /// A group's mesh, divided by finish. Only a skin has several parts, and their finishes follow the group's own.
+    pub fn parts(&self, group: &Group) -> impl ExactSizeIterator<Item = (usize, &SharedMesh)> {
+        let parts = self.skins.get(&group.mesh).map_or(std::slice::from_ref(&self.meshes[group.mesh]), Vec::as_slice);
+        (group.finish..group.finish + parts.len()).zip(parts)
     }
 
     /// In all groups.
     pub fn instance_count(&self) -> usize {
         self.groups.iter().map(|group| group.instances.len()).sum()
-    }
-
-    fn build(builder: SceneBuilder<'a, '_>) -> Result<Self> {
-        let (palette, meshes, groups) = builder.build()?;
-        Ok(Scene { origin: builder.origin, palette, meshes, groups })
     }
 }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use psm_geometry::Number;
-use psm_model::{Appearance, Color, StyleId, Texture};
+use psm_model::{Appearance, Color, Maps, StyleId, Texture};
 
 use super::declare::{Array, Context, FromValue, Generic, Rest, psm_type};
 use crate::failure::{Failure, Result};
 use crate::value::{Value, choice, quoted};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "color",
     "material",
     "diffuse",
@@ -25,6 +25,9 @@ const KEYS: [&str; 14] = [
     "bumpmap",
     "bump",
     "bumpweight",
+    "normalmap",
+    "opacitymap",
+    "roughnessmap",
 ];
 
 /// Keys, each followed by its values.
@@ -61,24 +64,43 @@ impl<'v> AppearanceArguments<'v> {
         AppearanceArguments { first_key: Some("color"), rest: vec![color].into() }
     }
 
+    /// The keys also hold for each material of a loaded model.
     pub fn restyle(&self, context: &mut Context, style: StyleId) -> Result<StyleId> {
-        let styles = context.styles();
-        let (mut appearance, mut rest) = (styles.appearance(styles.get(style).appearance).clone(), &*self.rest);
+        let (styles, old) = (context.styles(), context.styles().get(style));
+        let (mut appearance, mut texturing) =
+            (styles.appearance(old.appearance).clone(), styles.texturing(old.texturing()).clone());
+        self.apply(context, &mut appearance, &mut texturing.maps)?;
+        for material in &mut texturing.materials {
+            self.apply(context, &mut material.appearance, &mut material.maps)?;
+        }
+        let is_same = texturing == *styles.texturing(old.texturing());
+        let style = if is_same { style } else { context.styles_mut().with_texturing(style, texturing) };
+        Ok(context.styles_mut().with_appearance(style, appearance))
+    }
+
+    fn apply(&self, context: &Context, appearance: &mut Appearance, maps: &mut Maps) -> Result<()> {
+        let mut rest = &*self.rest;
         if let Some(key) = self.first_key {
-            rest = set(context, &mut appearance, key, rest)?;
+            rest = set(context, appearance, maps, key, rest)?;
         }
         while let [key, values @ ..] = rest {
             let Value::Text(key) = key else {
                 return Err(Failure::new(format!("expected a key such as \"color\", found {}", key.described())));
             };
-            rest = set(context, &mut appearance, key, values)?;
+            rest = set(context, appearance, maps, key, values)?;
         }
-        Ok(context.styles_mut().with_appearance(style, appearance))
+        Ok(())
     }
 }
 
 /// Sets one key from the values that follow it, and gives those that are left.
-fn set<'v>(context: &Context, look: &mut Appearance, key: &str, values: &'v [Value]) -> Result<&'v [Value]> {
+fn set<'v>(
+    context: &Context,
+    look: &mut Appearance,
+    maps: &mut Maps,
+    key: &str,
+    values: &'v [Value],
+) -> Result<&'v [Value]> {
     let key = KEYS[choice(key, &KEYS)?];
     if values.is_empty() {
         return Err(Failure::new(format!("\"{key}\" needs a value after it")));
@@ -97,6 +119,13 @@ fn set<'v>(context: &Context, look: &mut Appearance, key: &str, values: &'v [Val
         "metallic" => look.metallic = Some(amount(key, values, 1.0)?),
         "roughness" => look.roughness = Some(amount(key, values, 1.0)?),
         "texture" => look.texture = texture(context, key, values)?,
+        "normalmap" => maps.normal = texture(context, key, values)?,
+        "roughnessmap" => maps.roughness = texture(context, key, values)?,
+        "opacitymap" => {
+            maps.opacity = texture(context, key, values)?;
+            let picture = maps.opacity.as_ref().map(|_| context.read_picture(values[0].text())).transpose()?;
+            maps.cutoff = picture.and_then(|picture| picture.survey.cutoff());
+        }
         _ => look.bump = texture(context, key, values)?,
     }
     Ok(later)

@@ -107,12 +107,27 @@ builtins!(
         Ok(context.subject.bounding_box())
     }
 
-    /// An OBJ, STL or glTF model in place of the shape, stretched to fill its box or with its proportions kept.
+    /// An OBJ, STL or glTF model in place of the shape, stretched to fill its box or with its proportions kept. With
+    /// `looks`, it keeps the file's texture coordinates, materials and textures until it is cut.
     #[example(r#"shape { size(1, 2, 3) loadModel("wedge.obj") }.volume() => 1"#)]
-    #[operation(Reshape)]
-    fn loadModel(context: &Context, file: &str, #[default(Fitting::Stretch)] fit: Fitting) -> Result<Shape> {
-        let model = context.read_model(file)?;
-        Ok(context.subject.filled_with(&model, fit == Fitting::KeepProportions)?)
+    #[operation(Restyle)]
+    fn loadModel(
+        context: &mut Context,
+        file: &str,
+        #[default(Fitting::Stretch)] fit: Fitting,
+        #[default(false)] looks: bool,
+    ) -> Result<super::declare::Restyled> {
+        let (style, keeps_proportions) = (context.here.style, fit == Fitting::KeepProportions);
+        if !looks {
+            let shape = context.subject.filled_with(&*context.read_model(file)?, keeps_proportions)?;
+            return Ok((Some(shape), context.styles_mut().without_skin(style)));
+        }
+        let skin = context.read_skin(file)?;
+        let shape = context.subject.filled_with(skin.mesh(), keeps_proportions)?;
+        let (styles, inherited) = (context.styles(), context.styles().get(style));
+        let texturing =
+            styles.texturing(inherited.texturing()).with_skin(skin, styles.appearance(inherited.appearance));
+        Ok((Some(shape), context.styles_mut().with_texturing(style, texturing)))
     }
 );
 

@@ -30,8 +30,9 @@ builtins!(
 
     /// Sets how it looks; further keys may follow. `color`, `diffuse`, `ambient`, `emissive` and `specular` take
     /// `"#b5651d"`, a CSS name, or r, g, b from 0 to 1. `material` takes a name for the quantities. `transparency`,
-    /// `metallic` and `roughness` take 0 to 1; `shininess` and `bumpweight` any number from 0. `texture` and `bumpmap`
-    /// (or `bump`) take a PNG or JPEG file, and optionally its width in metres.
+    /// `metallic` and `roughness` take 0 to 1; `shininess` and `bumpweight` any number from 0. `texture`, `bumpmap`
+    /// (or `bump`), `normalmap`, `opacitymap` and `roughnessmap` take a PNG or JPEG file, and optionally its width in
+    /// metres; `""` takes an inherited picture off.
     #[example(
         r#"rules { top :: appearance("color", "tan", "material", "oak") { terminal }; }"#,
         r#"solids("top")[0].color => #d2b48c"#

@@ -23,6 +23,7 @@ mod messages;
 mod queries;
 mod random;
 mod relations;
+mod textures;
 mod uneven_blocks;
 mod wrong_kind;
 
@@ -39,12 +40,13 @@ pub use declare::{Accepts, Action, Role};
 pub use elements::element_kind;
 pub use messages::all_digits;
 
-const TOPICS: [(&str, &[Entry]); 17] = [
+const TOPICS: [(&str, &[Entry]); 18] = [
     ("Create and place", create::ENTRIES),
     ("Divide", divide::ENTRIES),
     ("Grow", grow::ENTRIES),
     ("Edit", edit::ENTRIES),
     ("Mark", mark::ENTRIES),
+    ("Textures", textures::ENTRIES),
     ("Members of a shape", members::ENTRIES),
     ("Queries", queries::ENTRIES),
     ("Elements and schedules", elements::ENTRIES),

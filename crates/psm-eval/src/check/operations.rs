@@ -56,6 +56,7 @@ impl<'m> Checker<'m> {
                 return Some(Lowered::Operation(Operation::Parts(Parts { make, call: bound.call, wants_rest: false })));
             }
             (Action::Reshape(act), _) => Step::Reshape(act, bound.call),
+            (Action::Restyle(act), _) => Step::Restyle(act, bound.call),
             (Action::Element(act), _) => {
                 if needs.every_piece {
                     self.refuse_in_modify(written.span, "mark an element");

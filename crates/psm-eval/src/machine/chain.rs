@@ -144,6 +144,12 @@ impl<'a> Machine<'a> {
                 self.check_cancelled()?;
                 return self.builtin(call, here.shape, here, act).map(Some);
             }
+            Step::Restyle(act, call) => {
+                self.check_cancelled()?;
+                let (shape, new) = self.builtin(call, here.shape, here, act)?;
+                *style = new;
+                return Ok(shape);
+            }
             Step::Create(creation) => return self.create(creation, here).map(Some),
             Step::Modify(arms) => return self.modify(arms, here).map(Some),
             Step::Inline(how, call, chain) => return self.inline(*how, call, chain, here).map(Some),

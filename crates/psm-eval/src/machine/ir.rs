@@ -381,6 +381,9 @@ pub struct Parts {
 pub type MakeParts = fn(&mut Call, bool) -> Result<[Vec<Shape>; 2]>;
 pub type Reshape = fn(&mut Call) -> Result<Shape>;
 
+/// The new shape, if there is one, and the new style.
+pub type Restyled = (Option<Shape>, StyleId);
+
 /// An operation that leaves one shape for each it is given.
 #[derive(Clone, Debug)]
 #[repr(u8)]
@@ -389,6 +392,7 @@ pub enum Step {
     /// Begins an element, which lasts to the end of the chain.
     Element(fn(&mut Call) -> Result<()>, BuiltinCall),
     Effect(fn(&mut Call) -> Result<Value>, BuiltinCall),
+    Restyle(fn(&mut Call) -> Result<Restyled>, BuiltinCall),
     Reshape(Reshape, BuiltinCall),
     Create(Box<Creation>),
     Modify(Box<Arms>),

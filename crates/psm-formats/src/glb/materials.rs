@@ -1,34 +1,22 @@
-//! Finishes as glTF materials, with their pictures embedded.
-
-use std::io::{self, Cursor};
-use std::sync::Arc;
+//! Finishes as glTF materials.
 
 use glam::DVec2;
-use image::ImageFormat;
-use psm_draw::palette::{Finish, Palette, leading_picture, linear};
-use psm_draw::texture::{normal_map, repetition};
-use psm_import::{Result, picture};
-use psm_model::{Kind, Texture};
-use rustc_hash::FxHashMap;
+use psm_draw::palette::{Finish, Palette, linear};
+use psm_draw::texture::Layout;
+use psm_import::Result;
+use psm_model::Kind;
 use serde_json::json;
 
 use super::document::Document;
+use super::textures::{Image, Textures};
 
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Use {
-    Color,
-    Normals,
-}
-
-type Textures = FxHashMap<(Arc<str>, Use), usize>;
 
 /// Each material gets the number of its finish.
 pub(super) fn add(document: &mut Document, palette: &Palette) -> Result<()> {
     let mut textures = Textures::default();
-    for Finish { name, kind, look, appearance } in palette.finishes() {
-        let [red, green, blue] = linear(look.color).map(|part| part.min(1.0));
+    for (number, Finish { name, kind, look, appearance }) in palette.finishes().enumerate() {
+        let (pictures, [red, green, blue]) = (palette.pictures(number), linear(look.color).map(|part| part.min(1.0)));
         let mut material = json!({
             "name": **name,
             "pbrMetallicRoughness": {
@@ -40,20 +28,32 @@ pub(super) fn add(document: &mut Document, palette: &Palette) -> Result<()> {
         if look.emissive.0 != [0.0; 3] {
             material["emissiveFactor"] = json!(linear(look.emissive).map(|part| part.min(1.0)));
         }
-        if look.alpha < 1.0 {
-            material["alphaMode"] = "BLEND".into();
+        match (&pictures.maps.opacity, pictures.maps.cutoff) {
+            (Some(_), Some(cutoff)) if look.alpha == 1.0 => {
+                (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.into());
+            }
+            (opacity, _) if opacity.is_some() || look.alpha < 1.0 => material["alphaMode"] = "BLEND".into(),
+            _ => {}
         }
-        if *kind == Kind::Sheet {
+        if *kind == Kind::Sheet || pictures.shows_both_sides() {
             material["doubleSided"] = true.into();
         }
-        if let Some(texture) = &appearance.texture {
-            let index = add_texture(document, &mut textures, texture, Use::Color)?;
-            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": index});
+        let mut add = |image| {
+            Ok::<_, psm_import::Error>(json!({"index": textures.add(document, image, pictures.layout == Layout::Fit)?}))
+        };
+        if let Some(image) = Image::base_color(pictures) {
+            material["pbrMetallicRoughness"]["baseColorTexture"] = add(image)?;
         }
-        if let (Some(bump), Some(leading)) = (&appearance.bump, leading_picture(appearance)) {
-            let index = add_texture(document, &mut textures, bump, Use::Normals)?;
-            material["normalTexture"] = json!({"index": index, "scale": appearance.bump_weight.unwrap_or(1.0)});
-            let scale = repetition(leading)? / repetition(bump)?;
+        if let Some(image) = Image::metallic_roughness(pictures) {
+            material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = add(image)?;
+        }
+        if let Some(emissive) = &pictures.maps.emissive {
+            material["emissiveTexture"] = add(Image::AsItIs(emissive))?;
+        }
+        if let Some(image) = Image::normals(pictures) {
+            material["normalTexture"] = add(image)?;
+            material["normalTexture"]["scale"] = appearance.bump_weight.unwrap_or(1.0).into();
+            let scale = pictures.bump_scale()?;
             if scale != DVec2::ONE {
                 document.extensions.insert(TEXTURE_TRANSFORM);
                 material["normalTexture"]["extensions"] = json!({TEXTURE_TRANSFORM: {"scale": scale.to_array()}});
@@ -62,24 +62,4 @@ pub(super) fn add(document: &mut Document, palette: &Palette) -> Result<()> {
         document.materials.push(&material)?;
     }
     Ok(())
-}
-
-fn add_texture(document: &mut Document, textures: &mut Textures, texture: &Texture, purpose: Use) -> Result<usize> {
-    if let Some(&known) = textures.get(&(texture.path.clone(), purpose)) {
-        return Ok(known);
-    }
-    let bytes = match purpose {
-        Use::Color => texture.bytes.to_vec(),
-        Use::Normals => {
-            let mut png = Cursor::new(Vec::new());
-            normal_map(texture)?.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
-            png.into_inner()
-        }
-    };
-    let mime_type = picture::format(&bytes)?.to_mime_type();
-    let view = document.add_bytes(bytes, None)?;
-    let image = document.images.push(&json!({"bufferView": view, "mimeType": mime_type}))?;
-    let number = document.textures.push(&json!({"source": image}))?;
-    textures.insert((texture.path.clone(), purpose), number);
-    Ok(number)
 }

@@ -3,6 +3,7 @@
 mod document;
 mod materials;
 mod nodes;
+mod textures;
 
 use std::io::{self, Write};
 

@@ -95,10 +95,11 @@ pub(super) fn add_instanced<'a>(
     let mut roots = Vec::new();
     for group in &scene.groups {
         if scene.groups.len() > MOST_GROUPS && group.instances.len() < FEWEST_INSTANCES {
-            let part = &scene.meshes[group.mesh];
-            let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
-            let whole = joined.entry((group.label, group.finish, part.topology)).or_insert_with(empty);
-            group.instances.iter().for_each(|instance| join(whole, part, instance));
+            for (finish, part) in scene.parts(group) {
+                let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
+                let whole = joined.entry((group.label, finish, part.topology)).or_insert_with(empty);
+                group.instances.iter().for_each(|instance| join(whole, part, instance));
+            }
             continue;
         }
         let instances = &group.instances[..];
@@ -114,7 +115,7 @@ pub(super) fn add_instanced<'a>(
     }
     for ((label, finish, _), mesh) in joined {
         let (name, geometry) = (model.names.text(label), document.add_geometry(&mesh)?);
-        let mesh = Some(add_mesh(document, name, geometry, finish)?);
+        let mesh = Some(add_mesh(document, name, &[with_finish(geometry, finish)])?);
         roots.push(document.nodes.push(&Node { name, mesh, ..Node::default() })?);
     }
     Ok(roots)
@@ -129,14 +130,15 @@ pub(super) fn add_merged(document: &mut Document, scene: &Scene, objects: &[Merg
     for Merged { name, terminals } in objects {
         let mut joined = IndexMap::<_, SharedMesh, FxBuildHasher>::default();
         for (group, instance) in terminals.iter().filter_map(|terminal| placed.get(terminal)) {
-            let part = &scene.meshes[group.mesh];
-            let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
-            join(joined.entry((group.finish, part.topology)).or_insert_with(empty), part, instance);
+            for (finish, part) in scene.parts(group) {
+                let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
+                join(joined.entry((finish, part.topology)).or_insert_with(empty), part, instance);
+            }
         }
         let primitives =
             joined.iter().map(|((finish, _), mesh)| Ok(with_finish(document.add_geometry(mesh)?, *finish)));
         let primitives = primitives.collect::<io::Result<Vec<_>>>()?;
-        let mesh = Some(document.meshes.push(&json!({"name": name, "primitives": primitives}))?);
+        let mesh = Some(add_mesh(document, name, &primitives)?);
         roots.push(document.nodes.push(&Node { name, mesh, ..Node::default() })?);
     }
     Ok(roots)
@@ -153,10 +155,10 @@ fn join(whole: &mut SharedMesh, part: &SharedMesh, instance: &Instance) {
     whole.indices.extend(part.indices.iter().map(|index| start + index));
 }
 
-/// A glTF mesh is a geometry with a material. Each is written once.
+/// A glTF mesh is geometries with their materials. Each is written once.
 #[derive(Default)]
 struct Meshes {
-    geometries: FxHashMap<usize, Value>,
+    geometries: FxHashMap<usize, Vec<Value>>,
     numbers: FxHashMap<(usize, usize), usize>,
 }
 
@@ -165,18 +167,20 @@ impl Meshes {
         if let Some(&known) = self.numbers.get(&(group.mesh, group.finish)) {
             return Ok(known);
         }
-        let geometry = self.geometries.entry(group.mesh).or_default();
-        if geometry.is_null() {
-            *geometry = document.add_geometry(&scene.meshes[group.mesh])?;
+        let geometries = self.geometries.entry(group.mesh).or_default();
+        if geometries.is_empty() {
+            *geometries = scene.parts(group).map(|(_, part)| document.add_geometry(part)).collect::<io::Result<_>>()?;
         }
-        let number = add_mesh(document, model.names.text(group.label), geometry.clone(), group.finish)?;
+        let primitives =
+            scene.parts(group).zip(&*geometries).map(|((finish, _), one)| with_finish(one.clone(), finish));
+        let number = add_mesh(document, model.names.text(group.label), &Vec::from_iter(primitives))?;
         self.numbers.insert((group.mesh, group.finish), number);
         Ok(number)
     }
 }
 
-fn add_mesh(document: &mut Document, name: &str, primitive: Value, finish: usize) -> io::Result<usize> {
-    document.meshes.push(&json!({"name": name, "primitives": [with_finish(primitive, finish)]}))
+fn add_mesh(document: &mut Document, name: &str, primitives: &[Value]) -> io::Result<usize> {
+    document.meshes.push(&json!({"name": name, "primitives": primitives}))
 }
 
 fn with_finish(mut primitive: Value, finish: usize) -> Value {

@@ -5,10 +5,14 @@
 //!
 //! Terminals are numbered from 0 in the order of the export, so that a packet tells nothing of those left out.
 
+mod batch;
 mod facts;
+mod gradients;
 mod packet;
+mod pictures;
 mod scene;
 
+pub(crate) use batch::{INSTANCE, LOOK};
 pub use facts::facts;
+pub(crate) use scene::pack_untextured_scene;
 pub use scene::scene;
-pub(crate) use scene::{INSTANCE, LOOK, pack_scene};

@@ -1,35 +1,37 @@
-//! What the page draws.
-//!
-//! A vertex is a position, a normal, a girth, a colour and a terminal. An instance is a translation, the number of a
-//! look, and a terminal. A look is what many instances share: a rotation, a scale, a girth and a colour. The page
-//! combines the girth, colour and terminal of a vertex with those of its instance.
+//! What the page draws: the groups of a scene, sorted into batches.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Mat3, Quat, Vec3, dvec3};
+use indexmap::IndexSet;
 use psm_draw::ExportSpec;
 use psm_draw::palette::Finish;
-use psm_draw::scene::{Instance, Scene, SharedMesh, Topology};
+use psm_draw::scene::{Group, Instance, Scene, SharedMesh, Topology};
+use psm_draw::texture::Layout;
 use psm_geometry::memory::{self, Need};
-use psm_import::{Error, Result, picture};
+use psm_import::{Error, Result};
 use psm_model::{Drawing, DrawingKind, Kind};
-use rustc_hash::FxHashMap;
-use serde_json::json;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde_json::{Value, json};
 
+use super::batch::{Batch, INSTANCE, LOOK, VERTEX};
+use super::gradients::{self, Likeness};
 use super::packet::{Packet, bits};
+use super::pictures::Album;
 
 /// A mesh that is used fewer times is merged with others, since each batch costs the page a call.
 const FEWEST_INSTANCES: usize = 24;
-const VERTEX: usize = 9;
-pub(crate) const INSTANCE: usize = 5;
-pub(crate) const LOOK: usize = 9;
 /// Of a group with more different looks than this, the later ones are not shared.
 const MOST_SHARED_LOOKS: usize = 1 << 14;
+/// So many terminals get meshes of their own at once.
+const MESHES_AT_ONCE: usize = 1024;
 const NO_MARKS: [u32; 3] = [1f32.to_bits(), u32::MAX, 0];
 const NO_TERMINAL: u32 = u32::MAX;
+const WHITE: [u8; 3] = [u8::MAX; 3];
 
 /// What the shapes of one batch have in common.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct BatchKey {
     layer: &'static str,
     mode: &'static str,
@@ -37,124 +39,272 @@ struct BatchKey {
     is_closed: bool,
     /// The mesh of which they are instances. Without one, they are merged.
     shared: Option<usize>,
+    /// The number of its [`Dress`].
+    dress: Option<usize>,
 }
 
-#[derive(Default)]
-struct Batch {
-    vertices: Vec<u32>,
-    indices: Vec<u32>,
-    instances: Vec<u32>,
-    looks: Vec<u32>,
+/// What sets batches with pictures apart.
+#[derive(PartialEq, Eq, Hash)]
+enum Dress {
+    /// Its passes, as text.
+    Pictures(String),
+    /// The same, with the size of the picture and what else the gradients depend on.
+    Projected(String, u64, Likeness),
+    /// Its first finish.
+    Skin(usize),
 }
+
+/// Is given the instances and the looks of each batch, and gives its section of instances.
+type LayOut = fn(Vec<u32>, &[u32]) -> Vec<u32>;
 
 /// Voids are always in it; the page decides whether to show them.
 pub fn scene(export: &ExportSpec, drawings: &[Drawing]) -> Result<Vec<u8>> {
-    Error::unless_out_of_memory(|| pack_scene(export, drawings, |instances, _| instances))
+    Error::unless_out_of_memory(|| pack(export, drawings, true, |instances, _| instances))
 }
 
-/// `lay_out` is given the instances and the looks of each batch, and gives its section of instances.
-pub(crate) fn pack_scene(
-    export: &ExportSpec,
-    drawings: &[Drawing],
-    lay_out: fn(Vec<u32>, &[u32]) -> Vec<u32>,
-) -> Result<Vec<u8>> {
+pub(crate) fn pack_untextured_scene(export: &ExportSpec, drawings: &[Drawing], lay_out: LayOut) -> Result<Vec<u8>> {
+    pack(export, drawings, false, lay_out)
+}
+
+fn pack(export: &ExportSpec, drawings: &[Drawing], has_pictures: bool, lay_out: LayOut) -> Result<Vec<u8>> {
     let mut with_voids = *export;
     with_voids.voids = true;
-    let scene = Scene::about_first_shape(&with_voids)?;
-    let colours = scene.palette.finishes().map(colour).collect::<Result<Vec<_>>>()?;
+    let scene = if has_pictures { Scene::to_render(&with_voids)? } else { Scene::about_first_shape(&with_voids)? };
     let mut uses = vec![0; scene.meshes.len()];
     scene.groups.iter().for_each(|group| uses[group.mesh] += group.instances.len());
 
-    let mut numbers = vec![NO_TERMINAL; export.terminals.iter().max().map_or(0, |last| last.index() + 1)];
-    export.terminals.iter().zip(0..).for_each(|(id, number)| numbers[id.index()] = number);
-
-    let mut batches = BTreeMap::<BatchKey, Batch>::new();
-    let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    let mut packer = Packer::new(export, &scene);
     for group in &scene.groups {
         let (mesh, finish) = (&scene.meshes[group.mesh], scene.palette.get(group.finish));
-        let shared = (uses[group.mesh] >= FEWEST_INSTANCES).then_some(group.mesh);
-        let (layer, mode, is_closed) = (layer(finish, mesh.topology), mode(mesh.topology), finish.kind != Kind::Sheet);
-        let batch = batches.entry(BatchKey { layer, mode, is_closed, shared }).or_default();
-        if shared.is_some() && batch.vertices.is_empty() {
+        let key = BatchKey {
+            layer: layer(finish, mesh.topology),
+            mode: mode(mesh.topology),
+            is_closed: finish.kind != Kind::Sheet,
+            shared: (uses[group.mesh] >= FEWEST_INSTANCES).then_some(group.mesh),
+            dress: None,
+        };
+        let pictures = scene.palette.pictures(group.finish);
+        if pictures.layout == Layout::Skin {
+            packer.add_skin(key, group)?;
+        } else if has_pictures && pictures.leading.is_some() && mesh.topology == Topology::Triangles {
+            packer.add_pictured(key, group)?;
+        } else {
+            let colour = colour(finish, packer.album.average(pictures.texture)?);
+            packer.add(key, mesh, &group.instances, colour);
+        }
+    }
+    packer.add_drawings(drawings);
+    Ok(packer.finish(lay_out))
+}
+
+struct Packer<'p, 'a> {
+    export: &'p ExportSpec<'a>,
+    scene: &'p Scene<'a>,
+    /// For each terminal of the model, its number in the packet.
+    numbers: Vec<u32>,
+    batches: BTreeMap<BatchKey, Batch>,
+    dresses: IndexSet<Dress, FxBuildHasher>,
+    album: Album,
+    low: Vec3,
+    high: Vec3,
+}
+
+impl<'p, 'a> Packer<'p, 'a> {
+    fn new(export: &'p ExportSpec<'a>, scene: &'p Scene<'a>) -> Self {
+        let mut numbers = vec![NO_TERMINAL; export.terminals.iter().max().map_or(0, |last| last.index() + 1)];
+        export.terminals.iter().zip(0..).for_each(|(id, number)| numbers[id.index()] = number);
+        let (batches, dresses, album) = Default::default();
+        Packer { export, scene, numbers, batches, dresses, album, low: Vec3::INFINITY, high: Vec3::NEG_INFINITY }
+    }
+
+    fn add(&mut self, key: BatchKey, mesh: &SharedMesh, instances: &[Instance], colour: [u8; 4]) {
+        let (batch, colour) = (self.batches.entry(key).or_default(), u32::from_le_bytes(colour));
+        if key.shared.is_some() && batch.vertices.is_empty() {
             batch.add_mesh(mesh, None, NO_MARKS);
         }
-        if shared.is_some() {
-            memory::grow(&mut batch.instances, INSTANCE * group.instances.len(), Need::Output);
+        if key.shared.is_some() {
+            memory::grow(&mut batch.instances, INSTANCE * instances.len(), Need::Output);
         }
+        let (mut low, mut high) = (self.low, self.high);
         let (min, max) = mesh
             .positions
             .iter()
             .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), &at| (min.min(at), max.max(at)));
         let mut looks = FxHashMap::default();
-        for instance in &group.instances {
-            let key = (bits(instance.rotation), bits(instance.scale));
-            let Look { number, girth, offset, reach } = looks.get(&key).copied().unwrap_or_else(|| {
+        for instance in instances {
+            let placing = (bits(instance.rotation), bits(instance.scale));
+            let Look { number, girth, offset, reach } = looks.get(&placing).copied().unwrap_or_else(|| {
                 let look = Look::new(instance, [min, max], batch.looks.len() / LOOK);
-                if shared.is_some() {
-                    batch.add_look(instance.rotation, instance.scale, [look.girth, colours[group.finish]]);
+                if key.shared.is_some() {
+                    batch.add_look(instance.rotation, instance.scale, [look.girth, colour]);
                 }
                 if looks.len() < MOST_SHARED_LOOKS {
-                    looks.insert(key, look);
+                    looks.insert(placing, look);
                 }
                 look
             });
-            let (centre, terminal) = (Vec3::from(instance.translation) + offset, numbers[instance.terminal.index()]);
+            let (centre, terminal) =
+                (Vec3::from(instance.translation) + offset, self.numbers[instance.terminal.index()]);
             (low, high) = (low.min(centre - reach), high.max(centre + reach));
-            match shared {
+            match key.shared {
                 Some(_) => batch.add_instance(instance.translation, number, terminal),
-                None => batch.add_mesh(mesh, Some(instance), [girth, colours[group.finish], terminal]),
+                None => batch.add_mesh(mesh, Some(instance), [girth, colour, terminal]),
+            }
+        }
+        (self.low, self.high) = (low, high);
+    }
+
+    /// Gives the key of the batch with this dress, which it starts if it is new.
+    fn dressed(
+        &mut self,
+        key: BatchKey,
+        dress: Dress,
+        start: impl FnOnce(&mut Batch) -> Result<()>,
+    ) -> Result<BatchKey> {
+        let key = BatchKey { dress: Some(self.dresses.insert_full(dress).0), ..key };
+        let batch = self.batches.entry(key).or_default();
+        if batch.passes.is_empty() {
+            start(batch)?;
+        }
+        Ok(key)
+    }
+
+    fn passes(&mut self, finish: usize) -> Result<Vec<Value>> {
+        let (own, pictures) = (self.scene.palette.get(finish), self.scene.palette.pictures(finish));
+        self.album.passes(pictures, own.appearance.bump_weight, layer(own, Topology::Triangles))
+    }
+
+    /// Its vertices have the colours of its parts, and each pass draws one of those.
+    fn add_skin(&mut self, key: BatchKey, group: &Group) -> Result<()> {
+        let scene = self.scene;
+        let passes = scene.parts(group).map(|(finish, _)| self.passes(finish)).collect::<Result<Vec<_>>>()?;
+        let average = self.album.average(scene.palette.pictures(group.finish).texture)?;
+        let key = self.dressed(BatchKey { shared: Some(group.mesh), ..key }, Dress::Skin(group.finish), |batch| {
+            batch.average = colour(scene.palette.get(group.finish), average);
+            for ((finish, part), passes) in scene.parts(group).zip(passes) {
+                for mut pass in passes {
+                    pass["indices"] = json!([batch.indices.len(), part.indices.len()]);
+                    batch.passes.push(pass);
+                }
+                let ([girth, _, terminal], colour) = (NO_MARKS, colour(scene.palette.get(finish), WHITE));
+                batch.add_mesh(part, None, [girth, u32::from_le_bytes(colour), terminal]);
+            }
+            Ok(())
+        })?;
+        self.add(key, &scene.meshes[group.mesh], &group.instances, [u8::MAX; 4]);
+        Ok(())
+    }
+
+    fn add_pictured(&mut self, key: BatchKey, group: &Group) -> Result<()> {
+        let (scene, ExportSpec { model, segments, .. }) = (self.scene, *self.export);
+        let (mesh, pictures) = (&scene.meshes[group.mesh], scene.palette.pictures(group.finish));
+        let (passes, [red, green, blue]) = (self.passes(group.finish)?, self.album.average(pictures.texture)?);
+        let (text, tint) = (json!(passes).to_string(), colour(scene.palette.get(group.finish), WHITE));
+        let start = |batch: &mut Batch| {
+            (batch.passes, batch.average) = (passes.clone(), [red, green, blue, u8::MAX]);
+            Ok(())
+        };
+        if !mesh.coordinates.is_empty() {
+            let key = self.dressed(key, Dress::Pictures(text), start)?;
+            self.add(key, mesh, &group.instances, tint);
+            return Ok(());
+        }
+        let (sets, rest) = gradients::sort(model, &group.instances);
+        for (likeness, instances) in sets {
+            let size = pictures.leading.map_or(0, |leading| leading.size.to_bits());
+            let key = self.dressed(key, Dress::Projected(text.clone(), size, likeness), |batch| {
+                for (place, gradients) in
+                    gradients::functions(&model.terminal(instances[0].terminal), mesh, scene.origin)?
+                {
+                    batch.coordinates.extend(bits(place));
+                    batch.gradients.extend(gradients.map(bits).as_flattened());
+                }
+                start(batch)
+            })?;
+            self.add(key, mesh, &instances, tint);
+        }
+        for instances in rest.chunks(MESHES_AT_ONCE) {
+            let key = self.dressed(BatchKey { shared: None, ..key }, Dress::Pictures(text.clone()), start)?;
+            let own_mesh = |instance: &Instance| SharedMesh::projected(&model.terminal(instance.terminal), segments);
+            for (instance, mesh) in
+                instances.iter().zip(instances.par_iter().map(own_mesh).collect::<Result<Vec<_>>>()?)
+            {
+                let unturned = Instance { rotation: Quat::IDENTITY.into(), scale: [1.0; 3], ..*instance };
+                self.add(key, &mesh, &[unturned], tint);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_drawings(&mut self, drawings: &[Drawing]) {
+        let Packer { scene, batches, low, high, .. } = self;
+        let ground = if low.is_finite() { f64::from(low.y) + scene.origin.y } else { 0.0 };
+        for drawing in drawings {
+            let key =
+                BatchKey { layer: "drawing", mode: mode(Topology::Lines), is_closed: false, shared: None, dress: None };
+            let batch = batches.entry(key).or_default();
+            let colour = u32::from_le_bytes(if drawing.kind == DrawingKind::Field {
+                [40, 110, 190, 255]
+            } else {
+                [210, 60, 50, 255]
+            });
+            for point in drawing.lines.iter().flat_map(|line| line.windows(2)).flatten() {
+                let position = (dvec3(point.x, ground, -point.y) - scene.origin).as_vec3();
+                (*low, *high) = (low.min(position), high.max(position));
+                batch.indices.push((batch.vertices.len() / VERTEX) as u32);
+                batch.vertices.extend(bits(position).into_iter().chain([0; 3]).chain([0, colour, NO_TERMINAL]));
             }
         }
     }
-    let ground = if low.is_finite() { f64::from(low.y) + scene.origin.y } else { 0.0 };
-    for drawing in drawings {
-        let key = BatchKey { layer: "drawing", mode: mode(Topology::Lines), is_closed: false, shared: None };
-        let batch = batches.entry(key).or_default();
-        let colour = u32::from_le_bytes(if drawing.kind == DrawingKind::Field {
-            [40, 110, 190, 255]
-        } else {
-            [210, 60, 50, 255]
-        });
-        for point in drawing.lines.iter().flat_map(|line| line.windows(2)).flatten() {
-            let position = (dvec3(point.x, ground, -point.y) - scene.origin).as_vec3();
-            (low, high) = (low.min(position), high.max(position));
-            batch.indices.push((batch.vertices.len() / VERTEX) as u32);
-            batch.vertices.extend(bits(position).into_iter().chain([0; 3]).chain([0, colour, NO_TERMINAL]));
-        }
-    }
 
-    let mut packet = Packet::default();
-    let described = batches.into_iter().map(|(BatchKey { layer, mode, is_closed, shared }, mut batch)| {
-        if shared.is_none() {
-            let [girth, colour, terminal] = NO_MARKS;
-            batch.add_look(Quat::IDENTITY.into(), [1.0; 3], [girth, colour]);
-            batch.add_instance([0.0; 3], 0, terminal);
+    fn finish(self, lay_out: LayOut) -> Vec<u8> {
+        let Packer { export, scene, batches, album, low, high, .. } = self;
+        let mut packet = Packet::default();
+        let described = batches.into_iter().map(|(BatchKey { layer, mode, is_closed, shared, dress }, mut batch)| {
+            if shared.is_none() {
+                let [girth, colour, terminal] = NO_MARKS;
+                batch.add_look(Quat::IDENTITY.into(), [1.0; 3], [girth, colour]);
+                batch.add_instance([0.0; 3], 0, terminal);
+            }
+            let instances = lay_out(batch.instances, &batch.looks);
+            let [vertices, indices, instances, looks] =
+                [batch.vertices, batch.indices, instances, batch.looks].map(|numbers| packet.section(numbers));
+            let mut header = json!({
+                "layer": layer,
+                "mode": mode,
+                "isClosed": is_closed,
+                "isMerged": shared.is_none(),
+                "isCube": shared.is_some_and(|mesh| scene.meshes[mesh].is_cube),
+                "vertices": vertices,
+                "indices": indices,
+                "instances": instances,
+                "looks": looks,
+            });
+            if dress.is_some() {
+                header["pictured"] = json!({
+                    "coordinates": packet.section(batch.coordinates),
+                    "gradients": packet.section(batch.gradients),
+                    "passes": batch.passes,
+                    "average": batch.average,
+                });
+            }
+            header
+        });
+        let (low, high) = if low.is_finite() { (low, high) } else { (Vec3::splat(-0.5), Vec3::splat(0.5)) };
+        let mut header = json!({
+            "batches": described.collect::<Vec<_>>(),
+            "origin": DVec3::to_array(&scene.origin),
+            "min": low.to_array(),
+            "max": high.to_array(),
+            "terminals": export.terminals.len(),
+        });
+        let pictures = album.pack(&mut packet);
+        if !pictures.is_empty() {
+            header["pictures"] = pictures.into();
         }
-        let instances = lay_out(batch.instances, &batch.looks);
-        let [vertices, indices, instances, looks] =
-            [batch.vertices, batch.indices, instances, batch.looks].map(|numbers| packet.section(numbers));
-        json!({
-            "layer": layer,
-            "mode": mode,
-            "isClosed": is_closed,
-            "isMerged": shared.is_none(),
-            "isCube": shared.is_some_and(|mesh| scene.meshes[mesh].is_cube),
-            "vertices": vertices,
-            "indices": indices,
-            "instances": instances,
-            "looks": looks,
-        })
-    });
-    let (low, high) = if low.is_finite() { (low, high) } else { (Vec3::splat(-0.5), Vec3::splat(0.5)) };
-    let header = json!({
-        "batches": described.collect::<Vec<_>>(),
-        "origin": DVec3::to_array(&scene.origin),
-        "min": low.to_array(),
-        "max": high.to_array(),
-        "terminals": export.terminals.len(),
-    });
-    memory::claim(4 * packet.length, Need::Output);
-    Ok(packet.finish(&header))
+        memory::claim(4 * packet.length, Need::Output);
+        packet.finish(&header)
+    }
 }
 
 /// What is the same for the instances of a mesh that differ only in place.
@@ -181,33 +331,6 @@ impl Look {
     }
 }
 
-impl Batch {
-    fn add_look(&mut self, rotation: [f32; 4], scale: [f32; 3], girth_and_colour: [u32; 2]) {
-        memory::grow(&mut self.looks, LOOK, Need::Output);
-        self.looks.extend(bits(rotation).into_iter().chain(bits(scale)).chain(girth_and_colour));
-    }
-
-    fn add_instance(&mut self, translation: [f32; 3], look: u32, terminal: u32) {
-        let [x, y, z] = bits(translation);
-        self.instances.extend([x, y, z, look, terminal]);
-    }
-
-    fn add_mesh(&mut self, mesh: &SharedMesh, placed: Option<&Instance>, marks: [u32; 3]) {
-        memory::grow(&mut self.vertices, VERTEX * mesh.positions.len(), Need::Output);
-        memory::grow(&mut self.indices, mesh.indices.len(), Need::Output);
-        let first = (self.vertices.len() / VERTEX) as u32;
-        self.indices.extend(mesh.indices.iter().map(|index| first + index));
-        for (at, &position) in mesh.positions.iter().enumerate() {
-            let normal = mesh.normals.get(at).copied().unwrap_or_default();
-            let (position, normal) = placed.map_or((position, normal), |instance| {
-                let turned = Quat::from_array(instance.rotation) * (normal / Vec3::from(instance.scale));
-                (instance.transform().transform_point3(position), turned.normalize_or_zero())
-            });
-            self.vertices.extend(bits(position).into_iter().chain(bits(normal)).chain(marks));
-        }
-    }
-}
-
 fn layer(finish: &Finish, topology: Topology) -> &'static str {
     match finish.kind {
         Kind::Void => "void",
@@ -225,10 +348,7 @@ fn mode(topology: Topology) -> &'static str {
     }
 }
 
-/// A texture counts with its average colour.
-fn colour(finish: &Finish) -> Result<u32> {
-    let average = finish.appearance.texture.as_ref().map(|texture| picture::decode(&texture.bytes)).transpose()?;
-    let tint = average.map_or([255; 3], |picture| picture.thumbnail_exact(1, 1).into_rgb8()[(0, 0)].0);
+fn colour(finish: &Finish, tint: [u8; 3]) -> [u8; 4] {
     let [red, green, blue] = [0, 1, 2].map(|part| (finish.look.color.0[part] * f32::from(tint[part])).round() as u8);
-    Ok(u32::from_le_bytes([red, green, blue, (finish.look.alpha * 255.0).round() as u8]))
+    [red, green, blue, (finish.look.alpha * 255.0).round() as u8]
 }

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DMat4, Mat4, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::{Mode, Semantic};
-use gltf::{Accessor, Document, Gltf, Primitive, buffer};
+use gltf::{Accessor, Document, Gltf, Node, Primitive, buffer};
 use psm_geometry::{Face, Mesh, MeshKind};
 use psm_model::Files;
 
@@ -18,24 +18,45 @@ use crate::{Error, Result};
 const MOST_CORNERS: usize = 60_000_000;
 const GLB_HEADER: u32 = 12;
 
+pub struct File {
+    pub document: Document,
+    pub buffers: Vec<Vec<u8>>,
+}
+
+impl File {
+    pub fn open(bytes: &[u8], files: &dyn Files, path: &Path) -> Result<File> {
+        let Gltf { document, mut blob } = parse(bytes)?;
+        let load = |buffer: gltf::Buffer| match buffer.source() {
+            buffer::Source::Bin => Ok(blob.take().unwrap_or_default()),
+            buffer::Source::Uri(uri) => read_buffer(uri, files, path),
+        };
+        let buffers = document.buffers().map(load).collect::<Result<_>>()?;
+        Ok(File { document, buffers })
+    }
+
+    /// The nodes of its scene, each with the matrix that takes it there.
+    pub fn placed_nodes(&self) -> Result<Vec<(Node<'_>, DMat4)>> {
+        let scene = self.document.default_scene().or_else(|| self.document.scenes().next());
+        let mut waiting: Vec<_> =
+            scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, DMat4::IDENTITY)).collect();
+        let (mut is_placed, mut placed) = (vec![false; self.document.nodes().len()], Vec::new());
+        while let Some((node, outer)) = waiting.pop() {
+            if std::mem::replace(&mut is_placed[node.index()], true) {
+                return Err(damaged("glTF", format!("node {} is in the scene twice", node.index())));
+            }
+            let placing = outer * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+            waiting.extend(node.children().map(|child| (child, placing)));
+            placed.push((node, placing));
+        }
+        Ok(placed)
+    }
+}
+
 /// One for each mesh of each node.
 pub fn parts(bytes: &[u8], files: &dyn Files, path: &Path) -> Result<Vec<Mesh>> {
-    let Gltf { document, mut blob } = parse(bytes)?;
-    let load = |buffer: gltf::Buffer| match buffer.source() {
-        buffer::Source::Bin => Ok(blob.take().unwrap_or_default()),
-        buffer::Source::Uri(uri) => read_buffer(uri, files, path),
-    };
-    let buffers = document.buffers().map(load).collect::<Result<Vec<_>>>()?;
-    let scene = document.default_scene().or_else(|| document.scenes().next());
-    let mut waiting: Vec<_> =
-        scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, DMat4::IDENTITY)).collect();
-    let (mut is_placed, mut parts, mut corners) = (vec![false; document.nodes().len()], Vec::new(), 0);
-    while let Some((node, outer)) = waiting.pop() {
-        if std::mem::replace(&mut is_placed[node.index()], true) {
-            return Err(damaged("glTF", format!("node {} is in the scene twice", node.index())));
-        }
-        let placing = outer * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
-        waiting.extend(node.children().map(|child| (child, placing)));
+    let file = File::open(bytes, files, path)?;
+    let (mut parts, mut corners) = (Vec::new(), 0);
+    for (node, placing) in file.placed_nodes()? {
         let mut part = Mesh::new(MeshKind::Solid, Vec::new(), Vec::new());
         for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
             let accessors = [primitive.get(&Semantic::Positions), primitive.indices()];
@@ -43,7 +64,8 @@ pub fn parts(bytes: &[u8], files: &dyn Files, path: &Path) -> Result<Vec<Mesh>> 
             if corners > MOST_CORNERS {
                 return Err(Error::Content(format!("it has more than {MOST_CORNERS} vertices and corners")));
             }
-            add(&mut part, &primitive, &buffers, placing).ok_or_else(|| damaged("glTF", "a mesh lacks its data"))?;
+            add(&mut part, &primitive, &file.buffers, placing)
+                .ok_or_else(|| damaged("glTF", "a mesh lacks its data"))?;
         }
         if placing.determinant() < 0.0 {
             part.faces.iter_mut().for_each(Face::reverse);
@@ -77,21 +99,34 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
 }
 
 fn read_buffer(uri: &str, files: &dyn Files, model: &Path) -> Result<Vec<u8>> {
-    if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-        return BASE64_STANDARD.decode(data).map_err(|error| damaged("glTF", error));
+    if let Some(bytes) = embedded(uri) {
+        return bytes;
     }
-    let path = model.with_file_name(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+    let path = model.with_file_name(unescaped(uri));
     read_data_file(files, &path).map_err(|error| Error::Content(format!("it needs {}: {error}", path.display())))
 }
 
-fn add(part: &mut Mesh, primitive: &Primitive, buffers: &[Vec<u8>], placing: DMat4) -> Option<()> {
-    let is_usable = |accessor: &Accessor| {
-        let fits = |view: buffer::View| {
-            view.stride().is_none_or(|stride| stride >= accessor.size())
-                && view.offset().max(view.length()).max(accessor.offset()) < 1 << 31
-        };
-        accessor.count() > 0 && accessor.sparse().is_none() && accessor.view().is_some_and(fits)
+/// What a `data:` URI holds.
+pub fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
+    let (_, data) = uri.strip_prefix("data:")?.split_once(";base64,")?;
+    Some(BASE64_STANDARD.decode(data).map_err(|error| damaged("glTF", error)))
+}
+
+pub fn unescaped(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into()
+}
+
+/// Whether the crate can read it without a panic.
+pub fn is_usable(accessor: &Accessor) -> bool {
+    let fits = |view: buffer::View| {
+        view.stride().is_none_or(|stride| stride >= accessor.size())
+            && view.offset().max(view.length()).max(accessor.offset()) < 1 << 31
     };
+    accessor.count() > 0 && accessor.sparse().is_none() && accessor.view().is_some_and(fits)
+}
+
+/// `None` if its data is missing.
+pub fn add(part: &mut Mesh, primitive: &Primitive, buffers: &[Vec<u8>], placing: DMat4) -> Option<()> {
     let positions = primitive.get(&Semantic::Positions).filter(is_usable)?;
     let are_whole = |indices: &Accessor| {
         indices.dimensions() == Dimensions::Scalar

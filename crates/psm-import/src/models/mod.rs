@@ -1,7 +1,12 @@
 //! The models that grammars load.
 
 mod gltf;
+mod gltf_looks;
+mod mtl;
 mod obj;
+mod obj_looks;
+mod pictures;
+mod soup;
 mod stl;
 mod text;
 
@@ -9,21 +14,45 @@ use std::path::Path;
 
 use glam::DVec3;
 use psm_geometry::{Face, Mesh};
-use psm_model::Files;
+use psm_model::{Files, Skin};
 
 use crate::data_file::read_data_file;
 use crate::{Error, Result};
+use soup::{Corner, Polygons};
 
 /// Metres; beyond this a volume is no longer a number.
 const FARTHEST: f64 = 1e50;
 
 /// An OBJ, STL or glTF file as one mesh with y up: a solid if it is closed, else a sheet.
 pub fn read_model(files: &dyn Files, path: &Path) -> Result<Mesh> {
+    mesh(&read_data_file(files, path)?, files, path)
+}
+
+/// The same with its looks. An STL file has none, so its one part has no material.
+pub(crate) fn read_skin(files: &dyn Files, path: &Path) -> Result<Skin> {
     let bytes = read_data_file(files, path)?;
-    let parts = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "obj" => text::read("OBJ", &bytes, obj::parts)?,
-        "stl" => stl::parts(&bytes)?,
-        "gltf" | "glb" => gltf::parts(&bytes, files, path)?,
+    let mesh = mesh(&bytes, files, path)?;
+    let polygons = match extension(path).as_str() {
+        "obj" => obj_looks::polygons(&bytes, files, path)?,
+        "gltf" | "glb" => gltf_looks::polygons(&bytes, files, path)?,
+        _ => {
+            let corner = |at| Corner { position: mesh.point(at), coordinates: None, normal: None };
+            let triangles = mesh.faces.iter().flat_map(|face| mesh.triangulate(face));
+            vec![Polygons { material: None, rings: triangles.map(|triangle| triangle.map(corner).into()).collect() }]
+        }
+    };
+    soup::skin(path, mesh, polygons).ok_or_else(no_faces)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn mesh(bytes: &[u8], files: &dyn Files, path: &Path) -> Result<Mesh> {
+    let parts = match extension(path).as_str() {
+        "obj" => text::read("OBJ", bytes, obj::parts)?,
+        "stl" => stl::parts(bytes)?,
+        "gltf" | "glb" => gltf::parts(bytes, files, path)?,
         _ => return Err(Error::Content("a model's name ends in .obj, .stl, .gltf or .glb".into())),
     };
     for part in &parts {
@@ -35,7 +64,11 @@ pub fn read_model(files: &dyn Files, path: &Path) -> Result<Mesh> {
         }
     }
     let mesh = Mesh::from_loose_parts(parts);
-    if mesh.area() > 0.0 { Ok(mesh) } else { Err(Error::Content("it has no faces".into())) }
+    if mesh.area() > 0.0 { Ok(mesh) } else { Err(no_faces()) }
+}
+
+fn no_faces() -> Error {
+    Error::Content("it has no faces".into())
 }
 
 fn is_usable(part: &Mesh) -> bool {

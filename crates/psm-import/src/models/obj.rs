@@ -30,7 +30,7 @@ pub fn parts(text: &str) -> Result<Vec<Mesh>, Mistake> {
 }
 
 /// Each with the number of its first line, without its comment, and with the lines that a backslash joins to it.
-fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+pub fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     let mut lines =
         numbered_lines(text).map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim_end()));
     std::iter::from_fn(move || {

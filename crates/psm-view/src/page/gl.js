@@ -20,8 +20,18 @@ export class Shader {
     }
     gl.linkProgram(this.program);
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
-    gl.useProgram(this.program);
-    gl.uniform1i(gl.getUniformLocation(this.program, "looks"), LOOKS_UNIT);
+    this.point("looks", LOOKS_UNIT);
+  }
+
+  /** Has a sampler read from a texture unit. @param {string} sampler @param {number} unit */
+  point(sampler, unit) {
+    this.gl.useProgram(this.program);
+    this.gl.uniform1i(this.gl.getUniformLocation(this.program, sampler), unit);
+  }
+
+  release() {
+    this.gl.getAttachedShaders(this.program)?.forEach((shader) => this.gl.deleteShader(shader));
+    this.gl.deleteProgram(this.program);
   }
 
   /** @param {Record<string, number[]>} numbers @param {Record<string, WebGLTexture>} textures */
@@ -88,11 +98,13 @@ export class Framebuffer {
 /** One mesh and its instances. */
 export class Batch {
   /** @param {Gl} gl @param {import("./shapes.js").Mesh} mesh */
-  constructor(gl, { layer, mode, isCube, vertices, indices, instances, looks }) {
+  constructor(gl, { layer, mode, isCube, vertices, indices, instances, looks, pictured }) {
     this.gl = gl;
     this.layer = layer;
     this.mode = gl[mode];
     this.isCube = isCube;
+    this.passes = pictured?.passes;
+    this.average = (pictured?.average ?? [255, 255, 255, 255]).map((byte) => byte / 255);
     this.indexCount = indices.length;
     this.instanceCount = instances.length / INSTANCE_WIDTH;
     this.array = gl.createVertexArray();
@@ -103,6 +115,9 @@ export class Batch {
     const { FLOAT, UNSIGNED_BYTE, UNSIGNED_INT } = gl;
     this.describe(vertices, VERTEX_WIDTH, 0, [[3, FLOAT], [3, FLOAT], [1, FLOAT], [4, UNSIGNED_BYTE], [1, UNSIGNED_INT]]);
     this.describe(instances, INSTANCE_WIDTH, 5, [[3, FLOAT], [1, UNSIGNED_INT], [1, UNSIGNED_INT]], 1);
+    // Attributes that are left out read as zero.
+    if (pictured) this.describe(pictured.coordinates, 2, 8, [[2, FLOAT]]);
+    if (pictured?.gradients.length) this.describe(pictured.gradients, 6, 9, [[3, FLOAT], [3, FLOAT]]);
     gl.bindVertexArray(null);
 
     // Three texels for each look, in as many rows as they need.
@@ -139,11 +154,12 @@ export class Batch {
     }, 0);
   }
 
-  draw() {
+  /** @param {import("./source.js").Span} indices */
+  draw([first, count] = [0, this.indexCount]) {
     this.gl.activeTexture(this.gl.TEXTURE0 + LOOKS_UNIT);
     this.gl.bindTexture(this.gl.TEXTURE_2D, this.looks);
     this.gl.bindVertexArray(this.array);
-    this.gl.drawElementsInstanced(this.mode, this.indexCount, this.gl.UNSIGNED_INT, 0, this.instanceCount);
+    this.gl.drawElementsInstanced(this.mode, count, this.gl.UNSIGNED_INT, 4 * first, this.instanceCount);
   }
 
   release() {

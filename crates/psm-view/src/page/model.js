@@ -4,10 +4,13 @@ import { plus } from "./camera.js";
 import { Facts } from "./facts.js";
 import { Shapes } from "./shapes.js";
 import { fetchPacket } from "./source.js";
+import { decodePicture } from "./textures.js";
 
 /**
- * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances" | "looks", import("./source.js").Span>} MeshHeader
- * @typedef {{ batches: MeshHeader[], origin: number[], min: number[], max: number[], terminals: number }} SceneHeader
+ * @typedef {import("./source.js").Span} Section
+ * @typedef {{ pictured?: import("./shapes.js").Dress & Record<"coordinates" | "gradients", Section> }} DressHeader
+ * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances" | "looks", Section> & DressHeader} MeshHeader
+ * @typedef {{ batches: MeshHeader[], pictures?: { file: Section, length: number }[], origin: number[], min: number[], max: number[], terminals: number }} SceneHeader
  */
 
 export class Model {
@@ -20,17 +23,22 @@ export class Model {
 
   /** @param {number} number @param {import("./source.js").Description} description */
   static async fetch(number, description) {
-    return new Model(number, description, await fetchPacket("scene", number));
+    /** @type {import("./source.js").Packet<SceneHeader>} */
+    const packet = await fetchPacket("scene", number);
+    const pictures = await Promise.all((packet.header.pictures ?? []).map(({ file, length }) => decodePicture(packet.section(file), length)));
+    return new Model(number, description, packet, pictures);
   }
 
-  /** @param {number} number @param {import("./source.js").Description} description @param {import("./source.js").Packet<SceneHeader>} packet */
-  constructor(number, description, { header, section }) {
+  /** @param {number} number @param {import("./source.js").Description} description @param {import("./source.js").Packet<SceneHeader>} packet @param {ImageBitmap[]} pictures */
+  constructor(number, description, { header, section }, pictures) {
+    this.pictures = pictures;
     this.number = number;
     this.description = description;
     this.terminalCount = header.terminals;
     /** @type {import("./shapes.js").Mesh[]} */
-    this.meshes = header.batches.map(({ vertices, indices, instances, looks, ...kind }) => {
-      return { ...kind, vertices: section(vertices), indices: section(indices), instances: section(instances), looks: section(looks) };
+    this.meshes = header.batches.map(({ vertices, indices, instances, looks, pictured: dress, ...kind }) => {
+      const pictured = dress && { ...dress, coordinates: section(dress.coordinates), gradients: section(dress.gradients) };
+      return { ...kind, pictured, vertices: section(vertices), indices: section(indices), instances: section(instances), looks: section(looks) };
     });
     /** The point of the world from which the scene's coordinates count. */
     this.origin = header.origin;

@@ -3,7 +3,8 @@
 import { parallel, viewAxes } from "./camera.js";
 import { capMeshes } from "./caps.js";
 import { Batch, Framebuffer, Shader, makeTexture } from "./gl.js";
-import { CAP_FRAGMENT, CAP_VERTEX, MATCHED, MODEL_FRAGMENT, MODEL_VERTEX, OUTLINE_FRAGMENT, OUTLINE_VERTEX, SELECTED, SHADOW_FRAGMENT, STATES_WIDTH } from "./shaders.js";
+import { CAP_FRAGMENT, CAP_VERTEX, MATCHED, MODEL_FRAGMENT, MODEL_VERTEX, OUTLINE_FRAGMENT, OUTLINE_VERTEX, SELECTED, SHADOW_FRAGMENT, STATES_WIDTH, withTextures } from "./shaders.js";
+import { Textures } from "./textures.js";
 
 /**
  * How a model is to be shown. It is replaced, never changed.
@@ -36,6 +37,8 @@ export class Renderer {
   caps = [];
   /** @type {WebGLTexture | null} */
   states = null;
+  /** @type {Textures | null} Only while the model has pictures. */
+  textures = null;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -55,6 +58,14 @@ export class Renderer {
   load(model) {
     this.batches.forEach((batch) => batch.release());
     this.batches = model.meshes.map((mesh) => new Batch(this.gl, mesh));
+    const hasPictures = model.pictures.length > 0;
+    if (hasPictures !== (this.textures !== null)) {
+      const shader = (/** @type {string} */ fragment) => (hasPictures ? new Shader(this.gl, withTextures(MODEL_VERTEX), withTextures(fragment)) : new Shader(this.gl, MODEL_VERTEX, fragment));
+      [this.modelShader, this.shadowShader].forEach((old) => old.release());
+      [this.modelShader, this.shadowShader] = [MODEL_FRAGMENT, SHADOW_FRAGMENT].map(shader);
+    }
+    this.textures?.release();
+    this.textures = hasPictures ? new Textures(this.gl, model.pictures) : null;
     [this.model, this.display] = [model, null];
   }
 
@@ -77,8 +88,8 @@ export class Renderer {
     this.shadowShader.use({ projection: sunProjection(model), ...this.clipping() }, { states: this.states });
     this.shadows.bind();
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    this.drawLayer("solid", !this.plane);
-    this.drawLayer("sheet", false);
+    this.drawLayer("solid", !this.plane, 0, this.shadowShader);
+    this.drawLayer("sheet", false, 0, this.shadowShader);
   }
 
   /** Keeps what lies from `from` to `to` beyond the plane. */
@@ -115,20 +126,28 @@ export class Renderer {
     this.drawOutlines();
   }
 
-  /** @param {string} layer @param {boolean} isOneSided @param {number} lift Above flush faces, or below them. */
-  drawLayer(layer, isOneSided, lift = 0) {
-    const { gl } = this;
-    if (isOneSided) gl.enable(gl.CULL_FACE);
-    else gl.disable(gl.CULL_FACE);
+  /** @param {string} layer @param {boolean} isOneSided @param {number} lift Above flush faces, or below them. @param {Shader} shader The one in use. */
+  drawLayer(layer, isOneSided, lift = 0, shader = this.modelShader) {
+    const { gl, textures } = this;
+    const cull = (/** @type {boolean} */ culls) => (culls ? gl.enable(gl.CULL_FACE) : gl.disable(gl.CULL_FACE));
+    cull(isOneSided);
     gl.polygonOffset(-lift / 4, -lift * 4);
-    this.batches.filter((batch) => batch.layer === layer).forEach((batch) => batch.draw());
+    textures?.use(shader);
+    this.batches.filter((batch) => !batch.passes && batch.layer === layer).forEach((batch) => batch.draw());
+    for (const batch of this.batches) {
+      for (const pass of batch.passes?.filter((one) => one.layer === layer) ?? []) {
+        cull(isOneSided && !pass.isTwoSided);
+        textures?.use(shader, pass);
+        batch.draw(pass.indices);
+      }
+    }
   }
 
   /** @param {string} layer @param {number} light */
   drawCaps(layer, light) {
     this.gl.enable(this.gl.CULL_FACE);
     for (const batch of [...this.batches.filter((one) => one.isCube), ...this.caps].filter((one) => one.layer === layer)) {
-      this.capShader.use({ isCube: [Number(batch.isCube)], light: [light] });
+      this.capShader.use({ isCube: [Number(batch.isCube)], light: [light], average: batch.average });
       batch.draw();
     }
   }

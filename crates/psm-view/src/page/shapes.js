@@ -6,7 +6,8 @@ import { asFloats } from "./source.js";
 /**
  * Merged shapes have their marks on their vertices, and one instance that changes nothing. Others are instances.
  * @typedef {{ layer: string, mode: "TRIANGLES" | "LINES" | "POINTS", isClosed: boolean, isMerged: boolean, isCube: boolean }} MeshKind
- * @typedef {MeshKind & Record<"vertices" | "indices" | "instances" | "looks", Uint32Array>} Mesh
+ * @typedef {{ passes: import("./textures.js").Pass[], average: number[] }} Dress A cut face takes the average, as bytes, in place of the pictures.
+ * @typedef {MeshKind & Record<"vertices" | "indices" | "instances" | "looks", Uint32Array> & { pictured?: Dress & Record<"coordinates" | "gradients", Uint32Array> }} Mesh
  * @typedef {import("./camera.js").Box} Bounds
  */
 
@@ -119,12 +120,14 @@ export class Shapes {
     return this.meshes[this.meshNumbers[terminal]];
   }
 
-  /** Its girth, colour and number, as the shaders take them. @param {number} terminal */
+  /** The girth, colour and number of its cut face, as the shaders take them. @param {number} terminal */
   marks(terminal) {
-    const { isMerged, vertices, indices, instances, looks } = this.meshOf(terminal);
+    const { isMerged, vertices, indices, instances, looks, pictured } = this.meshOf(terminal);
     const [row, first] = this.spans.subarray(3 * terminal);
     const girthAt = isMerged ? indices[first] * VERTEX_WIDTH + 6 : instances[row + 3] * LOOK_WIDTH + 7;
-    return [...(isMerged ? vertices : looks).subarray(girthAt, girthAt + 2), terminal];
+    const [girth, colour] = (isMerged ? vertices : looks).subarray(girthAt, girthAt + 2);
+    const tinted = pictured?.average.reduce((bytes, part, at) => bytes + Math.round((((colour >>> (8 * at)) & 255) * part) / 255) * 256 ** at, 0);
+    return [girth, tinted ?? colour, terminal];
   }
 
   /** Those of its triangles or lines, one after the other. @param {number} terminal */

@@ -425,6 +425,10 @@ impl Context<'_, '_> {
         self.machine.job.resources.model(&self.file_name(name))
     }
 
+    pub fn read_skin(&self, name: &str) -> Result<Arc<psm_model::Skin>> {
+        self.machine.job.resources.skin(&self.file_name(name))
+    }
+
     fn file_name<'n>(&'n self, name: &'n str) -> FileName<'n> {
         let program = self.program();
         let writers = program.named_in.get(name).map_or(&[][..], Vec::as_slice);

@@ -289,6 +289,7 @@ macro_rules! literal {
 
 literal! {
     f64: |number| number.to_string();
+    bool: |truth| truth.to_string();
     usize: |count| count.to_string();
     Angle: |Angle(radians)| radians.to_string();
     DVec2: |point| format!("{{{}, {}}}", point.x, point.y);

@@ -15,6 +15,7 @@ use psm_model::StyleId;
 
 use crate::failure::Result;
 use crate::machine::Call;
+pub use crate::machine::ir::Restyled;
 use crate::machine::ir::{ArmsKind, ArmsOptions, Inlining, MakeParts, Reshape};
 use crate::value::Value;
 pub use arrays::{Array, Members, NewArray, PerMember, Shapes};
@@ -43,6 +44,8 @@ pub enum Action {
     Element(fn(&mut Call) -> Result<()>),
     /// Changes the style of a shape and of all that derives from it.
     Mark(fn(&mut Call) -> Result<StyleId>),
+    /// A mark that depends on the shape, and may replace it too.
+    Restyle(fn(&mut Call) -> Result<Restyled>),
     Reshape(Reshape),
     /// `T`, `R` and `S`, which also set up the frame of an `I`.
     Motion(Reshape),
