@@ -117,6 +117,12 @@ class Suite:
         yield Row("22 halvings / floor for as many boxes", even, floor, 15)
         yield Row("22 random halvings / the same floor", uneven, floor, 15)
 
+    def textures(self) -> Iterator[Row]:
+        plain, fitted = (self.run("bricks", "-D", "n=10", "-o", "a.glb"), self.run("fitted", "-o", "fitted.glb"))
+        without, textured = typical(plain, fitted, rounds=15)
+        yield Row("100,000 bricks as .glb: with a fitted texture / without", textured, without, 2)
+        yield Row("The bytes of that file / a million", Path("fitted.glb").stat().st_size, 1e6, 5)
+
     def masonry(self) -> Iterator[Row]:
         for job, name in [("yard", "one yard"), ("houses", "173 houses")]:
             tenth, whole = (self.run("masonry", f"-Djob={job}", f"-Dn={n}") for n in (10, 100))
@@ -260,6 +266,7 @@ class Suite:
 
 PARTS = {
     "floor": Suite.against_floor,
+    "textures": Suite.textures,
     "masonry": Suite.masonry,
     "manifold": Suite.against_manifold,
     "holes": Suite.holes,

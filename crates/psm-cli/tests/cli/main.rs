@@ -18,6 +18,7 @@ mod run;
 mod sites;
 mod sweep;
 mod systems;
+mod textures;
 mod threads;
 mod view;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3A};
+use glam::{DVec2, Vec2, Vec3A};
 use psm_import::Result;
 use psm_model::{Kind, Mapping, Model, Texture};
 
@@ -55,8 +55,8 @@ struct TextureMaps {
     normal_weight: f32,
     /// What the coordinates of a mesh are multiplied by for `normals`.
     normal_scale: DVec2,
-    /// Whether metal reflects in the colours of the texture, and not in its plain one.
-    is_metal_textured: bool,
+    /// Whether `project` or a model has laid it. Metal then reflects in the colours of its texture.
+    is_mapped: bool,
 }
 
 impl TextureMaps {
@@ -77,7 +77,7 @@ impl TextureMaps {
             emissive: map(pictures.maps.emissive.as_deref(), Channels::Color)?,
             normal_weight: palette.get(finish).appearance.bump_weight.unwrap_or(1.0),
             normal_scale: pictures.bump_scale()?,
-            is_metal_textured: pictures.layout != Layout::World,
+            is_mapped: pictures.layout != Layout::World,
         })))
     }
 }
@@ -104,9 +104,10 @@ impl<'a> Materials<'a> {
         Ok(Materials { model, materials: palette.finishes().enumerate().map(material).collect::<Result<_>>()? })
     }
 
-    /// The translucent layers over the opaque surface, from back to front.
-    pub fn composite(&self, scene: &RayScene, sample: &Sample, visibility: Visibility) -> Vec3A {
-        let opaque = self.shade(scene, &sample.opaque, visibility);
+    /// The translucent layers over the opaque surface, from back to front. Pictures are read `aside` pixels from the
+    /// sample, to the right and down, so that its jitter does not fray their lines.
+    pub fn composite(&self, scene: &RayScene, sample: &Sample, visibility: Visibility, aside: Vec2) -> Vec3A {
+        let opaque = self.shade(scene, &sample.opaque, visibility, aside);
         sample.translucent.iter().rfold(opaque, |behind, layer| {
             let (SurfaceId::Surface(object) | SurfaceId::Section(object)) = layer.id else { return behind };
             let object = &scene.objects[object as usize];
@@ -118,11 +119,11 @@ impl<'a> Materials<'a> {
             let tint = if object.kind == Kind::Void { 1.0 } else { alpha.sqrt() };
             let color = material.base.color;
             let behind = behind * Vec3A::ONE.lerp(color / color.max_element().max(0.01), tint * 0.8);
-            behind.lerp(self.shade(scene, layer, Visibility::FULL), alpha)
+            behind.lerp(self.shade(scene, layer, Visibility::FULL, aside), alpha)
         })
     }
 
-    fn shade(&self, scene: &RayScene, surface: &SurfacePoint, visibility: Visibility) -> Vec3A {
+    fn shade(&self, scene: &RayScene, surface: &SurfacePoint, visibility: Visibility, aside: Vec2) -> Vec3A {
         let object = match surface.id {
             SurfaceId::Sky => return BACKGROUND,
             SurfaceId::Horizon => return HORIZON,
@@ -140,11 +141,11 @@ impl<'a> Materials<'a> {
             return if object.kind == Kind::Void { color } else { color * SECTION_SHADE };
         }
         let (Texel { color, emissive, metallic, roughness }, normal) = match &material.maps {
-            Some(maps) => self.apply_textures(scene, object, material.base, maps, surface),
+            Some(maps) => self.apply_textures(scene, object, material.base, maps, surface, aside),
             None => (material.base, surface.normals.shading),
         };
         let [dielectric, metal] = material.specular_colors;
-        let metal = if material.maps.as_ref().is_some_and(|maps| maps.is_metal_textured) { color } else { metal };
+        let metal = if material.maps.as_ref().is_some_and(|maps| maps.is_mapped) { color } else { metal };
         let diffuse = color * (1.0 - metallic) * irradiance(scene, normal, visibility);
         diffuse + dielectric.lerp(metal, metallic) * specular(scene, normal, roughness.max(0.15), visibility) + emissive
     }
@@ -157,6 +158,7 @@ impl<'a> Materials<'a> {
         mut texel: Texel,
         maps: &TextureMaps,
         surface: &SurfacePoint,
+        aside: Vec2,
     ) -> (Texel, Vec3A) {
         let (terminal, mut normal) = (self.model.terminal(object.instance.terminal), surface.normals.shading);
         let shape = terminal.shape();
@@ -167,11 +169,14 @@ impl<'a> Materials<'a> {
             (first, second) = (second, first);
         }
         let sides = [Vec3A::ZERO, first, second].map(|side| side.as_dvec3());
-        let (corner, pixel) = (scene.to_world(surface.position), f64::from(scene.camera.pixels_per_metre).recip());
+        let (axes, plane) = (scene.camera.axes, surface.normals.geometric);
+        let aside = if maps.is_mapped { axes.x_axis * aside.x - axes.y_axis * aside.y } else { Vec3A::ZERO };
+        let position = surface.position + (aside - axes.z_axis * aside.dot(plane) / plane.dot(axes.z_axis).max(0.1));
+        let (corner, pixel) = (scene.to_world(position), f64::from(scene.camera.pixels_per_metre).recip());
         let foreshortening = f64::from(surface.normals.geometric.dot(scene.camera.axes.z_axis).max(0.1).sqrt());
         let sample = |picture: &TextureMap, scale: DVec2| {
             let [uv, along_first, along_second] = if let Some(mesh) = scene.unwrapped(object) {
-                let (triangle, point) = (surface.normals.triangle as usize, surface.position.as_dvec3());
+                let (triangle, point) = (surface.normals.triangle as usize, position.as_dvec3());
                 // A scale is about the top of the picture, as in glTF.
                 sides.map(|side| {
                     (mesh.coordinates_at(&object.instance, triangle, point + side) - DVec2::Y) * scale + DVec2::Y

@@ -208,7 +208,15 @@ impl RayScene {
         let tolerance = self.coplanar_tolerance();
         translucent.traverse(ray, self.search_start(clip_range), opaque + tolerance, |object, t_max| {
             let shows = |hit: &Hit| self.objects[object].kind == Kind::Sheet || hit.distance < opaque - tolerance;
-            if let Some(hit) = self.hit(object, ray, clip_range, *t_max, Pass::Translucent).filter(shows) {
+            let (first, end) =
+                (self.hit(object, ray, clip_range, *t_max, Pass::Translucent), clip_range[1].min(*t_max));
+            // What has holes shows its far side through them.
+            let next = |hit: &Hit| {
+                let own = Some(&self.objects[object]).filter(|own| own.is_mixed && !hit.is_section())?;
+                let intersection = self.intersect(own, ray, [hit.distance + tolerance, end], 0.0, Pass::Translucent)?;
+                Some(Hit { object, distance: intersection.distance, intersection: Some(intersection) })
+            };
+            for hit in std::iter::successors(first, next).take(MOST_TRANSLUCENT_LAYERS).filter(shows) {
                 hits.insert(hits.partition_point(|other| other.distance <= hit.distance), hit);
                 hits.truncate(MOST_TRANSLUCENT_LAYERS);
                 *t_max = hits.get(MOST_TRANSLUCENT_LAYERS - 1).map_or(*t_max, |last| last.distance);

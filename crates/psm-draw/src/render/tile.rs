@@ -151,6 +151,7 @@ impl<'a> Tile<'a> {
                 self.scene,
                 &pixel.sample,
                 Visibility { sun: pixel.sun.unwrap_or(0.0), sky: sky[around[0]] },
+                0.5 - (primary_subpixel(at).as_vec2() + 0.5) / SUBSAMPLES as f32,
             );
         }
         let mut suns = around.iter().filter_map(|&other| self.pixels[other].sun);
@@ -176,7 +177,7 @@ impl<'a> Tile<'a> {
             let alike =
                 around.iter().find(|&&other| may_share_occlusion(&sample.opaque, &self.pixels[other].sample.opaque));
             let visibility = Visibility { sun: sunlight / count, sky: sky[*alike.unwrap_or(&around[0])] };
-            sum += materials.composite(self.scene, sample, visibility).min(Vec3A::ONE) * count;
+            sum += materials.composite(self.scene, sample, visibility, Vec2::ZERO).min(Vec3A::ONE) * count;
         }
         sum / (SUBSAMPLES * SUBSAMPLES) as f32
     }

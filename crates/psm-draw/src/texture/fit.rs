@@ -61,7 +61,8 @@ fn wrapped(shape: &Shape, corners: [DVec3; 3]) -> Option<[DVec2; 3]> {
         }
         _ => return None,
     };
-    let across = shares_of(theta, corners);
+    // The seam of a whole one is at the back.
+    let across = shares_of(if theta.is_full_turn() { Interval::new(PI / 2.0, PI / 2.0 + TAU) } else { theta }, corners);
     let places = [0, 1, 2].map(|at| dvec2(across[at], heights[at]));
     Some(if is_mirrored(places) { places.map(|place| place.with_x(1.0 - place.x)) } else { places })
 }

@@ -1,6 +1,7 @@
 //! The readers and their cache, on files in memory, through the public API.
 
 mod cache;
+mod looks;
 mod models;
 mod sites;
 

@@ -136,9 +136,14 @@ export class Renderer {
     this.batches.filter((batch) => !batch.passes && batch.layer === layer).forEach((batch) => batch.draw());
     for (const batch of this.batches) {
       for (const pass of batch.passes?.filter((one) => one.layer === layer) ?? []) {
-        cull(isOneSided && !pass.isTwoSided);
+        // Where both sides blend, the far one goes first.
+        const isSorted = pass.isTwoSided && layer === "glass";
+        cull(isSorted || (isOneSided && !pass.isTwoSided));
         textures?.use(shader, pass);
-        batch.draw(pass.indices);
+        for (const culled of isSorted ? [gl.FRONT, gl.BACK] : [gl.BACK]) {
+          gl.cullFace(culled);
+          batch.draw(pass.indices);
+        }
       }
     }
   }
