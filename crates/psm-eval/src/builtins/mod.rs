@@ -31,6 +31,7 @@ mod random;
 mod relations;
 mod sides;
 mod text;
+mod textures;
 mod uneven_blocks;
 mod wrong_kind;
 
@@ -55,6 +56,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Lots", lots::ENTRIES),
     ("Edit", edit::ENTRIES),
     ("Mark", mark::ENTRIES),
+    ("Textures", textures::ENTRIES),
     ("Members of a shape", members::ENTRIES),
     ("Queries", queries::ENTRIES),
     ("Elements and schedules", elements::ENTRIES),
