@@ -35,7 +35,7 @@ pub(super) fn trapezoids(parts: &[Polygon], tolerance: f64) -> Vec<Trapezoid> {
     let edges = parts.iter().flat_map(Polygon::edges).map(|edge| edge.map(snapped));
     let span = |[from, to]: [DVec2; 2]| {
         (from.x != to.x)
-            .then(|| Span { ends: if from.x < to.x { [from, to] } else { [to, from] }, is_bottom: from.x < to.x })
+            .then_some(Span { ends: if from.x < to.x { [from, to] } else { [to, from] }, is_bottom: from.x < to.x })
     };
     let mut spans: Vec<Span> = edges.filter_map(span).collect();
     spans.sort_by(|a, b| a.ends[0].x.total_cmp(&b.ends[0].x));

@@ -58,6 +58,18 @@ fn a_turned_copy_follows_its_own_corners() {
 }
 
 #[test]
+fn the_sides_of_a_narrow_slot_stay_apart_as_they_twist() {
+    let turn = 5_f64.to_radians();
+    for width in [0.3, 0.1, 0.03] {
+        let slot = [(10.0, 20.0), (10.0, 3.0), (10.0 - width, 3.0), (10.0 - width, 17.0), (0.0, 17.0)];
+        let corners = outlines::ring(&[&[(0.0, 0.0), (20.0, 0.0), (20.0, 20.0)], &slot[..]].concat());
+        let (outline, case) = (Polygon::new(corners, Vec::new()).unwrap(), &format!("{width} wide"));
+        let solid = loft(&[level(&outline, 0.0, 0.0), level(&outline, 3.0, turn)], case);
+        assert_near(enclosed_volume(&solid, case), outline.area() * (2.0 + turn.cos()), 1e-7, case);
+    }
+}
+
+#[test]
 fn a_twisted_tower_divides_into_equal_floors() {
     let turn = 5_f64.to_radians();
     for outline in [oblong(30.0, 30.0), oblong(40.0, 12.0), regular(3, 20.0)] {

@@ -45,8 +45,12 @@ impl Shape {
         let crease = CREASE * TAU / f64::from(segments.max(3));
         let fineness = Fineness { crease, cells: (MAX_CELLS / corners).clamp(2, MAX_CELLS_EACH), tolerance };
         let mut bands = Vec::from_iter(sections.windows(2).map(|pair| band(&pair[0], &pair[1], Method::ALL[0])));
-        let mut mesh = surface(&sections, &bands, fineness);
-        if fault(&mesh, tolerance).is_some() {
+        // The facets on the two sides of a narrow slot can cross where the twisted faces themselves do not.
+        let finenesses = [1.0, 4.0, 16.0].map(|factor| Fineness { crease: crease / factor, ..fineness });
+        let mut attempts = finenesses.into_iter().map(|fineness| surface(&sections, &bands, fineness));
+        let mesh = if let Some(mesh) = attempts.find(|mesh| fault(mesh, tolerance).is_none()) {
+            mesh
+        } else {
             for (at, pair) in sections.windows(2).enumerate() {
                 let is_sound =
                     |band: &Vec<Face>| fault(&surface(pair, std::slice::from_ref(band), fineness), tolerance).is_none();
@@ -56,14 +60,15 @@ impl Shape {
                     Error::new(message).with_hint("make them more alike, or put a sheet between them")
                 })?;
             }
-            mesh = surface(&sections, &bands, fineness);
+            let mesh = surface(&sections, &bands, fineness);
             if let Some(place) = fault(&mesh, tolerance) {
                 let distance = |at: &usize| sections[*at].centre.distance(place);
                 let nearest = (0..sections.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
                 return Err(Error::new(format!("the loft runs into itself near sheet {}", nearest + 1))
                     .with_hint("loft it in parts, and unite them"));
             }
-        }
+            mesh
+        };
         Ok(Shape { tags: first.tags.clone(), ..Shape::from_mesh(first.frame, mesh.simplified(tolerance)) }.simplest())
     }
 }
