@@ -21,7 +21,7 @@ pub(crate) fn write(palette: &Palette, names: &[String], stem: &str, sink: &mut 
     for (number, name) in names.iter().enumerate() {
         write_material(out, name, palette.get(number), palette.pictures(number), &mut files)?;
     }
-    for (name, bytes) in files.files.values() {
+    for PictureFile { name, bytes } in files.files.values() {
         sink.create(name)?.write_all(bytes)?;
     }
     Ok(())
@@ -36,10 +36,15 @@ enum Content {
     Channel(usize),
 }
 
+struct PictureFile {
+    name: String,
+    bytes: Arc<[u8]>,
+}
+
 /// They are named after the output, so that none replaces the user's own.
 struct PictureFiles<'a> {
     stem: &'a str,
-    files: IndexMap<(Arc<str>, Content), (String, Arc<[u8]>), FxBuildHasher>,
+    files: IndexMap<(Arc<str>, Content), PictureFile, FxBuildHasher>,
 }
 
 impl PictureFiles<'_> {
@@ -49,9 +54,9 @@ impl PictureFiles<'_> {
             let bytes = extract(texture, content)?;
             let extension = picture::format(&bytes)?.extensions_str()[0];
             let name = format!("{}.texture{}.{extension}", self.stem, self.files.len() + 1);
-            self.files.insert(key.clone(), (name, bytes));
+            self.files.insert(key.clone(), PictureFile { name, bytes });
         }
-        Ok(&self.files[&key].0)
+        Ok(&self.files[&key].name)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, UVec2, Vec3, Vec3A, uvec2};
 use image::imageops::thumbnail;
 use image::{DynamicImage, RgbImage};
+use psm_geometry::memory::{self, Need};
 use psm_import::Result;
 use psm_import::picture::{decode, opacity};
 use psm_model::{Color, Texture};
@@ -72,6 +73,7 @@ impl Mipmap {
         if size != picture.dimensions().into() {
             picture = thumbnail(&picture, size.x, size.y);
         }
+        memory::claim(4 * size_of::<Vec3>() * size.element_product() as usize / 3, Need::Picture);
         let table: Vec<_> = (0..=u8::MAX).map(decode).collect();
         let texels = picture.pixels().map(|pixel| pixel.0.map(|byte| table[usize::from(byte)]).into()).collect();
         Mipmap(std::iter::successors(Some(Level { size, texels, is_clamped }), Level::downsampled).collect())

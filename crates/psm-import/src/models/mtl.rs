@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::obj::statements;
 use super::pictures::{Pictures, read_beside};
 use super::text::{self, keyword_and_rest, numbers, shown};
+use crate::picture::{decode, has_alpha};
 use crate::{Error, Result};
 
 /// The options of a picture, with the most values that each takes.
@@ -70,10 +71,6 @@ impl Library {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// With the placing of its texture, which all its pictures share. `None` if it is not there.
     pub fn material(
         &self,
@@ -89,7 +86,13 @@ impl Library {
             reader.read(statement).map_err(placed)?;
         }
         let Reader { mut material, placing, .. } = reader;
-        let look = &mut material.appearance;
+        let Material { appearance: look, maps, .. } = &mut material;
+        // A texture that is named for its alpha channel need not have one.
+        if let Some(texture) = look.texture.as_ref().filter(|_| look.texture == maps.opacity)
+            && !has_alpha(&decode(&texture.bytes)?)
+        {
+            (maps.opacity, maps.cutoff) = (None, None);
+        }
         look.material = Some(name.into());
         // Maya writes black where a picture gives the colour.
         look.color = look.color.filter(|color| look.texture.is_none() || color.0 != [0.0; 3]);

@@ -41,7 +41,7 @@ pub fn polygons(bytes: &[u8], files: &dyn Files, path: &Path) -> Result<Vec<Poly
     file.libraries.iter().try_for_each(|names| library.add(files, path, names))?;
     let polygons = |Group { material: name, line, faces }: &Group| {
         let found = library.material(name, files, &mut pictures)?;
-        if found.is_none() && !library.is_empty() && !NO_MATERIAL.contains(&&*name.to_lowercase()) {
+        if found.is_none() && !file.libraries.is_empty() && !NO_MATERIAL.contains(&&*name.to_lowercase()) {
             let libraries = file.libraries.join(", ");
             return Err(Error::Content(format!(
                 "line {line} uses the material {}, which is not in {libraries}",

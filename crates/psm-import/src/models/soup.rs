@@ -24,7 +24,7 @@ pub struct Polygons {
 
 /// `mesh` is made of the same polygons.
 pub fn skin(path: &Path, mesh: Mesh, mut groups: Vec<Polygons>) -> Option<Skin> {
-    drop_twins(&mut groups);
+    drop_twins(&mut groups, mesh.kind);
     let centre = mesh.bounds().centre();
     let mut parts: Vec<_> = groups.into_iter().map(|group| part(group, centre)).collect();
     parts.retain(|part| !part.triangles.is_empty());
@@ -43,16 +43,21 @@ fn bits(position: DVec3) -> [u64; 3] {
 
 /// Some programs write both sides of a face. A skin is seen from both, where the two would flicker. One with a texture
 /// is preferred, and then one with a material.
-fn drop_twins(groups: &mut [Polygons]) {
+fn drop_twins(groups: &mut [Polygons], kind: MeshKind) {
     groups.sort_by_key(|group| group.material.as_ref().map_or(2, |own| u8::from(own.appearance.texture.is_none())));
     let mut seen = FxHashSet::default();
-    for group in groups {
-        group.rings.retain(|ring| {
-            let mut places: Vec<_> = ring.iter().map(|corner| bits(corner.position)).collect();
-            places.sort_unstable();
-            seen.insert(places)
-        });
+    let is_first = |ring: &Vec<Corner>| {
+        let mut places: Vec<_> = ring.iter().map(|corner| bits(corner.position)).collect();
+        places.sort_unstable();
+        seen.insert(places)
+    };
+    let are_first: Vec<_> = groups.iter().flat_map(|group| &group.rings).map(is_first).collect();
+    // A few twins are where solids touch. They are hidden, and a section needs both.
+    if kind == MeshKind::Solid && 9 * seen.len() > 5 * are_first.len() {
+        return;
     }
+    let mut are_first = are_first.into_iter();
+    groups.iter_mut().for_each(|group| group.rings.retain(|_| are_first.next() == Some(true)));
 }
 
 fn part(Polygons { material, rings }: Polygons, centre: DVec3) -> SkinPart {

@@ -77,6 +77,8 @@ fn the_statements_of_an_mtl_mean_what_exporters_mean() {
     assert!(normals.appearance.bump.is_none() && normals.maps.normal.is_some());
     assert_eq!([heights, normals].map(|one| one.appearance.bump_weight), [Some(2.0); 2]);
     assert_eq!(["map_d leaf.png", "map_d veil.png"].map(|one| own(one).maps.cutoff), [Some(0.5), None]);
+    let is_clear = |name| own(&format!("map_Kd {name}\nmap_d {name}")).maps.opacity.is_some();
+    assert_eq!(["leaf.png", "old oak.png"].map(is_clear), [true, false]);
 }
 
 #[test]
@@ -85,6 +87,13 @@ fn of_the_two_sides_of_a_face_the_one_with_a_picture_stays() {
     let files = pictures().with("in/a.obj", model).with("in/a.mtl", "newmtl back\nnewmtl old oak\nmap_Kd leaf.png");
     let skin = read(&files, "in/a.obj").unwrap();
     assert_eq!((skin.parts().len(), material(&skin).appearance.material.as_deref()), (1, Some("old oak")));
+}
+
+#[test]
+fn solids_that_touch_stay_closed() {
+    let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 0 0 -1\n";
+    let model = format!("{corners}o a\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\no b\nf 1 2 3\nf 2 1 5\nf 3 2 5\nf 1 3 5");
+    assert_eq!(read(&pictures().with("a.obj", model), "a.obj").unwrap().parts()[0].triangles.len(), 8);
 }
 
 #[test]
