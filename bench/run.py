@@ -123,6 +123,17 @@ class Suite:
         yield Row("100,000 bricks as .glb: with a fitted texture / without", textured, without, 2)
         yield Row("The bytes of that file / a million", Path("fitted.glb").stat().st_size, 1e6, 5)
 
+    def operations(self) -> Iterator[Row]:
+        jobs = ["written", "own", "imported", "withParam"]
+        written, *used = typical(*(self.run("operations", f"-Djob={job}") for job in jobs), rounds=15)
+        names = ["an operation of one's own", "an imported one", "one that reads a param of its grammar"]
+        for name, seconds in zip(names, used, strict=True):
+            yield Row(f"1 million bricks through {name} / its chain written out", seconds, written, 1.2)
+
+    def arrays(self) -> Iterator[Row]:
+        one, two = typical(*(self.run("operations", "-Djob=array", "--threads", count) for count in "12"), rounds=9)
+        yield Row("rules on an array of 2,000 walls: one thread / two", one, two, 1.2, at_least=True)
+
     def masonry(self) -> Iterator[Row]:
         for job, name in [("yard", "one yard"), ("houses", "173 houses")]:
             tenth, whole = (self.run("masonry", f"-Djob={job}", f"-Dn={n}") for n in (10, 100))
@@ -267,6 +278,8 @@ class Suite:
 PARTS = {
     "floor": Suite.against_floor,
     "textures": Suite.textures,
+    "operations": Suite.operations,
+    "arrays": Suite.arrays,
     "masonry": Suite.masonry,
     "manifold": Suite.against_manifold,
     "holes": Suite.holes,

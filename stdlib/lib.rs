@@ -5,8 +5,18 @@ macro_rules! grammars {
 }
 
 /// Each as its name and its source, in alphabetical order.
-pub const GRAMMARS: &[(&str, &str)] =
-    grammars!("Building", "Flats", "Furniture", "Masonry", "Materials", "Openings", "Roofs", "Site", "Stairs");
+pub const GRAMMARS: &[(&str, &str)] = grammars!(
+    "Building",
+    "Facades",
+    "Flats",
+    "Furniture",
+    "Masonry",
+    "Materials",
+    "Openings",
+    "Roofs",
+    "Site",
+    "Stairs"
+);
 
 #[test]
 #[expect(clippy::disallowed_methods, reason = "the test lists the folder")]

@@ -39,7 +39,7 @@ pub fn builtins() -> &'static [Builtin] {
 /// The names that are neither keywords nor built-ins: the three shapes, the types and the selectors.
 pub fn given_words() -> impl Iterator<Item = &'static str> {
     let (types, selectors) = (Base::NAMES.map(|(name, _)| name), Selector::NAMES.map(|(name, _)| name));
-    ["myShape", "scope", "piece"].into_iter().chain(types).chain(selectors)
+    ["myShape", "scope", "piece"].into_iter().chain(types).chain(selectors).chain(["corner"])
 }
 
 /// Every name that [`look_up`] knows.

@@ -6,6 +6,7 @@ use psm_syntax::{Diagnostic, Span};
 
 use super::arguments::{Given, choose_declared};
 use super::names::{Qualifier, operation_outside_chain};
+use super::scope::Reliance;
 use super::{Checker, Typed};
 use crate::binding::Callee;
 use crate::builtins;
@@ -24,6 +25,10 @@ pub struct Called<'m> {
 }
 
 impl Called<'_> {
+    fn reliance(&self) -> Reliance {
+        if self.is_new_use { Reliance::Nothing } else { Reliance::Whole }
+    }
+
     fn function_name(&self) -> &str {
         if self.is_main { "main" } else { &self.name.text }
     }
@@ -89,7 +94,7 @@ impl<'m> Checker<'m> {
         let (result, (written, definition)) = (declared.result.unwrap_or(Type::VOID), self.written[function]);
         let derives =
             declared.takes_shape && written.is_some_and(|written| written.body.statements.iter().any(has_own_rules));
-        self.context.needs_grammar |= !called.is_new_use;
+        self.context.rely_on(called.reliance());
         self.refer_arguments(called, function, &given);
         self.refer(called.name.span, definition);
         let mut call = FunctionCall {
@@ -138,7 +143,7 @@ impl<'m> Checker<'m> {
             choose_declared(&overloads.iter().map(callee).collect::<Vec<_>>(), &given, whole.then_some(called.span));
         let (chosen, places) = choice.map_err(|error| self.report(error)).ok()?;
         let function = overloads[chosen];
-        self.context.needs_grammar |= !called.is_new_use;
+        self.context.rely_on(called.reliance());
         self.refer_arguments(called, function, &given);
         if !called.is_main {
             self.refer(called.name.span, self.written[function].1);

@@ -92,7 +92,8 @@ impl<'m> Checker<'m> {
         let known = ty.unwrap_or(Type::UNKNOWN);
         let definition = self.define(Definition { doc: doc.clone(), extent, is_member: true, ty: known, ..described });
         let is_constant = kind == DefinitionKind::Constant;
-        let variable = Variable { slot, ty, is_constant, number: None, is_angle: false, definition };
+        let variable =
+            Variable { slot, ty, is_constant, number: None, first_number: None, is_angle: false, definition };
         if let Some(earlier) = self.grammars[unit].variables.insert(&name.text, variable) {
             self.report_twice(name, earlier.definition);
         }

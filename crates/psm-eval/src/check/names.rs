@@ -4,7 +4,7 @@ use psm_geometry::Selector;
 use psm_syntax::ast::{self, ExpressionKind};
 use psm_syntax::{Diagnostic, Span};
 
-use super::scope::Variable;
+use super::scope::{Reliance, Variable};
 use super::{Checker, Typed};
 use crate::builtins;
 use crate::machine::ir::{Current, Expr, MethodReference, Slot, Unit};
@@ -56,14 +56,17 @@ impl<'m> Checker<'m> {
                 Diagnostic::error(name.span, format!("`{}` is used before it has been given a value", name.text));
             return self.refuse(error.with_related(self.index.definitions[variable.definition].span, "declared here"));
         };
-        self.context.needs_grammar |= variable.number.is_none() && matches!(variable.slot, Slot::Global(_));
-        Typed::new(variable.number.map_or(Expr::Variable(variable.slot, name.span), Expr::Number), ty)
+        if let (Slot::Global(_), None) = (variable.slot, variable.number) {
+            self.context.rely_on(variable.first_number.map_or(Reliance::Whole, |_| Reliance::FirstNumbers));
+        }
+        let number = variable.number.or(variable.first_number.filter(|_| self.context.is_fresh));
+        Typed::new(number.map_or(Expr::Variable(variable.slot, name.span), Expr::Number), ty)
     }
 
     fn method_value(&mut self, unit: usize, name: &str, span: Span, is_new_use: bool) -> Option<Typed> {
         let overloads = self.successors_named(unit, name);
         self.refer(span, self.written[*overloads.first()?].1);
-        self.context.needs_grammar |= !is_new_use;
+        self.context.rely_on(if is_new_use { Reliance::Nothing } else { Reliance::Whole });
         let reference = MethodReference { overloads, is_new_use, arguments: Vec::new(), span };
         Some(Typed::new(Expr::Method(reference.into()), Type::METHOD))
     }

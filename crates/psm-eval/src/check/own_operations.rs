@@ -6,7 +6,7 @@ use psm_syntax::{Diagnostic, MAX_NESTING, MAX_SOURCE_BYTES, Span, ast};
 use super::arguments::choose_declared;
 use super::calls::Called;
 use super::needs::Needs;
-use super::scope::{Context, Within};
+use super::scope::{Context, Reliance, Within};
 use super::sequence::{Lowered, Sequence};
 use super::{Checker, Typed};
 use crate::binding::Callee;
@@ -18,10 +18,7 @@ pub enum Verdict {
     /// The check has begun and not ended.
     Pending,
     Faulty,
-    /// With whether it uses the variables or functions of its grammar.
-    Sound {
-        needs_grammar: bool,
-    },
+    Sound(Reliance),
 }
 
 impl<'m> Checker<'m> {
@@ -56,17 +53,15 @@ impl<'m> Checker<'m> {
         self.refer(called.name.span, self.written[function].1);
         self.refer_arguments(called, function, &given);
         let (_, places) = choice.map_err(|error| self.report(error)).ok()?;
-        let needs_grammar = self.fit_to_use(function, called)?;
+        let reliance = self.fit_to_use(function, called)?;
 
         let count = self.program.functions[function].parameters.len();
         let (own, params): (Vec<_>, Vec<_>) = self.bound(given, places).into_iter().partition(|(at, _)| *at < count);
         let params: Vec<_> = params.into_iter().map(|(at, value)| (at - count, value)).collect();
-        let new_use = (called.is_new_use && (needs_grammar || !params.is_empty())).then_some(GrammarUse {
-            unit: called.unit,
-            params,
-            span: called.span,
-        });
-        self.context.needs_grammar |= needs_grammar && !called.is_new_use;
+        let enters = called.is_new_use && (reliance == Reliance::Whole || !params.is_empty());
+        let new_use = enters.then_some(GrammarUse { unit: called.unit, params, span: called.span });
+        let is_fresh = if called.is_new_use { !enters } else { self.context.is_fresh };
+        self.context.rely_on(if called.is_new_use { Reliance::Nothing } else { reliance });
 
         // The editor knows the names in it from its own check.
         let known = (self.index.lengths(), self.named_arguments.len());
@@ -76,10 +71,9 @@ impl<'m> Checker<'m> {
                 let ty = checker.program.functions[function].parameters[at].ty;
                 values[at] = Some(checker.bind(Typed::new(expr, ty), sequence));
             }
-            let enters = new_use.is_some();
             let mut add = |binding| sequence.push(Lowered::Motion(Step::Bind(binding)));
             new_use.into_iter().for_each(|new_use| add(Binding::Enter(new_use.into())));
-            let (ending, _) = checker.operation_body(function, values, sequence, needs, is_last);
+            let (ending, _) = checker.operation_body(function, values, is_fresh, sequence, needs, is_last);
             if enters && ending.is_none() {
                 sequence.push(Lowered::Motion(Step::Bind(Binding::Leave)));
             }
@@ -96,8 +90,8 @@ impl<'m> Checker<'m> {
         ending
     }
 
-    /// Whether it needs its grammar. Missing after a mistake, here or in the operation.
-    fn fit_to_use(&mut self, function: usize, called: Called) -> Option<bool> {
+    /// Missing after a mistake, here or in the operation.
+    fn fit_to_use(&mut self, function: usize, called: Called) -> Option<Reliance> {
         let name = &called.name.text;
         let (message, hint) = match self.written[function].0.map_or(0, |written| written.span.range().len()) {
             _ if self.nesting > MAX_NESTING => (
@@ -109,9 +103,9 @@ impl<'m> Checker<'m> {
                 "use rules or methods for the outer ones",
             ),
             bytes => match self.check_operation(function) {
-                Verdict::Sound { needs_grammar } => {
+                Verdict::Sound(reliance) => {
                     self.written_out += bytes;
-                    return Some(needs_grammar);
+                    return Some(reliance);
                 }
                 Verdict::Faulty => {
                     self.passed_over += 1;
@@ -136,8 +130,9 @@ impl<'m> Checker<'m> {
         let unknown = |ty| Some(Typed::new(Expr::Variable(Slot::Bound(0), Span::default()), ty));
         let values = self.program.functions[function].parameters.iter().map(|one| unknown(one.ty)).collect();
         let faults = self.faults();
-        let (_, needs_grammar) = self.operation_body(function, values, &mut Sequence::default(), Needs::NOTHING, true);
-        let verdict = if self.faults() == faults { Verdict::Sound { needs_grammar } } else { Verdict::Faulty };
+        let (_, reliance) =
+            self.operation_body(function, values, false, &mut Sequence::default(), Needs::NOTHING, true);
+        let verdict = if self.faults() == faults { Verdict::Sound(reliance) } else { Verdict::Faulty };
         self.verdicts.insert(function, verdict);
         verdict
     }
@@ -147,17 +142,18 @@ impl<'m> Checker<'m> {
         &mut self,
         function: usize,
         values: Vec<Option<Typed>>,
+        is_fresh: bool,
         sequence: &mut Sequence,
         needs: Needs,
         is_last: bool,
-    ) -> (Option<Ending>, bool) {
+    ) -> (Option<Ending>, Reliance) {
         let written = self.written[function].0;
         let Some((written, chain)) = written.zip(written.and_then(ast::Function::operation)) else {
-            return (None, false);
+            return (None, Reliance::Nothing);
         };
         let (unit, within) =
             (self.program.functions[function].unit, Within { rule_or_chain: true, ..Within::default() });
-        let own = Context { unit, within, bindings: self.context.bindings, ..Context::default() };
+        let own = Context { unit, within, is_fresh, bindings: self.context.bindings, ..Context::default() };
         let caller = std::mem::replace(&mut self.context, own);
         self.open_scope(written.span);
         for (at, (parameter, value)) in written.parameters.iter().zip(values).enumerate() {
@@ -167,6 +163,6 @@ impl<'m> Checker<'m> {
             self.name_binding(&parameter.name, value);
         }
         let ending = self.links(chain, sequence, needs, is_last);
-        (ending, std::mem::replace(&mut self.context, caller).needs_grammar)
+        (ending, std::mem::replace(&mut self.context, caller).reliance)
     }
 }

@@ -17,6 +17,8 @@ pub struct Variable {
     pub is_constant: bool,
     /// The value of a constant, if that is a plain number.
     pub number: Option<f64>,
+    /// What a grammar's param or variable starts as, if that is a plain number.
+    pub first_number: Option<f64>,
     /// Known only for a grammar's own params and variables.
     pub is_angle: bool,
     pub definition: usize,
@@ -34,8 +36,10 @@ pub struct Context<'m> {
     pub slot_count: usize,
     /// How many values the chains around this place have named.
     pub bindings: usize,
-    /// Whether anything so far uses the variables or functions of its own grammar.
-    pub needs_grammar: bool,
+    /// Of all that has been checked so far.
+    pub reliance: Reliance,
+    /// Whether the grammar's variables are known to hold their first numbers, so that it need not be started.
+    pub is_fresh: bool,
     /// What `return` must give; missing in a method.
     pub result: Option<Type>,
     pub loops: usize,
@@ -49,6 +53,22 @@ pub struct Context<'m> {
     /// Where the word `corner` stands as a selector.
     pub corner_selectors: FxHashSet<Span>,
     pub within: Within,
+}
+
+/// How much of its own grammar an operation uses.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reliance {
+    #[default]
+    Nothing,
+    /// It only reads variables that start as plain numbers.
+    FirstNumbers,
+    Whole,
+}
+
+impl Context<'_> {
+    pub fn rely_on(&mut self, reliance: Reliance) {
+        self.reliance = self.reliance.max(reliance);
+    }
 }
 
 /// What an expression is part of.
@@ -106,7 +126,8 @@ impl<'m> Checker<'m> {
         let kind = if is_constant { DefinitionKind::Constant } else { DefinitionKind::Variable };
         let definition =
             self.define(Definition { visible, ty, ..definition(name, kind, format!("{ty} {}", name.text)) });
-        let variable = Variable { slot, ty: Some(ty), is_constant, number: None, is_angle: false, definition };
+        let variable =
+            Variable { slot, ty: Some(ty), is_constant, number: None, first_number: None, is_angle: false, definition };
         self.context.scopes.last_mut().map(|scope| scope.variables.insert(&name.text, variable));
     }
 

@@ -3,7 +3,7 @@
 use psm_syntax::ast::{self, Allowed, BinaryOperator, ExpressionKind};
 use psm_syntax::{Diagnostic, Span};
 
-use super::scope::Variable;
+use super::scope::{Reliance, Variable};
 use super::{Checker, Typed};
 use crate::machine::ir::{Expr, Param, Slot, Statement, Target};
 use crate::types::{Base, Type};
@@ -39,7 +39,9 @@ impl<'m> Checker<'m> {
         {
             self.program.param_groups.insert(written.name.text.clone(), group);
         }
-        self.grammars[unit].variables.insert(&written.name.text, Variable { is_angle, ..variable });
+        self.grammars[unit]
+            .variables
+            .insert(&written.name.text, Variable { is_angle, first_number: default.as_number(), ..variable });
         Some(Statement::Param(Param { unit, slot, default, range, options, doc, is_angle, span: written.span }.into()))
     }
 
@@ -50,9 +52,8 @@ impl<'m> Checker<'m> {
             variable.is_angle = value.as_ref().is_some_and(|value| self.is_angle(value));
             let value = self.initial_value(name, variable.ty, value.as_ref());
             variable.ty = Some(value.ty);
-            if let (true, Expr::Number(number)) = (written.constant, &value.expr) {
-                variable.number = Some(*number);
-            }
+            variable.first_number = value.expr.as_number();
+            variable.number = variable.first_number.filter(|_| written.constant);
             self.index.definitions[variable.definition].ty = value.ty;
             self.grammars[self.context.unit].variables.insert(&name.text, variable);
             declarations.push(Statement::Declare(variable.slot, value.expr));
@@ -133,7 +134,10 @@ impl<'m> Checker<'m> {
                 ("is named in a chain, so it cannot be changed", "name the new value with another `let`")
             }
             _ if constant.is_some() => ("is a constant, so it cannot be changed", "declare it without `const`"),
-            Expr::Variable(slot, span) => return Some((Target::Variable(slot, span), ty)),
+            Expr::Variable(slot, span) => {
+                self.context.rely_on(if let Slot::Global(_) = slot { Reliance::Whole } else { Reliance::Nothing });
+                return Some((Target::Variable(slot, span), ty));
+            }
             Expr::Index(..) if ty.base == Base::Any => {
                 ("is in an array of no known type", "copy the array to a `double[]` or the like first")
             }

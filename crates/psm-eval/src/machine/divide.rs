@@ -82,8 +82,10 @@ impl<'a> Machine<'a> {
         let offset = division.offset.as_ref().map(|offset| self.number(offset, here)).transpose()?;
         match (groups, offset) {
             ([], _) => plan.lay_out(sizes, offset).at(span)?,
-            (groups, None) => plan.lay_out_groups(sizes, groups, self.job.shape_budget).at(span)?,
-            (_, Some(_)) => return Err(misplaced_group().at(span)),
+            (_, Some(offset)) if offset != 0.0 || !matches!(division.measure, Measure::Curve) => {
+                return Err(misplaced_group().at(span));
+            }
+            (groups, _) => plan.lay_out_groups(sizes, groups, self.job.shape_budget).at(span)?,
         }
         self.check_shape_budget(plan.planned_count(), span)
     }

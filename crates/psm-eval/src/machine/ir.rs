@@ -265,6 +265,10 @@ impl Expr {
         if let Value::Number(number) = value { Expr::Number(number) } else { Expr::Constant(value) }
     }
 
+    pub fn as_number(&self) -> Option<f64> {
+        if let Expr::Number(number) = self { Some(*number) } else { None }
+    }
+
     pub fn as_constant(&self) -> Option<Value> {
         match self {
             Expr::Number(number) => Some(Value::Number(*number)),

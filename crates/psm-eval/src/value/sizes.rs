@@ -41,6 +41,6 @@ impl SizeList {
 
 #[cold]
 pub fn misplaced_group() -> Failure {
-    Failure::new("`repeating` belongs directly among the sizes of a `split`")
+    Failure::new("`repeating` belongs directly among the sizes of a `split`, or of an `along` with no offset")
         .hint("to repeat within a repeated piece, divide that piece again")
 }

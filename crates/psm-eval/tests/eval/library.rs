@@ -5,8 +5,8 @@ use psm_eval::RunOptions;
 use crate::Run;
 
 const IMPORTS: &str =
-    "import std.Building; import std.Furniture; import std.Masonry; import std.Openings; import std.Roofs;
-    import std.Stairs; import Expect; import office; import gate; import nave; import district; import house;";
+    "import std.Building; import std.Facades; import std.Furniture; import std.Masonry; import std.Openings;
+    import std.Roofs; import std.Stairs; import Expect; import office; import gate; import nave; import district; import house;";
 
 /// Derives a chain, checks that no solids clash, and then runs `checks`.
 fn derive(chain: &str, checks: &str, seed: u64) -> Run {
@@ -134,6 +134,52 @@ fn buildings_adapt_to_their_mass() {
         passes(&format!(r#"R(0, 10deg, 0) I("box", {{{size}}}) Building()"#), checks, 0);
     }
     passes(r#"I("polygon", {{0, 0}, {12, 1}, {14, 9}, {13, 9.5}, {2, 7}}) extrude(7) Building.shell()"#, "", 0);
+}
+
+#[test]
+fn a_balcony_is_as_wide_as_its_wall_and_no_gap_in_its_railing_is_too_wide() {
+    for (width, depth) in [(2.2, 1.2), (0.9, 0.4), (7.3, 2.0)] {
+        let checks = format!(
+            r#"Expect.near(solids("deck").volume(), {width} * {depth} * 0.18);
+            Expect.near(solids("deck")[0].max[1], 0);
+            Expect.near(solids("handrail")[0].max[1], 1.1);
+            int bars = solids("baluster").length;
+            double open = {width} + 2 * {depth} - 6 * 0.04 - bars * 0.016;
+            assert(open / (bars + 3) <= 0.1 && open / bars > 0.07);"#
+        );
+        let wall = format!(r#"R(0, 25deg, 0) T(0, 1, 0) I("box", {{{width}, 2, 0.3}})"#);
+        passes(&format!("{wall} Facades.balcony(depth: {depth})"), &checks, 0);
+    }
+}
+
+#[test]
+fn a_cornice_turns_every_corner() {
+    // A course that stands out by d round a plan of right angles has the area perimeter × d + 4 d².
+    let plans =
+        [(r#"I("rect", {8, 5})"#, 26), (r#"I("polygon", {{0, 0}, {9, 0}, {9, 3}, {4, 3}, {4, 7}, {0, 7}})"#, 32)];
+    for (plan, perimeter) in plans {
+        let checks = format!(
+            r#"Expect.near(solids("moulding")[piece.min[1] > 0.39].volume(), 0.1 * ({perimeter} * 0.4 + 4 * 0.16));"#
+        );
+        passes(&format!("{plan} extrude(0.5) Facades.cornice()"), &checks, 0);
+    }
+    let checks = r#"for (Shape part : solids()) assert(part.max[0] < 4.001 && part.min[0] > -4.001);"#;
+    passes(r#"I("box", {8, 0.5, 5}) Facades.cornice(party: true)"#, checks, 0);
+}
+
+#[test]
+fn a_dormer_stands_on_its_slope_and_stays_out_of_the_roof() {
+    for pitch in [30, 45, 60] {
+        let slope = r#"split("y", {0.5, ~1}) { nil, split("x", {~1, 1.5, ~1}) { nil, Facades.dormer(), nil } }"#;
+        let roof = format!(r#"R(0, 40deg, 0) I("rect", {{9, 10}}) roofGable({pitch}deg, ridge: "x")"#);
+        let checks = format!(
+            r#"Expect.near(elements("window").length, 2);
+            Expect.near(solids("gable").volume(), 2 * 0.12 * 0.75 * 0.75 * tan(35deg));
+            Expect.near(solids("cheek").volume(), 4 * 0.12 * pow(1.4 - 0.12 * tan({pitch}deg), 2) / tan({pitch}deg) / 2);"#
+        );
+        passes(&format!(r#"{roof} {{ attic., comp("f") {{ aslant: {slope} }} }}"#), &checks, 0);
+    }
+    assert!(derive(r#"I("box", {2, 2, 2}) Facades.dormer()"#, "", 0).messages().contains("a piece of a roof's slope"));
 }
 
 #[test]
