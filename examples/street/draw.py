@@ -51,7 +51,9 @@ def window(pen: Pen, kind: int) -> None:
 
 
 def door(pen: Pen, kind: int) -> None:
-    paint, shade = [("#2f4a3c", "#22362c"), ("#7d2b28", "#5e201e"), ("#27384f", "#1c2a3c"), ("#c79a35", "#9c7828")][kind]
+    paint, shade = [("#2f4a3c", "#22362c"), ("#7d2b28", "#5e201e"), ("#27384f", "#1c2a3c"), ("#c79a35", "#9c7828")][
+        kind
+    ]
     pen.rectangle((0, 0, 128, 288), FRAME)
     glaze(pen, (10, 10, 118, 54))
     bars(pen, (10, 10, 118, 54), 4, 1, FRAME)

@@ -31,6 +31,8 @@ pub struct Details {
     pub is_traced: bool,
     /// Whether it belongs at the call that is being run.
     pub blames_caller: bool,
+    /// Text that stood where something else belongs. It may have come from a table.
+    pub stray_text: Option<Arc<str>>,
 }
 
 impl Failure {
@@ -89,6 +91,7 @@ impl From<Diagnostic> for Failure {
             functions: Vec::new(),
             is_traced: false,
             blames_caller: false,
+            stray_text: None,
         }))
     }
 }

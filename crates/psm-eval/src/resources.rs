@@ -146,6 +146,14 @@ impl<'a> Resources<'a> {
         self.find(&self.tables, name, |path| separated(Table::parse(&read_text(self.files, path)?).map(Arc::new), path))
     }
 
+    /// Says where one of the tables that have been read has this text.
+    pub fn cell_with(&self, text: &str) -> Option<String> {
+        let tables = self.tables.lock();
+        let (path, (line, heading)) =
+            tables.iter().filter_map(|(path, table)| Some((path, table.find(text)?))).min()?;
+        Some(format!("line {line} of {} has this in the column `{heading}`", path.display()))
+    }
+
     pub fn brightness(&self, name: &FileName) -> Result<Arc<Brightness>> {
         self.find(&self.brightnesses, name, |path| {
             separated(Brightness::of_picture(&self.files.read(path, LARGEST_PICTURE)?).map(Arc::new), path)

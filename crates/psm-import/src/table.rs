@@ -39,7 +39,7 @@ impl Table {
                 records.push((counted.1, record));
             }
         }
-        let Some(((_, headings), records)) = records.split_first() else {
+        let Some(((first, headings), records)) = records.split_first() else {
             return Err(Error::Content("it is empty; its first line must name the columns".into()));
         };
         let mut table = Table::with_headings(headings.iter().map(|heading| heading.nfc().collect()).collect())?;
@@ -49,7 +49,8 @@ impl Table {
             if let Some(stray) = record.iter().skip(table.headings.len()).find(|cell| !cell.is_empty()) {
                 let (count, separator) = (table.headings.len(), char::from(separator).escape_default());
                 return Err(Error::Content(format!(
-                    "line {line} has `{stray:.40}` beyond the {count} headings; a cell with `{separator}` in it needs quotes"
+                    "line {line} has `{stray:.40}` beyond column {count}, where the headings on line {first} end; \
+                     no title may stand above them, and a cell with `{separator}` in it needs quotes"
                 )));
             }
             table.rows.push((*line, record.iter().map(|cell| cell_value(cell, mark)).collect()));
@@ -92,6 +93,12 @@ impl Table {
     /// Missing if it is empty.
     pub fn cell(&self, row: usize, column: usize) -> Option<&AttributeValue> {
         self.rows[row].1.get(column)?.as_ref()
+    }
+
+    /// The line and the heading of the first cell that is this text.
+    pub fn find(&self, text: &str) -> Option<(u64, &str)> {
+        let is_it = |cell: &Option<AttributeValue>| matches!(cell, Some(AttributeValue::Text(own)) if **own == *text);
+        self.rows.iter().find_map(|(line, cells)| Some((*line, &*self.headings[cells.iter().position(is_it)?])))
     }
 }
 

@@ -65,7 +65,7 @@ fn is_operation(text: &str) -> bool {
 
 /// Whether a chain has an `if` whose last branch is still to come.
 fn awaits_else(text: &str) -> bool {
-    [" else nil", " nil else nil"].iter().any(|rest| Entry::parse(&format!("{text}\n{rest}")).is_ok())
+    ["", "nil"].iter().any(|branch| Entry::parse(&format!("{text}\n{branch} else nil")).is_ok())
         && Entry::parse(text).is_err()
         || code(text).last().is_some_and(|(_, last)| last == "else")
 }

@@ -35,7 +35,13 @@ fn desk() -> Desk {
 #[test]
 fn a_run_stops_at_each_limit_and_names_it() {
     let desk = desk();
-    for (source, mention) in beyond_limits().into_iter().chain([(" ".repeat((16 << 20) + 1), "16 MiB")]) {
+    let after = |first: &str, next: fn(u32) -> String| (1..300).map(next).fold(first.to_owned(), |all, one| all + &one);
+    let long = [
+        (" ".repeat((16 << 20) + 1), "16 MiB"),
+        (after("operation o0() :: T(0, 1, 0);", |at| format!("operation o{at}() :: o{}();", at - 1)), "200"),
+        (after("var a0 = {1};", |at| format!("var a{at} = a{}.groupBy(1);", at - 1)), "too deeply"),
+    ];
+    for (source, mention) in beyond_limits().into_iter().chain(long) {
         desk.write("main.psm", source);
         desk.fails(&format!("{CAPPED} run main.psm {OPTIONS} --diagnostics short"), 1, mention);
     }

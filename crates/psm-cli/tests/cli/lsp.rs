@@ -204,7 +204,7 @@ fn references_and_renaming_reach_other_files_and_queries() {
 #[test]
 fn own_operations_and_named_values_are_followed() {
     let mut editor = Editor::new();
-    let declared = "/// Like a sheet.\noperation thin(double by) :: let(half: by / 2) if (half > 0) T(half, 0, 0) else S(1, 1, 1);\n";
+    let declared = "/// Like a sheet.\noperation thin(double by) :: let(half: by / 2) T(half, 0, 0) S(half, 1, 1);\n";
     editor.type_after("std.Masonry;\n", declared);
     assert_eq!(editor.type_after("opening :: ", "thin(1) "), json!([]));
     let hover = editor.ask("hover", "opening :: thi", json!({})).unwrap();
@@ -216,7 +216,7 @@ fn own_operations_and_named_values_are_followed() {
     assert!(each(&editor.ask("completion", "opening :: thi", json!({})).unwrap(), "label").contains(&"thin"));
     assert!(each(&editor.ask("documentSymbol", "", json!({})).unwrap(), "name").contains(&"thin"));
     for (place, uses) in
-        [("opening :: thi", &["operation thin", "opening :: thin"][..]), ("T(hal", &["let(half", "if (half", "T(half"])]
+        [("opening :: thi", &["operation thin", "opening :: thin"][..]), ("T(hal", &["let(half", "T(half", "S(half"])]
     {
         let edits = editor.ask("rename", place, json!({"newName": "slim"})).unwrap();
         let edits = edits["changes"][editor.uri("main.psm")].as_array().unwrap();

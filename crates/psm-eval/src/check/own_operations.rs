@@ -98,13 +98,21 @@ impl<'m> Checker<'m> {
                 format!("written out, the operations here are nested more than {MAX_NESTING} levels deep"),
                 "use rules or methods for the outer ones",
             ),
-            bytes if self.written_out.saturating_add(bytes) > MAX_SOURCE_BYTES => (
-                format!("written out, the operations of this program come to more than {} MiB", MAX_SOURCE_BYTES >> 20),
-                "use rules or methods for the outer ones",
-            ),
+            _ if self.written_out > MAX_SOURCE_BYTES => {
+                self.passed_over += 1;
+                return None;
+            }
+            bytes if self.written_out + bytes > MAX_SOURCE_BYTES => {
+                self.written_out += bytes;
+                let most = MAX_SOURCE_BYTES >> 20;
+                (
+                    format!("written out, the operations of this program come to more than {most} MiB"),
+                    "use rules or methods for the outer ones",
+                )
+            }
             bytes => match self.check_operation(function) {
                 Verdict::Sound(reliance) => {
-                    self.written_out += bytes;
+                    self.written_out = MAX_SOURCE_BYTES.min(self.written_out + bytes);
                     return Some(reliance);
                 }
                 Verdict::Faulty => {

@@ -16,6 +16,9 @@ impl Machine<'_> {
         if std::mem::replace(&mut details.is_traced, true) {
             return failure;
         }
+        if let Some(cell) = details.stray_text.as_ref().and_then(|text| self.job.resources.cell_with(text)) {
+            details.diagnostic.hint = Some(cell);
+        }
         let mut names = self.names_down_to(node);
         names.extend(details.functions.iter().rev().map(|name| &**name));
         if let Some(cycle) = cycle(&names).filter(|_| details.cause == Cause::TooDeep) {

@@ -28,7 +28,7 @@ impl Row {
             ))
             .hint(format!("fill it in, or give a default, as in `row.@{heading} ?? 0`"))),
             None => Err(Failure::new(format!("{file} has no column `{heading}`"))
-                .hint(format!("it has {}", listed(names(), "and")))
+                .hint(format!("its first line names {}", listed(names(), "and")))
                 .suggesting(heading, names())),
         }
     }

@@ -159,7 +159,7 @@ fn a_cornice_turns_every_corner() {
         [(r#"I("rect", {8, 5})"#, 26), (r#"I("polygon", {{0, 0}, {9, 0}, {9, 3}, {4, 3}, {4, 7}, {0, 7}})"#, 32)];
     for (plan, perimeter) in plans {
         let checks = format!(
-            r#"Expect.near(solids("moulding")[piece.min[1] > 0.39].volume(), 0.1 * ({perimeter} * 0.4 + 4 * 0.16));"#
+            r#"Expect.near(solids("moulding").where(piece.min[1] > 0.39).volume(), 0.1 * ({perimeter} * 0.4 + 4 * 0.16));"#
         );
         passes(&format!("{plan} extrude(0.5) Facades.cornice()"), &checks, 0);
     }

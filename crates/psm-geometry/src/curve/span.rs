@@ -22,8 +22,10 @@ pub(super) struct Span {
 }
 
 impl Span {
-    /// A spline's span is measured in this many parts, each smooth enough for one rule of quadrature.
+    /// A spline's span is measured in at least this many parts.
     pub const PARTS: usize = 8;
+    /// A part in a hairpin is halved at most so often.
+    const HALVINGS: u32 = 12;
 
     pub fn line(from: DVec3, to: DVec3) -> Span {
         Span { ends: [from, to], velocities: None }
@@ -38,12 +40,28 @@ impl Span {
         Span { ends: [b, c], velocities: Some([velocity(before, own), velocity(own, after)]) }
     }
 
-    pub fn parts(self) -> impl Iterator<Item = Span> {
-        (0..Span::PARTS).map(move |part| {
-            let ends = [part, part + 1].map(|end| end as f64 / Span::PARTS as f64);
-            let velocities = ends.map(|at| self.velocity(at) / Span::PARTS as f64);
-            Span { ends: ends.map(|at| self.point(at)), velocities: Some(velocities) }
-        })
+    /// Each is smooth enough for one rule of quadrature.
+    pub fn parts(self) -> Vec<Span> {
+        let mut parts = Vec::with_capacity(Span::PARTS);
+        let slack = 1e-10 * self.length_to(1.0);
+        (0..Span::PARTS).for_each(|part| self.part(part, Span::PARTS).halve(Span::HALVINGS, slack, &mut parts));
+        parts
+    }
+
+    fn part(&self, part: usize, of: usize) -> Span {
+        let ends = [part, part + 1].map(|end| end as f64 / of as f64);
+        Span { ends: ends.map(|at| self.point(at)), velocities: Some(ends.map(|at| self.velocity(at) / of as f64)) }
+    }
+
+    fn halve(self, most: u32, slack: f64, parts: &mut Vec<Span>) {
+        let halves = [0, 1].map(|half| self.part(half, 2));
+        let error = halves[0].length_to(1.0) + halves[1].length_to(1.0) - self.length_to(1.0);
+        // Far from the origin, rounding alone would exceed the slack.
+        if most > 0 && error.abs() > slack + 1e-14 * self.ends[0].length() {
+            halves.into_iter().for_each(|half| half.halve(most - 1, slack, parts));
+        } else {
+            parts.push(self);
+        }
     }
 
     pub fn point(&self, at: f64) -> DVec3 {

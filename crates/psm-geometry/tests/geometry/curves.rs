@@ -30,7 +30,7 @@ fn catmull_rom(points: [DVec3; 4], share: f64) -> DVec3 {
 
 #[test]
 fn a_spline_is_the_centripetal_one_and_is_measured_along_itself() {
-    const STEPS: u32 = 2000;
+    const STEPS: u32 = 8000;
     for seed in seeds(10) {
         let points = eastward(&mut ChaCha8Rng::seed_from_u64(seed), 3.0);
         let (curve, case) = (Curve::spline(&points, true).unwrap(), format!("seed {seed}"));
@@ -41,7 +41,7 @@ fn a_spline_is_the_centripetal_one_and_is_measured_along_itself() {
                 let point = catmull_rom(four, f64::from(step) / f64::from(STEPS));
                 let chord = point - std::mem::replace(&mut last, point);
                 distance += chord.length();
-                if step % 250 == 0 {
+                if step % 1000 == 0 {
                     assert_near(curve.point(distance).unwrap().distance(point), 0.0, 1e-4, &case);
                     assert_near(curve.tangent(distance).unwrap().dot(chord.normalize()), 1.0, 1e-3, &case);
                 }

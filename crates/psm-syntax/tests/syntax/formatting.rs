@@ -50,6 +50,11 @@ fn a_syntax_error_is_handed_back() {
 }
 
 #[test]
+fn a_label_stays_apart_from_its_else() {
+    formats_as("rules { a :: if (n) b. else if (m) c.else d.; }", "rules { a :: if (n) b. else if (m) c. else d.; }\n");
+}
+
+#[test]
 fn the_branches_of_a_chain_line_up_under_their_if() {
     formats_as(
         "param int n=1 group (\"A\")range(0,2);\noperation up (int n)::let(h :n)T(0,h,0);\n\
