@@ -147,7 +147,8 @@ impl Shape {
         let ratios = DVec3::select(both_extend, room.size() / bounds.size(), DVec3::INFINITY);
         let tightest = DVec3::splat(ratios.min_element());
         if !tightest.is_finite() {
-            return Err(Error::new(format!("the model and this {} share no axis with any extent", self.type_name())));
+            let message = format!("the model and this {} share no axis with any extent", self.type_name());
+            return Err(Error::new(message).with_hint("give it a room first, as in I(\"box\", {3, 6, 3})"));
         }
         let factors = if keep_proportions { tightest } else { DVec3::select(both_extend, ratios, tightest) };
         let mut mesh = model.clone();

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 use psm_geometry::memory::{self, Need};
-use psm_geometry::{ComponentKind, Number, Shape};
+use psm_geometry::{ComponentKind, MeshKind, Number, Shape};
 use psm_syntax::Diagnostic;
 
 use super::declare::{Angle, Context, Rest, builtins, words};
@@ -49,8 +49,18 @@ builtins!(
     /// does. An axis with no extent keeps none.
     #[example(r#"shape { size(sx: 4, at: "left") }.max[0] => 3.5"#)]
     #[operation(Reshape)]
-    fn size(context: &Context, sx: Option<f64>, sy: Option<f64>, sz: Option<f64>, at: Option<Sides>) -> Result<Shape> {
+    fn size(
+        context: &mut Context,
+        sx: Option<f64>,
+        sy: Option<f64>,
+        sz: Option<f64>,
+        at: Option<Sides>,
+    ) -> Result<Shape> {
         let mut shape = context.subject.clone();
+        // With all three, the one for a sheet's thickness is only there to fill its place.
+        if [sx, sy, sz].contains(&None) {
+            warn_if_flat(context, [sx, sy, sz]);
+        }
         let own = || context.subject.size();
         shape.resize(DVec3::new(
             sx.unwrap_or_else(|| own().x),
@@ -146,4 +156,16 @@ fn pinned(mut shape: Shape, sides: Option<Sides>, context: &Context) -> Shape {
 
 fn together(sides: Rest<Sides>) -> Result<Sides> {
     sides.iter().try_fold(Sides::NONE, |all, more| all.and(more?))
+}
+
+fn warn_if_flat(context: &mut Context, sizes: [Option<f64>; 3]) {
+    let shape = context.subject;
+    let (own, least) = (shape.size(), if shape.kind() == MeshKind::Solid { 0.0 } else { shape.tolerance() });
+    if let Some(axis) = (0..3).find(|&axis| own[axis] <= least && sizes[axis].is_some_and(|size| size > 0.0)) {
+        context.warn(|| {
+            let (kind, axis) = (shape.type_name(), ["x", "y", "z"][axis]);
+            Diagnostic::warning(None, format!("this {kind} has no extent on {axis}, and `size` cannot give it one"))
+                .with_hint("`extrude` gives a sheet a thickness")
+        });
+    }
 }

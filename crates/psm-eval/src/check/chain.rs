@@ -112,7 +112,10 @@ impl<'m> Checker<'m> {
         let mut chains: Vec<_> = written.iter().map(|chain| self.chain(chain, needs)).collect();
         let count = chains.len();
         if count == 1 {
-            return if chains[0].operations.is_empty() { chains.remove(0).ending } else { Ending::Copies(chains) };
+            // Branches go on from where their chain began, so that one must stay.
+            let is_bare =
+                chains[0].operations.is_empty() && !matches!(chains[0].ending, Ending::Choose(_) | Ending::Draw(_));
+            return if is_bare { chains.remove(0).ending } else { Ending::Copies(chains) };
         }
         let mismatch = match operations.iter_mut().rfind(|operation| !matches!(operation, Operation::Step(_))) {
             Some(Operation::Divide(division)) => {
@@ -137,7 +140,10 @@ impl<'m> Checker<'m> {
                 return Ending::Copies(chains);
             }
         };
-        mismatch.filter(|_| is_sound).into_iter().for_each(|error| self.report(error));
+        if let Some(error) = mismatch.filter(|_| is_sound) {
+            let is_imported = error.span.is_some_and(|own| own.file != span.file);
+            self.report(if is_imported { error.with_related(span, "these are the successors") } else { error });
+        }
         Ending::BySlot(chains)
     }
 

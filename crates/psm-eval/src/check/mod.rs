@@ -20,6 +20,7 @@ mod names;
 mod needs;
 mod operations;
 mod operators;
+mod other_spellings;
 mod own_operations;
 mod points;
 mod rules;

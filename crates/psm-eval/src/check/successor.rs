@@ -108,6 +108,12 @@ impl<'m> Checker<'m> {
             if matches!(text, "color" | "colour" | "material" | "texture") && step.arguments.is_some() {
                 error.hint = Some(format!("write appearance(\"{}\", …)", text.replace("our", "or")));
             }
+            if let Some(spelling) = super::other_spellings::for_cga(text).filter(|_| step.arguments.is_some()) {
+                error.hint = Some(format!("for CGA's `{text}`, write {spelling}"));
+            }
+            if text == "loft" && step.arguments.is_some() {
+                error.hint = Some("`loft` gives a shape to start from: `rules (loft(floors)) { … }`".into());
+            }
             if text == "if" && step.arguments.is_some() {
                 error.hint = Some("write `if (condition) a else b`".into());
             }

@@ -56,7 +56,7 @@ impl Shape {
         Flat::of_solid(self).ok_or_else(|| {
             let hint = match self.form {
                 Form::Cylindrical(_) | Form::Spherical(_) => "for a round wall, use split(\"r\", {~1, thickness})",
-                _ => "inset the sheet or prism first, and shape its pieces afterwards",
+                _ => "inset the sheet or prism first, and shape its pieces afterwards; or subtract a smaller shape",
             };
             let found = self.type_name();
             Error::new(format!("inset needs a flat sheet, a box or a prism, but this is a {found}")).with_hint(hint)

@@ -86,7 +86,7 @@ pub(super) fn are_spaced(left: &Piece, right: &Piece) -> bool {
         (Word, Dot) if left.rule == Rule::attribute_name => !right.gap.is_empty(),
         (Dot, Word) if left.rule == Rule::member_access => !right.gap.is_empty(),
 
-        (Dot, Word) if left.rule == Rule::leaf => true,
+        (Dot, Word) if left.inside.rule == Rule::leaf => true,
         (OpenBrace, _) => left.rule != Rule::array,
         (_, CloseBrace) => right.inside.rule != Rule::array,
         (OpenParen | OpenBracket | At | Dot, _) => false,
