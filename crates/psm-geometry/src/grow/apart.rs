@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::check_inward_distance;
-use super::side::{Side, inside};
+use super::side::Side;
 use crate::flat::Flat;
 use crate::planar::{Arrangement, Polygon, Skeleton, clip, drop_collinear};
 use crate::{Component, Result, Selector, Selectors, Shape, Tags};
@@ -22,31 +22,21 @@ impl Shape {
         if self.is_empty() {
             return Ok(Vec::new());
         }
-        let flat = self.flat_to_inset()?;
-        let outline = flat.sides();
-        let part = |polygon: &Polygon| inside(flat.part(std::slice::from_ref(polygon)));
-        if distance <= flat.tolerance {
-            return Ok(outline.iter().map(part).collect());
-        }
-        let skeleton = Skeleton::inward(&outline, distance, flat.tolerance)?;
-        let sides = Side::all(&outline);
-        let thirds: Vec<_> = (0..sides.len()).map(|at| thirds(&skeleton, at, &sides[at], flat.tolerance)).collect();
-        let mut pieces = Vec::with_capacity(2 * sides.len() + 1);
-        for (side, [start, middle, _]) in sides.iter().zip(&thirds) {
-            let (before, end) = (&sides[side.previous], &thirds[side.previous][2]);
-            let tags = flat.edge_tags.along(side.ends);
-            let shape = flat.joined(&[end, start], side, &tags.union(&flat.edge_tags.along(before.ends)));
-            let [first, second] = [before, side].map(|side| Selectors::facing(flat.axes_along(side.ends).z_axis));
-            let turn = if before.along.perp_dot(side.along) > 0.0 { Selector::Hip } else { Selector::Valley };
-            pieces.push(Component { shape, selectors: first.union(second).with(turn) });
-            let shape = flat.joined(&[middle], side, &tags);
-            pieces.push(Component { shape, selectors: flat.selectors_along(side) });
-        }
-        let mut enclosed = skeleton.enclosed();
-        flat.drop_collinear(&mut enclosed);
-        pieces.extend(enclosed.iter().map(part));
-        pieces.retain(|piece| !piece.shape.is_empty());
-        Ok(pieces)
+        self.inset_by_skeleton(distance, |flat, skeleton, sides| {
+            let thirds: Vec<_> = (0..sides.len()).map(|at| thirds(skeleton, at, &sides[at], flat.tolerance)).collect();
+            let mut pieces = Vec::with_capacity(2 * sides.len() + 1);
+            for (side, [start, middle, _]) in sides.iter().zip(&thirds) {
+                let (before, end) = (&sides[side.previous], &thirds[side.previous][2]);
+                let tags = flat.edge_tags.along(side.ends);
+                let shape = flat.joined(&[end, start], side, &tags.union(&flat.edge_tags.along(before.ends)));
+                let [first, second] = [before, side].map(|side| Selectors::facing(flat.axes_along(side.ends).z_axis));
+                let turn = if before.along.perp_dot(side.along) > 0.0 { Selector::Hip } else { Selector::Valley };
+                pieces.push(Component { shape, selectors: first.union(second).with(turn) });
+                let shape = flat.joined(&[middle], side, &tags);
+                pieces.push(Component { shape, selectors: flat.selectors_along(side) });
+            }
+            pieces
+        })
     }
 }
 

@@ -21,6 +21,30 @@ impl Shape {
         if let Some(pieces) = self.inset_of_box(distance, corners) {
             return Ok(pieces);
         }
+        self.inset_by_skeleton(distance, |flat, skeleton, sides| {
+            let borders = match corners {
+                Corners::Mitred => (0..sides.len()).map(|side| vec![skeleton.swept_by(side)]).collect(),
+                _ => butt_jointed(skeleton, sides, corners, flat.tolerance),
+            };
+            let mut pieces = Vec::with_capacity(sides.len() + 1);
+            for (side, mut polygons) in sides.iter().zip(borders) {
+                drop_collinear(&mut polygons, flat.tolerance, |corner| flat.needs_vertex(corner[1]));
+                // What a side of a few nanometres sweeps can come out turned over.
+                polygons.retain(|polygon| polygon.area() > 0.0);
+                let tags = flat.edge_tags.along(side.ends);
+                let shape = flat.piece(&polygons, flat.axes_along(side.ends), &tags, |_| Tags::NONE);
+                pieces.push(Component { shape, selectors: flat.selectors_along(side) });
+            }
+            pieces
+        })
+    }
+
+    /// The pieces that `border` makes, then the parts of the inside.
+    pub(super) fn inset_by_skeleton(
+        &self,
+        distance: f64,
+        border: impl FnOnce(&Flat, &Skeleton, &[Side]) -> Vec<Component>,
+    ) -> Result<Vec<Component>> {
         let flat = self.flat_to_inset()?;
         let outline = flat.sides();
         let part = |polygon: &Polygon| inside(flat.part(std::slice::from_ref(polygon)));
@@ -28,20 +52,7 @@ impl Shape {
             return Ok(outline.iter().map(part).collect());
         }
         let skeleton = Skeleton::inward(&outline, distance, flat.tolerance)?;
-        let sides = Side::all(&outline);
-        let borders = match corners {
-            Corners::Mitred => (0..sides.len()).map(|side| vec![skeleton.swept_by(side)]).collect(),
-            _ => butt_jointed(&skeleton, &sides, corners, flat.tolerance),
-        };
-        let mut pieces = Vec::with_capacity(sides.len() + 1);
-        for (side, mut polygons) in sides.iter().zip(borders) {
-            drop_collinear(&mut polygons, flat.tolerance, |corner| flat.needs_vertex(corner[1]));
-            // What a side of a few nanometres sweeps can come out turned over.
-            polygons.retain(|polygon| polygon.area() > 0.0);
-            let tags = flat.edge_tags.along(side.ends);
-            let shape = flat.piece(&polygons, flat.axes_along(side.ends), &tags, |_| Tags::NONE);
-            pieces.push(Component { shape, selectors: flat.selectors_along(side) });
-        }
+        let mut pieces = border(&flat, &skeleton, &Side::all(&outline));
         let mut enclosed = skeleton.enclosed();
         flat.drop_collinear(&mut enclosed);
         pieces.extend(enclosed.iter().map(part));
