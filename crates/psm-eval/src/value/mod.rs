@@ -230,11 +230,11 @@ impl Value {
             },
             (value, base) => value.base() == base,
         };
-        if fits { Ok(self) } else { Err(self.is_no(to)) }
+        if fits { Ok(self) } else { Err(self.unfit_for(to)) }
     }
 
     #[cold]
-    fn is_no(self, wanted: Type) -> Failure {
+    fn unfit_for(self, wanted: Type) -> Failure {
         let mut failure = Failure::new(format!("expected {}, found {}", wanted.with_article(), self.described()));
         if let Value::Text(text) = self {
             failure.0.stray_text = Some(text);
