@@ -9,9 +9,6 @@ use super::mipmap::{Channels, Mipmap, Mipmaps};
 use crate::palette::{Finish, Palette};
 use crate::texture::Layout;
 
-/// From here up a point hides all behind it, and from one minus this down it is not there.
-pub const OPAQUE: f32 = 0.98;
-
 /// That of one finish.
 pub struct Opacity {
     pub alpha: f32,

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use super::bvh::{Bvh, Primitive};
 use super::camera::Camera;
 use super::geometry::{Geometry, Intersection, Normals, TriangleMesh};
-use super::opacity::{OPAQUE, Opacity};
+use super::opacity::Opacity;
 use super::ray::Ray;
 use crate::scene::{Instance, Scene, SharedMesh, Topology};
 use crate::spec::ExportSpec;
+use crate::texture::OPAQUE;
 
 /// Of a shape that is only an edge or a vertex, in pixels.
 const LINE_WIDTH: f32 = 2.0;

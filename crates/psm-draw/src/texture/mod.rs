@@ -13,7 +13,7 @@ use psm_geometry::Shape;
 use psm_model::{Kind, Mapping, Skin, Terminal};
 
 pub use fit::Fit;
-pub use pictures::{Layout, Pictures, encode_png, normal_map, repetition};
+pub use pictures::{Layout, OPAQUE, Pictures, encode_png, normal_map, repetition};
 pub use projection::Projection;
 pub use skin::SkinSurface;
 

@@ -12,6 +12,8 @@ use crate::palette::leading_picture;
 
 /// From black to white in a bump map of weight 1, as a share of its width.
 const BUMP_DEPTH: f32 = 0.01;
+/// From this opacity up a point hides all behind it, and from one minus this down it is not there.
+pub const OPAQUE: f32 = 0.98;
 
 /// What a finish must know of its texture coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,6 +10,9 @@ use super::declare::{Array, Context, FromValue, Generic, Rest, psm_type};
 use crate::failure::{Failure, Result};
 use crate::value::{Value, choice, quoted};
 
+/// In metres.
+pub const SMALLEST_PICTURE: f64 = 1e-6;
+
 const KEYS: [&str; 17] = [
     "color",
     "material",
@@ -178,7 +181,7 @@ fn texture(context: &Context, key: &str, values: &[Value]) -> Result<Option<Arc<
     let (file, size) = match values {
         [Value::Text(file), ..] if file.is_empty() => return Ok(None),
         [Value::Text(file)] => (file, 1.0),
-        [Value::Text(file), Value::Number(size)] if *size >= 1e-6 => (file, *size),
+        [Value::Text(file), Value::Number(size)] if *size >= SMALLEST_PICTURE => (file, *size),
         _ => return Err(Failure::new(format!("\"{key}\" takes a file's name, and optionally a width above zero"))),
     };
     let picture = context.read_picture(file)?;

@@ -3,15 +3,13 @@
 use std::borrow::Cow;
 
 use glam::{DVec2, DVec3};
-use psm_geometry::memory::{self, Need};
 use psm_geometry::{Component, ComponentKind, RoundMeasures, Shape};
 use psm_model::{Appearance, Place, Sum};
 
 use super::declare::{Context, Finite, NewArray, Shapes, Text, builtins};
 use crate::failure::{Failure, Result};
+use crate::machine::room_for_components;
 use crate::value::{FreeShape, ShapeRef};
-
-const BYTES_FOR_THE_EDGES_OF_A_FACE: usize = 1300;
 
 builtins!(
     /// Its size along its own x.
@@ -125,7 +123,7 @@ builtins!(
     #[example(r#"shape { I("rect", {4, 3}) }.edges().sum(piece.sx) => 14"#)]
     fn edges(context: &mut Context, this: &ShapeRef) -> Result<NewArray<FreeShape>> {
         let (shape, segments) = (context.geometry(this).into_owned(), context.segments());
-        let _room = memory::reserve(shape.form.facet_count(segments), BYTES_FOR_THE_EDGES_OF_A_FACE, Need::Facets);
+        let _room = room_for_components(&shape, ComponentKind::Edge, segments);
         let edges = shape.components(ComponentKind::Edge, true, segments)?;
         context.spend(edges.len())?;
         let count = edges.len() as u32;

@@ -1,7 +1,6 @@
 //! Operations that move, turn and size a shape, or its axes.
 
 use glam::{DMat3, DVec3};
-use psm_geometry::memory::{self, Need};
 use psm_geometry::{ComponentKind, MeshKind, Number, Shape};
 use psm_syntax::Diagnostic;
 
@@ -9,11 +8,10 @@ use super::declare::{Angle, Context, Rest, builtins, words};
 use super::points::Point;
 use super::sides::{Faces, Sides};
 use crate::failure::{Failure, Result};
+use crate::machine::room_for_components;
 
 /// Beyond this, lengths have no meaning, and their cubes would not be finite.
 const FARTHEST: f64 = 1e50;
-/// Each face becomes a shape with a mesh of its own.
-const BYTES_A_FACE: usize = 900;
 
 builtins!(
     /// Moves along the shape's own axes, in metres.
@@ -57,16 +55,10 @@ builtins!(
         at: Option<Sides>,
     ) -> Result<Shape> {
         let mut shape = context.subject.clone();
-        // With all three, the one for a sheet's thickness is only there to fill its place.
-        if [sx, sy, sz].contains(&None) {
-            warn_if_flat(context, [sx, sy, sz]);
-        }
-        let own = || context.subject.size();
-        shape.resize(DVec3::new(
-            sx.unwrap_or_else(|| own().x),
-            sy.unwrap_or_else(|| own().y),
-            sz.unwrap_or_else(|| own().z),
-        ))?;
+        shape.resize(match (sx, sy, sz) {
+            (Some(x), Some(y), Some(z)) => DVec3::new(x, y, z),
+            _ => completed(context, [sx, sy, sz]),
+        })?;
         Ok(pinned(shape, at, context))
     }
 
@@ -94,7 +86,7 @@ builtins!(
     #[operation(Reshape)]
     fn face(context: &mut Context, selector: Faces) -> Result<Shape> {
         let (whole, segments) = (context.subject, context.segments());
-        let _room = memory::reserve(whole.form.facet_count(segments), BYTES_A_FACE, Need::Facets);
+        let _room = room_for_components(whole, ComponentKind::Face, segments);
         let all = whole.components(ComponentKind::Face, true, segments)?;
         let chosen: Vec<_> =
             all.iter().filter(|face| selector.include(face.selectors)).map(|face| &face.shape).collect();
@@ -158,7 +150,9 @@ fn together(sides: Rest<Sides>) -> Result<Sides> {
     sides.iter().try_fold(Sides::NONE, |all, more| all.and(more?))
 }
 
-fn warn_if_flat(context: &mut Context, sizes: [Option<f64>; 3]) {
+/// With the subject's own for those that are left out. Only then is a size for a flat axis meant, and warned of; among
+/// all three it merely fills its place.
+fn completed(context: &mut Context, sizes: [Option<f64>; 3]) -> DVec3 {
     let shape = context.subject;
     let (own, least) = (shape.size(), if shape.kind() == MeshKind::Solid { 0.0 } else { shape.tolerance() });
     if let Some(axis) = (0..3).find(|&axis| own[axis] <= least && sizes[axis].is_some_and(|size| size > 0.0)) {
@@ -168,4 +162,5 @@ fn warn_if_flat(context: &mut Context, sizes: [Option<f64>; 3]) {
                 .with_hint("`extrude` gives a sheet a thickness")
         });
     }
+    DVec3::from_array([0, 1, 2].map(|axis| sizes[axis].unwrap_or(own[axis])))
 }

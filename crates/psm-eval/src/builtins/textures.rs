@@ -4,12 +4,11 @@ use glam::{DVec2, UVec2};
 use psm_geometry::Number;
 use psm_model::{AtlasTile, Mapping, Planar, StyleId};
 
+use super::appearance::SMALLEST_PICTURE;
 use super::declare::{Context, FromValue, Literal, Restyled, builtins, coordinates, psm_type, words};
 use crate::failure::{Failure, Result};
 use crate::value::Value;
 
-/// In metres, as for the width that `appearance` takes.
-const SMALLEST_PICTURE: f64 = 1e-6;
 /// Metres; texture coordinates must fit single precision.
 const LARGEST_OFFSET: f64 = 1e9;
 /// No picture has more pixels a side.

@@ -1,7 +1,19 @@
-//! What to write for a step that a designer knows from CGA.
+//! What to write for a step that does not exist, but whose meaning is plain.
+
+/// For a step with this name and with arguments.
+pub fn hint(name: &str) -> Option<String> {
+    Some(match name {
+        "color" | "colour" | "material" | "texture" => {
+            format!("write appearance(\"{}\", …)", name.replace("our", "or"))
+        }
+        "if" => "write `if (condition) a else b`".into(),
+        "loft" => "`loft` gives a shape to start from: `rules (loft(floors)) { … }`".into(),
+        _ => format!("for CGA's `{name}`, write {}", for_cga(name)?),
+    })
+}
 
 /// Those that a search for a similar name would miss or get wrong. `docs/from-cityengine.md` has all of them.
-pub fn for_cga(name: &str) -> Option<&'static str> {
+fn for_cga(name: &str) -> Option<&'static str> {
     Some(match name {
         "alignScopeToAxes" => r#"orient("world")"#,
         "i" => r#"loadModel("tree.obj")"#,

@@ -6,6 +6,7 @@ use super::Checker;
 use super::arguments::choose_declared;
 use super::calls::Called;
 use super::needs::Needs;
+use super::other_spellings;
 use crate::binding::Callee;
 use crate::builtins;
 use crate::machine::ir::{Ending, RuleCall};
@@ -105,17 +106,8 @@ impl<'m> Checker<'m> {
             let own = grammar.operations.keys().copied();
             let known = || operations.map(|one| one.name()).chain(own).chain(successors).map(String::from).collect();
             let mut error = self.unknown_or_unimported(name, format!("there is no {kind} named `{text}`"), known);
-            if matches!(text, "color" | "colour" | "material" | "texture") && step.arguments.is_some() {
-                error.hint = Some(format!("write appearance(\"{}\", …)", text.replace("our", "or")));
-            }
-            if let Some(spelling) = super::other_spellings::for_cga(text).filter(|_| step.arguments.is_some()) {
-                error.hint = Some(format!("for CGA's `{text}`, write {spelling}"));
-            }
-            if text == "loft" && step.arguments.is_some() {
-                error.hint = Some("`loft` gives a shape to start from: `rules (loft(floors)) { … }`".into());
-            }
-            if text == "if" && step.arguments.is_some() {
-                error.hint = Some("write `if (condition) a else b`".into());
+            if step.arguments.is_some() {
+                error.hint = other_spellings::hint(text).or(error.hint);
             }
             if is_last {
                 error.hint = error.hint.or(Some(format!("write a rule for it, or `{text}.` for a finished shape")));

@@ -72,14 +72,12 @@ impl<'a> Machine<'a> {
     }
 
     fn reserve_components(&self, arms: &Arms, kind: ComponentKind, here: &Here) -> Reservation {
-        // Each component is a shape with a mesh of its own, and there are two edges to a face.
-        let bytes_per_facet = match (arms.kind, kind) {
-            (ArmsKind::Inset | ArmsKind::Setback, _) => 2000,
-            (_, ComponentKind::Face | ComponentKind::Vertex) => 900,
-            (_, ComponentKind::Edge) => 1300,
-            (_, ComponentKind::FaceEdge) => 2400,
-        };
-        memory::reserve(here.shape.form.facet_count(self.segments()), bytes_per_facet, Need::Facets)
+        match arms.kind {
+            ArmsKind::Inset | ArmsKind::Setback => {
+                memory::reserve(here.shape.form.facet_count(self.segments()), 2000, Need::Facets)
+            }
+            _ => room_for_components(here.shape, kind, self.segments()),
+        }
     }
 
     fn arms_options(&mut self, arms: &'a Arms, here: &Here) -> Result<ArmsOptions> {
@@ -175,4 +173,14 @@ fn pieces(arms: &Arms, matching_arms: &[Option<usize>]) -> Vec<ArmPiece> {
         }
     }
     pieces
+}
+
+/// Each component is a shape with a mesh of its own, and there are two edges to a face.
+pub fn room_for_components(shape: &Shape, kind: ComponentKind, segments: u32) -> Reservation {
+    let bytes_per_facet = match kind {
+        ComponentKind::Face | ComponentKind::Vertex => 900,
+        ComponentKind::Edge => 1300,
+        ComponentKind::FaceEdge => 2400,
+    };
+    memory::reserve(shape.form.facet_count(segments), bytes_per_facet, Need::Facets)
 }

@@ -56,6 +56,7 @@ use crate::options::RunOptions;
 use crate::params::{Define, ParamState};
 use crate::resources::{AttributeFile, Resources};
 use crate::value::{Instance, Value};
+pub use arms::room_for_components;
 use bindings::Bindings;
 use cache::Cache;
 use chain::MarkMemo;

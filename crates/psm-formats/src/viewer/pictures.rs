@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 use indexmap::IndexMap;
-use psm_draw::texture::{Layout, Pictures, encode_png, normal_map};
+use psm_draw::texture::{Layout, OPAQUE, Pictures, encode_png, normal_map};
 use psm_geometry::memory::{self, Need};
 use psm_import::{Result, picture};
 use psm_model::Texture;
@@ -15,8 +15,6 @@ use super::packet::Packet;
 
 /// Every graphics card takes this. A larger picture is scaled down.
 const LONGEST_SIDE: u32 = 4096;
-/// From here up a point hides all behind it, and from one minus this down it is not there; as in a `.png`.
-const OPAQUE: f32 = 0.98;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Content {
