@@ -1,5 +1,6 @@
 //! The files that a running program names, each read once for all the sites of a run.
 
+use std::any::{Any, TypeId};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -68,6 +69,8 @@ pub struct Resources<'a> {
     /// By the pattern, from its folder.
     listings: ByPath<Vec<String>>,
     skins: ByPath<Skin>,
+    /// A [`ByPath`] for each type that [`Resources::content`] was asked for.
+    contents: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     /// For each choice of layers.
     sites: Mutex<FxHashMap<Vec<String>, Arc<ByPath<Sites>>>>,
     site_reader: &'a SiteReader,
@@ -93,6 +96,7 @@ impl<'a> Resources<'a> {
             brightnesses: ByPath::default(),
             listings: ByPath::default(),
             skins: ByPath::default(),
+            contents: Mutex::default(),
             sites: Mutex::default(),
             site_reader: &environment.site_reader,
         }
@@ -140,6 +144,18 @@ impl<'a> Resources<'a> {
         })?;
         self.georeference.get_or_init(|| sites.georeference.clone());
         Ok(sites)
+    }
+
+    /// What `read` makes of a file. It is called once for each file and type.
+    pub fn content<T: Any + Send + Sync>(
+        &self,
+        name: &FileName,
+        read: impl Fn(&dyn Files, &Path) -> psm_import::Result<T> + Sync,
+    ) -> Result<Arc<T>> {
+        let fresh = || Arc::new(ByPath::<T>::default()) as _;
+        let read_so_far = self.contents.lock().entry(TypeId::of::<T>()).or_insert_with(fresh).clone();
+        let read_so_far = read_so_far.downcast_ref().expect("it is kept under its type");
+        self.find(read_so_far, name, |path| separated(read(self.files, path).map(Arc::new), path))
     }
 
     pub fn table(&self, name: &FileName) -> Result<Arc<Table>> {

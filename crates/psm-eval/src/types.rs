@@ -16,6 +16,10 @@ pub enum Base {
     Agent,
     Curve,
     Row,
+    Scene,
+    Sun,
+    Weather,
+    Terrain,
     /// It has no name in a program, where `var` can hold one.
     Schedule,
     /// Known only at run time, like an attribute.
@@ -26,7 +30,7 @@ pub enum Base {
 }
 
 impl Base {
-    pub const NAMES: [(&str, Base); 12] = [
+    pub const NAMES: [(&str, Base); 16] = [
         ("double", Base::Double),
         ("int", Base::Int),
         ("boolean", Base::Boolean),
@@ -39,6 +43,10 @@ impl Base {
         ("Agent", Base::Agent),
         ("Curve", Base::Curve),
         ("Row", Base::Row),
+        ("Scene", Base::Scene),
+        ("Sun", Base::Sun),
+        ("Weather", Base::Weather),
+        ("Terrain", Base::Terrain),
     ];
 
     pub fn named(name: &str) -> Option<Base> {

@@ -18,6 +18,7 @@ mod figures;
 mod fingerprint;
 mod models;
 pub mod picture;
+pub mod raster;
 mod sites;
 mod table;
 

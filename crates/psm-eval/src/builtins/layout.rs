@@ -1,4 +1,4 @@
-//! Laying out a site: reading it, packing plots into it and cutting streets through it.
+//! Laying out a site: packing plots into it and cutting streets through it.
 
 use std::sync::Arc;
 
@@ -8,35 +8,14 @@ use psm_site::{Alignment, Cuts, Division, Limits, Packing, PartKind, Rect, Site,
 use psm_syntax::Diagnostic;
 
 use super::agents::SharedAgent;
-use super::declare::{Accepts, Angle, Context, FromValue, InOrder, Literal, NewArray, Parts, Seeded};
+use super::declare::{Accepts, Angle, Context, FromValue, Literal, NewArray, Parts, Seeded};
 use super::declare::{builtins, coordinates, object, psm_type};
 use super::uneven_blocks::oversized_block;
 use crate::failure::{Failure, Result};
 use crate::types::{Base, Type};
-use crate::value::{FreeShape, ShapeRef, Value};
+use crate::value::{ShapeRef, Value};
 
 builtins!(
-    /// The polygons of a GeoJSON or DXF file as level sheets, with their attributes, in the projection of `--site`.
-    /// With `layer`, every outline on those layers of a DXF file.
-    #[example(r#"load("plots.geojson")[0].area() => 600"#)]
-    fn load(context: &mut InOrder, file: &str, layer: Option<Layers>) -> Result<NewArray<FreeShape>> {
-        let sites = context.read_sites(file, layer.map(|layers| layers.0).unwrap_or_default())?;
-        let (mut shapes, mut faults) = (Vec::new(), sites.warnings.clone());
-        for site in &sites.sites {
-            match context.feature_sheet(site) {
-                Ok(shape) => shapes.push(shape),
-                Err(failure) => {
-                    faults.push(format!("feature {} is left out: {}", site.name, failure.0.diagnostic.message))
-                }
-            }
-        }
-        if !faults.is_empty() {
-            context.warn(|| Diagnostic::warning(None, format!("{file}: {}", faults[..faults.len().min(5)].join("; "))));
-        }
-        context.spend(shapes.len())?;
-        Ok(NewArray::of(shapes))
-    }
-
     /// A rectangle in plan.
     #[example("rect({0, 0}, 30, 14).area => 420")]
     fn rect(centre: DVec2, width: f64, depth: f64, #[default(Angle(0.0))] angle: Angle) -> Result<Rect> {
@@ -212,18 +191,6 @@ impl FromValue<'_> for Footprint {
             .object::<SharedAgent>()
             .map_or_else(|| Rect::from_value(value), |agent| Ok(agent.lock().rect))
             .map(Footprint)
-    }
-}
-
-/// At least one.
-struct Layers(Vec<String>);
-
-psm_type!(Layers => Accepts::one_of(&[Type::TEXT, Type::TEXT.array()]));
-
-impl FromValue<'_> for Layers {
-    fn from_value(value: &Value) -> Result<Layers> {
-        let names: Vec<_> = value.members::<_, Result<_>>(|name| String::from_value(name))?;
-        if names.is_empty() { Err(Failure::new("`layer` names no layer")) } else { Ok(Layers(names)) }
     }
 }
 

@@ -13,7 +13,9 @@ mod declare;
 mod divide;
 mod edit;
 mod elements;
+mod features;
 mod field;
+mod ground;
 mod grow;
 mod layout;
 mod lists;
@@ -63,8 +65,10 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Booleans", booleans::ENTRIES),
     ("Relations", relations::ENTRIES),
     ("Angle fields", field::ENTRIES),
+    ("Plots and streets", features::ENTRIES),
     ("Plots and streets", layout::ENTRIES),
     ("Agents", agents::ENTRIES),
+    ("Ground", ground::ENTRIES),
     ("Arrays", lists::ENTRIES),
     ("Strings", text::ENTRIES),
     ("Curves", curves::ENTRIES),

@@ -446,7 +446,7 @@ impl Context<'_, '_> {
         self.machine.job.resources.skin(&self.file_name(name))
     }
 
-    fn file_name<'n>(&'n self, name: &'n str) -> FileName<'n> {
+    pub(super) fn file_name<'n>(&'n self, name: &'n str) -> FileName<'n> {
         let program = self.program();
         let writers = program.named_in.get(name).map_or(&[][..], Vec::as_slice);
         let own = Some(self.span.file).filter(|file| writers.contains(file));

@@ -1,0 +1,1 @@
+//! What a built-in can reach of the ground.

@@ -1,0 +1,5 @@
+//! The ground.
+
+use super::declare::builtins;
+
+builtins!();

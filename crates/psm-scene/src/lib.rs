@@ -1,0 +1,5 @@
+//! A model in its place.
+
+#![warn(missing_docs)]
+
+pub mod terrain;
