@@ -7,6 +7,7 @@ macro_rules! grammars {
 /// Each as its name and its source, in alphabetical order.
 pub const GRAMMARS: &[(&str, &str)] = grammars!(
     "Building",
+    "Daylight",
     "Facades",
     "Flats",
     "Furniture",

@@ -14,7 +14,7 @@ use crate::interrupt;
 /// Shorter work shows nothing, rather than a flash.
 const PATIENCE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
-const COUNTING: &str = "{spinner} {human_pos} shapes, {elapsed}";
+const COUNTING: &str = "{spinner} {prefix}{human_pos} shapes, {elapsed}";
 
 pub struct Progress<'a> {
     console: &'a Console,
@@ -60,8 +60,8 @@ impl<'a> Progress<'a> {
 
     /// A bar of `done` out of `all` things, in place of the count of shapes.
     pub fn count(&self, done: usize, all: usize, things: &str) {
-        if self.bar.length().is_none() {
-            self.show(&format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{elapsed}}"));
+        if self.bar.length() != Some(all as u64) {
+            self.show(&format!("{{bar:30}} {{prefix}}{{human_pos}} of {{human_len}} {things}, {{elapsed}}"));
             self.bar.set_length(all as u64);
         }
         self.bar.set_position(done as u64);
@@ -86,6 +86,16 @@ impl Host for Progress<'_> {
 
     fn sites_done(&self, done: usize, all: usize) {
         self.count(done, all, "sites");
+    }
+
+    fn stage_begins(&self, name: &str) {
+        self.bar.set_prefix(format!("{name}: "));
+        // Until its first site is done, or if there are none, shapes are counted.
+        if self.bar.length().is_some() {
+            self.bar.unset_length();
+            self.bar.set_position(0);
+            self.show(COUNTING);
+        }
     }
 
     fn is_cancelled(&self) -> bool {

@@ -10,6 +10,8 @@ use crate::texture::{Layout, Pictures};
 
 const PLAIN_SOLID: Color = Color([0.87, 0.85, 0.81]);
 const PLAIN_SHEET: Color = Color([0.78, 0.81, 0.77]);
+/// What context fades to, and how far. It is cooler than a plain solid, so that the two can be told apart.
+const CONTEXT: (Color, f32) = (Color([0.95, 0.96, 0.98]), 0.7);
 const VOID_ALPHA: f32 = 0.35;
 const VOID_COLORS: [[u8; 3]; 10] = [
     [74, 150, 222],
@@ -42,7 +44,8 @@ pub struct Look {
 impl Look {
     /// That of one terminal.
     pub fn of(terminal: &Terminal) -> Look {
-        Look::new(terminal.appearance(), terminal.kind(), terminal.label())
+        let look = Look::new(terminal.appearance(), terminal.kind(), terminal.label());
+        Look { color: paled_if(terminal.is_context(), look.color), ..look }
     }
 
     /// The label matters only for a void without a colour.
@@ -76,6 +79,16 @@ impl Look {
     }
 }
 
+/// The colour in which something is drawn.
+pub(crate) fn paled_if(is_context: bool, color: Color) -> Color {
+    if is_context { mixed(color, CONTEXT.0, CONTEXT.1) } else { color }
+}
+
+/// `color` with a share of `other`.
+pub(crate) fn mixed(color: Color, other: Color, share: f32) -> Color {
+    Color(std::array::from_fn(|part| color.0[part] + (other.0[part] - color.0[part]) * share))
+}
+
 /// The same colour for a label in every run and every format.
 pub fn label_color(label: &str) -> Color {
     let hash = label.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
@@ -93,6 +106,7 @@ pub struct FinishKey {
     appearance: AppearanceId,
     kind: Kind,
     void_label: Option<Symbol>,
+    is_context: bool,
     texturing: TexturingId,
     layout: Layout,
     /// Of the skin, if the layout is that.
@@ -105,7 +119,15 @@ impl FinishKey {
     pub fn new(terminal: &Terminal, kind: Kind) -> FinishKey {
         let void_label = (kind == Kind::Void).then(|| terminal.symbol());
         let (style, layout) = (terminal.full_style(), Layout::of(terminal));
-        FinishKey { appearance: style.appearance, kind, void_label, texturing: style.texturing(), layout, part: 0 }
+        FinishKey {
+            appearance: style.appearance,
+            kind,
+            void_label,
+            is_context: style.is_context(),
+            texturing: style.texturing(),
+            layout,
+            part: 0,
+        }
     }
 
     /// That of one part of the terminal's skin.
@@ -154,13 +176,15 @@ impl<'a> Palette<'a> {
                 _ => (self.model.styles.appearance(key.appearance), &texturing.maps),
             };
             let label = key.void_label.map(|label| self.model.names.text(label));
-            let name = match (label, &appearance.material, appearance.color) {
+            let name: Arc<str> = match (label, &appearance.material, appearance.color) {
                 (Some(label), ..) => label.into(),
                 (_, Some(material), _) => material.clone(),
                 (.., Some(color)) => color.hex().replace('#', "color_").into(),
                 _ => key.kind.name().into(),
             };
+            let name = if key.is_context { format!("context_{name}").into() } else { name };
             let mut look = Look::new(appearance, key.kind, label.unwrap_or(""));
+            look.color = paled_if(key.is_context, look.color);
             // A map scales its number, so it is all that counts unless that was set.
             look.roughness =
                 if maps.roughness.is_some() { appearance.roughness.unwrap_or(1.0) } else { look.roughness };

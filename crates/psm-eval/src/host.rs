@@ -14,6 +14,10 @@ pub trait Host: Sync {
     /// Called with how many of a file's sites are done.
     fn sites_done(&self, _done: usize, _all: usize) {}
 
+    /// Called when all sites have finished what comes before a `stage`, with its name, or before `after`. Sites are
+    /// then counted anew.
+    fn stage_begins(&self, _name: &str) {}
+
     /// Called when the run was given no seed, and the program's `defaultSeed` picks one.
     fn default_seed_used(&self, _seed: u64) {}
 
@@ -51,6 +55,11 @@ impl<'a> PrintHolder<'a> {
     pub fn into_prints(self) -> Vec<String> {
         self.prints.into_inner()
     }
+
+    /// Those since it was last asked.
+    pub(crate) fn take_prints(&self) -> Vec<String> {
+        std::mem::take(&mut self.prints.lock())
+    }
 }
 
 impl Host for PrintHolder<'_> {
@@ -60,6 +69,14 @@ impl Host for PrintHolder<'_> {
 
     fn progress(&self, new_shapes: u64) {
         self.host.progress(new_shapes);
+    }
+
+    fn sites_done(&self, done: usize, all: usize) {
+        self.host.sites_done(done, all);
+    }
+
+    fn stage_begins(&self, name: &str) {
+        self.host.stage_begins(name);
     }
 
     fn default_seed_used(&self, seed: u64) {

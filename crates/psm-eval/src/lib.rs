@@ -17,7 +17,7 @@
 //! 3. `machine`: checked programs, and the interpreter that runs them.
 //! 4. `builtins`: the table of all that a program can call. `index` and [`reference`](mod@reference) describe it.
 //! 5. `check` turns syntax trees into a program.
-//! 6. `load`, `defines` and `run` put those together.
+//! 6. `load`, `defines`, `sites` and `run` put those together.
 
 #![warn(missing_docs)]
 
@@ -41,6 +41,7 @@ pub mod reference;
 mod resources;
 mod run;
 mod selector_sets;
+mod sites;
 mod types;
 mod value;
 

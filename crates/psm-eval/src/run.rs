@@ -1,21 +1,20 @@
 //! Running a program: once on the unit cube, or once on each site.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use psm_import::{Cache, Georeference, Site, SiteOptions, Sites};
+use psm_import::{Cache, Georeference, SiteOptions, Sites};
 use psm_model::{Files, Model};
 use psm_syntax::{Diagnostic, Sources};
 
 use crate::defines;
 use crate::failure::{Cause, Failure};
-use crate::host::{Host, PrintHolder};
-use crate::machine::{Job, Machine, Program, Warnings};
+use crate::host::Host;
+use crate::machine::{Job, Program};
 use crate::options::RunOptions;
 use crate::params::{Define, ParamState};
-use crate::pipeline::in_order;
 use crate::pool::on_pool;
 use crate::resources::{Environment, Resources};
+use crate::sites::Combined;
 
 /// How a run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,9 +104,7 @@ impl Program {
             shape_budget: options.max_shapes,
         };
         let Some(source) = &options.site else {
-            let finished = Machine::run(job);
-            (combined.model, combined.warnings, combined.params) = (finished.model, finished.warnings, finished.params);
-            return finished.result.map(|()| Status::Done);
+            return combined.run(job, None).map(|_| Status::Done);
         };
 
         let Environment { files, cache, site_reader, sites } = environment;
@@ -120,84 +117,13 @@ impl Program {
             combined.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }
         resources.georeference.get_or_init(|| sites.georeference.clone());
-        combined.run_sites(job, &sites.sites)?;
-        Ok(match combined.errors.len() {
-            0 => Status::Done,
-            _ if combined.model.node_count() == 0 => Status::Failed,
-            _ => Status::SomeSitesFailed,
+        Ok(match combined.run(job, Some(&sites.sites))? {
+            true if combined.errors.is_empty() => Status::Done,
+            true => Status::SomeSitesFailed,
+            false => {
+                combined.model = Model::default();
+                Status::Failed
+            }
         })
     }
-}
-
-/// The runs on all sites so far, as one.
-#[derive(Default)]
-struct Combined {
-    model: Model,
-    warnings: Warnings,
-    errors: Vec<Diagnostic>,
-    params: Vec<ParamState>,
-}
-
-/// A site's run, with what it printed held back until its turn.
-struct SiteRun {
-    finished: crate::machine::RunResult,
-    prints: Vec<String>,
-}
-
-impl Combined {
-    const MAX_ERRORS: usize = 50;
-
-    fn run_sites(&mut self, job: Job, sites: &[Site]) -> Result<(), Failure> {
-        let window = 32 * rayon::current_num_threads();
-        // Those on their way together stay within the limit. A site that needs more is run again, alone.
-        let shape_budget = job.shape_budget / sites.len().min(window) as u64;
-        let on_site = |at: usize| Job { site: Some((at, &sites[at])), ..job };
-        let run = |at| (at, run_site(Job { shape_budget, ..on_site(at) }));
-        let add = |(at, site_run)| match self.add(on_site(at), site_run, shape_budget) {
-            Ok(()) => {
-                job.host.sites_done(at + 1, sites.len());
-                ControlFlow::Continue(())
-            }
-            Err(failure) => ControlFlow::Break(failure),
-        };
-        in_order(0..sites.len(), window, run, add).break_value().map_or(Ok(()), Err)
-    }
-
-    fn add(&mut self, job: Job, mut site_run: SiteRun, budget_given: u64) -> Result<(), Failure> {
-        let shape_budget = job.shape_budget.saturating_sub(self.model.shape_count() as u64);
-        let cause = |site_run: &SiteRun| site_run.finished.result.as_ref().err().map(|failure| failure.0.cause);
-        let hit_its_share = cause(&site_run) == Some(Cause::TooManyShapes) && shape_budget != budget_given;
-        if hit_its_share || site_run.finished.model.shape_count() as u64 > shape_budget {
-            site_run = run_site(Job { shape_budget, ..job });
-        }
-        let stops_all = matches!(cause(&site_run), Some(Cause::TooManyShapes | Cause::OutOfMemory | Cause::Cancelled));
-        let SiteRun { finished, prints } = site_run;
-        prints.iter().for_each(|line| job.host.print(line));
-        self.warnings.merge(finished.warnings);
-        if self.params.is_empty() {
-            self.params = finished.params;
-        }
-        match finished.result {
-            Ok(()) => self.model.graft(&[], finished.model),
-            Err(failure) if stops_all => return Err(failure),
-            Err(failure) => self.add_error(failure.0.diagnostic),
-        }
-        Ok(())
-    }
-
-    fn add_error(&mut self, error: Diagnostic) {
-        match self.errors.get_mut(Self::MAX_ERRORS) {
-            Some(rest) => rest.count += 1,
-            None => self.errors.push(error),
-        }
-    }
-}
-
-fn run_site(job: Job) -> SiteRun {
-    let holder = PrintHolder::new(job.host);
-    let mut finished = Machine::run(Job { host: &holder, ..job });
-    if let (Err(failure), Some((_, site))) = (&mut finished.result, job.site) {
-        failure.0.diagnostic.message.insert_str(0, &format!("feature {}: ", site.name));
-    }
-    SiteRun { finished, prints: holder.into_prints() }
 }

@@ -49,6 +49,11 @@ impl Base {
         ("Terrain", Base::Terrain),
     ];
 
+    /// A released program may have a grammar of its name, and use that as a type.
+    pub fn yields_to_grammars(self) -> bool {
+        matches!(self, Base::Curve | Base::Row | Base::Scene | Base::Sun | Base::Weather | Base::Terrain)
+    }
+
     pub fn named(name: &str) -> Option<Base> {
         Base::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, base)| base)
     }

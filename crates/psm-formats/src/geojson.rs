@@ -35,7 +35,7 @@ fn feature(export: &ExportSpec, terminal: Terminal) -> Value {
     let length = |metres: f64| (metres * 1e9).round() / 1e9 + 0.0;
     let own = [
         ("label", json!(terminal.label())),
-        ("kind", json!(terminal.kind().name())),
+        ("kind", json!(terminal.kind_name())),
         ("path", json!(terminal.path())),
         ("base", json!(length(bounds.min.y))),
         ("height", json!(length(bounds.size().y))),

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use psm_draw::ExportSpec;
 use psm_draw::text::PushText;
 use psm_import::Result;
-use psm_model::{AttributeValue, Elements, Kind, Model, Symbol, TerminalId};
+use psm_model::{AttributeValue, Elements, Model, Symbol, TerminalId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::attribute::attribute_text;
@@ -53,7 +53,7 @@ fn rows(
     let mut attribute_cells = (None, Vec::new());
     for terminal in terminals.iter().map(|&id| model.terminal(id)) {
         let shape = terminal.shape();
-        let kind = Kind::of(&shape, terminal.is_void()).name();
+        let kind = terminal.kind_name();
         let material = terminal.appearance().material.as_deref().unwrap_or("");
         for text in [&terminal.path(), terminal.label(), kind, shape.type_name(), material] {
             table.write_field(&*spreadsheet_text(text))?;

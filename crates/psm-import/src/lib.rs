@@ -4,7 +4,7 @@
 //! - `crs` knows coordinate reference systems, for `sites`.
 //! - `models` reads OBJ, STL and glTF into one mesh, with their looks if those are wanted.
 //! - [`picture`] reads PNG and JPEG.
-//! - [`Table`] reads CSV.
+//! - [`Table`] reads CSV, and [`WeatherFile`] EPW.
 //! - [`Cache`] keeps what they have read, from one run to the next.
 
 #![warn(missing_docs)]
@@ -13,6 +13,7 @@ mod brightness;
 mod cache;
 mod crs;
 mod data_file;
+mod epw;
 mod error;
 mod figures;
 mod fingerprint;
@@ -24,6 +25,7 @@ mod table;
 
 pub use brightness::Brightness;
 pub use cache::Cache;
+pub use epw::WeatherFile;
 pub use error::{Error, Result};
 pub use figures::parse_number;
 pub use fingerprint::{Fingerprints, Recorder, fingerprint};

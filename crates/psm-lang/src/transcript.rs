@@ -50,6 +50,10 @@ impl Host for Listener<'_> {
         self.host.sites_done(done, all);
     }
 
+    fn stage_begins(&self, name: &str) {
+        self.host.stage_begins(name);
+    }
+
     fn default_seed_used(&self, seed: u64) {
         self.host.default_seed_used(seed);
         self.transcript.lock().default_seed = Some(seed);

@@ -3,7 +3,7 @@
 use crate::elements::Inheritance;
 use crate::packed::{Packed, Shift};
 use crate::records::{Node, OwnShape, TerminalRecord};
-use crate::{ElementId, Mark, Model, NodeId, StyleId, Symbol};
+use crate::{ElementId, Mark, Model, NodeId, StyleId, Symbol, Terminal};
 
 impl Model {
     /// A model that holds only `stem`, the nodes from a root down to one, numbered from 0.
@@ -25,6 +25,12 @@ impl Model {
         }
         inheritance.seal(&mut offshoot, self.current_element());
         offshoot
+    }
+
+    /// The style of a terminal of another model, as one of this model.
+    pub fn adopt_style(&mut self, foreign: &Terminal) -> StyleId {
+        let other = foreign.model;
+        self.styles.adopt(&other.styles, foreign.style(), |name| self.names.intern(other.names.text(name)))
     }
 
     /// Adds what has grown in an offshoot, as if it had been derived here. With no stem, it adds whole trees.

@@ -30,7 +30,7 @@ mod texturing;
 pub use elements::{Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Marking, Trimmed};
 pub use files::{Files, MemoryFiles};
 pub use mapping::{AtlasTile, Mapping, Planar};
-pub use model::{Drawing, DrawingKind, Mark, Model};
+pub use model::{Drawing, DrawingKind, Mark, Model, Revision};
 pub use names::{Names, Symbol};
 pub use packed::Place;
 pub use quantities::Quantities;

@@ -44,6 +44,13 @@ pub struct Mark {
     pub(crate) marks: elements::End,
 }
 
+/// Equal at two moments only if no terminal of a model was added, changed or taken out between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision {
+    terminals: usize,
+    edits: u64,
+}
+
 /// A tree of named nodes, each with the shape that it received, and the terminals that they left. Ids are valid only
 /// for the model that gave them; any other may panic.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +66,8 @@ pub struct Model {
     pub(crate) terminals: Chunked<TerminalRecord>,
     /// If not, the terminals can be listed without reading them.
     pub(crate) has_removed_terminals: bool,
+    /// How often a terminal has been changed or taken out.
+    pub(crate) edits: u64,
     pub(crate) own_shapes: Chunked<OwnShape>,
     pub(crate) shapes: PackedShapes,
     /// Each root with the position of its site in the site file.
@@ -223,9 +232,15 @@ impl Model {
         }
     }
 
+    /// The state of its terminals now.
+    pub fn revision(&self) -> Revision {
+        Revision { terminals: self.terminals.len(), edits: self.edits }
+    }
+
     /// Forgets all that was derived since `mark`. Its ids must not be used again. If an older terminal has been
     /// reshaped since, that would lose its shape: use [`Model::hide`] then.
     pub fn truncate(&mut self, mark: Mark) {
+        self.edits += 1;
         self.nodes.truncate(mark.nodes as usize);
         self.terminals.truncate(mark.terminals as usize);
         self.own_shapes.truncate(mark.own_shapes as usize);
@@ -237,6 +252,7 @@ impl Model {
     /// Takes all that was derived since `mark` out of the tree, but keeps its ids readable.
     pub fn hide(&mut self, mark: Mark) {
         self.unhide_since(mark);
+        self.edits += 1;
         self.marks.discard(mark.marks);
         self.hidden.push(mark.nodes..self.nodes.len() as u32);
         for terminal in mark.terminals..self.terminals.len() as u32 {

@@ -153,9 +153,16 @@ pub struct Style {
     last_attribute: Option<u32>,
     texturing: TexturingId,
     mapping: MappingId,
+    is_context: bool,
 }
 
 impl Style {
+    /// Set by `context()`.
+    #[inline]
+    pub fn is_context(self) -> bool {
+        self.is_context
+    }
+
     /// See [`Styles::texturing`].
     #[inline]
     pub fn texturing(self) -> TexturingId {
@@ -226,6 +233,11 @@ impl Styles {
     /// The same style, as a void or not.
     pub fn with_void(&mut self, id: StyleId, is_void: bool) -> StyleId {
         self.intern(Style { is_void, ..self.get(id) })
+    }
+
+    /// The same style, for what exists already.
+    pub fn as_context(&mut self, id: StyleId) -> StyleId {
+        self.intern(Style { is_context: true, ..self.get(id) })
     }
 
     /// The same style, with this appearance in place of its own.
@@ -313,6 +325,21 @@ impl Styles {
             ..style
         };
         other.styles.into_iter().map(|style| self.intern(moved(style))).collect()
+    }
+
+    /// Takes over one style of another model.
+    pub(crate) fn adopt(&mut self, other: &Styles, id: StyleId, mut rename: impl FnMut(Symbol) -> Symbol) -> StyleId {
+        let Style { is_void, is_context, appearance, texturing, mapping, .. } = other.get(id);
+        let mut own = self.intern(Style { is_void, is_context, ..Style::default() });
+        own = self.with_appearance(own, other.appearance(appearance).clone());
+        own = self.with_texturing(own, other.texturing(texturing).clone());
+        own = self.with_mapping(own, other.mapping(mapping).clone());
+        let links: Vec<_> = other.chain(id).collect();
+        let add = |earlier, link: &Attribute| {
+            Some(self.attributes.insert_full(Attribute { earlier, name: rename(link.name), ..link.clone() }).0 as u32)
+        };
+        let last_attribute = links.into_iter().rev().fold(None, add);
+        self.intern(Style { last_attribute, ..self.get(own) })
     }
 
     fn chain(&self, id: StyleId) -> impl Iterator<Item = &Attribute> {

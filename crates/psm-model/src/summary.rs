@@ -84,7 +84,7 @@ pub struct Summary {
 const BATCH: usize = 1 << 14;
 
 impl Summary {
-    /// The quantities of some of a model's terminals.
+    /// The quantities of some of a model's terminals. Context counts for nothing.
     pub fn new(model: &Model, terminals: &[TerminalId]) -> Summary {
         let batches: Vec<_> = terminals.par_chunks(BATCH).map(|batch| Tally::new(model, batch)).collect();
         let all = batches.into_iter().fold(Tally::new(model, &[]), Tally::merge);
@@ -123,14 +123,15 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new(model: &'a Model, terminals: &[TerminalId]) -> Self {
         let mut tally = Tally { bounds: Bounds::EMPTY, labels: IndexMap::default(), materials: IndexMap::default() };
-        let (mut last, mut rows) = (None, (0, None));
+        let (mut last, mut rows) = (None, None);
         for_each_run(model, terminals, |Run { count, label, style, measures }| {
             let Measures { kind, volume, area, bounds } = measures;
             // Neighbours mostly belong to the same rows, so those are looked up only when something differs.
             if last != Some((label, style, kind)) {
                 last = Some((label, style, kind));
-                rows = tally.rows_of(model, label, style, kind);
+                rows = (!model.styles.get(style).is_context()).then(|| tally.rows_of(model, label, style, kind));
             }
+            let Some(rows) = rows else { return };
             tally.bounds = tally.bounds.join(bounds);
             tally.labels[rows.0].add_many(volume, area, count);
             if let Some(row) = rows.1 {

@@ -134,6 +134,7 @@ impl Model {
     }
 
     fn edit(&mut self, id: TerminalId, edit: Edit) {
+        self.edits += 1;
         let (terminal, edit) = (&mut self.terminals[id.0], Some(edit));
         match terminal.own_shape() {
             Some(at) => self.own_shapes[at].edit = edit,
@@ -146,11 +147,13 @@ impl Model {
 
     /// Gives it another style, and leaves its node's alone.
     pub fn restyle(&mut self, id: TerminalId, style: StyleId) {
+        self.edits += 1;
         self.terminals[id.0].style = style;
     }
 
     /// Takes it out of all lists and quantities. Its id stays readable.
     pub fn remove(&mut self, id: TerminalId) {
+        self.edits += 1;
         self.terminals[id.0].remove();
         self.has_removed_terminals = true;
     }
@@ -179,6 +182,11 @@ impl<'a> Terminal<'a> {
     /// For [`Model::terminal`].
     pub fn id(&self) -> TerminalId {
         self.id
+    }
+
+    /// The one that it is in.
+    pub fn model(&self) -> &'a Model {
+        self.model
     }
 
     /// The node whose name is its label. Several terminals may share one.
@@ -279,6 +287,17 @@ impl<'a> Terminal<'a> {
     #[inline]
     pub fn is_void(&self) -> bool {
         self.model.styles.get(self.style()).is_void
+    }
+
+    /// Whether it was marked with `context()`.
+    #[inline]
+    pub fn is_context(&self) -> bool {
+        self.full_style().is_context()
+    }
+
+    /// Its kind as tables give it: `solid`, `void`, `sheet`, or for any of those `context`.
+    pub fn kind_name(&self) -> &'static str {
+        if self.is_context() { "context" } else { self.kind().name() }
     }
 
     /// Equal for terminals that look the same.

@@ -20,6 +20,18 @@ pub enum Branching<'t> {
     Lots(&'t [Arm]),
 }
 
+/// A block that a run goes through besides `main`. It is stored as a function, with its word in brackets as its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StageKind {
+    /// `before { }`
+    Before,
+    /// `stage NAME { }`
+    Named,
+    /// `after { }`
+    After,
+}
+
 impl StepCall {
     /// Missing unless this is an `if` or a `oneOf`.
     pub fn branching(&self) -> Option<Branching<'_>> {
@@ -39,6 +51,17 @@ impl Arm {
 }
 
 impl Function {
+    /// Missing unless it is `before`, a `stage` or `after`.
+    pub fn stage(&self) -> Option<StageKind> {
+        let FunctionKind::Function(result) = &self.kind else { return None };
+        match result.name.text.as_str() {
+            "(before)" => Some(StageKind::Before),
+            "(stage)" => Some(StageKind::Named),
+            "(after)" => Some(StageKind::After),
+            _ => None,
+        }
+    }
+
     /// The chain of `operation lift(double h) :: chain;`, which is stored as a function that returns `shape { chain }`.
     pub fn operation(&self) -> Option<&Chain> {
         match (&self.kind, &self.body.statements[..]) {
@@ -51,6 +74,11 @@ impl Function {
             _ => None,
         }
     }
+}
+
+/// What [`Function::stage`] reads.
+pub(crate) fn stage_kind(word: Name) -> FunctionKind {
+    FunctionKind::Function(Type { name: Name { text: format!("({})", word.text), ..word }, dimensions: 0 })
 }
 
 /// What [`Function::operation`] reads. `word` is the place of `operation`, and `body` runs from the `::`.

@@ -6,6 +6,8 @@ use logos::{Lexer, Logos, Skip};
 
 /// The words to highlight and complete. Most are keywords only in their own place, and names elsewhere.
 pub const KEYWORDS: &[&str] = &[
+    "after",
+    "before",
     "break",
     "case",
     "class",
@@ -39,6 +41,7 @@ pub const KEYWORDS: &[&str] = &[
     "return",
     "rules",
     "shape",
+    "stage",
     "static",
     "switch",
     "terminal",

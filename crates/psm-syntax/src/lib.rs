@@ -30,7 +30,7 @@ mod unsupported;
 pub use attributes::{AttributeBlock, AttributeValue, parse_attributes};
 pub use diagnostic::{Diagnostic, Severity, nearest_name};
 pub use format::format;
-pub use forms::Branching;
+pub use forms::{Branching, StageKind};
 pub use lexer::{KEYWORDS, Token, is_incomplete, tokens};
 pub use limits::{MAX_NESTING, MAX_SOURCE_BYTES};
 pub use parser::{Parsed, parse, parse_expression, parse_rules};

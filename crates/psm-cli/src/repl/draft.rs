@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use psm_syntax::ast::{self, FunctionKind, Member, RuleBlock, Statement, StatementKind};
-use psm_syntax::{FileId, Span, Token};
+use psm_syntax::{FileId, Span, StageKind, Token};
 
 use super::comments::{self, is_blank, starts_line};
 
@@ -87,7 +87,7 @@ impl Draft {
     /// Where a run starts; missing in a script of loose statements.
     pub fn main(&self) -> Option<&ast::Function> {
         let start = self.functions().find(|function| function.kind == FunctionKind::Start);
-        start.or_else(|| self.functions().find(|function| function.name.text == "main"))
+        start.or_else(|| self.functions().find(|function| function.name.text == "main" && function.stage().is_none()))
     }
 
     /// The statements of `main`, in order.
@@ -107,6 +107,24 @@ impl Draft {
         }
     }
 
+    fn stages(&self) -> impl Iterator<Item = &ast::Function> {
+        self.functions().filter(|function| function.stage() == Some(StageKind::Named))
+    }
+
+    /// Where the first rules go: at the end of what runs before any stage.
+    pub fn first_rules_end(&self) -> usize {
+        let first_stage = self.stages().next().filter(|_| self.main().is_none());
+        first_stage.map_or(self.body_range().end, |stage| self.with_comments(stage.span).start)
+    }
+
+    /// With statements that each site runs when it has done all else.
+    pub fn with_question(&self, statements: &str) -> Draft {
+        match self.stages().last().filter(|_| self.main().is_some()) {
+            Some(last) => self.with_lines(last.body.span.end as usize - 1, statements),
+            None => self.with_lines(self.body_range().end, statements),
+        }
+    }
+
     pub fn imports_end(&self) -> usize {
         let package = self.tree.package.last().and_then(|_| {
             psm_syntax::tokens(&self.text).find(|(token, _)| *token == Token::Semicolon).map(|(_, bytes)| bytes.end)
@@ -122,6 +140,8 @@ impl Draft {
     /// Where a new param, variable or function goes: before the code that will use it.
     pub fn members_end(&self) -> usize {
         let first = self.main().map(|main| main.span).or(self.body().first().map(|statement| statement.span));
+        let first =
+            first.into_iter().chain(self.functions().filter(|one| one.stage().is_some()).map(|one| one.span)).min();
         first.map_or_else(|| self.end(), |span| self.with_comments(span).start)
     }
 

@@ -1,7 +1,7 @@
 //! Working what was typed into the draft.
 
 use psm_syntax::ast::{self, Member, RuleBlock, Statement, StatementKind};
-use psm_syntax::{FileId, Span};
+use psm_syntax::{FileId, Span, StageKind};
 
 use super::draft::Draft;
 use super::entry::code;
@@ -16,7 +16,7 @@ impl Draft {
         let blocks = self.blocks();
         let home = blocks.iter().copied().find(|block| block.rules.iter().any(|old| is_namesake(&old)));
         let Some(block) = home.or(self.working_block()) else {
-            return self.with_lines(self.body_range().end, &format!("rules {{\n{new}\n}}"));
+            return self.with_lines(self.first_rules_end(), &format!("rules {{\n{new}\n}}"));
         };
         let namesakes: Vec<_> = block.rules.iter().filter(is_namesake).collect();
         let place = |old: &ast::Rule| self.with_comments(old.span);
@@ -50,7 +50,7 @@ impl Draft {
             Member::Statement(Statement { kind: StatementKind::Rules(block), .. })
                 if block.start.is_none() && self.working_block().is_none() =>
             {
-                return self.with_lines(self.body_range().end, new);
+                return self.with_lines(self.first_rules_end(), new);
             }
             Member::Statement(Statement { kind: StatementKind::Rules(block), .. })
                 if let Some(old) = self.twin(block, source) =>
@@ -61,8 +61,10 @@ impl Draft {
             Member::Param(param) => self.declaration(&param.name.text),
             Member::Variables(variables) => variables.names.first().and_then(|(name, _)| self.declaration(&name.text)),
             Member::Function(function) => {
-                let is_same =
-                    |old: &&ast::Function| old.name.text == function.name.text && types(old) == types(function);
+                let is_same = |old: &&ast::Function| {
+                    (&old.name.text, old.stage()) == (&function.name.text, function.stage())
+                        && types(old) == types(function)
+                };
                 self.functions().find(is_same).map(|old| old.span)
             }
         };
@@ -73,6 +75,9 @@ impl Draft {
             Some(old) => self.replacing(old, new),
             None if is_variable && (self.main().is_none() || late.depends(new) || self.uses_locals(new)) => {
                 self.with_statement(new)
+            }
+            None if matches!(member, Member::Function(one) if one.stage().is_some_and(|kind| kind != StageKind::Before)) => {
+                self.with_lines(self.end(), new)
             }
             None => self.with_lines(self.members_end(), new),
         }

@@ -142,8 +142,7 @@ impl Repl<'_> {
                 let question = format!("print(\n{text}\n);");
                 let statement = draft.with_statement(&(self.notes.clone() + &with_semicolon(&text)));
                 let passes = |draft: &Draft| self.work.check(self.work.path(), draft).program.is_some();
-                let has_no_value =
-                    || !passes(&draft.with_lines(draft.body_range().end, &question)) && passes(&statement);
+                let has_no_value = || !passes(&draft.with_question(&question)) && passes(&statement);
                 if changes_something(&expression, &draft) || has_no_value() {
                     self.keep(statement)
                 } else {
@@ -166,7 +165,7 @@ impl Repl<'_> {
     /// Runs statements on the present model, and keeps nothing.
     fn ask(&self, statements: &str) -> Result<(), Failed> {
         let draft = self.work.draft();
-        self.work.derive(self.work.path(), draft.with_lines(draft.body_range().end, statements)).map(drop)
+        self.work.derive(self.work.path(), draft.with_question(statements)).map(drop)
     }
 }
 

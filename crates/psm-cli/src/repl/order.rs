@@ -8,7 +8,7 @@ use psm_syntax::{Span, Token};
 use super::draft::Draft;
 use super::entry::code;
 
-const NEED_THE_MODEL: [&str; 6] = ["instances", "terminals", "solids", "voids", "total", "rules"];
+const NEED_THE_MODEL: [&str; 7] = ["instances", "terminals", "solids", "voids", "total", "rules", "scene"];
 
 /// The names whose use makes a statement a late one.
 pub struct Late<'a> {

@@ -16,6 +16,7 @@ mod messages;
 mod repl;
 mod run;
 mod sites;
+mod stages;
 mod sweep;
 mod systems;
 mod textures;

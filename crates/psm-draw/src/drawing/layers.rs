@@ -1,10 +1,10 @@
 //! A layer for each label, and its colour on paper.
 
 use indexmap::IndexMap;
-use psm_model::{Color, DrawingKind, Kind, Symbol};
+use psm_model::{Color, DrawingKind, Kind, Symbol, Terminal};
 use rustc_hash::FxBuildHasher;
 
-use crate::palette::label_color;
+use crate::palette::{label_color, mixed, paled_if};
 use crate::spec::ExportSpec;
 
 /// The colours that a plan's reader expects, for labels with one of these words.
@@ -16,11 +16,26 @@ const CUSTOMARY: [(&[&str], Color); 5] = [
     (&["building", "house", "mass"], Color([0.80, 0.53, 0.42])),
 ];
 
+/// Before it is paled.
+const PLAIN_CONTEXT: Color = Color([0.7; 3]);
+
 pub struct Layer<'a> {
     pub label: &'a str,
     /// That of its first terminal, if it has one; otherwise one that tells it from the other layers.
     pub color: Color,
     pub count: usize,
+}
+
+impl Layer<'_> {
+    /// That of one of its terminals.
+    pub fn color_of(&self, terminal: &Terminal) -> Color {
+        own_color(terminal).unwrap_or(self.color)
+    }
+}
+
+fn own_color(terminal: &Terminal) -> Option<Color> {
+    let color = terminal.appearance().color.or(terminal.is_context().then_some(PLAIN_CONTEXT))?;
+    Some(paled_if(terminal.is_context(), color))
 }
 
 /// The labels of all that is drawn, in the order of their first use.
@@ -30,7 +45,7 @@ pub fn layers<'a>(export: &ExportSpec<'a>) -> IndexMap<Symbol, Layer<'a>, FxBuil
     for (terminal, _, kind) in export.terminals.iter().filter_map(|&id| export.drawn(id)) {
         let label = terminal.label();
         let new_layer = || {
-            let color = terminal.appearance().color.unwrap_or_else(|| distinct_color(label, kind, &mut used));
+            let color = own_color(&terminal).unwrap_or_else(|| distinct_color(label, kind, &mut used));
             Layer { label, color, count: 0 }
         };
         layers.entry(terminal.symbol()).or_insert_with(new_layer).count += 1;
@@ -57,11 +72,6 @@ fn distinct_color(label: &str, kind: Kind, used: &mut Vec<Color>) -> Color {
     };
     used.push(color);
     color
-}
-
-/// `color` with a share of `other`.
-pub fn mixed(color: Color, other: Color, share: f32) -> Color {
-    Color(std::array::from_fn(|part| color.0[part] + (other.0[part] - color.0[part]) * share))
 }
 
 /// The layers of what `draw` showed. With a space in them, their names are no labels.

@@ -11,10 +11,10 @@ use rayon::prelude::*;
 
 use super::elevation::is_elevation;
 use super::figures::{ClippedShape, is_plan};
-use super::layers::{DRAWN, Layer, layers, mixed};
+use super::layers::{DRAWN, Layer, layers};
 use super::sheet::{INK, LegendRow, Sheet, escaped};
 use super::visibility::{Painted, arrange};
-use crate::palette::Look;
+use crate::palette::{Look, mixed};
 use crate::spec::{Cut, ExportSpec};
 use crate::text::PushText;
 
@@ -74,7 +74,7 @@ fn painted_layers<'a>(export: &ExportSpec<'a>, is_section: bool) -> Result<(Vec<
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(Vec::new()) };
         let figures = ClippedShape::of(shape, export)?.map_or_else(Vec::new, |clipped| clipped.surfaces());
         let layer = layers.get_index_of(&terminal.symbol()).unwrap_or_default();
-        let color = terminal.appearance().color.unwrap_or(layers[layer].color);
+        let color = layers[layer].color_of(&terminal);
         let alpha = Look::of(&terminal).alpha;
         // What lies beyond a cut is paler, so that what is cut stands out.
         let beyond = if is_section && kind == Kind::Solid { mixed(color, Color([1.0; 3]), 0.6) } else { color };

@@ -1,10 +1,9 @@
 //! An orthographic camera that fits the model into the picture.
 
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
+use psm_scene::tracer::{Aabb, Ray};
 use rayon::prelude::*;
 
-use super::aabb::Aabb;
-use super::ray::Ray;
 use crate::scene::{Group, Scene};
 use crate::spec::{ExportSpec, View};
 
@@ -65,7 +64,7 @@ impl Camera {
     /// The primary ray through a point of the picture, from its top left. It starts in front of the whole model.
     pub fn ray(&self, point: Vec2) -> Ray {
         let offset = point - self.size / 2.0;
-        Ray { origin: self.axes * Vec3A::new(offset.x, -offset.y, self.radius), direction: -self.axes.z_axis }
+        Ray::new(self.axes * Vec3A::new(offset.x, -offset.y, self.radius), -self.axes.z_axis)
     }
 }
 
@@ -85,7 +84,7 @@ fn view_space_bounds(
     let mesh = &scene.meshes[group.mesh];
     let mut points: Vec<Vec3A> = mesh.positions.iter().map(|&point| point.into()).collect();
     if mesh.is_cube || points.len() * group.instances.len() > MOST_VERTICES {
-        let Aabb { min, max } = Aabb::of(points);
+        let Aabb { min, max, .. } = Aabb::of(points);
         let corner = |bits: u32| Vec3A::select([1, 2, 4].map(|bit| bits & bit != 0).into(), min, max);
         points = (0..8).map(corner).collect();
     }

@@ -1,10 +1,8 @@
 //! Intersecting a ray with one instance of a mesh.
 
-use glam::{DVec2, DVec3, Mat3A, Quat, Vec2, Vec3A};
+use glam::{DVec2, DVec3, Mat3A, Quat, Vec3A};
+use psm_scene::tracer::{Aabb, Bvh, Intersection, Primitive, Ray, ShearedRay};
 
-use super::aabb::Aabb;
-use super::bvh::{Bvh, Primitive};
-use super::ray::Ray;
 use crate::scene::{Instance, SharedMesh};
 
 /// A mesh that rays can be traced against.
@@ -23,17 +21,6 @@ pub struct TriangleMesh {
 
 /// Whether a ray stops at a triangle, given the barycentric coordinates there.
 pub type Filter<'a> = Option<&'a dyn Fn(usize, Vec3A) -> bool>;
-
-#[derive(Clone, Copy)]
-pub struct Intersection {
-    pub distance: f32,
-    /// Whether the ray leaves the solid here, or meets the back of a sheet.
-    pub is_exit: bool,
-    /// A triangle, or the axis of a cube's side.
-    pub face: usize,
-    /// Barycentric coordinates; in a cube, the ray's direction.
-    pub barycentrics: Vec3A,
-}
 
 /// How a surface is oriented at a point.
 #[derive(Clone, Copy)]
@@ -65,7 +52,7 @@ impl Geometry {
         let epsilon = bounds.size().max_element() * 1e-4;
         let primitive = |(index, corners): (usize, &[u32])| {
             let tight = Aabb::of(corners.iter().map(|&at| mesh.positions[at as usize].into()));
-            Primitive::new(Aabb { min: tight.min - epsilon, max: tight.max + epsilon }, index)
+            Primitive::new(tight.grown(epsilon), index)
         };
         let bvh = Bvh::new(mesh.indices.chunks_exact(3).enumerate().map(primitive).collect());
         Geometry::TriangleMesh(Box::new(TriangleMesh { mesh, bounds, bvh, later_parts }))
@@ -111,18 +98,15 @@ impl Geometry {
     ) -> Option<Intersection> {
         let to_local = Mat3A::from_quat(Quat::from_array(instance.rotation).conjugate());
         let offset = ray.origin - Vec3A::from(instance.translation);
-        let ray = Ray { origin: to_local * offset, direction: to_local * ray.direction };
+        let ray = Ray::new(to_local * offset, to_local * ray.direction);
         let scale = Vec3A::from(instance.scale);
         match self {
             Geometry::Cube => {
-                intersect_box(scale / 2.0 + epsilon, &ray, t_min).filter(|intersection| intersection.distance <= t_max)
+                ray.intersect_box(scale / 2.0 + epsilon, t_min).filter(|intersection| intersection.distance <= t_max)
             }
-            Geometry::TriangleMesh(mesh) => mesh.intersect(
-                &Ray { origin: ray.origin / scale, direction: ray.direction / scale },
-                t_min,
-                t_max,
-                filter,
-            ),
+            Geometry::TriangleMesh(mesh) => {
+                mesh.intersect(&Ray::new(ray.origin / scale, ray.direction / scale), t_min, t_max, filter)
+            }
         }
     }
 
@@ -159,20 +143,6 @@ impl Geometry {
     }
 }
 
-#[inline]
-fn intersect_box(half: Vec3A, ray: &Ray, t_min: f32) -> Option<Intersection> {
-    let inv_direction = ray.inv_direction();
-    let (one, other) = ((-half - ray.origin) * inv_direction, (half - ray.origin) * inv_direction);
-    let (near, far) = (one.min(other), one.max(other));
-    let (enter, leave) = (near.max_element(), far.min_element());
-    (enter <= leave && t_min <= leave).then(|| Intersection {
-        distance: if enter < t_min { leave } else { enter },
-        is_exit: enter < t_min,
-        face: near.cmpeq(Vec3A::splat(enter)).bitmask().trailing_zeros().min(2) as usize,
-        barycentrics: ray.direction,
-    })
-}
-
 impl TriangleMesh {
     fn corners(&self, triangle: usize) -> [usize; 3] {
         [0, 1, 2].map(|at| self.mesh.indices[3 * triangle + at] as usize)
@@ -196,32 +166,15 @@ impl TriangleMesh {
         self.coordinates(triangle, if barycentrics.is_finite() { barycentrics } else { DVec3::X })
     }
 
-    /// Watertight: each vertex is sheared along the ray in the same way for all its triangles.
     fn intersect(&self, ray: &Ray, t_min: f32, t_max: f32, filter: Filter) -> Option<Intersection> {
-        let along = ray.direction.abs().max_position();
-        let (across, up) = ((along + 1) % 3, (along + 2) % 3);
-        let step = ray.direction[along].recip();
-        let mut first = None;
+        let (sheared, mut first) = (ShearedRay::new(ray.direction), None);
         self.bvh.traverse(ray, t_min, t_max, |face, t_max| {
             let corners = self.corners(face).map(|at| Vec3A::from(self.mesh.positions[at]) - ray.origin);
-            let distances = corners.map(|corner| corner[along] * step);
-            let [a, b, c] = [0, 1, 2].map(|at| {
-                let sheared = corners[at] - ray.direction * distances[at];
-                Vec2::new(sheared[across], sheared[up])
-            });
-            let edge_functions = Vec3A::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            if edge_functions.min_element() >= 0.0 || edge_functions.max_element() <= 0.0 {
-                let barycentrics = edge_functions / edge_functions.element_sum();
-                let distance = barycentrics.dot(distances.into());
-                if (t_min..=*t_max).contains(&distance) && filter.is_none_or(|stops| stops(face, barycentrics)) {
-                    *t_max = distance;
-                    first = Some(Intersection {
-                        distance,
-                        is_exit: edge_functions.element_sum() * step > 0.0,
-                        face,
-                        barycentrics,
-                    });
-                }
+            if let Some(hit) = sheared.intersect(corners, face)
+                && (t_min..=*t_max).contains(&hit.distance)
+                && filter.is_none_or(|stops| stops(face, hit.barycentrics))
+            {
+                (*t_max, first) = (hit.distance, Some(hit));
             }
         });
         first

@@ -6,8 +6,8 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use glam::{IVec2, Vec2, Vec3A};
+use psm_scene::tracer::Ray;
 
-use super::ray::Ray;
 use super::ray_scene::RayScene;
 use super::sample::SurfacePoint;
 
@@ -57,10 +57,10 @@ pub fn faces_sun(scene: &RayScene, surface: &SurfacePoint) -> bool {
 pub fn sun_visibility(scene: &RayScene, surface: &SurfacePoint, offset: Vec2) -> f32 {
     let (tangent, bitangent) = scene.camera.sun.any_orthonormal_pair();
     let offset = Vec2::new(0.949, 0.316).rotate(offset) * SUN_RADIUS;
-    scene.transmittance(&Ray {
-        origin: shadow_origin(scene, surface),
-        direction: scene.camera.sun + tangent * offset.x + bitangent * offset.y,
-    })
+    scene.transmittance(&Ray::new(
+        shadow_origin(scene, surface),
+        scene.camera.sun + tangent * offset.x + bitangent * offset.y,
+    ))
 }
 
 /// One minus the ambient occlusion, from this pixel's few directions of the pattern.
@@ -74,7 +74,7 @@ pub fn sky_visibility(scene: &RayScene, surface: &SurfacePoint, pixel: IVec2) ->
     let tangent = normal.cross(Vec3A::new(0.48, -0.6, -0.64)).normalize_or(Vec3A::X);
     let bitangent = normal.cross(tangent);
     let visibility = |&(local, t_max): &(Vec3A, f32)| {
-        let ray = Ray { origin, direction: tangent * local.x + bitangent * local.y + normal * local.z };
+        let ray = Ray::new(origin, tangent * local.x + bitangent * local.y + normal * local.z);
         let t_max = t_max * scene.camera.radius;
         if scene.is_occluded(&ray, t_max) {
             0.0

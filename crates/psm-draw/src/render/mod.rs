@@ -6,8 +6,6 @@
 //!
 //! Every pixel is a function of its position alone, so tiles may be made in any order.
 
-mod aabb;
-mod bvh;
 mod camera;
 mod geometry;
 mod light;
@@ -15,7 +13,6 @@ mod material;
 mod mipmap;
 mod opacity;
 mod outline;
-mod ray;
 mod ray_scene;
 mod sample;
 mod tile;

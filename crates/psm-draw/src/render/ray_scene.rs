@@ -3,14 +3,13 @@
 use glam::{DVec3, Quat, Vec3, Vec3A};
 use psm_import::Result;
 use psm_model::Kind;
+use psm_scene::tracer::{Bvh, Intersection, Primitive, Ray};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-use super::bvh::{Bvh, Primitive};
 use super::camera::Camera;
-use super::geometry::{Geometry, Intersection, Normals, TriangleMesh};
+use super::geometry::{Geometry, Normals, TriangleMesh};
 use super::opacity::Opacity;
-use super::ray::Ray;
 use crate::scene::{Instance, Scene, SharedMesh, Topology};
 use crate::spec::ExportSpec;
 use crate::texture::OPAQUE;

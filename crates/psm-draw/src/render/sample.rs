@@ -1,9 +1,9 @@
 //! What one primary ray hits.
 
 use glam::{Vec2, Vec3A};
+use psm_scene::tracer::Ray;
 
 use super::geometry::Normals;
-use super::ray::Ray;
 use super::ray_scene::{Hit, RayScene};
 
 /// How far below the horizon the ground's edge reaches in a level view, in pixels.

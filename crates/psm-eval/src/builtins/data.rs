@@ -9,7 +9,11 @@ use crate::failure::Result;
 use crate::types::Type;
 use crate::value::{Row, Value, quoted};
 
-object!(Row, Row, |row| format!("line {} of {}", row.table.line(row.index), row.file));
+object!(Row, Row, |row| format!("line {} of {}", row.table.line(row.index), row.file), |own, other| Arc::ptr_eq(
+    &own.table,
+    &other.table
+) && own.index
+    == other.index);
 
 builtins!(
     /// The rows of a CSV file, whose first line names the columns. A column is read as an attribute, `row.@area`, in any

@@ -108,7 +108,8 @@ builtins!(
         }
         context.spend(members.len())?;
         context.settle(members);
-        let members: Vec<_> = members.to_value().members(Value::clone);
+        let mut members: Vec<_> = members.to_value().members(Value::clone);
+        members.retain(|member| !context.styles().get(context.facts(&member.shape()).style).is_context());
         Ok(Listing { number: context.add_to_schedule(name, members.len()), members })
     }
 

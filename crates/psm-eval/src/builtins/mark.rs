@@ -28,6 +28,15 @@ builtins!(
         Ok(with_void(context, false))
     }
 
+    /// Marks what exists already. It is drawn pale, casts shadows and can be queried, but is left out of the quantities,
+    /// the elements, the schedules and IFC.
+    #[example("rules { old :: context() house.; }", r#"schedule("Houses", solids("house")) => a schedule of 0 shapes"#)]
+    #[operation(Mark)]
+    fn context(call: &mut Context) -> Result<StyleId> {
+        let style = call.here.style;
+        Ok(call.styles_mut().as_context(style))
+    }
+
     /// Sets how it looks; further keys may follow. `color`, `diffuse`, `ambient`, `emissive` and `specular` take
     /// `"#b5651d"`, a CSS name, or r, g, b from 0 to 1. `material` takes a name for the quantities. `transparency`,
     /// `metallic` and `roughness` take 0 to 1; `shininess` and `bumpweight` any number from 0. `texture`, `bumpmap`

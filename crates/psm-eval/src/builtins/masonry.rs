@@ -155,7 +155,7 @@ fn refused(context: &Context, terminals: &[TerminalId], Refusal { piece, cause, 
 
 fn cannot_lay(context: &Context, terminal: TerminalId, cause: &str) -> Failure {
     let wall = ShapeRef::Terminal(terminal);
-    let path = context.facts(&wall).node.map(|node| context.path(node)).unwrap_or_default();
+    let path = context.path_of(&wall);
     let name = context.marking(&wall, None).filter(|marking| marking.kind.is_built() && !marking.name.is_empty());
     let name = name.map(|marking| format!("{} ", quoted(&marking.name))).unwrap_or_default();
     let [x, y, z] = context.geometry(&wall).frame.origin.to_array().map(|at| (at * 1e3).round() / 1e3 + 0.0);

@@ -202,14 +202,14 @@ builtins!(
     #[example("rules { wall :: { brick. }; }", r#"terminals("wall")[0].label => brick"#)]
     #[property]
     fn label(context: &Context, this: &ShapeRef) -> Text {
-        context.facts(this).node.map_or("", |node| context.label(node)).into()
+        context.label_of(this).into()
     }
 
     /// The names from the root to its node.
     #[example("rules { wall :: { brick. }; }", r#"terminals("wall")[0].path => main/wall/brick"#)]
     #[property]
     fn path(context: &Context, this: &ShapeRef) -> String {
-        context.facts(this).node.map(|node| context.path(node)).unwrap_or_default()
+        context.path_of(this)
     }
 
     /// Its place among the pieces of the division that made it, from 0.
@@ -238,6 +238,13 @@ builtins!(
     #[property]
     fn isVoid(context: &Context, this: &ShapeRef) -> bool {
         context.styles().get(context.facts(this).style).is_void
+    }
+
+    /// Whether it was marked with `context()`.
+    #[example("rules { old :: context() house.; }", r#"solids("house")[0].isContext => true"#)]
+    #[property]
+    fn isContext(context: &Context, this: &ShapeRef) -> bool {
+        context.styles().get(context.facts(this).style).is_context()
     }
 
     /// Whether nothing is left of it.

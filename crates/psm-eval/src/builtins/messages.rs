@@ -53,7 +53,7 @@ builtins!(
         context.report(name, number)
     }
 
-    /// The sum of that report so far, on this site.
+    /// The sum of that report so far, on this site; in `after`, on all sites.
     #[example(r#"report("cost", 2); report("cost", 3);"#, r#"total("cost") => 5"#)]
     fn total(context: &mut InOrder, name: &str) -> f64 {
         context.total(name).unwrap_or(0.0)

@@ -31,7 +31,9 @@ pub mod points;
 mod queries;
 mod random;
 mod relations;
+mod scenes;
 mod sides;
+mod sunlight;
 mod text;
 mod textures;
 mod uneven_blocks;
@@ -68,6 +70,8 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Plots and streets", features::ENTRIES),
     ("Plots and streets", layout::ENTRIES),
     ("Agents", agents::ENTRIES),
+    ("Scenes", scenes::ENTRIES),
+    ("Sun and sky", sunlight::ENTRIES),
     ("Ground", ground::ENTRIES),
     ("Arrays", lists::ENTRIES),
     ("Strings", text::ENTRIES),

@@ -1,8 +1,10 @@
 //! Finding shapes in the tree, and changing the terminals found.
 
+use std::sync::Arc;
+
 use psm_geometry::Shape;
 use psm_geometry::memory::{self, Need};
-use psm_model::{Kind, TerminalId};
+use psm_model::{Kind, Query, TerminalId};
 use rustc_hash::FxHashMap;
 
 use super::appearance::AppearanceArguments;
@@ -12,7 +14,7 @@ use crate::failure::{Failure, Result};
 use crate::machine::Wanted;
 use crate::value::{ShapeRef, Value};
 
-const EVERYTHING: QueryText = QueryText(".*");
+pub const EVERYTHING: QueryText = QueryText(".*");
 
 builtins!(
     /// Copies of the shapes that the matching nodes received. A path is names or regular expressions: `a/b` finds `b`
@@ -57,7 +59,7 @@ builtins!(
         if let Some(warning) = context.program().unknown_label(label, None) {
             context.warn(|| warning);
         }
-        let has_it = |shape: &ShapeRef| context.facts(shape).node.is_some_and(|node| context.label(node) == label);
+        let has_it = |shape: &ShapeRef| context.label_of(shape) == label;
         Ok(NewArray::of(this.to_vec()?.into_iter().filter(has_it)))
     }
 
@@ -116,13 +118,19 @@ builtins!(
     }
 );
 
-fn search(context: &mut Context, path: QueryText, wanted: Wanted) -> Result<NewArray<ShapeRef>> {
+/// Warns as the checker does of one that is written out.
+pub fn parse_and_check(context: &mut Context, path: &QueryText, wants_instances: bool) -> Result<Arc<Query>> {
     let (query, program) = (context.parse_query(path.0)?, context.program());
     if !program.checked_queries.contains(&context.span)
-        && let Some(warning) = program.query_warning(&query, wanted == Wanted::Nodes, Some(context.span))
+        && let Some(warning) = program.query_warning(&query, wants_instances, Some(context.span))
     {
         context.warn(|| warning);
     }
+    Ok(query)
+}
+
+fn search(context: &mut Context, path: QueryText, wanted: Wanted) -> Result<NewArray<ShapeRef>> {
+    let query = parse_and_check(context, &path, wanted == Wanted::Nodes)?;
     let found = context.search(&query, wanted)?;
     if let Wanted::Terminals(Some(kind)) = wanted {
         warn_of_other_kinds(context, &query, kind, found.as_array().len() > 0)?;

@@ -1,7 +1,7 @@
 //! The members of each file: first their names and types, then their values and bodies.
 
 use psm_syntax::ast::{self, FunctionKind, Member};
-use psm_syntax::{Diagnostic, Span};
+use psm_syntax::{Diagnostic, Span, StageKind};
 
 use super::scope::{Context, Variable, definition, whole_file};
 use super::{Checker, Grammar};
@@ -56,6 +56,7 @@ impl<'m> Checker<'m> {
                         .iter()
                         .for_each(|(name, _)| self.declare_global(name, ty, kind, variables.span, &variables.doc));
                 }
+                Member::Function(function) if let Some(kind) = function.stage() => self.declare_stage(function, kind),
                 Member::Function(function) => self.declare_function(function),
                 Member::Param(_) | Member::Statement(_) => {}
             }
@@ -203,6 +204,7 @@ impl<'m> Checker<'m> {
     pub(super) fn setup(&mut self, unit: usize) {
         self.context = Context { unit, ..Context::default() };
         let (mut setup, mut body) = (Vec::new(), Vec::new());
+        let mut runs = Vec::new();
         for member in &self.modules[unit].tree.members {
             let declarations = match member {
                 Member::Param(param) => self.param(param).into_iter().collect(),
@@ -211,15 +213,20 @@ impl<'m> Checker<'m> {
                     body.push(self.scoped(statement.span, |checker| checker.statement(statement)));
                     continue;
                 }
-                Member::Function(_) => continue,
+                Member::Function(function) => {
+                    runs.extend(
+                        (unit == 0 && function.stage() == Some(StageKind::Named)).then(|| std::mem::take(&mut body)),
+                    );
+                    continue;
+                }
             };
             body.extend_from_slice(&declarations);
             setup.extend(declarations);
         }
         self.program.units[unit].setup = setup;
         if let Some(main) = self.grammars[unit].script {
-            (self.program.functions[main].body, self.program.functions[main].slot_count) =
-                (body, self.context.slot_count);
+            runs.push(body);
+            self.share_out_loose_statements(main, runs);
         }
     }
 

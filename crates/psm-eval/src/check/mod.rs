@@ -28,6 +28,7 @@ mod scope;
 mod selectors;
 mod sequence;
 mod shadowing;
+mod stages;
 mod statement;
 mod successor;
 mod unreachable;
@@ -36,7 +37,7 @@ mod variables;
 use std::path::PathBuf;
 
 use psm_model::{Files, Query, Symbol};
-use psm_syntax::{Diagnostic, Sources, Span, ast};
+use psm_syntax::{Diagnostic, Sources, Span, StageKind, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::imports::{Module, folder_of};
@@ -123,6 +124,8 @@ struct Grammar<'m> {
     operations: FxHashMap<&'m str, Vec<usize>>,
     /// Each with its unit, if that was found, and its definition.
     imports: FxHashMap<&'m str, (Option<usize>, usize)>,
+    /// `before`, the stages and `after`, each with its definition.
+    stages: FxHashMap<(StageKind, &'m str), usize>,
     /// The `main` made of a script's loose statements.
     script: Option<usize>,
 }
@@ -169,6 +172,7 @@ pub fn check(sources: &Sources, modules: &[Module], files: &dyn Files, libraries
     (0..modules.len()).rev().for_each(|unit| checker.setup(unit));
     (0..checker.written.len()).for_each(|function| checker.function_body(function));
     checker.choose_start();
+    checker.finish_stages();
     checker.report_rounded_literals();
     for (query, wants_instances, span) in std::mem::take(&mut checker.queries).into_iter().take(10_000) {
         if checker.error_count == 0

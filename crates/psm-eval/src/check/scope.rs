@@ -164,7 +164,7 @@ impl<'m> Checker<'m> {
     /// A written type; `None` for `var`.
     pub(super) fn declared_type(&mut self, written: &ast::Type) -> Option<Type> {
         let name = &written.name;
-        let is_hidden = |base: &Base| matches!(base, Base::Curve | Base::Row) && self.find_grammar(name).is_some();
+        let is_hidden = |base: &Base| base.yields_to_grammars() && self.find_grammar(name).is_some();
         let base = match Base::named(&name.text).filter(|base| !is_hidden(base)) {
             _ if name.text == "var" && written.dimensions == 0 => return None,
             Some(base) => base,

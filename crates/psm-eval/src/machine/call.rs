@@ -24,6 +24,8 @@ struct PendingCall<'a> {
     locals: usize,
     /// How many of the function's parameters no argument reaches.
     skipped: usize,
+    /// Whether the variables of its new use outlive it, for the stages.
+    keeps_grammar: bool,
     span: Span,
 }
 
@@ -130,8 +132,14 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn start(&mut self, function: &'a Function, here: &Here) -> Result<()> {
-        let pending = self.reserve(function, None, true, function.span);
+        let pending = PendingCall { keeps_grammar: true, ..self.reserve(function, None, true, function.span) };
         self.define(&pending);
+        self.enter(pending, here, self.frame.method).map(drop)
+    }
+
+    /// With the variables that [`Machine::start`] has left.
+    pub(super) fn resume_with(&mut self, function: &'a Function, grammar: Instance, here: &Here) -> Result<()> {
+        let pending = self.reserve(function, Some(grammar), false, function.span);
         self.enter(pending, here, self.frame.method).map(drop)
     }
 
@@ -190,6 +198,7 @@ impl<'a> Machine<'a> {
             base,
             locals,
             skipped: usize::from(is_successor && function.takes_shape),
+            keeps_grammar: false,
             span,
         }
     }
@@ -230,10 +239,10 @@ impl<'a> Machine<'a> {
         self.frame = Frame { bases: [locals, 0, grammar.globals, 0], serial: grammar.serial, method, user_call };
         let result = self.body(&pending, here);
         self.frame = outer;
-        if pending.grammar.is_none() {
+        if pending.grammar.is_none() && !pending.keeps_grammar {
             self.instances.pop();
         }
-        self.stack.truncate(base);
+        self.stack.truncate(if pending.keeps_grammar { locals } else { base });
         self.ascend();
         result.map_err(|failure| {
             let is_in_library = failure.0.diagnostic.span.is_some_and(|at| program.is_standard(at));

@@ -233,6 +233,13 @@ impl<'a> Machine<'a> {
     #[cold]
     pub(super) fn no_value_yet(&self, span: Span) -> Failure {
         let name = self.job.program.sources.text(span);
+        if self.withheld.contains(&name) {
+            return Failure::new(format!(
+                "`after` cannot read `{name}`, which differs from site to site or holds a shape of one"
+            ))
+            .hint("add up numbers with report(…) and read them with total(…), and find shapes again with a query")
+            .at(span);
+        }
         Failure::new(format!("`{name}` is used before it has been given a value")).at(span)
     }
 

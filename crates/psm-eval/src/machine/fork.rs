@@ -13,7 +13,7 @@ use psm_syntax::Span;
 
 use super::siblings::{PieceSource, Siblings};
 use super::snapshot::{Copier, Snapshot};
-use super::{Frame, Here, Job, Machine};
+use super::{Frame, Here, Job, Machine, Surroundings};
 use crate::failure::{Failure, Located, Result};
 use crate::pipeline::in_order;
 use crate::value::Value;
@@ -29,8 +29,10 @@ const OVERRUN_FACTOR: u64 = 50;
 /// After at most this many runs for each thread, the cost of a piece is estimated again.
 const MAX_ROUNDS: u32 = 32;
 const LEVELS: usize = 64;
-/// Beyond this many variables, styles or nodes above, a fork costs too much to set up.
+/// Beyond this many variables or nodes above, a fork costs too much to set up.
 pub const MAX_COPIED: usize = 1000;
+/// A fork gets a copy of all styles. With more than [`MAX_COPIED`], it must have this much work for each.
+const COST_PER_STYLE: u64 = 16;
 
 #[derive(Clone)]
 pub struct ForkPolicy {
@@ -49,6 +51,8 @@ pub struct Share {
     pub length: u32,
     /// How many forks may be on their way.
     pub window: u32,
+    /// What it is expected to take, and the most that it may.
+    cost: u64,
     steps: u64,
     shape_budget: u64,
 }
@@ -161,15 +165,23 @@ impl<'a> Machine<'a> {
     /// For `left` pieces at this level of nesting, with at most `widest` forks at a time.
     pub(super) fn share_of_a_fork(&self, level: usize, left: u32, widest: u32) -> Share {
         let (threads, piece_cost) = (rayon::current_num_threads() as u32, self.forking.piece_cost(level));
-        let length = left.div_ceil(threads).min(TARGET_FORK_COST.div_ceil(piece_cost) as u32);
+        let target = TARGET_FORK_COST.max(2 * COST_PER_STYLE * self.model.styles.count() as u64);
+        let length = left.div_ceil(threads).min(target.div_ceil(piece_cost) as u32);
         let window = left.div_ceil(length).min(widest);
         let steps = piece_cost.saturating_mul(u64::from(length) * OVERRUN_FACTOR).saturating_add(TARGET_FORK_COST);
         let room = self.job.shape_budget.saturating_sub(self.model.shape_count() as u64);
-        Share { length, window, steps, shape_budget: room / u64::from(window.max(2)) }
+        Share {
+            length,
+            window,
+            steps,
+            cost: piece_cost.saturating_mul(length.into()),
+            shape_budget: room / u64::from(window.max(2)),
+        }
     }
 
     fn is_unchanged_since(&self, variables: &Snapshot, fork: &Machine) -> bool {
         self.attribute_files.iter().map(Arc::as_ptr).eq(fork.attribute_files.iter().map(Arc::as_ptr))
+            && self.surroundings.place == fork.surroundings.place
             && variables.still_matches(self.variables())
     }
 
@@ -192,8 +204,10 @@ impl<'a> Machine<'a> {
 
     /// `stem` is the nodes that it derives from, with all their ancestors, in order. It also gets copies of `elements`.
     pub(super) fn fork(&self, stem: &[NodeId], elements: &[ElementId], share: Share) -> Option<Machine<'a>> {
-        let Share { steps, shape_budget, .. } = share;
-        let is_small = self.stack.len().max(self.model.styles.count()).max(stem.len()) <= MAX_COPIED;
+        let Share { cost, steps, shape_budget, .. } = share;
+        let most_styles = (cost / COST_PER_STYLE).max(MAX_COPIED as u64);
+        let is_small =
+            self.stack.len().max(stem.len()) <= MAX_COPIED && self.model.styles.count() as u64 <= most_styles;
         let method = stem
             .iter()
             .position(|&node| node == self.frame.method.node)
@@ -204,6 +218,7 @@ impl<'a> Machine<'a> {
         let mut copier = Copier::default();
         Some(Machine {
             seed: self.seed,
+            surroundings: Surroundings::at(self.surroundings.place),
             stack: copier.all(&self.stack),
             shared: self
                 .shared

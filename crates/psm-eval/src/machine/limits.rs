@@ -86,6 +86,12 @@ impl Machine<'_> {
         self.job.host.progress(shapes - std::mem::replace(&mut self.budget.shapes_reported, shapes));
     }
 
+    /// For a model that other machines have made, and have reported and claimed memory for.
+    pub(super) fn take_as_counted(&mut self) {
+        self.budget.shapes_reported = self.model.shape_count() as u64;
+        self.usage.bytes = self.model_bytes();
+    }
+
     /// Goes one rule or call deeper.
     #[inline]
     pub(super) fn descend(&mut self, span: Span) -> Result<()> {
@@ -117,7 +123,7 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn too_many_shapes(&self, more: u64, span: Span) -> Failure {
+    pub fn too_many_shapes(&self, more: u64, span: Span) -> Failure {
         let limit = self.job.options.max_shapes;
         let message = match more {
             0 | 1 => format!("the model has reached its limit of {limit} shapes"),

@@ -22,7 +22,7 @@ pub struct MemoryUsage {
     span: Option<Span>,
     node: Option<NodeId>,
     /// What the model had when it was last counted.
-    bytes: usize,
+    pub bytes: usize,
     entries: usize,
 }
 
@@ -33,12 +33,18 @@ impl Machine<'_> {
         (self.usage.span, self.usage.node) = (Some(span), Some(node));
     }
 
+    fn entry_count(&self) -> usize {
+        self.model.styles.count() + self.model.names.iter().len()
+    }
+
+    pub(super) fn model_bytes(&self) -> usize {
+        let (shapes, forms) = (self.model.shape_count(), self.model.form_count());
+        shapes * BYTES_PER_SHAPE + forms * BYTES_PER_TEMPLATE + self.entry_count() * BYTES_PER_ENTRY
+    }
+
     /// Claims what the model has grown by. The margin that is always kept free has paid for it so far.
     pub(super) fn count_memory(&mut self, span: Span) {
-        let model = &self.model;
-        let entries = model.styles.count() + model.names.iter().len();
-        let bytes =
-            model.shape_count() * BYTES_PER_SHAPE + model.form_count() * BYTES_PER_TEMPLATE + entries * BYTES_PER_ENTRY;
+        let (entries, bytes) = (self.entry_count(), self.model_bytes());
         let outer = self.usage.span.replace(span);
         let grown = bytes.saturating_sub(std::mem::replace(&mut self.usage.bytes, bytes));
         drop(memory::reserve(grown, 1, Need::Shapes));

@@ -1,7 +1,8 @@
 //! The interpreter: one depth-first run of a [`Program`] on one shape.
 //!
-//! [`ir`] is its instruction set, which holds each built-in as a pointer to a function of a [`Call`]. Start with `call`,
-//! which applies rules and methods, and `chain`, which runs their operations. `siblings` and `fork` share out work.
+//! [`ir`] is its instruction set, which holds each built-in as a pointer to a function of a [`Call`]. Start with `stages`,
+//! where a run begins, `call`, which applies rules and methods, and `chain`, which runs their operations.
+//! `siblings` and `fork` share out work.
 
 mod along;
 mod areas;
@@ -36,21 +37,22 @@ mod searches;
 mod shapes;
 mod siblings;
 mod snapshot;
+mod stages;
 mod starts;
 mod statement;
+mod surroundings;
 mod texts;
 mod trail;
 mod warnings;
 
 use std::sync::Arc;
 
-use psm_geometry::{Selectors, Shape, Tags};
+use psm_geometry::{Selectors, Shape};
 use psm_import::Site;
 use psm_model::{Model, NodeId, Place, Query, QueryScope, StyleId};
 use psm_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use crate::failure::{Failure, Result, listed};
 use crate::host::Host;
 use crate::options::RunOptions;
 use crate::params::{Define, ParamState};
@@ -74,6 +76,8 @@ pub use schedules::Listing;
 use searches::Search;
 pub use searches::Wanted;
 pub use shapes::{Facts, geometry, united};
+pub use stages::{Legacy, Stage, Stages, site_shape};
+pub use surroundings::Surroundings;
 use texts::Literals;
 pub use warnings::Warnings;
 
@@ -94,13 +98,6 @@ impl Job<'_> {
     fn first_stream(&self, seed: u64) -> Random {
         Random::new(seed, self.site.map_or((0, 0), |(_, site)| site.position))
     }
-}
-
-pub struct RunResult {
-    pub model: Model,
-    pub warnings: Warnings,
-    pub params: Vec<ParamState>,
-    pub result: Result<()>,
 }
 
 /// The current shape: a chain's piece, or outside a chain what the method received.
@@ -185,6 +182,9 @@ pub struct Machine<'a> {
     /// The last shape that was used as a site, with its index.
     pub last_site: Option<(Shape, Arc<psm_site::Site>)>,
     pub seed: u64,
+    pub surroundings: Surroundings,
+    /// In `after`, the variables that the sites did not leave to it.
+    withheld: Vec<&'a str>,
     frame: Frame,
     bindings: Bindings,
     /// The serials of the grammar uses that have not ended, ascending.
@@ -219,6 +219,8 @@ impl<'a> Machine<'a> {
             model,
             random: job.first_stream(seed),
             seed,
+            surroundings: Surroundings::default(),
+            withheld: Vec::new(),
             stack: vec![Value::Unset; job.program.binding_count],
             queries: FxHashMap::default(),
             attribute_files: Vec::new(),
@@ -247,28 +249,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn run(job: Job<'a>) -> RunResult {
-        let mut model = Model::new(job.program.names.clone());
-        let (shape, style) = match root_shape(job.site.map(|(_, site)| site), &mut model) {
-            Ok(root_shape) => root_shape,
-            Err(failure) => return RunResult::refused(model, failure),
-        };
-        let Some(start) = job.program.start.map(|start| &job.program.functions[start]) else {
-            return RunResult::refused(model, no_main(job.program));
-        };
-        let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
-        let method = QueryScope { node: root, since: model.mark() };
-        let mut machine = Machine::new(job, model, Frame { bases: [0; 4], serial: 0, method, user_call: None });
-        let here = Here::receiving(root, &shape, style, Place::ALONE);
-        let result = machine.within_memory(|machine| {
-            let result = machine.start(start, &here);
-            machine.settled(result)
-        });
-        let result = result.map_err(|failure| machine.traced(failure, root));
-        machine.report_progress();
-        RunResult { model: machine.model, warnings: machine.warnings, params: machine.params, result }
-    }
-
     /// Starts the random streams again, unless the run was given a seed.
     pub fn use_default_seed(&mut self, seed: u64) {
         if self.job.options.seed.is_none() {
@@ -285,42 +265,5 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn segments(&self) -> u32 {
         self.job.options.segments
-    }
-}
-
-impl RunResult {
-    fn refused(model: Model, failure: Failure) -> RunResult {
-        RunResult { model, warnings: Warnings::default(), params: Vec::new(), result: Err(failure) }
-    }
-}
-
-/// What `main` receives.
-fn root_shape(site: Option<&Site>, model: &mut Model) -> Result<(Shape, StyleId)> {
-    site.map_or(Ok((Shape::UNIT_CUBE, StyleId::default())), |site| site_shape(site, model))
-}
-
-/// A site's sheet, and a style that holds its attributes.
-pub fn site_shape(site: &Site, model: &mut Model) -> Result<(Shape, StyleId)> {
-    let polygon = site.polygon.as_ref().map_err(Failure::new)?;
-    let style = site.attributes.iter().fold(StyleId::default(), |style, (name, value)| {
-        let name = model.names.intern(name);
-        model.styles.with_attribute(style, name, value.clone(), true)
-    });
-    Ok((Shape::from_plan(std::slice::from_ref(polygon), 0.0, 0.0, |_| Tags::NONE), style))
-}
-
-fn no_main(program: &Program) -> Failure {
-    let unit = &program.units[0];
-    let methods = program.functions.iter().filter(|function| function.unit == 0 && function.is_successor);
-    let (mains, others): (Vec<_>, Vec<_>) = methods.partition(|method| &*method.name == "main");
-    if let Some(main) = mains.first() {
-        let message = "a run starts at `main`, but this one needs arguments";
-        return Failure::new(message).at(main.span).hint("give its parameters defaults, or make them params");
-    }
-    let failure = Failure::new(format!("the grammar {} has no `method main()` to start at", unit.name));
-    let failure = failure.at(Span { file: unit.file, ..Span::default() });
-    match others.len() {
-        0 => failure.hint("add `method main() { rules { … } }`"),
-        _ => failure.hint(format!("add one, or import it to use {}", listed(others.iter().map(|one| &one.name), "or"))),
     }
 }

@@ -7,6 +7,7 @@ use psm_model::{Names, Query};
 use psm_syntax::{Diagnostic, FileId, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Stages;
 use super::ir::{Function, RuleGroup, Unit};
 
 /// A file and its imports, free of errors. It can be run any number of times, on any thread.
@@ -21,6 +22,7 @@ pub struct Program {
     pub(crate) functions: Vec<Function>,
     pub(crate) rule_groups: Vec<RuleGroup>,
     pub(crate) start: Option<usize>,
+    pub(crate) stages: Stages,
     /// Whether the run starts in Java's `main(String[] args)`.
     pub(crate) has_java_start: bool,
     pub(crate) origins: Vec<Span>,

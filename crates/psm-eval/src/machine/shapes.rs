@@ -61,7 +61,8 @@ impl Machine<'_> {
     /// New geometry with the label, style, place and element of `like`.
     pub fn free_shape(&self, shape: Shape, like: &ShapeRef, here: &Here) -> FreeShape {
         let Facts { style, place, node } = self.facts(like, here);
-        FreeShape { style, place, node, element: self.element_of(like), ..FreeShape::new(shape) }
+        let (element, copied_from) = (self.element_of(like), like.copied_from().cloned());
+        FreeShape { style, place, node, element, copied_from, ..FreeShape::new(shape) }
     }
 
     /// Says that the program may now hold ids of the model, which must then stay valid.

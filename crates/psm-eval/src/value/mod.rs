@@ -5,6 +5,7 @@ pub mod integer;
 mod key;
 mod method;
 mod row;
+mod shared;
 mod sizes;
 
 use std::any::Any;
@@ -53,6 +54,11 @@ pub trait Object: Any + fmt::Debug + Send + Sync {
     fn base(&self) -> Base;
 
     fn in_words(&self) -> String;
+
+    /// Whether another, which another site has made, would do in its place.
+    fn is_like(&self, _other: &Value) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +83,8 @@ pub struct FreeShape {
     pub node: Option<NodeId>,
     /// The element that it is in, or stands for. Only one with a node has any.
     pub element: Option<ElementId>,
+    /// The path of a copy from a scene, which has no node here.
+    pub copied_from: Option<Arc<str>>,
     /// `rules (s)` takes the result of a `geometricBoolean` as its bounding box.
     pub arrives_as_box: bool,
 }
@@ -84,7 +92,16 @@ pub struct FreeShape {
 impl FreeShape {
     pub fn new(shape: Shape) -> FreeShape {
         let (style, place) = (StyleId::default(), Place::ALONE);
-        FreeShape { given: shape, deferred: None, style, place, node: None, element: None, arrives_as_box: false }
+        FreeShape {
+            given: shape,
+            deferred: None,
+            style,
+            place,
+            node: None,
+            element: None,
+            copied_from: None,
+            arrives_as_box: false,
+        }
     }
 
     #[inline]
@@ -114,6 +131,10 @@ impl ShapeRef {
             ShapeRef::Free(shape) => Identity::Free(Arc::as_ptr(shape).addr()),
             ShapeRef::Piece => Identity::Piece,
         }
+    }
+
+    pub fn copied_from(&self) -> Option<&Arc<str>> {
+        if let ShapeRef::Free(free) = self { free.copied_from.as_ref() } else { None }
     }
 
     pub fn terminal(&self) -> Option<TerminalId> {

@@ -35,6 +35,15 @@ fn bytes_in(folder: &str) -> Vec<(String, Vec<u8>)> {
     files
 }
 
+/// On the equator, with 100 W/m² from the sky by day and by night, and no sun.
+fn even_weather(years: usize) -> String {
+    let days = (1..).zip([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]);
+    let days = days.flat_map(|(month, count)| (1..=count).map(move |day| (month, day)));
+    let rows =
+        days.flat_map(|(month, day)| (1..=24).map(move |hour| format!("1999,{month},{day},{hour},,,,,,,,,,,0,100\n")));
+    format!("LOCATION,Even,,,,,0,0,0,0\n{}", rows.collect::<String>().repeat(years))
+}
+
 struct Run {
     prints: Vec<String>,
     diagnostics: Vec<Diagnostic>,
@@ -52,6 +61,8 @@ impl Run {
     fn of_files(own: &[(&str, &str)], options: &RunOptions) -> Run {
         let beside = ["examples", "tests/programs", "tests/files"].into_iter().flat_map(bytes_in);
         let files = beside.fold(MemoryFiles::default(), |files, (name, text)| files.with(name, text));
+        let weathers = [("even.epw", 1), ("twice.epw", 2)].into_iter().filter(|(name, _)| own[0].1.contains(name));
+        let files = weathers.fold(files, |files, (name, years)| files.with(name, even_weather(years)));
         let files = own.iter().fold(files, |files, &(name, text)| files.with(name, text));
         let loaded = Program::load(&files, "main.psm".as_ref(), &[]);
         let Some(program) = loaded.program else {

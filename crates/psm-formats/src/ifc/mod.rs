@@ -105,6 +105,7 @@ fn is_in_marked_building(terminal: &Terminal) -> bool {
 /// Within a marked building or storey, a void is a space only if it is marked as one.
 fn stands_alone(terminal: &Terminal) -> bool {
     match terminal.kind() {
+        _ if terminal.is_context() => false,
         Kind::Solid => terminal.whole().is_none(),
         Kind::Void => terminal.whole().is_none() && !is_in_marked_building(terminal),
         Kind::Sheet => false,

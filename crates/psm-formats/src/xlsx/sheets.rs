@@ -140,7 +140,12 @@ fn rooms(elements: &Elements) -> Result<Table> {
 /// What each material goes into.
 fn materials(export: &ExportSpec, elements: &Elements) -> Table {
     let mut rows = IndexMap::<&str, IndexMap<_, Totals, FxBuildHasher>, FxBuildHasher>::default();
-    for solid in export.terminals.iter().map(|&id| export.model.terminal(id)).filter(|one| one.kind() == Kind::Solid) {
+    for solid in export
+        .terminals
+        .iter()
+        .map(|&id| export.model.terminal(id))
+        .filter(|one| one.kind() == Kind::Solid && !one.is_context())
+    {
         if let Some(material) = solid.appearance().material.as_deref() {
             let within = solid.whole().map_or(("", ""), |whole| (whole.kind().name(), elements.type_name(whole)));
             rows.entry(material).or_default().entry(within).or_default().add(solid.shape().volume(), 0.0);

@@ -14,6 +14,8 @@ use super::{Polygon, drop_collinear, tolerance_among, trace};
 use crate::BooleanOp;
 
 /// A boolean between two areas, each the union of its polygons. Given points come back unrounded.
+///
+/// An outer ring that runs clockwise counts against the others of its area, as a hole does.
 pub fn overlay(first: &[Polygon], second: &[Polygon], op: BooleanOp) -> Vec<Polygon> {
     let tolerance = tolerance_among(first.iter().chain(second).flat_map(|polygon| &polygon.outer));
     let mut result = Arrangement::of_operands([first, second], tolerance).area(|winding| op.keeps(winding));

@@ -6,6 +6,7 @@ mod features;
 mod file_map;
 mod geojson;
 mod georeference;
+mod globe;
 mod lines;
 mod mending;
 mod nesting;

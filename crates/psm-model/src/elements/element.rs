@@ -28,9 +28,9 @@ impl Model {
 }
 
 impl<'a> Terminal<'a> {
-    /// The nearest element that it is in.
+    /// The nearest element that it is in, unless it is context.
     pub fn element(&self) -> Option<Element<'a>> {
-        self.model.element_of(self.id()).map(|element| self.model.element(element))
+        self.model.element_of(self.id()).filter(|_| !self.is_context()).map(|element| self.model.element(element))
     }
 
     /// That element, if it stands for this terminal: as a wall does for a brick, or a room for its void. A storey, a zone
@@ -86,9 +86,9 @@ impl<'a> Element<'a> {
         self.marking().shape.frame.unmirrored()
     }
 
-    /// The terminals that it is the nearest element of, in derivation order.
+    /// The terminals that it is the nearest element of, in derivation order. Context is part of nothing.
     pub fn parts(&self) -> impl Iterator<Item = Terminal<'a>> + use<'a> {
-        self.parts_ever().filter(|part| !part.is_removed())
+        self.parts_ever().filter(|part| !part.is_removed() && !part.is_context())
     }
 
     /// Those of [`Element::parts`] that are solid.

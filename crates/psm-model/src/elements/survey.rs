@@ -109,9 +109,11 @@ impl<'a> Elements<'a> {
     }
 }
 
-/// An element goes with its last part. An opening needs none, and so does one that never had any.
+/// An element goes with its last part. An opening needs none, and so does one that never had any. Context has none.
 fn is_standing(model: &Model, element: Element) -> bool {
     let never_had_parts = || element.parts_ever().all(|part| model.is_hidden(part.node()));
-    !(element.record().is_discarded || element.shape().is_empty())
+    !(element.record().is_discarded
+        || element.shape().is_empty()
+        || model.styles.get(element.marking().style).is_context())
         && (element.kind() == ElementKind::Opening || element.parts().next().is_some() || never_had_parts())
 }

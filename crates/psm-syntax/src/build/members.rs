@@ -3,7 +3,7 @@
 use super::{Builder, java};
 use crate::Span;
 use crate::ast::{Allowed, File, Function, FunctionKind, Import, Member, Name, Param, Parameter, StatementKind, Type};
-use crate::forms::operation_parts;
+use crate::forms::{operation_parts, stage_kind};
 use crate::grammar::{Children, Node, Rule};
 use crate::limits::{MAX_NESTING, too_deep};
 
@@ -64,6 +64,7 @@ impl Builder<'_> {
         match node.as_rule() {
             Rule::param => Some(Member::Param(self.param(node))),
             Rule::operation => Some(Member::Function(self.operation(node))),
+            Rule::stage => Some(Member::Function(self.stage(node))),
             Rule::function | Rule::constructor => Some(Member::Function(self.function(node, grammar))),
             Rule::empty_statement => None,
             _ => {
@@ -109,6 +110,21 @@ impl Builder<'_> {
         let body = Span { start: self.span(&children.required()).start, ..span };
         let (kind, body) = operation_parts(word, body, self.chain(children.required()));
         Function { doc, kind, name, parameters, body, span }
+    }
+
+    fn stage(&mut self, node: Node) -> Function {
+        let (doc, span) = (self.doc(&node), self.span(&node));
+        let mut children = Children::of(node);
+        let word = self.name(&children.required());
+        let name = children.optional(Rule::stage_name).map_or_else(|| word.clone(), |name| self.name(&name));
+        Function {
+            doc,
+            kind: stage_kind(word),
+            name,
+            parameters: Vec::new(),
+            body: self.block(children.required()),
+            span,
+        }
     }
 
     fn function(&mut self, node: Node, grammar: Option<&Name>) -> Function {

@@ -37,6 +37,12 @@ impl Builder<'_> {
         let mut children = without_modifiers(node.clone());
         let kind = match node.as_rule() {
             Rule::block => StatementKind::Block(self.block(node)),
+            Rule::stage => {
+                let word = children.required();
+                let message = format!("`{}` belongs at the top level of the file", word.as_str());
+                self.error(self.span(&word), message, "move it out of these braces; all sites go through it together");
+                return empty_statement(span);
+            }
             Rule::if_statement => {
                 let branches = children.repeated(Rule::branch).map(Children::of);
                 let branches =

@@ -20,6 +20,7 @@ const EXPECTATIONS: &[(&[Rule], &str, &str)] = &[
     ),
     (&[Rule::lot, Rule::rest_word], "a share, a weight or `else`", LOTS_HINT),
     (&[Rule::group_name], "the group's name in quotes", "write it as in `group(\"Facade\")`"),
+    (&[Rule::stage_name], "the stage's name", "write it as in `stage facades { … }`"),
     (&[Rule::shape_rule, Rule::bare_rules], "a rule", RULE_HINT),
     (&[Rule::attribute_entry], "an attribute's name or `}`", ATTRIBUTE_HINT),
     (&[Rule::attribute_block, Rule::attribute_file, Rule::block_name], "the name of a block", ATTRIBUTE_HINT),

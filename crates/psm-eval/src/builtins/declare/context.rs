@@ -318,8 +318,15 @@ impl Context<'_, '_> {
         self.machine.model.name(node)
     }
 
-    pub fn path(&self, node: NodeId) -> String {
-        self.machine.model.path(node)
+    /// Empty if it has none.
+    pub fn label_of<'s>(&'s self, shape: &'s ShapeRef) -> &'s str {
+        let of_copy = || shape.copied_from()?.rsplit('/').next();
+        self.facts(shape).node.map(|node| self.label(node)).or_else(of_copy).unwrap_or_default()
+    }
+
+    pub fn path_of(&self, shape: &ShapeRef) -> String {
+        let of_copy = || shape.copied_from().map(|path| path.to_string());
+        self.facts(shape).node.map(|node| self.machine.model.path(node)).or_else(of_copy).unwrap_or_default()
     }
 
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {

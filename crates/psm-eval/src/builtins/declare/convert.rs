@@ -336,9 +336,10 @@ macro_rules! words {
     };
 }
 
-/// `object!(Rust type, its base, |it| how it is printed)` makes `&T` a parameter, and `T` a result.
+/// `object!(Rust type, its base, |it| how it is printed)` makes `&T` a parameter, and `T` a result. A last
+/// `|own, other| …` says whether those of two sites are alike, so that `after` can read one.
 macro_rules! object {
-    ($ty:ty, $base:ident, |$object:ident| $in_words:expr) => {
+    ($ty:ty, $base:ident, |$object:ident| $in_words:expr $(, |$own:ident, $other:ident| $is_like:expr)? $(,)?) => {
         const _: () = {
             use $crate::builtins::declare::{Accepts, FromValue, psm_type, type_mismatch};
             use $crate::types::{Base, Type};
@@ -355,6 +356,11 @@ macro_rules! object {
                     let $object = self;
                     $in_words
                 }
+
+                $(fn is_like(&self, other: &Value) -> bool {
+                    let $own = self;
+                    other.object::<Self>().is_some_and(|$other| $is_like)
+                })?
             }
 
             impl<'v> FromValue<'v> for &'v $ty {

@@ -9,6 +9,7 @@ mod ground;
 mod replace;
 mod results;
 mod signature;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 

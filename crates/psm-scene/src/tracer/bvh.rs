@@ -4,6 +4,7 @@ use glam::Vec4;
 use rayon::prelude::*;
 
 use super::aabb::Aabb;
+use super::fan::Packet;
 use super::ray::Ray;
 
 /// Fewer primitives than this are not worth another thread.
@@ -13,6 +14,7 @@ const SAH_SAMPLES: usize = 24;
 /// Below this level every split is into halves, which bounds the depth.
 const MAX_SAH_DEPTH: u32 = 20;
 
+/// Something to be found by its box.
 #[derive(Clone, Copy)]
 pub struct Primitive {
     corners: [[f32; 3]; 2],
@@ -20,10 +22,13 @@ pub struct Primitive {
 }
 
 impl Primitive {
+    /// A search gives its `index`.
+    #[inline]
     pub fn new(bounds: Aabb, index: usize) -> Primitive {
         Primitive { corners: [bounds.min.into(), bounds.max.into()], index: index as u32 }
     }
 
+    /// As it was given.
     pub fn index(&self) -> usize {
         self.index as usize
     }
@@ -45,6 +50,7 @@ enum Child {
     Inner(Box<Bvh>),
 }
 
+/// A tree of boxes.
 pub struct Bvh {
     /// For each axis, the lower and the upper planes of the four children's boxes.
     slabs: [[Vec4; 2]; 3],
@@ -60,21 +66,26 @@ struct SimdRay {
 }
 
 impl Bvh {
+    /// Built on all threads.
     pub fn new(mut primitives: Vec<Primitive>) -> Bvh {
-        Bvh::build(&mut primitives, 0).0
+        Bvh::build(&mut primitives, 0, PARALLEL).0
     }
 
-    fn build(primitives: &mut [Primitive], depth: u32) -> (Bvh, Aabb) {
+    pub(crate) fn on_this_thread(mut primitives: Vec<Primitive>) -> Bvh {
+        Bvh::build(&mut primitives, 0, usize::MAX).0
+    }
+
+    fn build(primitives: &mut [Primitive], depth: u32, most_on_one_thread: usize) -> (Bvh, Aabb) {
         let child = |part: &mut [Primitive]| match part {
             [] => (Child::None, Aabb::EMPTY),
             [only] => (Child::Leaf(only.index), only.bounds()),
             _ => {
-                let (node, bounds) = Bvh::build(part, depth + 1);
+                let (node, bounds) = Bvh::build(part, depth + 1, most_on_one_thread);
                 (Child::Inner(Box::new(node)), bounds)
             }
         };
         let mut built = std::array::from_fn::<_, 4, _>(|_| (Child::None, Aabb::EMPTY));
-        let is_large = primitives.len() > PARALLEL;
+        let is_large = primitives.len() > most_on_one_thread;
         let parts = split_in_four(primitives, depth);
         if is_large {
             built.par_iter_mut().zip(parts).for_each(|(slot, part)| *slot = child(part));
@@ -111,13 +122,7 @@ impl Bvh {
         let mut hit_mask = enter.cmple(leave).bitmask();
         let enter = enter.to_array();
         while hit_mask != 0 {
-            let mut nearest = hit_mask.trailing_zeros() as usize & 3;
-            let mut others = hit_mask & (hit_mask - 1);
-            while others != 0 {
-                let other = others.trailing_zeros() as usize & 3;
-                nearest = if enter[other] < enter[nearest] { other } else { nearest };
-                others &= others - 1;
-            }
+            let nearest = nearest_child(hit_mask, &enter);
             if enter[nearest] > *t_max {
                 return;
             }
@@ -129,6 +134,57 @@ impl Bvh {
             }
         }
     }
+
+    /// Those of these rays of a packet that nothing stops. `stopped` says which of some rays a primitive stops.
+    pub(crate) fn traverse_fan(
+        &self,
+        packet: &Packet,
+        mut rays: u64,
+        stopped: &mut impl FnMut(usize, u64) -> u64,
+    ) -> u64 {
+        let (candidates, enter) = packet.candidates(&self.slabs);
+        let mut hit_mask = (0..4).fold(0, |mask, child| mask | u32::from(candidates[child] & rays != 0) << child);
+        let enter = enter.to_array();
+        while hit_mask != 0 {
+            let nearest = nearest_child(hit_mask, &enter);
+            hit_mask &= !(1 << nearest);
+            let own = candidates[nearest] & rays;
+            rays &= match &self.children[nearest] {
+                Child::Leaf(index) if own != 0 => !stopped(*index as usize, own),
+                Child::Inner(node) if own != 0 => !own | node.traverse_fan(packet, own, stopped),
+                _ => u64::MAX,
+            };
+        }
+        rays
+    }
+
+    /// Visits the primitives whose boxes meet this one.
+    pub(crate) fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(usize)) {
+        let overlaps = |axis: usize| {
+            let [low, high] = self.slabs[axis];
+            (low.cmple(Vec4::splat(bounds.max[axis])) & high.cmpge(Vec4::splat(bounds.min[axis]))).bitmask()
+        };
+        let hit_mask = overlaps(0) & overlaps(1) & overlaps(2);
+        for (_, child) in self.children.iter().enumerate().filter(|(at, _)| hit_mask >> at & 1 == 1) {
+            match child {
+                Child::None => {}
+                Child::Leaf(index) => visit(*index as usize),
+                Child::Inner(node) => node.overlapping(bounds, visit),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn nearest_child(hit_mask: u32, enter: &[f32; 4]) -> usize {
+    let mut nearest = hit_mask.trailing_zeros() as usize & 3;
+    let mut others = hit_mask & (hit_mask - 1);
+    while others != 0 {
+        let other = others.trailing_zeros() as usize & 3;
+        nearest = if enter[other] < enter[nearest] { other } else { nearest };
+        others &= others - 1;
+    }
+    nearest
 }
 
 /// Splits the largest part until there are four.

@@ -1,0 +1,54 @@
+//! What a built-in can reach of the other sites, and of the place on the globe.
+
+use std::sync::Arc;
+
+use psm_import::WeatherFile;
+use psm_model::{Query, StyleId, Terminal};
+use psm_scene::Scene;
+use psm_scene::light::{Place, Weather};
+use rustc_hash::FxHashMap;
+
+use super::{Context, InOrder};
+use crate::failure::Result;
+use crate::value::{FreeShape, collected};
+
+impl InOrder<'_, '_> {
+    pub fn scene(&mut self, text: &str, query: &Arc<Query>) -> Result<Scene> {
+        let span = self.span;
+        self.machine.scene(text, query, span)
+    }
+
+    pub fn set_place(&mut self, place: Place) {
+        self.machine.surroundings.place = Some(place);
+    }
+}
+
+impl Context<'_, '_> {
+    pub fn place(&self) -> Option<Place> {
+        self.machine.place()
+    }
+
+    pub fn read_weather(&self, name: &str) -> Result<Arc<Weather>> {
+        let read =
+            |files: &dyn psm_model::Files, path: &std::path::Path| Ok(Weather::new(&WeatherFile::read(files, path)?)?);
+        self.machine.job.resources.content(&self.file_name(name), read)
+    }
+
+    /// Terminals of other models as shapes of this one, with their looks, attributes and paths.
+    pub fn copies(&mut self, terminals: Vec<Terminal>) -> Result<Vec<FreeShape>> {
+        self.spend(4 * terminals.len())?;
+        let mut styles = FxHashMap::<(usize, StyleId), StyleId>::default();
+        Ok(collected(terminals.into_iter().map(|terminal| {
+            let key = (std::ptr::from_ref(terminal.model()).addr(), terminal.style());
+            let style = *styles.entry(key).or_insert_with(|| self.machine.model.adopt_style(&terminal));
+            let (place, copied_from) = (terminal.place(), Some(terminal.path().into()));
+            FreeShape { style, place, copied_from, ..FreeShape::new(terminal.shape()) }
+        })))
+    }
+
+    /// For work on several threads, which cannot share a context.
+    pub fn cancellation(&self) -> impl Fn() -> bool + Sync {
+        let host = self.machine.job.host;
+        move || host.is_cancelled()
+    }
+}
