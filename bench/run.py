@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures psm against its peers and against itself, as ratios of whole processes in one run.
 
-Needs cargo, a C compiler and manifold3d. The status is 1 if a ratio misses its goal.
+Needs cargo, a C compiler, manifold3d, embreex and trimesh. The status is 1 if a ratio misses its goal.
 """
 
 import argparse
@@ -9,6 +9,7 @@ import json
 import math
 import os
 import random
+import resource
 import shutil
 import statistics
 import subprocess
@@ -76,10 +77,23 @@ def typical(*commands: Command, rounds: int = 5) -> list[float]:
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def footprints(path: Path) -> Path:
-    """A thousand seeded outlines of 4 to 24 corners."""
+def cpu_seconds(*commands: Command, rounds: int = 5) -> list[float]:
+    """As `typical`, but the time of all their threads together."""
+
+    def spent(command: Command) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        once(command)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    times = [[spent(command) for command in commands] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def footprints(path: Path, count: int = 1000) -> Path:
+    """Seeded outlines of 4 to 24 corners."""
     draw, features = random.Random(0), []
-    for number in range(1000):
+    for number in range(count):
         corners = draw.randint(4, 24)
         polar = [(draw.uniform(12, 24), math.tau * at / corners) for at in range(corners)]
         east, north = 5e5 + number % 40 * 50, 5e6 + number // 40 * 50
@@ -167,9 +181,7 @@ class Suite:
             yield Row(f"{name}: {10 * n:,} / {n:,}", many, few, 15)
 
     def routes(self) -> Iterator[Row]:
-        build: Command = ["cargo", "build", "--quiet", "--release", "--package", "psm-geometry", "--example", "routes"]
-        subprocess.run(build, cwd=BENCH, check=True)
-        example = BENCH.parent / "target/release/examples/routes"
+        example = self.built_example("routes")
         for route, job in ROUTES.items():
             without, taken = typical([example, route, "without"], [example, route, "with"], rounds=3)
             yield Row(f"{job}: without the route {route} / with", without, taken, 1.2, at_least=True)
@@ -202,6 +214,29 @@ class Suite:
         one, two, pair = typical(alone, shared, ["sh", "-c", '"$@" & "$@"; wait', "sh", *alone], rounds=15)
         yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
         yield Row("What two cores can give: two such runs in turn / side by side", 2 * one, pair)
+
+    def rays(self) -> Iterator[Row]:
+        lit, unlit = (self.run("sunlit", "--site", self.sites, f"-Djob={job}") for job in ("sun", "none"))
+        once([*lit, "-o", "tiles.csv"])
+        once(self.run("sunlit", "--site", self.sites, "-Djob=look", "-o", "masses.obj"))
+        peer: Command = [sys.executable, BENCH / "sunlit.py", "masses.obj", "tiles.csv"]
+        peers = [subprocess.check_output(peer).split() for _ in range(3)]
+        with_sun, without = cpu_seconds(lit, unlit, rounds=7)
+        name = f"{int(peers[0][0]) / 1e6:.1f} million rays to the sun, in CPU time: psm / Embree"
+        yield Row(name, with_sun - without, statistics.median(float(seconds) for _, seconds in peers), 1)
+        one, two = typical([*lit, "--threads", "1"], [*lit, "--threads", "2"])
+        yield Row("That run: one thread / two", one, two, 1.5, at_least=True)
+        towns = (footprints(Path(f"{count}.geojson"), count) for count in (1000, 10_000))
+        few, many = cpu_seconds(*(self.run("sunlit", "--site", town, "-Djob=look") for town in towns))
+        yield Row("A scene on each site: 10,000 sites / 1,000", many, few, 15)
+        alone, in_fans = typical(*([self.built_example("fans"), way] for way in ("without", "with")), rounds=3)
+        yield Row("Sun rays one by one / in fans", alone, in_fans, 1.2, at_least=True)
+
+    def built_example(self, name: str) -> Path:
+        subprocess.run(
+            ["cargo", "build", "--quiet", "--release", "--workspace", "--example", name], cwd=BENCH, check=True
+        )
+        return BENCH.parent / "target/release/examples" / name
 
     def cache(self) -> Iterator[Row]:
         Path("ball.psm").write_text('rules { ball :: I("sphere", {1}) terminal; }')
@@ -286,6 +321,7 @@ PARTS = {
     "shapeml": Suite.against_shapeml,
     "threads": Suite.one_site,
     "town": Suite.many_sites,
+    "rays": Suite.rays,
     "scaling": Suite.scaling,
     "loops": Suite.loops,
     "routes": Suite.routes,

@@ -108,7 +108,11 @@ def measured(folder, question):
         probe = f'shape {{ T({x}, {y}, {z}) R(0, {turn}deg, 0) R({slope}deg, 0, 0) I("rect", {{0.1, 0.1}}) }}'
         lines.append(f"print({question.format(probe)});")
         lean = math.sin(math.radians(slope))
-        normal = lean * math.sin(math.radians(turn)), -lean * math.cos(math.radians(turn)), math.cos(math.radians(slope))
+        normal = (
+            lean * math.sin(math.radians(turn)),
+            -lean * math.cos(math.radians(turn)),
+            math.cos(math.radians(slope)),
+        )
         sensors.append((x, -z, y, *normal))
     found = psm(folder, TOWN + "\n".join(lines), "-o", "town.obj")
     triangles = trimesh.load(folder / "town.obj", force="mesh", process=False).triangles[:, :, [0, 2, 1]] * [1, -1, 1]
@@ -120,8 +124,10 @@ def measured(folder, question):
 
 def test_the_sky_component_is_within_2_per_cent_of_radiance(tmp_path):
     found = measured(tmp_path, "town.skyComponent({})")
-    dome = "skyfunc glow dome 0 0 4 1 1 1 0 dome source sky 0 0 4 0 0 1 180\n"
-    (tmp_path / "sky.rad").write_text(radiance(tmp_path, "gensky -ang 45 0 -c -B 1 -g 0") + dome)
+    # The sky of gensky fades into the ground near the horizon, and so gives a free wall 0.386.
+    (tmp_path / "cie.cal").write_text("overcast = (1 + 2 * Dz) * 3 / (7 * PI);\n")
+    sky = "void brightfunc cie 2 overcast cie.cal 0 0 cie glow dome 0 0 4 1 1 1 0 dome source sky 0 0 4 0 0 1 180\n"
+    (tmp_path / "sky.rad").write_text(sky)
     trace = "oconv sky.rad town.rad > a.oct && rtrace -h -I -ab 1 -aa 0 -ad 65536 -as 0 -lw 1e-7 a.oct < sensors.txt"
     expected = np.loadtxt(radiance(tmp_path, trace).splitlines())[:, 0]
     print(found, expected, np.abs(found / expected - 1).max())
@@ -140,11 +146,15 @@ def test_irradiation_is_within_2_per_cent_of_radiance(tmp_path):
     found = measured(tmp_path, 'town.irradiation({}, weather("year.epw"))')
 
     # Radiance spreads each hour's diffuse light over its own sky of 2,305 patches.
-    header = f"place x\nlatitude {station['latitude']}\nlongitude {-station['longitude']}\ntime_zone {-15 * station['TZ']}"
+    header = (
+        f"place x\nlatitude {station['latitude']}\nlongitude {-station['longitude']}\ntime_zone {-15 * station['TZ']}"
+    )
     rows = [f"{t.month} {t.day} {t.hour + 0.5} {dni} {dhi}" for t, dni, dhi in hours]
     (tmp_path / "year.wea").write_text("\n".join([header, "site_elevation 0\nweather_data_file_units 1", *rows, ""]))
     sky = radiance(tmp_path, f"gendaymtx -h -s -A -O1 -m 4 -c 1 1 1 -g 0 0 0 -r {NORTH} year.wea")
-    (tmp_path / "sky.rad").write_text("#@rfluxmtx h=r4 u=+Y\nvoid glow dome 0 0 4 1 1 1 0 dome source sky 0 0 4 0 0 1 180\n")
+    (tmp_path / "sky.rad").write_text(
+        "#@rfluxmtx h=r4 u=+Y\nvoid glow dome 0 0 4 1 1 1 0 dome source sky 0 0 4 0 0 1 180\n"
+    )
     shares = radiance(tmp_path, "rfluxmtx -h -faa -I+ -ab 1 -ad 65536 -lw 1e-7 - sky.rad town.rad < sensors.txt")
     diffuse = np.loadtxt(shares.splitlines())[:, ::3] @ np.loadtxt(sky.splitlines())[1:, 0] * 8.76
 

@@ -1,27 +1,43 @@
 //! The sky as directions that each stand for an equal part of it.
 
 use std::f64::consts::{PI, TAU};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3, dvec3};
 
 use super::Beams;
 
-const DIRECTIONS: u32 = 8192;
-/// Of each, in steradians.
-pub(super) const SOLID_ANGLE: f64 = TAU / DIRECTIONS as f64;
+/// How finely the sky is divided.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Dome {
+    Coarse,
+    /// For a place that sees so little sky that a few directions more or less would show.
+    Fine,
+}
 
-/// The CIE overcast sky, three times as bright at the zenith as at the horizon. It gives 1 on open level ground.
-pub(crate) static OVERCAST: LazyLock<Beams> = LazyLock::new(|| {
-    Beams::new(directions().map(|direction| (direction, (1.0 + 2.0 * direction.y) * SOLID_ANGLE * 3.0 / (7.0 * PI))))
-});
+impl Dome {
+    /// Below this share of the light on open ground, a place is measured again on the fine dome.
+    pub const DARK: f64 = 0.05;
 
-/// A Fibonacci spiral, which has no rows that a roof line could fall between.
-pub(super) fn directions() -> impl Iterator<Item = DVec3> {
-    let golden_angle = PI * (3.0 - 5_f64.sqrt());
-    (0..DIRECTIONS).map(move |at| {
-        let up = (f64::from(at) + 0.5) / f64::from(DIRECTIONS);
-        let level = DVec2::from_angle(f64::from(at) * golden_angle) * (1.0 - up * up).sqrt();
-        dvec3(level.x, up, level.y)
-    })
+    pub fn direction_count(self) -> u32 {
+        if self == Dome::Fine { 1 << 16 } else { 1 << 13 }
+    }
+
+    /// Each direction with the light from its part of the sky. They lie on a Fibonacci spiral, which has no rows that a
+    /// roof line could fall between.
+    pub(super) fn lit_by(self, radiance: impl Fn(DVec3) -> f64) -> impl Iterator<Item = (DVec3, f64)> {
+        let (golden_angle, count) = (PI * (3.0 - 5_f64.sqrt()), f64::from(self.direction_count()));
+        (0..self.direction_count()).map(f64::from).map(move |at| {
+            let up = (at + 0.5) / count;
+            let level = DVec2::from_angle(at * golden_angle) * (1.0 - up * up).sqrt();
+            let direction = dvec3(level.x, up, level.y);
+            (direction, radiance(direction) * TAU / count)
+        })
+    }
+
+    /// The CIE overcast sky, three times as bright at the zenith as at the horizon. It gives 1 on open level ground.
+    pub fn overcast(self) -> &'static Beams {
+        static SKIES: [OnceLock<Beams>; 2] = [const { OnceLock::new() }; 2];
+        SKIES[self as usize].get_or_init(|| Beams::new(self.lit_by(|to| (1.0 + 2.0 * to.y) * 3.0 / (7.0 * PI))))
+    }
 }

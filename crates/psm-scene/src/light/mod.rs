@@ -9,6 +9,6 @@ mod weather;
 
 pub(crate) use beams::Beams;
 pub use calendar::{Date, date_and_time, time_of_day};
-pub(crate) use dome::OVERCAST;
+pub(crate) use dome::Dome;
 pub use sun::{Day, Place, Sun};
 pub use weather::Weather;

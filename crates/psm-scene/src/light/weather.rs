@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::perez::PerezSky;
 use super::sun::in_world;
-use super::{Beams, Date, Day, Place, dome};
+use super::{Beams, Date, Day, Dome, Place};
 
 /// The sky's brightness is kept for patches of 6° by 6°.
 const ROWS: usize = 15;
@@ -25,17 +25,20 @@ const MOST_TURNS_KEPT: usize = 32;
 pub struct Weather {
     name: String,
     place: Place,
-    /// With true north as the plan's.
-    light: Vec<(DVec3, f64)>,
+    /// These two have true north as the plan's.
+    suns: Vec<(DVec3, f64)>,
+    sky: CumulativeSky,
+    /// The diffuse light on open level ground.
+    pub(crate) diffuse: f64,
     /// By how many steps north is turned.
-    beams: Mutex<FxHashMap<i64, Arc<Beams>>>,
+    beams: Mutex<FxHashMap<(i64, Dome), Arc<[Beams; 2]>>>,
 }
 
 impl Weather {
     /// A sun for each hour, and the sum of all the hours' skies.
     pub fn new(file: &WeatherFile) -> Result<Weather> {
         let place = Place::new(file.latitude.to_radians(), file.longitude.to_radians(), 0.0)?;
-        let (mut light, mut sky) = (Vec::new(), CumulativeSky::new());
+        let (mut suns, mut sky) = (Vec::new(), CumulativeSky::new());
         let days = file.hours.chunks(24);
         let (day_count, year) = (days.len(), if days.len() == 366 { 2024 } else { 2025 });
         let new_year = Date::new(year, 1, 1).ok_or_else(|| Error::new("this year has no first day"))?;
@@ -45,14 +48,14 @@ impl Weather {
             let day = Day::new(place, date, Some(file.utc_offset))?;
             for (hour, &[direct, diffuse]) in (0..).zip(hours).filter(|(_, amounts)| **amounts != [0.0; 2]) {
                 let sun = sun_of_hour(&day, hour);
-                light.extend((direct > 0.0 && sun.y > 0.0).then_some((sun, direct / 1000.0)));
+                suns.extend((direct > 0.0 && sun.y > 0.0).then_some((sun, direct / 1000.0)));
                 if diffuse > 0.0 {
                     sky.add(&PerezSky::new(sun, direct, diffuse, passed as f64 / day_count as f64), diffuse / 1000.0);
                 }
             }
         }
-        light.extend(dome::directions().map(|direction| (direction, sky.radiance(direction) * dome::SOLID_ANGLE)));
-        Ok(Weather { name: file.name.clone(), place, light, beams: Mutex::default() })
+        let diffuse = file.hours.iter().map(|[_, diffuse]| diffuse / 1000.0).sum();
+        Ok(Weather { name: file.name.clone(), place, suns, sky, diffuse, beams: Mutex::default() })
     }
 
     /// That of its station.
@@ -67,18 +70,20 @@ impl Weather {
 
     /// As a measure of the work for one point.
     pub fn ray_count(&self) -> usize {
-        self.light.len()
+        self.suns.len() + Dome::Coarse.direction_count() as usize
     }
 
-    /// Turned to the north of a plan.
-    pub(crate) fn beams(&self, plan: Option<Place>) -> Arc<Beams> {
+    /// Its suns and its sky, each turned to the north of a plan.
+    pub(crate) fn beams(&self, plan: Option<Place>, dome: Dome) -> Arc<[Beams; 2]> {
         let steps = (plan.map_or(0.0, |place| place.north % TAU) / NORTH_STEP).round();
         let mut known = self.beams.lock();
         if known.len() > MOST_TURNS_KEPT {
             known.clear();
         }
-        let turned = |&(to, amount): &(DVec3, f64)| (in_world(dvec2(to.x, -to.z), to.y, steps * NORTH_STEP), amount);
-        known.entry(steps as i64).or_insert_with(|| Beams::new(self.light.iter().map(turned)).into()).clone()
+        let turned = |(to, amount): (DVec3, f64)| (in_world(dvec2(to.x, -to.z), to.y, steps * NORTH_STEP), amount);
+        let (suns, sky) = (self.suns.iter().copied(), dome.lit_by(|direction| self.sky.radiance(direction)));
+        let beams = || [Beams::new(suns.map(turned)), Beams::new(sky.map(turned))].into();
+        known.entry((steps as i64, dome)).or_insert_with(beams).clone()
     }
 }
 

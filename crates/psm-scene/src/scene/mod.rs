@@ -1,6 +1,7 @@
 //! A frozen view of a model and its neighbours, and all that can be asked of it.
 
 mod cover;
+mod facets;
 mod index;
 mod obstacle;
 mod sunlight;

@@ -3,20 +3,17 @@
 use std::sync::OnceLock;
 
 use glam::DVec3;
-use psm_geometry::memory::{self, Need};
-use psm_geometry::{Bounds, Frame, Measures, Shape};
+use psm_geometry::{Bounds, Frame, Measures};
 use psm_model::{Kind, PlainBox};
 
+use super::facets::Facets;
 use super::index::{Member, Space};
 use super::town::Town;
-use crate::face::{CLEARANCE, Triangle, box_side, triangulate};
-use crate::tracer::{Bvh, Fan, Packet, Primitive, ShearedRay};
+use crate::face::{CLEARANCE, Triangle, box_side};
+use crate::tracer::{Bvh, Fan, Packet, ShearedRay};
 
 /// Rays pass through what is at least so transparent.
 const CLEAR: f32 = 0.5;
-/// Fewer triangles are quicker to try than to search.
-const MOST_WITHOUT_BVH: usize = 48;
-const BYTES_PER_TRIANGLE: usize = 100;
 const SIDES: [DVec3; 6] = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z];
 
 pub(super) struct Obstacle {
@@ -30,13 +27,6 @@ pub(super) struct Obstacle {
 pub(super) struct Hit {
     pub distance: f64,
     pub leaves_solid: bool,
-}
-
-struct Facets {
-    points: Vec<DVec3>,
-    triangles: Vec<[u32; 3]>,
-    bounds: Bounds,
-    bvh: Option<Bvh>,
 }
 
 enum Surface<'t> {
@@ -85,14 +75,18 @@ impl Obstacle {
         visit: &mut dyn FnMut(Triangle),
         search: impl FnOnce(&Bvh, &mut dyn FnMut(usize)),
     ) {
-        match self.surface(town, space) {
-            Surface::Box(frame, size) => {
-                for [a, b, c, d] in SIDES.map(|normal| box_side(&frame, size, normal)) {
-                    [[a, b, c], [a, c, d]].into_iter().for_each(&mut *visit);
-                }
+        let mut halves = |[a, b, c, d]: [DVec3; 4]| {
+            visit([a, b, c]);
+            if d != c {
+                visit([a, c, d]);
             }
-            Surface::Facets(facets @ Facets { bvh: Some(bvh), .. }) => search(bvh, &mut |at| visit(facets.corners(at))),
-            Surface::Facets(facets) => (0..facets.triangles.len()).for_each(|at| visit(facets.corners(at))),
+        };
+        match self.surface(town, space) {
+            Surface::Box(frame, size) => SIDES.into_iter().for_each(|normal| halves(box_side(&frame, size, normal))),
+            Surface::Facets(facets @ Facets { bvh: Some(bvh), .. }) => {
+                search(bvh, &mut |at| halves(facets.corners(at)))
+            }
+            Surface::Facets(facets) => (0..facets.len()).for_each(|at| halves(facets.corners(at))),
         }
     }
 
@@ -131,13 +125,17 @@ impl Obstacle {
             -1.0
         };
         let mut stopped = |at: usize, rays: u64| {
-            stopped_by_polygon(facets.corners(at).map(|corner| corner - from), ignored_side, packet.fan, rays)
+            let side = facets.depth_behind(at, from);
+            if side == 0.0 || side * ignored_side > 0.0 {
+                return 0;
+            }
+            stopped_by_polygon(facets.corners(at).map(|corner| corner - from), side, packet.fan, rays)
         };
         let mut open = rays;
         match &facets.bvh {
             Some(bvh) => open = bvh.traverse_fan(packet, rays, &mut stopped),
             None => {
-                _ = (0..facets.triangles.len()).any(|at| {
+                _ = (0..facets.len()).any(|at| {
                     open &= !stopped(at, open);
                     open == 0
                 })
@@ -159,38 +157,16 @@ fn stopped_by_box(frame: &Frame, size: DVec3, from: DVec3, fan: &Fan, rays: u64)
     }
     seen.fold(0, |stopped, axis| {
         let side = box_side(&relative, size, DVec3::AXES[axis] * local[axis].signum());
-        stopped | stopped_by_polygon(side, 0.0, fan, rays & !stopped)
+        stopped | stopped_by_polygon(side, -1.0, fan, rays & !stopped)
     })
 }
 
 /// A ray from the origin meets a convex polygon if it lies within the planes through its edges. Two polygons get the
 /// very same plane for the edge that they share, so no ray slips between them.
 ///
-/// One that faces away from the origin is ignored if `ignored_side` is positive, and one that faces it if it is negative.
+/// `side` is positive if the origin is behind it, and negative if it is in front.
 #[inline(always)]
-fn stopped_by_polygon<const N: usize>(corners: [DVec3; N], ignored_side: f64, fan: &Fan, rays: u64) -> u64 {
-    let side = corners[0].cross(corners[1]).dot(corners[2]);
-    if side == 0.0 || side * ignored_side > 0.0 {
-        return 0;
-    }
-    let plane = |edge: usize| (corners[edge].cross(corners[(edge + 1) % N]) * side.signum()).as_vec3();
-    fan.between::<N>(std::array::from_fn(plane), rays)
-}
-
-impl Facets {
-    fn new(shape: &Shape, segments: u32, space: Space) -> Facets {
-        let (points, triangles) = triangulate(shape, segments);
-        drop(memory::reserve(triangles.len(), BYTES_PER_TRIANGLE, Need::Facets));
-        let mut facets = Facets { bounds: Bounds::of_points(points.iter().copied()), points, triangles, bvh: None };
-        if facets.triangles.len() > MOST_WITHOUT_BVH {
-            let primitive = |at| Primitive::new(space.bounds(Bounds::of_points(facets.corners(at))), at);
-            facets.bvh = Some(Bvh::on_this_thread((0..facets.triangles.len()).map(primitive).collect()));
-        }
-        facets
-    }
-
-    #[inline(always)]
-    fn corners(&self, triangle: usize) -> Triangle {
-        self.triangles[triangle].map(|at| self.points[at as usize])
-    }
+fn stopped_by_polygon([a, b, c, d]: [DVec3; 4], side: f64, fan: &Fan, rays: u64) -> u64 {
+    let plane = |from: DVec3, to: DVec3| (from.cross(to) * side.signum()).as_vec3();
+    fan.between([plane(a, b), plane(b, c), plane(c, d), plane(d, a)], rays)
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Scene;
 use crate::face::{Face, Spot};
-use crate::light::{Beams, OVERCAST, Place, Sun, Weather};
+use crate::light::{Beams, Dome, Place, Sun, Weather};
 
 /// Whether light counts for less as it falls more aslant.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,18 +44,21 @@ impl Scene {
 
     /// The light of a CIE overcast sky on a spot, over that on open level ground.
     pub fn sky_component(&self, spot: Spot) -> f64 {
-        // The sum over the directions is not nearer than this to the integral.
-        (self.gather(spot, &OVERCAST, Weighing::Energy) * 1e4).round() / 1e4
+        let share = finely_if_dark(1.0, |dome| self.gather(spot, dome.overcast(), Weighing::Energy));
+        // So that open ground gives just 1.
+        (share * 1e5).round() / 1e5
     }
 
     /// As a measure of the work of [`Scene::sky_component`].
     pub fn sky_ray_count() -> usize {
-        OVERCAST.len()
+        Dome::Coarse.direction_count() as usize
     }
 
     /// A year's direct and diffuse radiation on a spot, in kWh/m². Of the plan's place, only its north counts.
     pub fn irradiation(&self, spot: Spot, weather: &Weather, plan: Option<Place>) -> f64 {
-        self.gather(spot, &weather.beams(plan), Weighing::Energy)
+        let direct = self.gather(spot, &weather.beams(plan, Dome::Coarse)[0], Weighing::Energy);
+        direct
+            + finely_if_dark(weather.diffuse, |dome| self.gather(spot, &weather.beams(plan, dome)[1], Weighing::Energy))
     }
 
     /// As [`Scene::sun_hours`], with each ray traced alone. It is the plain way that tests and benchmarks compare with.
@@ -86,4 +89,9 @@ impl Scene {
         }
         sum
     }
+}
+
+fn finely_if_dark(in_the_open: f64, measure: impl Fn(Dome) -> f64) -> f64 {
+    let coarse = measure(Dome::Coarse);
+    if 0.0 < coarse && coarse < Dome::DARK * in_the_open { measure(Dome::Fine) } else { coarse }
 }

@@ -98,11 +98,10 @@ impl Fan {
 
     /// Those of the rays that lie on the positive side of all these planes through their origin.
     #[inline]
-    pub fn between<const N: usize>(&self, planes: [Vec3; N], rays: u64) -> u64 {
-        let planes = planes.map(splat);
+    pub fn between(&self, [a, b, c, d]: [Vec3; 4], rays: u64) -> u64 {
+        let (a, b, c, d) = (splat(a), splat(b), splat(c), splat(d));
         self.those_of(rays, |group| {
-            let least = planes[1..].iter().fold(dot(group, &planes[0]), |least, plane| least.min(dot(group, plane)));
-            least.cmpge(Vec4::ZERO).bitmask()
+            dot(group, &a).min(dot(group, &b)).min(dot(group, &c).min(dot(group, &d))).cmpge(Vec4::ZERO).bitmask()
         })
     }
 
@@ -122,7 +121,7 @@ fn for_each_group(rays: u64, visit: impl FnMut(usize)) {
 
 #[inline(always)]
 fn splat(vector: Vec3) -> [Vec4; 3] {
-    vector.to_array().map(Vec4::splat)
+    [Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)]
 }
 
 #[inline(always)]
