@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use psm_eval::RunOptions;
-use psm_lang::{Cut, Engine, Merge, Options, Output, OutputOptions, SiteUnits, View};
+use psm_lang::{Cut, Engine, Merge, NamedCrs, Options, Output, OutputOptions, SiteUnits, View};
 use psm_view::Overrides;
 
 use crate::console::DiagnosticStyle;
@@ -181,15 +181,18 @@ pub struct Common {
     #[arg(short, long)]
     pub quiet: bool,
 
-    /// Run on each polygon of a GeoJSON or DXF file
+    /// Run on each polygon of a .geojson .gpkg .shp .zip .kml .kmz or .dxf file
     #[arg(long, value_name = "FILE", help_heading = "Sites")]
     pub site: Option<PathBuf>,
     /// Only the feature with this id, or at this position from 0
     #[arg(long, value_name = "ID", requires = "site", help_heading = "Sites", allow_negative_numbers = true)]
     pub feature: Option<String>,
-    /// Every outline on this layer of a DXF file; repeat it for several
+    /// The layer of the site file to read; repeat it for several
     #[arg(long, value_name = "NAME", requires = "site", help_heading = "Sites")]
     pub layer: Vec<String>,
+    /// The coordinate system of files that name none, such as EPSG:3879
+    #[arg(long, value_name = "CODE", help_heading = "Sites")]
+    pub crs: Option<NamedCrs>,
     /// The unit of a site file that does not say: m, mm or ft
     #[arg(long, value_name = "UNIT", value_parser = values::site_units, help_heading = "Sites")]
     pub site_units: Option<SiteUnits>,
@@ -245,7 +248,7 @@ impl Common {
 
     /// Without the params and the seed, which each command treats in its own way.
     pub fn options(&self) -> Options {
-        let options = Options::new().site_units(self.site_units).force_units(self.force_units);
+        let options = Options::new().site_units(self.site_units).force_units(self.force_units).crs(self.crs.clone());
         let options = options.segments(self.segments).max_shapes(self.max_shapes).max_steps(self.max_steps);
         let options = self.site.iter().fold(options, Options::site);
         let options = self.feature.iter().fold(options, Options::feature);

@@ -31,6 +31,7 @@ mod host;
 mod imports;
 mod index;
 mod load;
+mod loaded_file;
 mod machine;
 mod messages;
 mod options;

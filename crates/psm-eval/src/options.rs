@@ -44,7 +44,7 @@ impl Default for RunOptions {
 /// A file whose polygons are run on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SiteSource {
-    /// GeoJSON or DXF.
+    /// In any format that [`psm_import::read_sites`] reads.
     pub path: PathBuf,
     /// Only the feature with this id, or at this position.
     pub feature: Option<String>,

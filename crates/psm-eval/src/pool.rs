@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::OnceLock;
-use std::thread;
+use std::{io, panic, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -45,6 +45,23 @@ pub fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         return work();
     }
     POOL.get_or_init(|| Pool::new(*THREADS.get_or_init(|| 0))).install(work)
+}
+
+/// Runs `work` apart from the run, with as many threads, while this one sleeps.
+///
+/// It is for work that other threads of the run may block on. A thread that waits for parallel work takes up other
+/// tasks meanwhile, and one of those could block on the very work that it has put aside.
+pub(crate) fn on_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    const STACK: usize = 8 << 20;
+    let threads = rayon::current_num_threads();
+    if threads == 1 {
+        return Ok(work());
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build().map_err(io::Error::other)?;
+    thread::scope(|scope| {
+        let outsider = thread::Builder::new().spawn_scoped(scope, || pool.install(work))?;
+        Ok(outsider.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    })
 }
 
 /// Under a cap on memory there may be no room for so many stacks. Those of a smaller pool leave some for the model.

@@ -10,13 +10,15 @@ use psm_geometry::Mesh;
 use psm_import::picture::Survey;
 use psm_import::{Brightness, Cache, Georeference, SiteOptions, SiteReader, Sites, Table};
 use psm_model::{AttributeValue, Files, Skin};
-use psm_syntax::{FileId, Sources};
+use psm_syntax::{Diagnostic, FileId, Sources};
 use rustc_hash::FxHashMap;
 
 use crate::failure::{Failure, Result};
 use crate::file_patterns::matching;
 use crate::imports::{folder_of, read_text, unreadable};
+use crate::loaded_file::{LoadedFile, unusable};
 use crate::options::RunOptions;
+use crate::pool::on_own_threads;
 
 const LARGEST_PICTURE: u64 = 1 << 30;
 
@@ -31,7 +33,9 @@ pub struct Picture {
     pub survey: Survey,
 }
 
-type ByPath<T> = Mutex<FxHashMap<PathBuf, Arc<T>>>;
+/// What a file has given, or `None` if it is not there. Whoever comes while it is being read waits.
+type Slot<T> = OnceLock<Option<std::result::Result<Arc<T>, Diagnostic>>>;
+type ByPath<T> = Mutex<FxHashMap<PathBuf, Arc<Slot<T>>>>;
 
 /// How a run comes by its files. Start from [`Environment::new`], and set its fields.
 #[derive(Clone)]
@@ -41,7 +45,7 @@ pub struct Environment<'a> {
     pub files: &'a dyn Files,
     /// What earlier runs have made of them.
     pub cache: &'a Cache,
-    /// It reads the site file, and its unit also holds for the files that the program loads.
+    /// It reads the site file, and its unit and coordinate system also hold for the files that the program loads.
     pub site_reader: SiteReader,
     /// With these, the site file is not read.
     pub sites: Option<&'a Sites>,
@@ -67,12 +71,12 @@ pub struct Resources<'a> {
     tables: ByPath<Table>,
     brightnesses: ByPath<Brightness>,
     /// By the pattern, from its folder.
-    listings: ByPath<Vec<String>>,
+    listings: Mutex<FxHashMap<PathBuf, Arc<Vec<String>>>>,
     skins: ByPath<Skin>,
     /// A [`ByPath`] for each type that [`Resources::content`] was asked for.
     contents: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     /// For each choice of layers.
-    sites: Mutex<FxHashMap<Vec<String>, Arc<ByPath<Sites>>>>,
+    features: Mutex<FxHashMap<Vec<String>, Arc<ByPath<LoadedFile>>>>,
     site_reader: &'a SiteReader,
 }
 
@@ -94,10 +98,10 @@ impl<'a> Resources<'a> {
             models: ByPath::default(),
             tables: ByPath::default(),
             brightnesses: ByPath::default(),
-            listings: ByPath::default(),
+            listings: Mutex::default(),
             skins: ByPath::default(),
             contents: Mutex::default(),
-            sites: Mutex::default(),
+            features: Mutex::default(),
             site_reader: &environment.site_reader,
         }
     }
@@ -126,24 +130,27 @@ impl<'a> Resources<'a> {
     }
 
     pub fn model(&self, name: &FileName) -> Result<Arc<Mesh>> {
-        self.find(&self.models, name, |path| separated(self.cache.model(self.files, path), path))
+        self.find(&self.models, name, |path| separated(on_own_threads(|| self.cache.model(self.files, path))?, path))
     }
 
     pub fn skin(&self, name: &FileName) -> Result<Arc<Skin>> {
-        self.find(&self.skins, name, |path| separated(self.cache.skin(self.files, path), path))
+        self.find(&self.skins, name, |path| separated(on_own_threads(|| self.cache.skin(self.files, path))?, path))
     }
 
-    pub fn sites(&self, name: &FileName, layers: Vec<String>, options: &RunOptions) -> Result<Arc<Sites>> {
-        let read_so_far = self.sites.lock().entry(layers.clone()).or_default().clone();
+    pub fn features(&self, name: &FileName, layers: Vec<String>, options: &RunOptions) -> Result<Arc<LoadedFile>> {
+        let read_so_far = self.features.lock().entry(layers.clone()).or_default().clone();
         let mut reader = self.site_reader.clone();
         reader.layers = layers;
-        let sites = self.find(&read_so_far, name, |path| {
-            let (units, georeference) = (options.site_units, self.georeference.get());
-            let options = SiteOptions { feature: None, units, segments: options.segments, georeference };
-            separated(self.cache.sites(&reader, self.files, path, options), path)
-        })?;
-        self.georeference.get_or_init(|| sites.georeference.clone());
-        Ok(sites)
+        self.find(&read_so_far, name, |path| {
+            let how = SiteOptions {
+                feature: None,
+                units: options.site_units,
+                segments: options.segments,
+                georeference: None,
+            };
+            let file = self.cache.feature_file(&reader, self.files, path, how);
+            separated(file.map(|file| LoadedFile::new(path, file).into()), path)
+        })
     }
 
     /// What `read` makes of a file. It is called once for each file and type.
@@ -155,7 +162,7 @@ impl<'a> Resources<'a> {
         let fresh = || Arc::new(ByPath::<T>::default()) as _;
         let read_so_far = self.contents.lock().entry(TypeId::of::<T>()).or_insert_with(fresh).clone();
         let read_so_far = read_so_far.downcast_ref().expect("it is kept under its type");
-        self.find(read_so_far, name, |path| separated(read(self.files, path).map(Arc::new), path))
+        self.find(read_so_far, name, |path| separated(on_own_threads(|| read(self.files, path))?.map(Arc::new), path))
     }
 
     pub fn table(&self, name: &FileName) -> Result<Arc<Table>> {
@@ -165,8 +172,8 @@ impl<'a> Resources<'a> {
     /// Says where one of the tables that have been read has this text.
     pub fn cell_with(&self, text: &str) -> Option<String> {
         let tables = self.tables.lock();
-        let (path, (line, heading)) =
-            tables.iter().filter_map(|(path, table)| Some((path, table.find(text)?))).min()?;
+        let read = tables.iter().filter_map(|(path, slot)| Some((path, slot.get()?.as_ref()?.as_ref().ok()?)));
+        let (path, (line, heading)) = read.filter_map(|(path, table)| Some((path, table.find(text)?))).min()?;
         Some(format!("line {line} of {} has this in the column `{heading}`", path.display()))
     }
 
@@ -191,6 +198,7 @@ impl<'a> Resources<'a> {
     }
 
     /// `read` fails on the outside if the file cannot be had, and on the inside if its content is wrong.
+    /// Other threads block until it is done, so it must do any parallel work [`on_own_threads`].
     fn find<T>(
         &self,
         read_so_far: &ByPath<T>,
@@ -200,17 +208,14 @@ impl<'a> Resources<'a> {
         let relative = name.name.replace('\\', "/");
         let paths: Vec<_> = name.folders.iter().map(|folder| folder.join(&relative)).collect();
         for path in &paths {
-            if let Some(known) = read_so_far.lock().get(path) {
-                return Ok(known.clone());
-            }
-            // No lock is held while reading, which may wait for other threads.
-            match read(path) {
-                Ok(content) => {
-                    let content = content?;
-                    return Ok(read_so_far.lock().entry(path.clone()).or_insert(content).clone());
-                }
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                Err(error) => return Err(unreadable(self.files, path, &error, None).into()),
+            let slot = read_so_far.lock().entry(path.clone()).or_default().clone();
+            let found = slot.get_or_init(|| match read(path) {
+                Ok(content) => Some(content.map_err(|failure| failure.0.diagnostic)),
+                Err(error) if error.kind() == ErrorKind::NotFound => None,
+                Err(error) => Some(Err(unreadable(self.files, path, &error, None))),
+            });
+            if let Some(found) = found {
+                return found.clone().map_err(Failure::from);
             }
         }
         let mut missing = unreadable(self.files, &paths[0], &ErrorKind::NotFound.into(), None);
@@ -238,7 +243,7 @@ fn separated<T>(result: psm_import::Result<T>, path: &Path) -> io::Result<Result
     match result {
         Ok(content) => Ok(Ok(content)),
         Err(psm_import::Error::Io(error)) => Err(error),
-        Err(error) => Ok(Err(Failure::new(format!("cannot use {}: {error}", path.display())))),
+        Err(error) => Ok(Err(unusable(path, &error))),
     }
 }
 

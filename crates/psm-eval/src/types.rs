@@ -77,6 +77,7 @@ impl Type {
     pub const SHAPE: Type = Type::of(Base::Shape);
     pub const SIZE: Type = Type::of(Base::Size);
     pub const METHOD: Type = Type::of(Base::Method);
+    pub const CURVE: Type = Type::of(Base::Curve);
     pub const ROW: Type = Type::of(Base::Row);
     pub const ANY: Type = Type::of(Base::Any);
     pub const VOID: Type = Type::of(Base::Void);

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::data_file::read_data_file;
 use crate::fingerprint::{Fingerprints, Recorder, fingerprint};
 use crate::models::{read_model, read_skin};
-use crate::sites::{SiteOptions, SiteReader, SiteUnits, Sites};
+use crate::sites::{FeatureFile, SiteOptions, SiteReader, SiteUnits, Sites};
 
 /// Of each kind. A sweep over many files must not keep them all.
 const MOST_ENTRIES: usize = 8;
@@ -22,6 +22,7 @@ pub struct Cache {
     models: Recent<PathBuf, Mesh>,
     skins: Recent<PathBuf, Skin>,
     sites: Recent<SiteKey, Sites>,
+    feature_files: Recent<SiteKey, FeatureFile>,
 }
 
 /// The path, the reader, the feature, the units and the segments.
@@ -46,6 +47,18 @@ impl Cache {
             return read(files).map(Arc::new);
         }
         self.sites.get((path.into(), reader.clone(), feature.map(String::from), units, segments), files, read)
+    }
+
+    /// All that a site file holds. It is not yet placed, so `how.feature` and `how.georeference` do not count.
+    pub fn feature_file(
+        &self,
+        reader: &SiteReader,
+        files: &dyn Files,
+        path: &Path,
+        how: SiteOptions,
+    ) -> Result<Arc<FeatureFile>> {
+        let key = (path.into(), reader.clone(), None, how.units, how.segments);
+        self.feature_files.get(key, files, |files| FeatureFile::read(reader, files, path, how))
     }
 }
 

@@ -7,7 +7,7 @@ use psm_model::Files;
 
 use crate::{Error, Result};
 
-const LARGEST_FILE: u64 = 1 << 30;
+pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 
 pub(crate) fn read_data_file(files: &dyn Files, path: &Path) -> Result<Vec<u8>> {
     files.read(path, LARGEST_FILE).map_err(|error| match error.kind() {

@@ -1,6 +1,6 @@
 //! The files that psm reads, other than its own source. Bytes come through [`psm_model::Files`], never from the disk.
 //!
-//! - `sites` reads GeoJSON and DXF into polygons in plan metres. Its [`Georeference`] is the way back for writers.
+//! - `sites` reads GIS and CAD files into plan metres. Its [`Georeference`] is the way back for writers.
 //! - `crs` knows coordinate reference systems, for `sites`.
 //! - `models` reads OBJ, STL and glTF into one mesh, with their looks if those are wanted.
 //! - [`picture`] reads PNG and JPEG.
@@ -29,6 +29,7 @@ pub use figures::parse_number;
 pub use fingerprint::{Fingerprints, Recorder, fingerprint};
 pub use models::read_model;
 pub use sites::{
-    CadMap, FileMap, Georeference, MapGrid, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites,
+    CadMap, FeatureFile, FeatureKind, FileMap, Geometry, Georeference, MapGrid, NamedCrs, Overlay, PlacedFeature,
+    PlacedFeatures, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites,
 };
 pub use table::Table;

@@ -60,7 +60,7 @@ pub use program::Program;
 pub use psm_draw::{Cut, Merge, View};
 pub use psm_eval::{Host, ParamState};
 pub use psm_geometry::Axis;
-pub use psm_import::SiteUnits;
+pub use psm_import::{NamedCrs, SiteUnits};
 pub use psm_syntax::{Diagnostic, Severity, Sources, Span};
 pub use transcript::Transcript;
 pub use value::Value;

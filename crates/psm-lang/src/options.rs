@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use psm_eval::{RunOptions, SiteSource};
-use psm_import::{SiteReader, SiteUnits, Sites};
+use psm_import::{NamedCrs, SiteReader, SiteUnits, Sites};
 
 use crate::messages::{Error, ErrorKind};
 use crate::value::Value;
@@ -46,7 +46,7 @@ impl Feature {
     }
 
     /// The options that it was found with, for a run on it alone. That run does not read the file again, unless its
-    /// layers, units or segments are changed.
+    /// layers, units, coordinate system or segments are changed.
     pub fn options(&self) -> Options {
         self.options.clone()
     }
@@ -81,7 +81,7 @@ impl Options {
         self
     }
 
-    /// Runs on each polygon of a GeoJSON or DXF file.
+    /// Runs on each polygon of a GeoJSON, GeoPackage, Shapefile, KML or DXF file, which may be zipped.
     pub fn site(self, path: impl Into<PathBuf>) -> Options {
         Options { site: Some(path.into()), sites: None, ..self }
     }
@@ -91,7 +91,7 @@ impl Options {
         Options { feature: Some(id.into()), sites: None, ..self }
     }
 
-    /// Adds a layer of the DXF file. Every outline on these layers is a site, and nothing else.
+    /// Adds a layer of the site file. Every outline on these layers is a site, and nothing else.
     pub fn layer(mut self, name: impl Into<String>) -> Options {
         self.site_reader.layers.push(name.into());
         Options { sites: None, ..self }
@@ -106,6 +106,12 @@ impl Options {
     /// The unit of a site file, whatever it says.
     pub fn force_units(mut self, units: impl Into<Option<SiteUnits>>) -> Options {
         self.site_reader.forced_units = units.into();
+        Options { sites: None, ..self }
+    }
+
+    /// The coordinate system of the files that name none: the site file, and those that the program loads.
+    pub fn crs(mut self, crs: impl Into<Option<NamedCrs>>) -> Options {
+        self.site_reader.crs = crs.into();
         Options { sites: None, ..self }
     }
 

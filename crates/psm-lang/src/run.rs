@@ -50,7 +50,9 @@ impl Program {
         let read = || site.read(&files, &run, |files, path, how| options.site_reader.features(files, path, how));
         let unusable = |error| ErrorKind::Run.with(Messages::new(vec![error], self.sources()));
         let read = self.0.shared.install(read).map_err(unusable)?;
-        let fingerprint = files.into_fingerprints().remove(&site.path).flatten().unwrap_or_default();
+        // A Shapefile is several files. Turning the bits keeps two of them from cancelling out.
+        let found = files.into_fingerprints().into_values().flatten();
+        let fingerprint = found.fold(0, |all: u64, one| all.rotate_left(1) ^ one);
         Ok(read.into_iter().map(|(name, sites)| Feature::new(name, sites, options, fingerprint)).collect())
     }
 

@@ -25,6 +25,7 @@ fn quantity_options(common: &Common) -> Vec<(&'static str, String)> {
     vec![
         ("segments", listed([common.segments])),
         ("feature", listed(&common.feature)),
+        ("crs", listed(common.crs.as_ref().map(ToString::to_string))),
         ("site-units", listed(common.site_units.map(unit_name))),
         ("force-units", listed(common.force_units.map(unit_name))),
         ("layer", listed(common.layer.iter().map(|layer| layer.to_lowercase()))),

@@ -18,6 +18,7 @@ pub fn command(file: &Path, options: &Common, overrides: &Overrides) -> String {
     add("--site", options.site.as_ref().map(|site| site.display().to_string()));
     add("--feature", options.feature.clone());
     options.layer.iter().for_each(|layer| add("--layer", Some(layer.clone())));
+    add("--crs", options.crs.as_ref().map(ToString::to_string));
     add("--site-units", options.site_units.map(|units| unit_name(units).into()));
     add("--force-units", options.force_units.map(|units| unit_name(units).into()));
     add("--select", options.select.clone());

@@ -1,34 +1,115 @@
 //! The features of GIS and CAD files.
 
+use glam::{DVec2, DVec3, dvec3};
+use psm_geometry::{Curve, Frame, Mesh, MeshKind, Shape, Tags};
+use psm_import::{FeatureKind, Geometry, PlacedFeature};
 use psm_syntax::Diagnostic;
 
 use super::declare::{Accepts, FromValue, InOrder, NewArray, builtins, psm_type};
 use crate::failure::{Failure, Result};
 use crate::types::Type;
-use crate::value::{FreeShape, Value};
+use crate::value::{FeatureLine, FreeShape, ShapeRef, Value};
 
 builtins!(
-    /// The polygons of a GeoJSON or DXF file as level sheets, with their attributes, in the projection of `--site`.
-    /// With `layer`, every outline on those layers of a DXF file.
+    /// The polygons of a GeoJSON, GeoPackage, Shapefile, KML or DXF file as level sheets, with their attributes, in the
+    /// projection of `--site`. `layer` chooses among its layers. With `within`, only the features that touch or overlap
+    /// the plan of that shape, each whole.
     #[example(r#"load("plots.geojson")[0].area() => 600"#)]
-    fn load(context: &mut InOrder, file: &str, layer: Option<Layers>) -> Result<NewArray<FreeShape>> {
-        let sites = context.read_sites(file, layer.map(|layers| layers.0).unwrap_or_default())?;
-        let (mut shapes, mut faults) = (Vec::new(), sites.warnings.clone());
-        for site in &sites.sites {
-            match context.feature_sheet(site) {
-                Ok(shape) => shapes.push(shape),
-                Err(failure) => {
-                    faults.push(format!("feature {} is left out: {}", site.name, failure.0.diagnostic.message))
-                }
-            }
-        }
-        if !faults.is_empty() {
-            context.warn(|| Diagnostic::warning(None, format!("{file}: {}", faults[..faults.len().min(5)].join("; "))));
-        }
-        context.spend(shapes.len())?;
-        Ok(NewArray::of(shapes))
+    fn load(
+        context: &mut InOrder,
+        file: &str,
+        layer: Option<Layers>,
+        within: Option<&ShapeRef>,
+    ) -> Result<NewArray<FreeShape>> {
+        features(context, file, FeatureKind::Polygon, layer, within, shape_of)
+    }
+
+    /// The lines of such a file as curves at height 0. Their attributes are read as those of a shape are.
+    #[example(r#"loadLines("street.geojson")[0].@name => Mill Lane"#)]
+    fn loadLines(
+        context: &mut InOrder,
+        file: &str,
+        layer: Option<Layers>,
+        within: Option<&ShapeRef>,
+    ) -> Result<NewArray<FeatureLine>> {
+        features(context, file, FeatureKind::Line, layer, within, curve_of)
+    }
+
+    /// The points of such a file as vertices at height 0, with their attributes. In a DXF file, each block is one too.
+    #[example(r#"loadPoints("street.geojson").sum(@crown) => 10"#)]
+    fn loadPoints(
+        context: &mut InOrder,
+        file: &str,
+        layer: Option<Layers>,
+        within: Option<&ShapeRef>,
+    ) -> Result<NewArray<FreeShape>> {
+        features(context, file, FeatureKind::Point, layer, within, shape_of)
     }
 );
+
+/// A member of the array, or why a feature gives none.
+type Made<Member> = std::result::Result<Member, String>;
+
+fn features<Member: Into<Value>>(
+    context: &mut InOrder,
+    file: &str,
+    kind: FeatureKind,
+    layer: Option<Layers>,
+    within: Option<&ShapeRef>,
+    member_of: fn(&mut InOrder, &PlacedFeature) -> Made<Member>,
+) -> Result<NewArray<Member>> {
+    let area = within.map(|shape| context.geometry(shape).plan_polygons(context.segments()));
+    if area.as_ref().is_some_and(Vec::is_empty) {
+        return Err(
+            Failure::new("the shape of `within` covers nothing in plan").hint("give it a level sheet or a solid")
+        );
+    }
+    let found = context.read_features(file, kind, layer.map(|layers| layers.0).unwrap_or_default(), area.as_deref())?;
+    let (mut members, mut faults) = (Vec::new(), found.warnings.clone());
+    for feature in &found.features {
+        match member_of(context, feature) {
+            Ok(member) => members.push(member),
+            Err(fault) => faults.push(format!("feature {} is left out: {fault}", feature.name)),
+        }
+    }
+    if !faults.is_empty() {
+        context.warn(|| Diagnostic::warning(None, format!("{file}: {}", faults[..faults.len().min(5)].join("; "))));
+    }
+    context.spend(members.len())?;
+    Ok(NewArray::of(members))
+}
+
+fn shape_of(context: &mut InOrder, feature: &PlacedFeature) -> Made<FreeShape> {
+    let shape = match feature.geometry.as_ref()? {
+        Geometry::Polygon(polygon) => Shape::from_plan(std::slice::from_ref(polygon), 0.0, 0.0, |_| Tags::NONE),
+        Geometry::Point(point) => Shape::from_mesh(
+            Frame::WORLD,
+            Mesh { kind: MeshKind::Vertices, points: vec![in_world(point)], ..Mesh::default() },
+        ),
+        Geometry::Line(_) => unreachable!("lines become curves"),
+    };
+    Ok(FreeShape { style: context.feature_style(&feature.attributes), ..FreeShape::new(shape) })
+}
+
+fn curve_of(_: &mut InOrder, feature: &PlacedFeature) -> Made<FeatureLine> {
+    let Geometry::Line(points) = feature.geometry.as_ref()? else { unreachable!("only lines were asked for") };
+    let is_closed = matches!(points[..], [first, _, _, .., last] if first == last);
+    let curve =
+        Curve::polyline(&Vec::from_iter(points.iter().map(in_world)), is_closed).map_err(|error| error.message)?;
+    Ok(FeatureLine { curve, attributes: feature.attributes.clone() })
+}
+
+fn in_world(plan: &DVec2) -> DVec3 {
+    dvec3(plan.x, 0.0, 0.0 - plan.y)
+}
+
+psm_type!(FeatureLine => Accepts::one_of(&[Type::CURVE]));
+
+impl From<FeatureLine> for Value {
+    fn from(line: FeatureLine) -> Value {
+        Value::of_object(line)
+    }
+}
 
 /// At least one.
 struct Layers(Vec<String>);

@@ -148,10 +148,10 @@ impl<'m> Checker<'m> {
         let (within, is_bare) = (self.context.within, shape.is_none());
         let shape: Option<Box<Expr>> = match shape {
             Some(written) => Some(match self.value(written) {
-                row if row.ty == Type::ROW => row.expr.into(),
+                other if matches!(other.ty, Type::ROW | Type::CURVE) => other.expr.into(),
                 shape => self.coerce(shape, Type::SHAPE, written.span).only_read().into(),
             }),
-            None => matches!(within.member, Some(Type::SHAPE | Type::ROW)).then(|| Expr::Member.into()),
+            None => matches!(within.member, Some(Type::SHAPE | Type::ROW | Type::CURVE)).then(|| Expr::Member.into()),
         };
         if within.member == Some(Type::SHAPE) {
             let owner = match shape.as_deref() {

@@ -8,7 +8,7 @@ use super::ir::{Arithmetic, Expr, Slot, Target};
 use super::{Frame, Here, Machine, geometry};
 use crate::failure::{Cause, Failure, Located, Result, counted, listed};
 use crate::types::Type;
-use crate::value::{LONGEST, Row, ShapeRef, Value, choice, integer, reserve_arrays, too_long};
+use crate::value::{LONGEST, Row, ShapeRef, Value, choice, curve_attribute, integer, reserve_arrays, too_long};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -164,6 +164,9 @@ impl<'a> Machine<'a> {
                 let shape = shape.as_ref().map(|shape| self.value(shape, here)).transpose()?;
                 if let Some(row) = shape.as_ref().and_then(Value::object::<Row>) {
                     return row.cell(self.model.names.text(*name), *is_optional).at(*span);
+                }
+                if let Some(curve @ Value::Object(_)) = &shape {
+                    return curve_attribute(curve, self.model.names.text(*name), *is_optional).at(*span);
                 }
                 let shape = shape.map_or(ShapeRef::Piece, |shape| shape.shape());
                 self.lint_attribute(&shape, *name, *span, here);

@@ -1,6 +1,7 @@
 //! The values that a program computes with.
 
 mod allocate;
+mod feature_line;
 pub mod integer;
 mod key;
 mod method;
@@ -20,6 +21,7 @@ use psm_model::{AttributeValue, ElementId, NodeId, Place, StyleId, TerminalId};
 use crate::failure::{Failure, Result, listed};
 use crate::types::{Base, Type};
 pub use allocate::{collected, reserve_arrays, reserve_operands, with_capacity};
+pub use feature_line::{FeatureLine, curve_attribute};
 use integer::{Digits, whole};
 pub use key::Key;
 pub use method::{Instance, MethodValue};
@@ -53,6 +55,11 @@ pub trait Object: Any + fmt::Debug + Send + Sync {
     fn base(&self) -> Base;
 
     fn in_words(&self) -> String;
+
+    /// What built-ins take it for, if it only adds to that.
+    fn wrapped(&self) -> Option<&dyn Any> {
+        None
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -149,7 +156,8 @@ impl Value {
     /// Missing if it is anything else.
     #[inline]
     pub fn object<T: Object>(&self) -> Option<&T> {
-        if let Value::Object(object) = self { (&**object as &dyn Any).downcast_ref() } else { None }
+        let Value::Object(object) = self else { return None };
+        (&**object as &dyn Any).downcast_ref().or_else(|| object.wrapped()?.downcast_ref())
     }
 
     /// Looks at the members of an array; anything else is its own only member.

@@ -7,6 +7,7 @@ use super::conversion::Conversion;
 use super::coordinates::Coordinates;
 use super::datum::{self, ShiftQuality};
 use super::projection::{metres_per_degree, nearest_turn};
+use super::wkt::is_wkt;
 
 /// How far from true the scale of a grid may be, in any direction, for its numbers to be taken as lengths.
 const SCALE_TOLERANCE: f64 = 0.01;
@@ -65,13 +66,16 @@ impl Crs {
     }
 }
 
-/// `EPSG:25832`, from that or from a URN, a URL or a bare code.
+/// `EPSG:25832`, from that or from a URN, a URL or a bare code. Well-known text stays as it is.
 pub fn crs_name(member: &Value) -> Option<String> {
     let properties = &member["properties"];
     if let Some(code) = properties["code"].as_u64() {
         return Some(format!("EPSG:{code}"));
     }
     let name = [member, &properties["name"], &properties["href"]].into_iter().find_map(Value::as_str)?;
+    if is_wkt(name) {
+        return Some(name.into());
+    }
     // The first part of a compound system is its plan.
     let plan = name.split([',', '+']).find(|part| part.contains(|letter: char| letter.is_ascii_digit()))?;
     let plan = plan.to_ascii_uppercase();

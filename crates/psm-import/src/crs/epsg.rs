@@ -45,7 +45,9 @@ pub fn named(name: &str) -> Result<Option<Crs>, String> {
     let plan_code = current.as_ref().map_or(code, CrsDef::epsg);
     // GIS programs draw the plate carrée on a sphere, whatever EPSG says.
     let crs = match current.filter(|_| !text.contains("+proj=eqc")) {
-        Some(current) => of_registry(&current, twin.is_some()),
+        Some(current) => {
+            current.base_geographic_crs_epsg().and_then(|base| of_definition(&current, base, twin.is_some()))
+        }
         None if ON_THE_EQUAL_AREA_SPHERE.contains(&code) => {
             of_proj_string(&text.replace("+datum=WGS84", "+a=6371007.181 +b=6371007.181"))
         }
@@ -59,9 +61,10 @@ fn plain(coordinates: Coordinates, unshifted: Conversion, shift_quality: ShiftQu
     Crs { coordinates, unshifted, datum: None, shift_quality, is_polar: false, is_web_mercator: false }
 }
 
-fn of_registry(definition: &CrsDef, runs_south_and_west: bool) -> Option<Crs> {
+/// `base` is the code of its longitude and latitude, or 0.
+pub(super) fn of_definition(definition: &CrsDef, base: u32, runs_south_and_west: bool) -> Option<Crs> {
     use ProjectionMethod::*;
-    let (base, ellipsoid) = (definition.base_geographic_crs_epsg()?, definition.datum().ellipsoid());
+    let ellipsoid = definition.datum().ellipsoid();
     let shift_quality = ShiftQuality::without_shift(ellipsoid.semi_major_axis(), ellipsoid.b());
     let mut crs = plain(Coordinates::DEGREES, Conversion::default(), shift_quality);
     if let Some(grid) = definition.as_projected() {

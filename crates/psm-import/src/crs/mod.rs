@@ -7,3 +7,4 @@ pub mod definition;
 pub mod epsg;
 pub mod projection;
 pub mod units;
+pub mod wkt;

@@ -4,22 +4,49 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use psm_model::AttributeValue;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::crs::wkt;
 use crate::{Error, Result};
 
 const UNCLOSED: &str = "; draw the site as a closed polyline, or as lines whose ends meet";
 
-/// An outer ring and its holes, unchecked.
+/// An outer ring and its holes, unchecked. A line is one open run of points, and a point a run of one.
 pub type Rings = Vec<Vec<DVec2>>;
+
+/// One polygon, line or point of a feature, or why it cannot be read.
+pub type Part = std::result::Result<Rings, String>;
+
+/// What is taken from a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FeatureKind {
+    /// Areas, with their holes.
+    Polygon,
+    /// Open or closed.
+    Line,
+    /// Single places.
+    Point,
+}
+
+impl FeatureKind {
+    /// How many kinds there are. Each, as a number, is less.
+    pub const COUNT: usize = 3;
+
+    pub(super) fn noun(self) -> &'static str {
+        ["polygon", "line", "point"][self as usize]
+    }
+}
 
 #[derive(Default)]
 pub struct Feature {
     /// Any of these selects it, and the first names it.
     pub ids: Vec<String>,
     /// Its polygons, or why they cannot be read.
-    pub parts: Vec<std::result::Result<Rings, String>>,
-    /// The kinds of its other geometry.
+    pub parts: Vec<Part>,
+    pub lines: Vec<Part>,
+    pub points: Vec<Part>,
+    /// The kinds of all its geometry that is no polygon.
     pub others: Vec<String>,
     pub attributes: Vec<(String, AttributeValue)>,
 }
@@ -28,14 +55,64 @@ impl Feature {
     pub fn name(&self, position: usize) -> String {
         self.ids.first().cloned().unwrap_or_else(|| position.to_string())
     }
+
+    pub fn part_name(&self, kind: FeatureKind, (position, part): (usize, usize)) -> String {
+        match self.parts_of(kind).len() {
+            1 => self.name(position),
+            count => format!("{} (part {} of {count})", self.name(position), part + 1),
+        }
+    }
+
+    pub fn parts_of(&self, kind: FeatureKind) -> &[Part] {
+        [&self.parts, &self.lines, &self.points][kind as usize]
+    }
+
+    pub fn add_line(&mut self, points: std::result::Result<Vec<DVec2>, String>) {
+        self.lines.push(points.map(|points| vec![points]));
+        self.others.push("LineString".into());
+    }
+
+    pub fn add_point(&mut self, point: std::result::Result<DVec2, String>) {
+        self.points.push(point.map(|point| vec![vec![point]]));
+        self.others.push("Point".into());
+    }
 }
 
 /// What a file says about its coordinates.
+#[derive(PartialEq)]
 pub enum Stated {
     /// GeoJSON's `crs` member.
     Crs(Option<Value>),
     /// The metres in a unit of a drawing.
     Drawing(Option<f64>),
+    /// Why nothing is known, in a format that has no default.
+    Nothing(String),
+}
+
+impl Stated {
+    /// For a code such as `EPSG:3879`.
+    pub fn named(name: &str) -> Stated {
+        Stated::Crs(Some(crs_named(name)))
+    }
+
+    fn differs_from(&self, other: &Stated) -> bool {
+        self != other && !matches!((self, other), (Stated::Nothing(_), Stated::Nothing(_)))
+    }
+
+    /// `source` is what a message calls the place of the text.
+    pub fn in_wkt(text: &str, source: &str) -> Stated {
+        match (wkt::identify(text), wkt::title(text)) {
+            (Some(name), _) => Stated::named(&name),
+            (None, Some(title)) => Stated::Nothing(format!("{source} has the unknown coordinate system `{title}`")),
+            (None, None) => Stated::Nothing(format!("{source} describes no coordinate system")),
+        }
+    }
+}
+
+/// The `crs` member of a GeoJSON file, as GDAL writes it.
+pub fn crs_named(name: &str) -> Value {
+    let name = name.strip_prefix("EPSG:").map_or(name.into(), |code| format!("urn:ogc:def:crs:EPSG::{code}"));
+    json!({"type": "name", "properties": {"name": name}})
 }
 
 pub struct SiteFile {
@@ -49,6 +126,28 @@ pub struct SiteFile {
 }
 
 impl SiteFile {
+    pub fn new(features: Vec<Feature>, stated: Stated) -> SiteFile {
+        SiteFile { features, others: Vec::new(), may_have_more_outlines: false, stated, warnings: Vec::new() }
+    }
+
+    /// Several layers as one. Each feature gets the attribute `layer` if they `were_named`.
+    pub fn of_layers(layers: Vec<(&str, SiteFile)>, were_named: bool) -> std::result::Result<SiteFile, String> {
+        let mut joined: Option<(&str, SiteFile)> = None;
+        for (name, mut layer) in layers {
+            layer.features.iter_mut().filter(|_| were_named).for_each(|feature| feature.add_fallback("layer", name));
+            match &mut joined {
+                None => joined = Some((name, layer)),
+                Some((first, all)) if all.stated.differs_from(&layer.stated) => {
+                    return Err(format!(
+                        "its layers `{first}` and `{name}` are in different coordinate systems; load each alone"
+                    ));
+                }
+                Some((_, all)) => all.features.append(&mut layer.features),
+            }
+        }
+        Ok(joined.expect("a layer is chosen").1)
+    }
+
     /// The features with this id, else the one at this position; all of them if none is asked for.
     pub fn choose(&self, wanted: Option<&str>) -> Result<Vec<(usize, &Feature)>> {
         let all = self.features.iter().enumerate();

@@ -1,13 +1,11 @@
 //! Reads GeoJSON, and the JSON of ArcGIS, more leniently than their specifications ask.
 
 use glam::{DVec2, dvec2};
-use psm_model::AttributeValue;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::features::{Feature, Rings, SiteFile, Stated};
-use super::mending::LARGEST_LOOP;
-use super::nesting::nest;
-use crate::crs::projection::DEGREE;
+use super::attributes::{add_attribute, id_text};
+use super::features::{Feature, Rings, SiteFile, Stated, crs_named};
+use super::nesting::{largest_loop_in, nest};
 
 pub fn read(bytes: &[u8]) -> Result<SiteFile, String> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
@@ -20,15 +18,14 @@ pub fn read(bytes: &[u8]) -> Result<SiteFile, String> {
         None if root["type"].is_string() || root["rings"].is_array() => vec![feature(&root)],
         None => return Err("it is JSON but not GeoJSON: it has no `type` and no `features`".into()),
     };
-    let stated = Stated::Crs(crs_member(&root));
-    Ok(SiteFile { features, others: Vec::new(), may_have_more_outlines: false, stated, warnings: Vec::new() })
+    Ok(SiteFile::new(features, Stated::Crs(crs_member(&root))))
 }
 
 fn crs_member(root: &Value) -> Option<Value> {
     let member = [&root["crs"], &root["geometry"]["crs"]].into_iter().find(|crs| !crs.is_null());
     member.cloned().or_else(|| {
         let code = ["latestWkid", "wkid"].iter().find_map(|key| root["spatialReference"][key].as_u64())?;
-        Some(json!({"type": "name", "properties": {"name": format!("urn:ogc:def:crs:EPSG::{code}")}}))
+        Some(crs_named(&format!("EPSG:{code}")))
     })
 }
 
@@ -50,14 +47,6 @@ fn feature(value: &Value) -> Feature {
     feature
 }
 
-fn id_text(id: &Value) -> Option<String> {
-    match id {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string().trim_end_matches(".0").into()),
-        _ => None,
-    }
-}
-
 fn add_geometry(geometry: &Value, feature: &mut Feature) {
     let kind = geometry["type"].as_str().unwrap_or("feature without geometry");
     let coordinates = &geometry["coordinates"];
@@ -75,18 +64,48 @@ fn add_geometry(geometry: &Value, feature: &mut Feature) {
         }
         _ if geometry["rings"].is_array() => match rings(&geometry["rings"]) {
             Ok(loose) => {
-                let may_be_degrees = loose.iter().flatten().all(|point| point.abs().max_element() <= 360.0);
-                let largest_loop = LARGEST_LOOP / if may_be_degrees { DEGREE } else { 1.0 };
+                let largest_loop = largest_loop_in(&loose);
                 feature.parts.extend(nest(loose, largest_loop).into_iter().map(|(_, rings)| Ok(rings)));
             }
             Err(fault) => feature.parts.push(Err(fault)),
         },
-        _ => feature.others.push(kind.into()),
+        other => {
+            add_lines_and_points(other, geometry, feature);
+            feature.others.push(kind.into());
+        }
     }
 }
 
+fn add_lines_and_points(kind: &str, geometry: &Value, feature: &mut Feature) {
+    let coordinates = &geometry["coordinates"];
+    let line = |points: &Value| Ok(vec![path(points)?]);
+    let place = |numbers: &Value| Ok(vec![vec![point(numbers)?]]);
+    match kind {
+        _ if coordinates.as_array().is_some_and(Vec::is_empty) => {}
+        "linestring" => feature.lines.push(line(coordinates)),
+        "multilinestring" => feature.lines.extend(each(coordinates).iter().map(line)),
+        "point" => feature.points.push(place(coordinates)),
+        "multipoint" => feature.points.extend(each(coordinates).iter().map(place)),
+        _ if geometry["paths"].is_array() => feature.lines.extend(each(&geometry["paths"]).iter().map(line)),
+        _ if geometry["points"].is_array() => feature.points.extend(each(&geometry["points"]).iter().map(place)),
+        _ if geometry["x"].is_number() => {
+            feature.points.push(place(&[&geometry["x"], &geometry["y"]].map(Value::clone).into()))
+        }
+        _ => {}
+    }
+}
+
+/// The members of a list. Anything else stands for itself, and is refused by what reads it.
+fn each(list: &Value) -> &[Value] {
+    list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice)
+}
+
+fn path(points: &Value) -> Result<Vec<DVec2>, String> {
+    list(points, "points")?.iter().map(point).collect()
+}
+
 fn rings(coordinates: &Value) -> Result<Rings, String> {
-    list(coordinates, "rings")?.iter().map(|ring| list(ring, "points")?.iter().map(point).collect()).collect()
+    list(coordinates, "rings")?.iter().map(path).collect()
 }
 
 fn list<'a>(value: &'a Value, items: &str) -> Result<&'a Vec<Value>, String> {
@@ -103,38 +122,4 @@ fn point(value: &Value) -> Result<DVec2, String> {
 
 fn excerpt(value: &Value) -> String {
     format!("`{:.60}`", value.to_string())
-}
-
-/// The members of an object get dotted names, as in `@roof.angle`. Null is the same as missing.
-fn add_attribute(name: String, value: &Value, attributes: &mut Vec<(String, AttributeValue)>) {
-    match value.as_object() {
-        Some(members) => {
-            members.iter().for_each(|(key, value)| add_attribute(format!("{name}.{key}"), value, attributes))
-        }
-        None => attributes.extend(attribute(value).map(|value| (name, value))),
-    }
-}
-
-fn attribute(value: &Value) -> Option<AttributeValue> {
-    const EXACT_INTEGERS: f64 = (1_u64 << 53) as f64;
-    Some(match value {
-        Value::Null => return None,
-        Value::Bool(truth) => AttributeValue::Boolean(*truth),
-        Value::Number(number) if number.is_f64() || number.as_f64()?.abs() < EXACT_INTEGERS => {
-            AttributeValue::Number(number.as_f64()?)
-        }
-        Value::String(text) => plain_number(text).map_or(AttributeValue::Text(text[..].into()), AttributeValue::Number),
-        Value::Array(items) => AttributeValue::List(items.iter().filter_map(attribute).collect()),
-        Value::Number(_) | Value::Object(_) => AttributeValue::Text(value.to_string().into()),
-    })
-}
-
-/// Codes such as `007`, `12E3` or twenty digits would be spoilt as numbers, and so stay text.
-fn plain_number(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let is_code = whole.len() > 15 || (whole.len() > 1 && whole.starts_with('0'));
-    let is_decimal = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
-    text.parse().ok().filter(|_| is_decimal && !is_code)
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DVec2, dvec2};
 use psm_geometry::planar::extent;
 
-use super::features::Rings;
+use super::features::{FeatureKind, Rings};
 use super::system::System;
+use crate::Result;
 use crate::crs::projection::{Projection, metres_across, nearest_turn};
-use crate::{Error, Result};
 
 /// Sites that span more metres than this share no projection.
 const LARGEST_SPAN: f64 = 50_000.0;
@@ -47,6 +47,10 @@ impl Patch {
     fn distance(&self, degrees: DVec2) -> f64 {
         metres_across((self.middle, nearest_turn(degrees, self.middle))).length()
     }
+
+    pub fn reaches(&self, degrees: DVec2) -> bool {
+        self.distance(degrees) <= REACH
+    }
 }
 
 impl Georeference {
@@ -54,6 +58,7 @@ impl Georeference {
     pub(super) fn new(
         system: System,
         outlines: &[std::result::Result<Rings, String>],
+        kind: FeatureKind,
         warnings: &mut Vec<String>,
     ) -> Result<Georeference> {
         let mut points: Vec<DVec2> = outlines.iter().flatten().flatten().flatten().copied().collect();
@@ -67,30 +72,13 @@ impl Georeference {
         } else if metres_across((min, max)).length() <= LARGEST_SPAN || outlines.len() == 1 {
             Placing::Projected([Patch::new(min.midpoint(max), DVec2::ZERO)?].into())
         } else {
-            warnings.push(
-                "its polygons span more than 50 km, so each is projected about its own middle and they are set side \
-                 by side"
-                    .into(),
-            );
+            warnings.push(format!(
+                "its {}s span more than 50 km, so each is projected about its own middle and they are set side by side",
+                kind.noun()
+            ));
             Placing::Projected(side_by_side(outlines, first)?)
         };
         Ok(Georeference { system, placing })
-    }
-
-    /// This one again, if a file in `system` can be laid over it.
-    pub(super) fn shared_with(&self, system: &System) -> Result<Georeference> {
-        let is_on_globe = system.is_on_globe();
-        if is_on_globe == self.system.is_on_globe() && (is_on_globe || system.shares_grid_with(&self.system)) {
-            return Ok(self.clone());
-        }
-        let [later, first] = [system, &self.system].map(|system| match &system.name {
-            Some(name) => name,
-            None if system.coordinates.is_grid() => "a grid without a name",
-            None => "longitude and latitude",
-        });
-        Err(Error::Content(format!(
-            "it is in {later}, but the site file that was read first is in {first}; save both in one coordinate system"
-        )))
     }
 
     /// A normalised outline in plan metres; `None` if it comes from a later file, as no `site`, and is out of reach.

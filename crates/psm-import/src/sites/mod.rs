@@ -1,14 +1,31 @@
-//! Site outlines from GIS and CAD files.
+//! Polygons, lines and points from GIS and CAD files.
+//!
+//! `formats` picks the reader, and each gives `features` in the file's own coordinates. `system` says what those mean.
+//! The first file of a run sets the `georeference`, and later ones are an `overlay` on it. `placed` is the result.
 
+mod archive;
+mod attributes;
 mod cad_map;
+mod cursor;
 mod dxf;
+mod feature_file;
 mod features;
 mod file_map;
+mod formats;
 mod geojson;
+#[cfg(feature = "geopackage")]
+mod geopackage;
 mod georeference;
+mod kml;
+mod layer_choice;
 mod lines;
 mod mending;
+mod named_crs;
 mod nesting;
+mod overlay;
+mod placed;
+mod region;
+mod shapefile;
 mod site_units;
 mod system;
 
@@ -16,15 +33,18 @@ use std::path::Path;
 
 use psm_geometry::planar::Polygon;
 use psm_model::{AttributeValue, Files};
-use rayon::prelude::*;
 
-use crate::data_file::read_data_file;
 use crate::{Error, Result};
 pub use cad_map::CadMap;
-use features::{Feature, Rings, SiteFile};
+pub use feature_file::FeatureFile;
+pub use features::FeatureKind;
+use features::{Feature, SiteFile};
 pub use file_map::{FileMap, MapGrid};
+use formats::Content;
 pub use georeference::Georeference;
-use mending::LARGEST_LOOP;
+pub use named_crs::NamedCrs;
+pub use overlay::Overlay;
+pub use placed::{Geometry, PlacedFeature, PlacedFeatures};
 pub use site_units::SiteUnits;
 use system::System;
 
@@ -65,7 +85,7 @@ pub struct Sites {
     pub georeference: Georeference,
 }
 
-/// Reads a GeoJSON or DXF file.
+/// Reads a GeoJSON, Shapefile, KML or DXF file, which may be zipped; with the feature `geopackage`, that too.
 pub fn read_sites(files: &dyn Files, path: &Path, options: SiteOptions) -> Result<Sites> {
     SiteReader::default().sites(files, path, options)
 }
@@ -79,10 +99,12 @@ pub fn read_features(files: &dyn Files, path: &Path, options: SiteOptions) -> Re
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SiteReader {
-    /// If there are any, every outline on these layers of a DXF file is read, and nothing else.
+    /// If there are any, these layers are read, and nothing else. Of a DXF file, that is every outline on them.
     pub layers: Vec<String>,
     /// The unit of the file's numbers, whatever the file says.
     pub forced_units: Option<SiteUnits>,
+    /// The coordinate system of a file that names none.
+    pub crs: Option<NamedCrs>,
 }
 
 impl SiteReader {
@@ -106,14 +128,13 @@ impl SiteReader {
     }
 
     fn read_file(&self, files: &dyn Files, path: &Path, options: SiteOptions) -> Result<SiteFile> {
-        let bytes = read_data_file(files, path)?;
-        match path.extension().map(|extension| extension.to_ascii_lowercase()).unwrap_or_default().to_str() {
-            Some("geojson" | "json") if !self.layers.is_empty() => Err("only a DXF file has layers to choose".into()),
-            Some("geojson" | "json") => geojson::read(&bytes),
-            Some("dxf") => dxf::read(&bytes, &self.layers, [self.forced_units, options.units], options.segments),
-            _ => Err("a site file must end in .geojson, .json or .dxf; QGIS and CAD programs can save one".into()),
+        match formats::read(files, path, &self.layers, options.segments)? {
+            Content::Features(file) => Ok(file),
+            Content::Drawing(bytes) => {
+                let units = [self.forced_units, options.units];
+                dxf::read(&bytes, FeatureKind::Polygon, &self.layers, units, options.segments).map_err(Error::Content)
+            }
         }
-        .map_err(Error::Content)
     }
 
     /// With the warnings so far.
@@ -125,7 +146,8 @@ impl SiteReader {
     ) -> Result<(System, Vec<String>)> {
         let mut warnings = file.warnings.clone();
         warnings.extend(file.skipped(chosen, options.feature)?);
-        let system = System::of(file, options.units, self.forced_units, &mut warnings).map_err(Error::Content)?;
+        let system = System::of(file, options.units, self.forced_units, self.crs.as_ref(), &mut warnings)
+            .map_err(Error::Content)?;
         Ok((system, warnings))
     }
 }
@@ -133,49 +155,16 @@ impl SiteReader {
 fn sites_of(
     chosen: &[(usize, &Feature)],
     system: System,
-    mut warnings: Vec<String>,
+    warnings: Vec<String>,
     options: SiteOptions,
 ) -> Result<Sites> {
-    let parts =
-        chosen.iter().flat_map(|&(at, feature)| (0..feature.parts.len()).map(move |part| (feature, (at, part))));
-    let parts: Vec<_> = parts.collect();
-    let drawn = parts.iter().filter_map(|(feature, (_, part))| feature.parts[*part].as_ref().ok());
-    let places: Vec<_> = drawn.filter_map(|rings| rings.first()?.first().copied()).collect();
-    let system = system.at(&places, options.georeference.map(|first| &first.system), &mut warnings);
-    let unit = system.coordinates.rough_metres();
-    let outlines: Vec<_> = parts
-        .par_iter()
-        .map(|(feature, (_, part))| system.normalise(feature.parts[*part].as_ref().map_err(String::clone)?))
-        .collect();
-    let georeference = match options.georeference {
-        Some(earlier) => earlier.shared_with(&system)?,
-        None => Georeference::new(system, &outlines, &mut warnings)?,
+    let (placed, georeference) = placed::place(chosen, FeatureKind::Polygon, system, options.georeference, warnings)?;
+    let site = |PlacedFeature { name, position, geometry, attributes }| {
+        let polygon = geometry.map(|geometry| match geometry {
+            Geometry::Polygon(polygon) => polygon,
+            Geometry::Line(_) | Geometry::Point(_) => unreachable!("only polygons were placed"),
+        });
+        Site { name, position, polygon, attributes }
     };
-
-    let sites = parts.par_iter().zip(outlines).enumerate().filter_map(|(index, (&(feature, position), outline))| {
-        let own = options.georeference.is_none().then_some(index);
-        Some(site(feature, position, outline.map(|rings| georeference.to_plan(own, &rings)).transpose()?, unit))
-    });
-    let sites: Vec<_> = sites.collect();
-    if sites.is_empty() {
-        return Err(Error::Content("its polygons all lie more than 100 km from the site that was read first".into()));
-    }
-    if sites.len() < parts.len() {
-        let far = parts.len() - sites.len();
-        warnings.push(format!("left out {far} of its polygons: more than 100 km from the site that was read first"));
-    }
-    Ok(Sites { sites, warnings, georeference })
-}
-
-fn site(feature: &Feature, position: (usize, usize), rings: std::result::Result<Rings, String>, unit: f64) -> Site {
-    let (at, part) = position;
-    let mut name = feature.name(at);
-    if feature.parts.len() > 1 {
-        name += &format!(" (part {} of {})", part + 1, feature.parts.len());
-    }
-    // A fault is told in the file's own coordinates where they show it too, so that it can be found there.
-    let as_drawn = || mending::polygon(feature.parts[part].as_ref().ok()?, LARGEST_LOOP / unit).err();
-    let polygon =
-        rings.and_then(|rings| mending::polygon(&rings, LARGEST_LOOP).map_err(|fault| as_drawn().unwrap_or(fault)));
-    Site { name, position, polygon, attributes: feature.attributes.clone() }
+    Ok(Sites { sites: placed.features.into_iter().map(site).collect(), warnings: placed.warnings, georeference })
 }

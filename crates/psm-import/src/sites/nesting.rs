@@ -6,7 +6,9 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::features::Rings;
-use super::mending;
+use super::lines::{sides, signed_area};
+use super::mending::{self, LARGEST_LOOP};
+use crate::crs::projection::DEGREE;
 
 /// Polygons in the order of their outer rings, each with that ring's position.
 ///
@@ -15,6 +17,52 @@ use super::mending;
 /// narrower than `largest_loop` counts as sound.
 pub fn nest(rings: Vec<Vec<DVec2>>, largest_loop: f64) -> Vec<(usize, Rings)> {
     nest_if(rings, largest_loop, &|_, _| true)
+}
+
+/// As a Shapefile has them: outlines run clockwise and holes the other way. So a hole may touch its outline.
+pub fn nest_by_winding(rings: Vec<Vec<DVec2>>, largest_loop: f64) -> Vec<Rings> {
+    if rings.len() == 1 {
+        return vec![rings];
+    }
+    let (mut outlines, holes): (Vec<_>, Vec<_>) = rings.into_iter().partition(|ring| signed_area(ring) < 0.0);
+    if outlines.is_empty() || holes.is_empty() {
+        // Not every program keeps to the rule.
+        outlines.extend(holes);
+        return nest(outlines, largest_loop).into_iter().map(|(_, rings)| rings).collect();
+    }
+    let mut polygons: Vec<_> = outlines.into_iter().map(|outer| Polygon { outer, holes: Vec::new() }).collect();
+    let sizes: Vec<_> = polygons.iter().map(|polygon| -signed_area(&polygon.outer)).collect();
+    let boxes = polygons.iter().map(|polygon| extent(&polygon.outer)).enumerate();
+    let boxes =
+        boxes.map(|(at, (min, max))| GeomWithData::new(Rectangle::from_corners(min.to_array(), max.to_array()), at));
+    let index = RTree::bulk_load(boxes.collect());
+    let owner = |hole: &Vec<DVec2>| {
+        let (inner, size) =
+            (Vec::from_iter(sides(hole).take(3).map(|[from, to]| from.midpoint(to))), signed_area(hole));
+        let near = index.locate_all_at_point(inner.first()?.to_array()).map(|found| found.data);
+        let mut larger: Vec<_> = near.filter(|&at| sizes[at] > size).collect();
+        larger.sort_by(|&a, &b| sizes[a].total_cmp(&sizes[b]).then(a.cmp(&b)));
+        larger.into_iter().find(|&at| inner.iter().filter(|&&point| polygons[at].contains(point)).count() >= 2)
+    };
+    let owners: Vec<_> = holes.iter().map(owner).collect();
+    let mut strays = Vec::new();
+    for (hole, owner) in holes.into_iter().zip(owners) {
+        owner.map_or(&mut strays, |at| &mut polygons[at].holes).push(hole);
+    }
+    let nested =
+        polygons.into_iter().map(|Polygon { outer, holes }| Rings::from_iter([outer].into_iter().chain(holes)));
+    if strays.is_empty() {
+        return nested.collect();
+    }
+    // A hole in no outline shows that the winding means nothing here.
+    let all = nested.flatten().chain(strays).collect();
+    nest(all, largest_loop).into_iter().map(|(_, rings)| rings).collect()
+}
+
+/// The widest loop that is mended, for rings whose unit is not yet known.
+pub fn largest_loop_in(rings: &Rings) -> f64 {
+    let may_be_degrees = rings.iter().flatten().all(|point| point.abs().max_element() <= 360.0);
+    LARGEST_LOOP / if may_be_degrees { DEGREE } else { 1.0 }
 }
 
 /// Given a ring, and those that lie directly inside it.

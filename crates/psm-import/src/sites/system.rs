@@ -7,13 +7,14 @@ use psm_geometry::Number;
 use psm_geometry::planar::extent;
 use serde_json::Value;
 
-use super::features::{Rings, SiteFile, Stated};
+use super::features::{FeatureKind, Rings, SiteFile, Stated, crs_named};
+use super::named_crs::NamedCrs;
 use super::site_units::SiteUnits;
 use crate::crs::conversion::Conversion;
 use crate::crs::coordinates::Coordinates;
 use crate::crs::definition::{Crs, Fit, crs_name};
-use crate::crs::epsg;
 use crate::crs::projection::{metres_across, nearest_turn};
+use crate::crs::{epsg, wkt};
 
 #[derive(Clone, Debug)]
 pub struct System {
@@ -33,24 +34,42 @@ impl System {
         file: &SiteFile,
         units: Option<SiteUnits>,
         forced_units: Option<SiteUnits>,
+        assumed: Option<&NamedCrs>,
         warnings: &mut Vec<String>,
     ) -> Result<System, String> {
-        let bare = |coordinates| System { coordinates, name: None, crs_member: None, crs: None, conversion: None };
-        let (mut system, stated) = match &file.stated {
-            Stated::Drawing(metres) => (bare(Coordinates::METRES), metres.map(|metres| Coordinates::Grid { metres })),
-            Stated::Crs(member) => {
-                let name = member.as_ref().and_then(crs_name);
-                let crs = name.as_deref().map_or(Ok(None), epsg::named)?.map(Arc::new);
-                let stated = crs.as_ref().map(|crs| crs.coordinates);
-                (System { name, crs_member: member.clone(), crs, ..bare(Coordinates::METRES) }, stated)
-            }
-        };
         let given = forced_units.or(units).map(|units| Coordinates::Grid { metres: units.metres() });
+        let (mut system, stated) = match (&file.stated, assumed) {
+            (Stated::Crs(Some(member)), _) => System::named_by(member)?,
+            // GeoJSON without a `crs` is in degrees by its standard, whichever other file `--crs` is meant for.
+            (Stated::Crs(None), Some(assumed)) if assumed.is_grid && given.is_none() && looks_like_degrees(file) => {
+                return Ok(System::bare(Coordinates::DEGREES));
+            }
+            (Stated::Drawing(_), Some(assumed)) if !assumed.is_grid => {
+                return Err(format!(
+                    "a drawing cannot be in {assumed}, which counts in degrees; give --crs a map grid"
+                ));
+            }
+            (Stated::Drawing(metres), Some(assumed)) => {
+                let drawn = forced_units.map(SiteUnits::metres).or(*metres).map(|metres| Coordinates::Grid { metres });
+                return System::assuming(assumed, drawn.or(given));
+            }
+            (_, Some(assumed)) => return System::assuming(assumed, given.filter(|_| assumed.is_grid)),
+            (Stated::Drawing(metres), None) => {
+                (System::bare(Coordinates::METRES), metres.map(|metres| Coordinates::Grid { metres }))
+            }
+            (Stated::Nothing(cause), None) if given.is_none() => {
+                return Err(format!(
+                    "{cause}; name the system with --crs, as in --crs EPSG:3879, or give only the unit with \
+                     --site-units m, mm or ft"
+                ));
+            }
+            (Stated::Crs(None) | Stated::Nothing(_), None) => (System::bare(Coordinates::METRES), None),
+        };
         system.coordinates = match (stated, given) {
             (Some(stated), Some(given)) if stated != given => {
                 // Some programs name longitude and latitude whatever they write.
                 if forced_units.is_some() || (!stated.is_grid() && !could_be_degrees(file)) {
-                    return Ok(bare(given));
+                    return Ok(System::bare(given));
                 }
                 let unit = stated.unit().map_or("that of its `crs`".into(), |unit| format!("the {}", unit.name));
                 warnings.push(format!(
@@ -78,6 +97,59 @@ impl System {
             }
         };
         Ok(system)
+    }
+
+    fn bare(coordinates: Coordinates) -> System {
+        System { coordinates, name: None, crs_member: None, crs: None, conversion: None }
+    }
+
+    /// With its coordinates, if it is known.
+    fn named_by(member: &Value) -> Result<(System, Option<Coordinates>), String> {
+        let (name, crs) = match crs_name(member) {
+            Some(text) if wkt::is_wkt(&text) => (wkt::title(&text).map(String::from), wkt::without_code(&text)),
+            Some(name) => (Some(name.clone()), epsg::named(&name)?),
+            None => (None, None),
+        };
+        let (stated, crs) = (crs.as_ref().map(|crs| crs.coordinates), crs.map(Arc::new));
+        let plain = System::bare(stated.unwrap_or(Coordinates::METRES));
+        Ok((System { name, crs_member: Some(member.clone()), crs, ..plain }, stated))
+    }
+
+    /// The file may count in another `unit` than its grid, as a drawing in millimetres does.
+    fn assuming(assumed: &NamedCrs, unit: Option<Coordinates>) -> Result<System, String> {
+        let (system, _) = System::named_by(&crs_named(&assumed.to_string()))?;
+        Ok(match unit.filter(|&unit| unit != system.coordinates) {
+            Some(coordinates) => System { coordinates, crs_member: None, ..system },
+            None => system,
+        })
+    }
+
+    /// Converted, if it is known, with the datum shift for a place in the degrees of WGS 84.
+    pub(super) fn on_globe_near(mut self, degrees: DVec2, warnings: &mut Vec<String>) -> System {
+        if let (Some(crs), Some(name)) = (&self.crs, &self.name) {
+            let (conversion, shift_quality) = crs.conversion(crs.unshifted.to_file(degrees));
+            warnings.extend(shift_quality.warning(name));
+            self.conversion = Some(conversion.into());
+        }
+        self
+    }
+
+    /// From the metres of its grid to the globe, if the grid is known and has this place on it.
+    pub(super) fn grid_conversion(&self, place: DVec2, warnings: &mut Vec<String>) -> Option<Conversion> {
+        let crs = self.crs.as_ref().filter(|crs| crs.fit(place) != Fit::OffTheMap)?;
+        let (conversion, shift_quality) = crs.conversion(place);
+        warnings.extend(shift_quality.warning(self.name.as_ref()?));
+        Some(conversion)
+    }
+
+    /// From normalised coordinates back to the file's own. Not a number where its map does not reach.
+    pub(super) fn in_file(&self, point: DVec2) -> DVec2 {
+        self.conversion.as_ref().map_or(point, |conversion| conversion.to_file(point)) / self.coordinates.scale()
+    }
+
+    /// What tells two systems without a code apart, since both may be called `unknown`.
+    fn well_known_text(&self) -> Option<String> {
+        crs_name(self.crs_member.as_ref()?).filter(|name| wkt::is_wkt(name))
     }
 
     /// For sites at these points of the file. A grid that is distorted at any of them is converted for all, and so is
@@ -120,7 +192,9 @@ impl System {
     /// A grid without a name is taken to be the other's.
     pub(super) fn shares_grid_with(&self, other: &System) -> bool {
         let names = self.name.as_ref().zip(other.name.as_ref());
-        self.coordinates.is_grid() && other.coordinates.is_grid() && names.is_none_or(|(own, other)| own == other)
+        let is_same =
+            names.is_none_or(|(own, others)| own == others && self.well_known_text() == other.well_known_text());
+        self.coordinates.is_grid() && other.coordinates.is_grid() && is_same
     }
 
     /// A polygon in metres on its grid, or else in the degrees of WGS 84.
@@ -159,9 +233,25 @@ const NOT_DEGREES: &str = "; if its numbers are not degrees, give their unit wit
 
 /// One mistyped number must not turn a file in degrees into a grid of millimetre-sized sites.
 fn could_be_degrees(file: &SiteFile) -> bool {
-    let polygons = file.features.iter().flat_map(|feature| &feature.parts).flatten();
-    let extents: Vec<_> = polygons.map(|rings| extent(rings.iter().flatten())).collect();
-    let reach = |(min, max): &(DVec2, DVec2)| (-*min).max(*max).max_element();
+    extents(file).iter().all(|extent| reach(extent) <= 180.0) || looks_like_degrees(file)
+}
+
+fn looks_like_degrees(file: &SiteFile) -> bool {
+    let extents = extents(file);
     let minute = extents.iter().filter(|&extent| reach(extent) <= 360.0 && (extent.1 - extent.0).max_element() < 0.1);
-    extents.iter().all(|extent| reach(extent) <= 180.0) || 2 * minute.count() >= extents.len()
+    2 * minute.count() >= extents.len()
+}
+
+/// Those of its polygons, or else of its lines, or else of its points.
+fn extents(file: &SiteFile) -> Vec<(DVec2, DVec2)> {
+    let of_kind = |kind| {
+        let parts = file.features.iter().flat_map(|feature| feature.parts_of(kind)).flatten();
+        Vec::from_iter(parts.map(|rings| extent(rings.iter().flatten())))
+    };
+    let kinds = [FeatureKind::Polygon, FeatureKind::Line, FeatureKind::Point];
+    kinds.into_iter().map(of_kind).find(|extents| !extents.is_empty()).unwrap_or_default()
+}
+
+fn reach(&(min, max): &(DVec2, DVec2)) -> f64 {
+    (-min).max(max).max_element()
 }

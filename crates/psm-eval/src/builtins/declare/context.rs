@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use psm_geometry::memory::{self, Need};
 use psm_geometry::{Deferred, Mesh, Shape};
-use psm_import::{Brightness, Sites, Table};
+use psm_import::{Brightness, Table};
 use psm_model::{Drawing, DrawingKind, Kind, Model, NodeId, Query, StyleId, Styles, Symbol, TerminalId};
 use psm_site::Site;
 use psm_syntax::{Diagnostic, FileId, Span};
@@ -121,11 +121,6 @@ impl InOrder<'_, '_> {
         let site = self.machine.job.site.map(|(at, _)| at);
         memory::grow(&mut self.machine.model.drawings, 1, Need::Layout);
         self.machine.model.drawings.push(Drawing { kind, lines, site });
-    }
-
-    /// The first file that is read sets the projection of the others.
-    pub fn read_sites(&self, name: &str, layers: Vec<String>) -> Result<Arc<Sites>> {
-        self.machine.job.resources.sites(&self.file_name(name), layers, self.machine.job.options)
     }
 }
 
@@ -407,12 +402,6 @@ impl Context<'_, '_> {
         let site = Arc::new(Site::new(shape.plan_polygons(self.segments()))?);
         self.machine.last_site = Some((shape, site.clone()));
         Ok(site)
-    }
-
-    /// A feature of a site file as a sheet with its attributes.
-    pub fn feature_sheet(&mut self, feature: &psm_import::Site) -> Result<FreeShape> {
-        let (shape, style) = machine::site_shape(feature, &mut self.machine.model)?;
-        Ok(FreeShape { style, ..FreeShape::new(shape) })
     }
 }
 

@@ -5,6 +5,7 @@ mod arrays;
 mod context;
 mod convert;
 mod elements;
+mod features;
 mod ground;
 mod replace;
 mod results;

@@ -10,7 +10,7 @@ use super::entity::figures;
 use super::figure::Figure;
 use super::layers::Layer;
 use super::records::{Fields, Record, entities};
-use super::text::folded;
+use crate::sites::layer_choice::folded;
 
 const DEEPEST_NESTING: usize = 100;
 /// The most points that blocks may add to a drawing.

@@ -4,7 +4,8 @@ use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
 use super::records::{Fields, Record, Records};
-use super::text::{decode, folded};
+use super::text::decode;
+use crate::sites::layer_choice::{self, folded};
 
 pub struct Layer {
     /// As the entity spells it.
@@ -40,6 +41,10 @@ impl<'a> Layers<'a> {
         &self.0[spelling(entity)]
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Layer> {
+        self.0.values()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         let key = folded(name);
         self.0.values().any(|layer| layer.key == key)
@@ -58,11 +63,8 @@ fn spelling<'a>(entity: &Record<'a>) -> &'a [u8] {
 
 /// For a message: each layer once, in order.
 pub fn listed<'l>(layers: impl IntoIterator<Item = &'l Layer>) -> String {
-    const LISTED: usize = 30;
     let mut layers = Vec::from_iter(layers);
     layers.sort_by_key(|layer| &layer.key);
     layers.dedup_by_key(|layer| &layer.key);
-    let names: Vec<_> = layers.iter().take(LISTED).map(|layer| format!("`{}`", layer.name)).collect();
-    let more = if layers.len() > LISTED { format!(" and {} more", layers.len() - LISTED) } else { String::new() };
-    names.join(", ") + &more
+    layer_choice::listed(layers.iter().map(|layer| &*layer.name))
 }

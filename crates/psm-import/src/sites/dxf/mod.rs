@@ -1,4 +1,4 @@
-//! Reads the outlines of a CAD drawing.
+//! Reads the outlines, lines or points of a CAD drawing.
 
 mod blocks;
 mod curves;
@@ -9,6 +9,7 @@ mod hatch;
 mod joining;
 mod junctions;
 mod layers;
+mod lines_and_points;
 mod loops;
 mod network;
 mod outlines;
@@ -20,7 +21,8 @@ use encoding_rs::Encoding;
 use psm_model::AttributeValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::features::{Feature, SiteFile, Stated, tally};
+use super::features::{Feature, FeatureKind, Part, SiteFile, Stated, tally};
+use super::layer_choice::folded;
 use super::site_units::SiteUnits;
 use crate::crs::units::DRAWING_UNITS;
 use blocks::Placed;
@@ -29,7 +31,6 @@ use figure::{Precision, Role};
 use layers::{Layer, Layers, listed};
 use outlines::{Outline, is_flat};
 use records::{Fields, Record, Records, entities};
-use text::folded;
 
 struct Drawing<'a> {
     records: Records<'a>,
@@ -50,6 +51,7 @@ struct Found<'d> {
 /// The `forced` unit counts before the drawing's own, and the `assumed` one after it.
 pub fn read(
     bytes: &[u8],
+    kind: FeatureKind,
     layers: &[String],
     [forced, assumed]: [Option<SiteUnits>; 2],
     segments: u32,
@@ -62,6 +64,9 @@ pub fn read(
     let encoding = text::encoding(&records);
     let drawing = Drawing { layers: Layers::new(&records, encoding), records, encoding, precision };
 
+    if kind != FeatureKind::Polygon {
+        return Ok(SiteFile::new(drawing.lines_or_points(kind, layers)?, Stated::Drawing(metres)));
+    }
     let (mut warnings, mut may_have_more_outlines) = (Vec::new(), false);
     let found = if layers.is_empty() {
         let polylines = drawing.closed_polylines();
@@ -74,7 +79,8 @@ pub fn read(
     } else {
         drawing.on_layers(&drawing.layers.separated(layers), &mut warnings)?
     };
-    let features = drawing.features(&found.placed, found.outlines);
+    let features = drawing
+        .features(&found.placed, found.outlines, |polygon| Feature { parts: vec![polygon], ..Feature::default() });
     Ok(SiteFile { features, others: found.others, may_have_more_outlines, stated: Stated::Drawing(metres), warnings })
 }
 
@@ -149,24 +155,26 @@ impl<'d> Drawing<'d> {
     }
 
     /// Outlines that share a handle, as those of one INSERT do, are told apart by a number after it.
-    fn features(&self, placed: &[Placed], outlines: Vec<Outline>) -> Vec<Feature> {
+    fn features(&self, placed: &[Placed], outlines: Vec<Outline>, feature: impl Fn(Part) -> Feature) -> Vec<Feature> {
         let mut features = Vec::new();
         let mut counts = FxHashMap::<*const Record, (usize, usize)>::default();
         outlines.iter().for_each(|&(source, _)| counts.entry(placed[source].owner).or_default().1 += 1);
-        for (source, polygon) in outlines {
+        for (source, part) in outlines {
             let Placed { owner, layer, .. } = placed[source];
             let (number, count) = counts.entry(owner).or_default();
             *number += 1;
             let handle = self.text(owner, 5);
             let numbered = handle.as_ref().filter(|_| *count > 1).map(|handle| format!("{handle}.{number}"));
             let ids: Vec<_> = numbered.into_iter().chain(handle).collect();
-            let attributes = [("id", ids.first()), ("layer", Some(&layer.name))].into_iter();
-            let attributes =
-                attributes.filter_map(|(name, text)| Some((name.into(), AttributeValue::Text(text?[..].into()))));
-            features.push(Feature { attributes: attributes.collect(), ids, parts: vec![polygon], others: Vec::new() });
+            features.push(Feature { attributes: attributes(&ids, layer), ids, ..feature(part) });
         }
         features
     }
+}
+
+fn attributes(ids: &[String], layer: &Layer) -> Vec<(String, AttributeValue)> {
+    let texts = [("id", ids.first()), ("layer", Some(&layer.name))].into_iter();
+    texts.filter_map(|(name, text)| Some((name.into(), AttributeValue::Text(text?[..].into())))).collect()
 }
 
 impl<'d> Found<'d> {

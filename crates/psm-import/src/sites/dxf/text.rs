@@ -1,7 +1,6 @@
 //! The names in a drawing.
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_1252};
-use unicode_normalization::UnicodeNormalization;
 
 use super::records::Records;
 
@@ -42,9 +41,4 @@ fn unescaped(piece: &str) -> Option<String> {
     let pages = [("M+1", SHIFT_JIS), ("M+2", BIG5), ("M+3", EUC_KR), ("M+5", GBK)];
     let (rest, page) = pages.into_iter().find_map(|(start, page)| Some((piece.strip_prefix(start)?, page)))?;
     Some(format!("{}{}", page.decode_without_bom_handling(&hex(rest)?.to_be_bytes()).0, &rest[4..]))
-}
-
-/// The same for names that differ only in letter case, or in how an accent is composed.
-pub fn folded(name: &str) -> String {
-    name.trim().to_uppercase().nfc().collect()
 }

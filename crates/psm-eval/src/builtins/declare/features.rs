@@ -1,0 +1,38 @@
+//! What a built-in can reach of GIS and CAD files.
+
+use std::sync::Arc;
+
+use psm_geometry::planar::Polygon;
+use psm_import::{FeatureKind, PlacedFeatures};
+use psm_model::{AttributeValue, StyleId};
+
+use super::{Context, InOrder};
+use crate::failure::Result;
+
+impl InOrder<'_, '_> {
+    /// All of one kind, or those that meet an area. The first file that is read sets the projection of the others.
+    pub fn read_features(
+        &self,
+        name: &str,
+        kind: FeatureKind,
+        layers: Vec<String>,
+        area: Option<&[Polygon]>,
+    ) -> Result<Arc<PlacedFeatures>> {
+        let resources = self.machine.job.resources;
+        let file = resources.features(&self.file_name(name), layers, self.machine.job.options)?;
+        match area {
+            Some(area) => file.within(kind, &resources.georeference, area).map(Arc::new),
+            None => file.all(kind, &resources.georeference),
+        }
+    }
+}
+
+impl Context<'_, '_> {
+    /// A style with nothing but the attributes of a feature.
+    pub fn feature_style(&mut self, attributes: &[(String, AttributeValue)]) -> StyleId {
+        attributes.iter().fold(StyleId::default(), |style, (name, value)| {
+            let name = self.intern(name);
+            self.styles_mut().with_attribute(style, name, value.clone(), true)
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! A coordinate reference system in "well-known text", as a .prj file or a GeoPackage has it. Esri's gives no code.
+
+use proj_core::{AxisOrder, CrsDef, lookup_epsg};
+
+use super::definition::Crs;
+use super::epsg;
+
+/// Real ones have a few thousand bytes and some dozen brackets, and the parser recurses into those.
+const MOST_BYTES: usize = 20_000;
+const MOST_BRACKETS: usize = 300;
+
+pub fn is_wkt(name: &str) -> bool {
+    name.contains('[')
+}
+
+/// What the text calls the system.
+pub fn title(text: &str) -> Option<&str> {
+    text.split('"').nth(1).filter(|title| is_wkt(text) && title.len() < 200)
+}
+
+/// The system's code, such as `EPSG:3879`, or else the text itself if [`without_code`] can use it.
+pub fn identify(text: &str) -> Option<String> {
+    let title = comparable(title(text)?);
+    if title.contains("webmercator") || title.contains("pseudomercator") {
+        return Some("EPSG:3857".into());
+    }
+    let parsed = parse(text);
+    let code = match &parsed {
+        Some(own) if own.epsg() != 0 => Some(own.epsg()),
+        Some(own) if own.datum().epsg() != 0 => equivalent(own, &title),
+        // The parser knows no other meridian than Greenwich, and not all of Esri's names for datums and projections.
+        _ => registry().find(|known| comparable(known.name()) == title).map(|known| known.epsg()),
+    };
+    code.map(|code| format!("EPSG:{code}")).or_else(|| without_code(text).map(|_| text.trim().into()))
+}
+
+pub fn without_code(text: &str) -> Option<Crs> {
+    let own = parse(text)?;
+    let has_its_datum = |known: &CrsDef| known.is_geographic() && known.datum().epsg() == own.datum().epsg();
+    let base = registry().filter(has_its_datum).map(|known| known.epsg()).min_by_key(|code| code / 1000 != 4);
+    epsg::of_definition(&own, base.unwrap_or(0), false)
+}
+
+fn parse(text: &str) -> Option<CrsDef> {
+    if text.len() > MOST_BYTES || text.matches('[').count() > MOST_BRACKETS {
+        return None;
+    }
+    let mut text = text.replace(|letter: char| !letter.is_ascii(), "_");
+    // The shift is chosen for the place, as it is for a code.
+    if let Some((before, shift)) = text.split_once(",TOWGS84[") {
+        text = [before, shift.split_once(']')?.1].concat();
+    }
+    let whole = proj_wkt::parse_crs(&text).ok().filter(|crs| !crs.is_geocentric())?;
+    Some(whole.horizontal_crs().unwrap_or(whole).with_axis_order(AxisOrder::EastNorth))
+}
+
+fn registry() -> impl Iterator<Item = CrsDef> {
+    (2000..32768).filter_map(lookup_epsg).filter(CrsDef::is_horizontal_2d)
+}
+
+/// Several codes may stand for the same numbers, as 3067 and 25835 do. The one with the likest name is taken.
+fn equivalent(own: &CrsDef, title: &str) -> Option<u32> {
+    let unlikeness = |known: &CrsDef| {
+        let name = comparable(known.name());
+        let is_shared = |run: &&[u8]| title.as_bytes().windows(3).any(|other| other == *run);
+        let shared = name.as_bytes().windows(3).filter(is_shared).count();
+        (known.datum().epsg() != own.datum().epsg(), name.len() as isize - 2 * shared as isize)
+    };
+    registry().filter(|known| known.semantically_equivalent(own)).min_by_key(unlikeness).map(|known| known.epsg())
+}
+
+/// The same for Esri's `GCS_WGS_1984` and EPSG's `WGS 84`.
+fn comparable(name: &str) -> String {
+    let letters = name.trim_start_matches("GCS_").chars().filter(char::is_ascii_alphanumeric);
+    letters.collect::<String>().to_ascii_lowercase().replace("19", "")
+}
