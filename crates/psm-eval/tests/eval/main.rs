@@ -6,6 +6,7 @@ mod builtins;
 mod generated;
 mod integers;
 mod library;
+mod loading;
 mod mistakes;
 mod programs;
 mod slips;

@@ -1,5 +1,7 @@
 //! A coordinate reference system in "well-known text", as a .prj file or a GeoPackage has it. Esri's gives no code.
 
+use std::mem::discriminant;
+
 use proj_core::{AxisOrder, CrsDef, lookup_epsg};
 
 use super::definition::Crs;
@@ -8,6 +10,8 @@ use super::epsg;
 /// Real ones have a few thousand bytes and some dozen brackets, and the parser recurses into those.
 const MOST_BYTES: usize = 20_000;
 const MOST_BRACKETS: usize = 300;
+/// Esri's names that the parser lacks, each with the one that it knows.
+const PROJECTIONS: [(&str, &str); 2] = [("Gauss_Kruger", "Transverse_Mercator"), ("Albers", "Albers_Conic_Equal_Area")];
 
 pub fn is_wkt(name: &str) -> bool {
     name.contains('[')
@@ -15,7 +19,8 @@ pub fn is_wkt(name: &str) -> bool {
 
 /// What the text calls the system.
 pub fn title(text: &str) -> Option<&str> {
-    text.split('"').nth(1).filter(|title| is_wkt(text) && title.len() < 200)
+    let is_whole = is_wkt(text) && text.matches('[').count() == text.matches(']').count();
+    text.split('"').nth(1).filter(|title| is_whole && title.len() < 200)
 }
 
 /// The system's code, such as `EPSG:3879`, or else the text itself if [`without_code`] can use it.
@@ -24,12 +29,11 @@ pub fn identify(text: &str) -> Option<String> {
     if title.contains("webmercator") || title.contains("pseudomercator") {
         return Some("EPSG:3857".into());
     }
-    let parsed = parse(text);
-    let code = match &parsed {
-        Some(own) if own.epsg() != 0 => Some(own.epsg()),
-        Some(own) if own.datum().epsg() != 0 => equivalent(own, &title),
+    let by_parameters = |own: CrsDef| Some(own.epsg()).filter(|&code| code != 0).or_else(|| equivalent(&own, &title));
+    let code = match parse(text).filter(|own| own.datum().epsg() != 0) {
+        Some(own) => by_parameters(own),
         // The parser knows no other meridian than Greenwich, and not all of Esri's names for datums and projections.
-        _ => registry().find(|known| comparable(known.name()) == title).map(|known| known.epsg()),
+        None => registry().find(|known| comparable(known.name()) == title).map(|known| known.epsg()),
     };
     code.map(|code| format!("EPSG:{code}")).or_else(|| without_code(text).map(|_| text.trim().into()))
 }
@@ -46,6 +50,9 @@ fn parse(text: &str) -> Option<CrsDef> {
         return None;
     }
     let mut text = text.replace(|letter: char| !letter.is_ascii(), "_");
+    for (esri, usual) in PROJECTIONS {
+        text = text.replace(&format!("PROJECTION[\"{esri}\"]"), &format!("PROJECTION[\"{usual}\"]"));
+    }
     // The shift is chosen for the place, as it is for a code.
     if let Some((before, shift)) = text.split_once(",TOWGS84[") {
         text = [before, shift.split_once(']')?.1].concat();
@@ -64,9 +71,28 @@ fn equivalent(own: &CrsDef, title: &str) -> Option<u32> {
         let name = comparable(known.name());
         let is_shared = |run: &&[u8]| title.as_bytes().windows(3).any(|other| other == *run);
         let shared = name.as_bytes().windows(3).filter(is_shared).count();
-        (known.datum().epsg() != own.datum().epsg(), name.len() as isize - 2 * shared as isize)
+        name.len() as isize - 2 * shared as isize
     };
-    registry().filter(|known| known.semantically_equivalent(own)).min_by_key(unlikeness).map(|known| known.epsg())
+    let is_same = |known: &CrsDef| known.datum().epsg() == own.datum().epsg() && has_same_projection(known, own);
+    registry().filter(is_same).min_by_key(unlikeness).map(|known| known.epsg())
+}
+
+/// Files and the registry round parameters differently, by more than `semantically_equivalent` allows.
+fn has_same_projection(first: &CrsDef, second: &CrsDef) -> bool {
+    let (Some(a), Some(b)) = (first.as_projected(), second.as_projected()) else {
+        return first.is_geographic() && second.is_geographic();
+    };
+    let numbers = |crs| {
+        let text = proj_wkt::to_wkt(crs).ok()?;
+        let number = |parameter: &str| parameter.split([',', ']']).nth(1)?.trim().parse::<f64>().ok();
+        text.split("PARAMETER[").skip(1).map(number).collect::<Option<Vec<_>>>()
+    };
+    let are_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-10 * a.abs().max(1.0);
+    discriminant(&a.method()) == discriminant(&b.method())
+        && are_near((&a.linear_unit_to_meter(), &b.linear_unit_to_meter()))
+        && numbers(first)
+            .zip(numbers(second))
+            .is_some_and(|(a, b)| a.len() == b.len() && a.iter().zip(&b).all(are_near))
 }
 
 /// The same for Esri's `GCS_WGS_1984` and EPSG's `WGS 84`.

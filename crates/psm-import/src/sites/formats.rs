@@ -34,7 +34,7 @@ pub fn read(files: &dyn Files, path: &Path, layers: &[String], segments: u32) ->
         "gpkg" => super::geopackage::read(files, path, bytes, layers, segments),
         #[cfg(not(feature = "geopackage"))]
         "gpkg" => Err("this build has no reader for GeoPackage".into()),
-        "kml" => kml::read(&bytes, layers),
+        "kml" => kml::read(&[bytes], layers),
         "zip" | "kmz" => return unzipped(&Archive::open(&bytes).map_err(Error::Content)?, layers, segments),
         "dbf" | "shx" | "prj" | "cpg" => Err("it is one part of a Shapefile; name the part that ends in .shp".into()),
         _ => Err("a site file must end in .geojson, .json, .gpkg, .shp, .zip, .kml, .kmz or .dxf; QGIS and CAD \
@@ -44,7 +44,7 @@ pub fn read(files: &dyn Files, path: &Path, layers: &[String], segments: u32) ->
     file.map(Content::Features).map_err(Error::Content)
 }
 
-/// Each Shapefile is a layer. An archive without any must hold one file of another format.
+/// Each Shapefile is a layer. An archive without any must hold KML, or one file of another format.
 fn unzipped(archive: &Archive, layers: &[String], segments: u32) -> Result<Content> {
     let ending_in =
         |wanted: &[&str]| Vec::from_iter(archive.paths().filter(|path| wanted.contains(&&*extension(path))));
@@ -52,13 +52,15 @@ fn unzipped(archive: &Archive, layers: &[String], segments: u32) -> Result<Conte
     let within = |path: &Path, error: Error| Error::Content(format!("{}: {error}", path.display()));
     let shapefiles = ending_in(&["shp"]);
     if shapefiles.is_empty() {
-        let mut others = ending_in(&["kml", "gpkg", "geojson", "dxf"]);
-        if let Some(&main) = others.iter().find(|path| path.as_os_str().eq_ignore_ascii_case("doc.kml")) {
-            others = vec![main];
-        }
+        let others = ending_in(&["kml", "gpkg", "geojson", "dxf"]);
         return match others[..] {
             [path] => read(archive, path, layers, segments).map_err(|error| within(path, error)),
             [] => Err(Error::Content("it holds no file that ends in .shp, .gpkg, .kml, .geojson or .dxf".into())),
+            _ if others.iter().all(|path| extension(path) == "kml") => {
+                let unpacked =
+                    others.iter().map(|path| read_data_file(archive, path).map_err(|error| within(path, error)));
+                kml::read(&unpacked.collect::<Result<Vec<_>>>()?, layers).map(Content::Features).map_err(Error::Content)
+            }
             _ => {
                 let names = listed(others.iter().map(|path| path.to_str().unwrap_or_default()));
                 Err(Error::Content(format!("it holds several site files, {names}; unpack it, and name one")))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, dvec2};
 use psm_geometry::planar::extent;
 
-use super::features::{FeatureKind, Rings};
+use super::features::Rings;
 use super::system::System;
 use crate::Result;
 use crate::crs::projection::{Projection, metres_across, nearest_turn};
@@ -58,7 +58,6 @@ impl Georeference {
     pub(super) fn new(
         system: System,
         outlines: &[std::result::Result<Rings, String>],
-        kind: FeatureKind,
         warnings: &mut Vec<String>,
     ) -> Result<Georeference> {
         let mut points: Vec<DVec2> = outlines.iter().flatten().flatten().flatten().copied().collect();
@@ -72,10 +71,11 @@ impl Georeference {
         } else if metres_across((min, max)).length() <= LARGEST_SPAN || outlines.len() == 1 {
             Placing::Projected([Patch::new(min.midpoint(max), DVec2::ZERO)?].into())
         } else {
-            warnings.push(format!(
-                "its {}s span more than 50 km, so each is projected about its own middle and they are set side by side",
-                kind.noun()
-            ));
+            warnings.push(
+                "its features span more than 50 km, so each is projected about its own middle and they are set side \
+                 by side"
+                    .into(),
+            );
             Placing::Projected(side_by_side(outlines, first)?)
         };
         Ok(Georeference { system, placing })

@@ -12,11 +12,17 @@ use super::cursor::checked;
 use super::features::{Feature, Part, SiteFile, Stated};
 use super::layer_choice::{self, folded};
 
-pub fn read(bytes: &[u8], wanted: &[String]) -> Result<SiteFile, String> {
+/// A KMZ may hold several files, as when GDAL writes one for each layer. They are read as one.
+pub fn read(files: &[Vec<u8>], wanted: &[String]) -> Result<SiteFile, String> {
+    let mut document = Document { folders: vec![Folder::default()], ..Document::default() };
+    files.iter().try_for_each(|bytes| parse(bytes, &mut document))?;
+    document.into_file(wanted)
+}
+
+fn parse(bytes: &[u8], document: &mut Document) -> Result<(), String> {
     let text = encoding(bytes).decode(bytes).0;
     let mut reader = Reader::from_str(&text);
     reader.config_mut().expand_empty_elements = true;
-    let mut document = Document { folders: vec![Folder::default()], ..Document::default() };
     loop {
         match reader.read_event() {
             Ok(Event::Start(tag)) => document.begin(&tag),
@@ -30,7 +36,7 @@ pub fn read(bytes: &[u8], wanted: &[String]) -> Result<SiteFile, String> {
             Ok(Event::Eof) if !document.open.is_empty() => {
                 return Err("it is cut short; copy or save the KML again".into());
             }
-            Ok(Event::Eof) => return document.into_file(wanted),
+            Ok(Event::Eof) => return Ok(()),
             Ok(_) => {}
             Err(error) => {
                 let line =

@@ -48,7 +48,8 @@ impl Overlay {
             Some(middle) => later.on_globe_near(nearest_turn(middle, DVec2::ZERO), warnings),
             None => later,
         };
-        if if system.is_on_globe() { middle.is_some() } else { shares_grid } {
+        let has_route = if system.is_on_globe() { middle.is_some() } else { shares_grid };
+        if has_route {
             return Ok(Overlay { system, first: first.clone(), grid, warnings: warnings.clone() });
         }
         let is_unnamed = |system: &System| system.name.is_none() && system.coordinates.is_grid();

@@ -101,7 +101,7 @@ pub fn place(
             let system = system.at(&places, None, &mut warnings);
             let outlines: Vec<_> =
                 parts.par_iter().map(|(.., part)| system.normalise(part.as_ref().map_err(String::clone)?)).collect();
-            let own = Georeference::new(system.clone(), &outlines, kind, &mut warnings)?;
+            let own = Georeference::new(system.clone(), &outlines, &mut warnings)?;
             let in_plan = |(at, outline): (usize, Part)| outline.map(|rings| own.to_plan(Some(at), &rings)).transpose();
             let in_plan = outlines.into_par_iter().enumerate().map(in_plan).collect();
             (system, own, in_plan)

@@ -1,15 +1,13 @@
 //! What the tests of the command line and of `.ci/python` leave out.
 
-use psm_import::{SiteReader, Sites, read_features};
+use psm_import::{Sites, read_features};
 use psm_model::{AttributeValue, MemoryFiles};
 use serde_json::json;
 
 use crate::{PLAIN, assert_areas, drawing};
 
 fn read(name: &str, content: &str, layers: &[&str]) -> Result<Sites, String> {
-    let mut reader = SiteReader::default();
-    reader.layers = layers.iter().map(|&name| name.into()).collect();
-    reader.sites(&MemoryFiles::default().with(name, content), name.as_ref(), PLAIN).map_err(|error| error.to_string())
+    crate::read(&MemoryFiles::default().with(name, content), name, layers)
 }
 
 /// Anticlockwise, on a map grid.
