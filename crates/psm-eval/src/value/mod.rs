@@ -1,6 +1,7 @@
 //! The values that a program computes with.
 
 mod allocate;
+mod feature_line;
 pub mod integer;
 mod key;
 mod method;
@@ -21,6 +22,7 @@ use psm_model::{AttributeValue, ElementId, NodeId, Place, StyleId, TerminalId};
 use crate::failure::{Failure, Result, listed};
 use crate::types::{Base, Type};
 pub use allocate::{collected, reserve_arrays, reserve_operands, with_capacity};
+pub use feature_line::{FeatureLine, curve_attribute};
 use integer::{Digits, whole};
 pub use key::Key;
 pub use method::{Instance, MethodValue};
@@ -58,6 +60,11 @@ pub trait Object: Any + fmt::Debug + Send + Sync {
     /// Whether another, which another site has made, would do in its place.
     fn is_like(&self, _other: &Value) -> bool {
         false
+    }
+
+    /// What built-ins take it for, if it only adds to that.
+    fn wrapped(&self) -> Option<&dyn Any> {
+        None
     }
 }
 
@@ -170,7 +177,8 @@ impl Value {
     /// Missing if it is anything else.
     #[inline]
     pub fn object<T: Object>(&self) -> Option<&T> {
-        if let Value::Object(object) = self { (&**object as &dyn Any).downcast_ref() } else { None }
+        let Value::Object(object) = self else { return None };
+        (&**object as &dyn Any).downcast_ref().or_else(|| object.wrapped()?.downcast_ref())
     }
 
     /// Looks at the members of an array; anything else is its own only member.
