@@ -3,6 +3,7 @@
 //! - `sites` reads GeoJSON and DXF into polygons in plan metres. Its [`Georeference`] is the way back for writers.
 //! - `crs` knows coordinate reference systems, for `sites`.
 //! - `models` reads OBJ, STL and glTF into one mesh, with their looks if those are wanted.
+//! - [`raster`] reads GeoTIFF and Esri ASCII grids of heights, and lays them under the plan.
 //! - [`picture`] reads PNG and JPEG.
 //! - [`Table`] reads CSV.
 //! - [`Cache`] keeps what they have read, from one run to the next.

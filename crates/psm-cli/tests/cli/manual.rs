@@ -19,6 +19,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 fn every_program_runs_without_a_warning() {
     let desk = Desk::new();
     desk.succeeds(&format!("cp '{}' .", in_project("docs/plot.geojson").display()));
+    desk.succeeds(&format!("cp '{}' .", in_project("docs/hill.asc").display()));
     desk.succeeds(&format!("cp -r '{}' .", in_project("docs/textures").display()));
     // The reference's examples are run, and their results checked, with the table that they come from.
     let pages = pages().into_iter().filter(|(path, _)| !path.ends_with("reference.md"));

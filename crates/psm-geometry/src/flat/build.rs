@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Flat, at_height, in_plan};
+use super::{EdgeTags, Flat, at_height, in_plan};
 use crate::planar::{Arrangement, Polygon, drop_collinear};
 use crate::{Face, Frame, Mesh, MeshKind, Prism, Shape, Tags};
 
@@ -24,6 +24,15 @@ pub(crate) fn sheet_of(polygons: &[Polygon]) -> Mesh {
 }
 
 impl Mesh {
+    /// Gives its edges the tags of those of a level sheet that they lie over or under.
+    pub fn inherit_edge_tags(&mut self, sheet: &Mesh, tolerance: f64) {
+        if !sheet.edge_tags.is_empty() {
+            let points: Vec<_> = sheet.points.iter().map(|&point| in_plan(point)).collect();
+            let edge_tags = EdgeTags::new(sheet.tagged_edges(&points), tolerance);
+            self.tag_in_plan(|edge| edge_tags.along(edge));
+        }
+    }
+
     /// Tags the edges of a level sheet by their positions in plan, with what their faces do not have already.
     pub(crate) fn tag_in_plan(&mut self, tags_of: impl Fn([DVec2; 2]) -> Tags) {
         let edges = self.faces.iter().flat_map(|face| face.edges().map(move |edge| (edge, face)));

@@ -49,6 +49,8 @@ pub enum Need {
     Output,
     /// The pixels of an image.
     Picture,
+    /// Heights, and the sheets that are draped over them.
+    Ground,
 }
 
 struct Shortage {
@@ -66,6 +68,7 @@ impl From<Shortage> for Error {
             Need::Layout => ("this layout", "use fewer, larger cells, or keep fewer fields and rectangles"),
             Need::Output => ("this output", "lower --segments, or write a part of the model with --select"),
             Need::Picture => ("this picture", "give a smaller --size"),
+            Need::Ground => ("this much ground", "use a smaller piece of it, or a terrain file with larger cells"),
         };
         let amount = match bytes {
             ..PROBE_INTERVAL => "the run has used up what there is".into(),

@@ -117,7 +117,7 @@ impl Arrangement {
     }
 
     /// The cells of each label, joined.
-    pub fn areas(&self, label: impl Fn(&Winding) -> Option<u32>) -> BTreeMap<u32, Vec<Polygon>> {
+    pub fn areas(&self, label: impl FnMut(&Winding) -> Option<u32>) -> BTreeMap<u32, Vec<Polygon>> {
         let labels: Vec<_> = self.windings.iter().map(label).collect();
         let mut outlines = BTreeMap::<u32, Vec<[u32; 2]>>::new();
         for (edge, &ends) in self.edges.iter().enumerate() {

@@ -7,7 +7,7 @@ pub struct DrawingUnit {
     pub name: &'static str,
 }
 
-const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
+pub const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
 pub const DRAWING_UNITS: [DrawingUnit; 15] = [
     DrawingUnit { code: 1, metres: 0.0254, name: "inch" },

@@ -8,7 +8,7 @@ mod obj_looks;
 mod pictures;
 mod soup;
 mod stl;
-mod text;
+pub(crate) mod text;
 
 use std::path::Path;
 

@@ -9,6 +9,7 @@ mod georeference;
 mod lines;
 mod mending;
 mod nesting;
+pub(crate) mod raster_map;
 mod site_units;
 mod system;
 

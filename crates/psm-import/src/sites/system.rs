@@ -22,7 +22,7 @@ pub struct System {
     pub name: Option<String>,
     /// To be written back as it came.
     pub crs_member: Option<Value>,
-    crs: Option<Arc<Crs>>,
+    pub(super) crs: Option<Arc<Crs>>,
     /// Missing for degrees without a `crs`, and for a grid whose numbers are taken as lengths.
     pub conversion: Option<Arc<Conversion>>,
 }

@@ -3,6 +3,7 @@
 mod cache;
 mod looks;
 mod models;
+mod rasters;
 mod sites;
 mod tables;
 

@@ -25,6 +25,7 @@ pub use convert::{
     Angle, FromValue, Generic, Int, Literal, Printed, PsmType, QueryText, Rest, Text, coordinates, type_mismatch,
 };
 pub(super) use convert::{object, psm_type, words};
+pub use ground::Ground;
 pub use replace::Replacement;
 pub use results::{Finite, IfUsed, Output, Parts};
 pub use signature::{Accepts, Parameter, Role, Signature};

@@ -1,0 +1,66 @@
+//! A flat triangle that is seen from above.
+
+use glam::{DVec2, DVec3, dvec2};
+
+/// Whatever reaches less far than this into ground without data, in metres, only touches it.
+pub const TOUCHING: f64 = 1e-6;
+
+pub fn in_plan(point: DVec3) -> DVec2 {
+    dvec2(point.x, 0.0 - point.z)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Facet {
+    /// In plan, anticlockwise.
+    pub corners: [DVec2; 3],
+    pub heights: [f64; 3],
+}
+
+impl Facet {
+    /// From corners that may run either way.
+    pub fn new(mut corners: [DVec2; 3], mut heights: [f64; 3]) -> Facet {
+        if area(&corners) < 0.0 {
+            corners.swap(1, 2);
+            heights.swap(1, 2);
+        }
+        Facet { corners, heights }
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.heights.iter().all(|height| !height.is_nan())
+    }
+
+    /// The rise for a metre to the east, and for one to the north.
+    pub fn gradient(&self) -> DVec2 {
+        let [first, second] = [1, 2].map(|at| self.corners[at] - self.corners[0]);
+        let [first_rise, second_rise] = [1, 2].map(|at| self.heights[at] - self.heights[0]);
+        (first.perp() * second_rise - second.perp() * first_rise) / first.perp_dot(second)
+    }
+
+    /// The height of its plane over a plan point.
+    pub fn plane(&self) -> impl Fn(DVec2) -> f64 + use<> {
+        let (start, height, gradient) = (self.corners[0], self.heights[0], self.gradient());
+        move |point| height + gradient.dot(point - start)
+    }
+
+    /// How far within its nearest edge a point lies. Negative outside.
+    pub fn depth(&self, point: DVec2) -> f64 {
+        let depths = edges(&self.corners).map(|[from, to]| (to - from).normalize().perp_dot(point - from));
+        depths.fold(f64::INFINITY, f64::min)
+    }
+}
+
+pub fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// Positive if the ring runs anticlockwise.
+pub fn area(ring: &[DVec2]) -> f64 {
+    ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0])).sum::<f64>() / 2.0
+}
+
+/// A point within a convex ring, unless that is too thin to count.
+pub fn middle_unless_thin(ring: &[DVec2]) -> Option<DVec2> {
+    let perimeter: f64 = edges(ring).map(|[from, to]| from.distance(to)).sum();
+    (2.0 * area(ring) > TOUCHING * perimeter).then(|| ring.iter().sum::<DVec2>() / ring.len() as f64)
+}
