@@ -20,15 +20,15 @@ TILES = {"tiled": True, "blockxsize": 32, "blockysize": 16}
 SURVEY_FOOT = 1200 / 3937
 
 
-def save(path, heights=HEIGHTS, crs="EPSG:3067", transform=PLACE, dtype="float32", then=None, **options):
+def save(path, heights=HEIGHTS, crs="EPSG:3067", transform=PLACE, dtype="float32", prepare=None, **options):
     rows, columns = heights.shape
     options = {"driver": "GTiff", "count": 1, **options}
     with rasterio.open(
         path, "w", width=columns, height=rows, dtype=dtype, crs=crs, transform=transform, **options
     ) as file:
+        if prepare:
+            prepare(file)
         file.write(heights.astype(dtype), 1)
-        if then:
-            then(file)
 
 
 def run(folder, program, *options):
@@ -75,7 +75,7 @@ def test_cloud_optimised(tmp_path):
 
 
 def test_pixel_is_point(tmp_path):
-    save(tmp_path / "dem.tif", then=lambda file: file.update_tags(AREA_OR_POINT="Point"))
+    save(tmp_path / "dem.tif", prepare=lambda file: file.update_tags(AREA_OR_POINT="Point"))
     site = save_site(tmp_path, shapely.box(WEST + 1, NORTH - 5, WEST + 5, NORTH - 1), 3067)
     assert printed(tmp_path, "print(ground.height({0, 0}));", *site) == [HEIGHTS[1, 1]]
 
@@ -92,7 +92,7 @@ def test_scale_and_offset(tmp_path, crs):
     def scaled(file):
         file.scales, file.offsets = [0.25], [100]
 
-    save(tmp_path / "dem.tif", (HEIGHTS - 100) * 4, crs, dtype="int16", then=scaled)
+    save(tmp_path / "dem.tif", (HEIGHTS - 100) * 4, crs, dtype="int16", prepare=scaled)
     assert_reads(tmp_path)
 
 
@@ -104,7 +104,7 @@ def test_unit_of_the_vertical_system(tmp_path, vertical, unit, version):
 
 
 def test_unit_of_the_band(tmp_path):
-    save(tmp_path / "dem.tif", then=lambda file: file.set_band_unit(1, "ft"))
+    save(tmp_path / "dem.tif", prepare=lambda file: file.set_band_unit(1, "ft"))
     assert_reads(tmp_path, 0.3048)
 
 
@@ -132,12 +132,12 @@ def test_no_data(tmp_path, dtype, value, declared):
     ("options", "cause"),
     [
         ({"count": 3, "dtype": "uint8"}, "a picture"),
-        ({"dtype": "uint8", "then": lambda file: file.write_colormap(1, {0: (1, 2, 3)})}, "a picture"),
+        ({"dtype": "uint8", "prepare": lambda file: file.write_colormap(1, {0: (1, 2, 3)})}, "a picture"),
         ({"count": 2}, "2 bands"),
         ({"compress": "zstd"}, "ZSTD"),
         ({"compress": "lerc"}, "LERC"),
         ({"dtype": "uint16", "nbits": 12}, "12-bit"),
-        ({"then": lambda file: file.write_mask(HEIGHTS > 50)}, "by a mask"),
+        ({"prepare": lambda file: file.write_mask(HEIGHTS > 50)}, "by a mask"),
         ({"profile": "baseline"}, "where it lies"),
     ],
 )
@@ -166,7 +166,8 @@ def save_site(folder, polygon, code):
         (4326, 4326, 24.9, 60.2),
         (4326, 3857, 24.9, 60.2),
         (4326, 2056, 8.5, 47.4),
-        (21781, 2056, 8.5, 47.4),
+        (27700, 4277, -1.5, 53.8),
+        (27700, 32630, -1.5, 53.8),
         (2263, 26918, -74.0, 40.7),
         (26918, 2263, -74.0, 40.7),
         (4326, 4326, 179.9999, -16.8),
@@ -193,10 +194,10 @@ def test_raster_in_another_system(tmp_path, site_code, code, longitude, latitude
         columns / 4 + rows / 8,
         f"EPSG:{code}",
         place,
-        then=lambda file: file.set_band_unit(1, "m"),
+        prepare=lambda file: file.set_band_unit(1, "m"),
     )
 
-    at_corners = [np.dot(~place * corner, [1 / 4, 1 / 8]) for corner in own.exterior.coords[:3]]
+    at_corners = [np.dot(~place @ corner, [1 / 4, 1 / 8]) for corner in own.exterior.coords[:3]]
     program = "".join(f'print(shape {{ standOn(ground, "{level}") }}.y);' for level in ("lowest", "highest", "mean"))
     program += "print(shape { drape(ground) }.planArea() / myShape.area());"
     found = printed(tmp_path, program, *save_site(tmp_path, site, site_code))

@@ -167,8 +167,9 @@ impl Builtin {
 
     /// Whether it can follow a value of this type and a dot.
     pub(crate) fn is_member_of(&self, ty: Type) -> bool {
-        // No attribute is a schedule, so its `sum` is that of an array.
-        let fits = |own: Type| ty.fit(own) != Fit::Never && (ty != Type::ANY || own.base != Base::Schedule);
+        // No attribute is a schedule, so its `sum` is that of an array. Nor is any a terrain.
+        let is_stored = |own: Type| !matches!(own.base, Base::Schedule | Base::Terrain);
+        let fits = |own: Type| ty.fit(own) != Fit::Never && (ty != Type::ANY || is_stored(own));
         self.entry.signature.receiver.is_some_and(|receiver| receiver.types().any(fits))
     }
 

@@ -41,8 +41,9 @@ pub(super) fn thickened(frame: Frame, sheet: Mesh, height: f64, tolerance: f64) 
 }
 
 fn inside_out(height: f64) -> Error {
-    Error::new(format!("extruding this bent sheet by {} turns it inside out at a fold", Number(height)))
-        .with_hint("extrude it less, or face by face with comp(\"f\") { all: … }")
+    Error::new(format!("extruding this bent sheet by {} turns it inside out at a fold", Number(height))).with_hint(
+        "extrude it less, in one direction with along: {0, 1, 0}, or face by face with comp(\"f\") { all: … }",
+    )
 }
 
 /// The surface of what grows from one face, over the points of the whole solid.

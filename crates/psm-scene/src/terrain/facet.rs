@@ -26,8 +26,9 @@ impl Facet {
         Facet { corners, heights }
     }
 
+    /// One that lies where the grid's map does not reach has none either.
     pub fn has_data(&self) -> bool {
-        self.heights.iter().all(|height| !height.is_nan())
+        self.heights.iter().all(|height| !height.is_nan()) && area(&self.corners) > 0.0
     }
 
     /// The rise for a metre to the east, and for one to the north.
