@@ -25,6 +25,7 @@ mod named_crs;
 mod nesting;
 mod overlay;
 mod placed;
+pub(crate) mod raster_map;
 mod region;
 mod shapefile;
 mod site_units;

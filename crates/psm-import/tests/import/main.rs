@@ -5,6 +5,7 @@ mod cache;
 mod geopackage;
 mod looks;
 mod models;
+mod rasters;
 mod shapefile;
 mod sites;
 mod tables;
