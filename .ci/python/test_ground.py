@@ -197,7 +197,7 @@ def test_raster_in_another_system(tmp_path, site_code, code, longitude, latitude
         prepare=lambda file: file.set_band_unit(1, "m"),
     )
 
-    at_corners = [np.dot(~place @ corner, [1 / 4, 1 / 8]) for corner in own.exterior.coords[:3]]
+    at_corners = [((x - place.c) / 4 + (place.f - y) / 8) / cell for x, y in own.exterior.coords[:3]]
     program = "".join(f'print(shape {{ standOn(ground, "{level}") }}.y);' for level in ("lowest", "highest", "mean"))
     program += "print(shape { drape(ground) }.planArea() / myShape.area());"
     found = printed(tmp_path, program, *save_site(tmp_path, site, site_code))
