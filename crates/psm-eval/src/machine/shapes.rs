@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use psm_geometry::{BooleanOp, Operands, Shape};
-use psm_model::{Model, NodeId, Place, StyleId, TerminalId};
+use psm_model::{AttributeValue, Model, NodeId, Place, StyleId, TerminalId};
 
 use super::ir::Current;
 use super::{Here, Machine};
@@ -30,6 +30,14 @@ pub fn geometry<'s>(model: &Model, shape: &'s ShapeRef, piece: &'s Shape) -> Cow
             terminal => Cow::Owned(terminal.shape()),
         },
     }
+}
+
+/// A style with nothing but the attributes of a feature.
+pub fn feature_style(model: &mut Model, attributes: &[(String, AttributeValue)]) -> StyleId {
+    attributes.iter().fold(StyleId::default(), |style, (name, value)| {
+        let name = model.names.intern(name);
+        model.styles.with_attribute(style, name, value.clone(), true)
+    })
 }
 
 /// The union of some shapes, in the axes of the first.

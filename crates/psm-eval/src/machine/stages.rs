@@ -8,7 +8,7 @@ use psm_model::{Mark, Model, NodeId, Place, QueryScope, StyleId};
 use psm_syntax::Span;
 
 use super::ir::Function;
-use super::{Frame, Here, Job, Machine, Program, Random, Surroundings, Warnings};
+use super::{Frame, Here, Job, Machine, Program, Random, Surroundings, Warnings, feature_style};
 use crate::failure::{Failure, Result, listed};
 use crate::params::ParamState;
 use crate::value::{Instance, LONGEST, Value};
@@ -145,12 +145,9 @@ impl<'a> Machine<'a> {
 }
 
 /// A site's sheet, and a style that holds its attributes.
-pub fn site_shape(site: &Site, model: &mut Model) -> Result<(Shape, StyleId)> {
+fn site_shape(site: &Site, model: &mut Model) -> Result<(Shape, StyleId)> {
     let polygon = site.polygon.as_ref().map_err(Failure::new)?;
-    let style = site.attributes.iter().fold(StyleId::default(), |style, (name, value)| {
-        let name = model.names.intern(name);
-        model.styles.with_attribute(style, name, value.clone(), true)
-    });
+    let style = feature_style(model, &site.attributes);
     Ok((Shape::from_plan(std::slice::from_ref(polygon), 0.0, 0.0, |_| Tags::NONE), style))
 }
 

@@ -8,6 +8,7 @@ use psm_model::{AttributeValue, StyleId};
 
 use super::{Context, InOrder};
 use crate::failure::Result;
+use crate::machine::feature_style;
 
 impl InOrder<'_, '_> {
     /// All of one kind, or those that meet an area. The first file that is read sets the projection of the others.
@@ -28,11 +29,7 @@ impl InOrder<'_, '_> {
 }
 
 impl Context<'_, '_> {
-    /// A style with nothing but the attributes of a feature.
     pub fn feature_style(&mut self, attributes: &[(String, AttributeValue)]) -> StyleId {
-        attributes.iter().fold(StyleId::default(), |style, (name, value)| {
-            let name = self.intern(name);
-            self.styles_mut().with_attribute(style, name, value.clone(), true)
-        })
+        feature_style(&mut self.machine.model, attributes)
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
-use parking_lot::Mutex;
 use psm_geometry::Number;
 use psm_import::raster::{Raster, RasterMap};
 use psm_scene::terrain::{Gap, HeightGrid, Terrain};
@@ -14,10 +13,6 @@ use crate::failure::{Failure, Result};
 
 /// In metres. Any other number stands for no data, as -32768 does in files that do not say so.
 const POSSIBLE_HEIGHTS: std::ops::Range<f64> = -12_000.0..32_000.0;
-
-/// Sites start side by side, and would each hold a copy of a large raster until the first had read it. Reading one waits
-/// for no other thread, so they can take turns.
-static READING: Mutex<()> = Mutex::new(());
 
 /// A file of heights, under the plan.
 #[derive(Debug)]
@@ -41,12 +36,10 @@ impl Context<'_, '_> {
         if first.is_none() {
             self.machine.needs_order()?;
         }
-        let turn = READING.lock();
         let placed = resources.content(&self.file_name(file), |files, path| {
             let raster = Raster::read(files, path)?;
             Ok(PlacedRaster { map: RasterMap::new(&raster, first)?, raster })
         })?;
-        drop(turn);
         resources.georeference.get_or_init(|| placed.map.georeference().clone());
 
         let height_unit = height_unit.or(placed.raster.height_unit());
@@ -63,6 +56,10 @@ impl Context<'_, '_> {
 }
 
 impl Ground {
+    pub fn is_like(&self, other: &Ground) -> bool {
+        Arc::ptr_eq(&self.placed, &other.placed) && self.height_unit == other.height_unit
+    }
+
     /// Where there is no ground to answer the question, the failure names the place.
     pub fn ask<T>(&self, question: impl FnOnce(Terrain) -> Result<T, Gap>) -> Result<T> {
         question(Terrain::new(self)).map_err(|gap| self.failure(gap))
