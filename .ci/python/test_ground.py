@@ -220,3 +220,14 @@ def test_earthworks_on_rough_ground(tmp_path):
     site = save_site(tmp_path, shapely.transform(outline, lambda points: points * [1, -1] + [WEST, NORTH]), 3067)
     found = printed(tmp_path, "Shape pad = shape { T(0, 60, 0) }; print(ground.cut(pad), ground.fill(pad));", *site)
     assert found == pytest.approx([np.maximum(way * depth, 0).mean() * outline.area for way in (1, -1)], rel=1e-3)
+
+
+@pytest.mark.parametrize("beside", ["dem.prj", "DEM.PRJ", None])
+def test_an_ascii_grid_takes_its_system_from_a_prj_or_from_the_option(tmp_path, beside):
+    save(tmp_path / "dem.tif", driver="AAIGrid")
+    (tmp_path / "dem.prj").rename(tmp_path / (beside or "other.prj"))
+    to_degrees = pyproj.Transformer.from_crs(3067, 4326, always_xy=True).transform
+    square = shapely.Point(WEST + 32.5 * CELL, NORTH - 31.5 * CELL).buffer(5, cap_style="square")
+    (tmp_path / "site.geojson").write_text(shapely.to_geojson(shapely.transform(square, to_degrees, interleaved=False)))
+    options = ["--site", "site.geojson", *([] if beside else ["--crs", "EPSG:3067"])]
+    assert printed(tmp_path, "print(ground.height({0, 0}));", *options) == pytest.approx([HEIGHTS[31, 32]], abs=0.1)

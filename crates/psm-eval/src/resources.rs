@@ -77,7 +77,7 @@ pub struct Resources<'a> {
     contents: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     /// For each choice of layers.
     features: Mutex<FxHashMap<Vec<String>, Arc<ByPath<LoadedFile>>>>,
-    site_reader: &'a SiteReader,
+    pub site_reader: &'a SiteReader,
 }
 
 /// A file's name, and the folders that it may be relative to, the likeliest first.

@@ -12,6 +12,7 @@
 
 mod brightness;
 mod cache;
+mod companions;
 mod crs;
 mod data_file;
 mod epw;

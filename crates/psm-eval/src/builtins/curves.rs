@@ -10,7 +10,7 @@ use crate::value::{FreeShape, ShapeRef};
 
 object!(Curve, Curve, |curve| {
     format!("{} curve {} m long", if curve.is_closed() { "a closed" } else { "a" }, Number(curve.length()))
-});
+}, alike if Curve::eq);
 
 builtins!(
     /// Straight from point to point. A point of two numbers is a plan point, and one of three a point of the world.

@@ -9,11 +9,7 @@ use crate::failure::Result;
 use crate::types::Type;
 use crate::value::{Row, Value, quoted};
 
-object!(Row, Row, |row| format!("line {} of {}", row.table.line(row.index), row.file), |own, other| Arc::ptr_eq(
-    &own.table,
-    &other.table
-) && own.index
-    == other.index);
+object!(Row, Row, |row| format!("line {} of {}", row.table.line(row.index), row.file), alike if Row::is_same);
 
 builtins!(
     /// The rows of a CSV file, whose first line names the columns. A column is read as an attribute, `row.@area`, in any

@@ -216,7 +216,7 @@ builtins!(
     }
 );
 
-object!(Field, Field, |field| format!("field of {} × {} cells of {} m", field.nx(), field.ny(), Number(field.cell())));
+object!(Field, Field, |field| format!("field of {} × {} cells of {} m", field.nx(), field.ny(), Number(field.cell())), alike if Field::eq);
 
 const FIELD: Type = Type::of(Base::Field);
 

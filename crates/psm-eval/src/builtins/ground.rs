@@ -14,7 +14,7 @@ use crate::value::ShapeRef;
 /// Making its faces takes about so much longer than measuring it.
 const STEPS_A_DRAPED_CELL: usize = 10;
 
-object!(Ground, Terrain, |ground| format!("the terrain of {}", ground.file), |own, other| Ground::is_like(own, other));
+object!(Ground, Terrain, |ground| format!("the terrain of {}", ground.file), alike if Ground::is_same);
 
 builtins!(
     /// The ground, from a GeoTIFF or an Esri ASCII grid, in the coordinates of `--site`. `heightUnit`, such as `1ft`, is

@@ -172,7 +172,7 @@ object!(Rect, Rect, |rect| {
     let [east, north, width, depth, angle] =
         [rect.centre.x, rect.centre.y, rect.width, rect.depth, rect.angle.to_degrees()].map(Number);
     format!("rect({{{east}, {north}}}, {width}, {depth}, {angle}deg)")
-});
+}, alike if Rect::eq);
 
 impl FromValue<'_> for Rect {
     fn from_value(value: &Value) -> Result<Rect> {

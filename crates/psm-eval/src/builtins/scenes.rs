@@ -16,8 +16,7 @@ use crate::value::{FreeShape, ShapeRef, Value};
 const STEPS_PER_RAY: usize = 20;
 const STEPS_PER_PATCH: usize = 100;
 
-object!(Scene, Scene, |scene| format!("a scene of {}", counted(scene.terminal_count(), "shape")), |own, other| own
-    == other);
+object!(Scene, Scene, |scene| format!("a scene of {}", counted(scene.terminal_count(), "shape")), alike if Scene::eq);
 
 builtins!(
     /// A frozen view of the terminals that a query finds: this site's as they stand now, and those of `before` and of

@@ -23,10 +23,14 @@ const FARTHEST_STATION: f64 = 300.0;
 #[derive(Debug)]
 struct SharedWeather(Arc<Weather>);
 
-object!(Sun, Sun, |sun| format!("the sun of {}", sun.date()), |own, other| own == other);
-object!(SharedWeather, Weather, |weather| format!("the weather of {}", weather.0.name()), |own, other| Arc::ptr_eq(
-    &own.0, &other.0
-));
+impl SharedWeather {
+    fn is_same(&self, other: &SharedWeather) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+object!(Sun, Sun, |sun| format!("the sun of {}", sun.date()), alike if Sun::eq);
+object!(SharedWeather, Weather, |weather| format!("the weather of {}", weather.0.name()), alike if SharedWeather::is_same);
 
 builtins!(
     /// Says where the plan lies, in place of what the site file says. `north` is the angle from the plan's north to true

@@ -9,7 +9,7 @@ use super::{Object, Value};
 use crate::failure::{Cause, Failure, Result, listed};
 use crate::types::Base;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct FeatureLine {
     pub curve: Curve,
     pub attributes: Vec<(String, AttributeValue)>,
@@ -22,6 +22,10 @@ impl Object for FeatureLine {
 
     fn in_words(&self) -> String {
         self.curve.in_words()
+    }
+
+    fn is_like(&self, other: &Value) -> bool {
+        other.object() == Some(self)
     }
 
     fn wrapped(&self) -> Option<&dyn Any> {

@@ -16,6 +16,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn is_same(&self, other: &Row) -> bool {
+        Arc::ptr_eq(&self.table, &other.table) && self.index == other.index
+    }
+
     /// If it `is_optional`, a missing column or an empty cell is left for a `??` to catch.
     pub fn cell(&self, heading: &str, is_optional: bool) -> Result<Value> {
         let (Row { table, file, index }, names) = (self, || self.table.headings().iter().map(String::as_str));

@@ -13,7 +13,7 @@ use crate::{Axis, Direction, Error, Form, Frame, MeshKind, Number, Result, Shape
 use span::Span;
 
 /// A polyline or a spline. It has a length, and no two neighbouring points in one place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     spans: Vec<Span>,
     /// The distance to the end of each span.

@@ -14,7 +14,7 @@ const GAUSS: [(f64, f64); 5] = [
 ];
 
 /// In Hermite's form, so that its ends are exact.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Span {
     ends: [DVec3; 2],
     /// Missing if it is straight.

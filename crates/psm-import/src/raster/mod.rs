@@ -14,8 +14,10 @@ use std::path::Path;
 use glam::{DAffine2, DVec2, UVec2};
 use psm_model::Files;
 
+use crate::companions::Companions;
+use crate::crs::wkt;
 pub use crate::sites::raster_map::RasterMap;
-use crate::{Error, Result};
+use crate::{Error, NamedCrs, Result};
 use cells::Cells;
 
 const LARGEST_FILE: u64 = 1 << 30;
@@ -28,7 +30,7 @@ pub struct Raster {
     cells: Cells,
     /// From columns and rows, counted from the outer corner of the first cell, to the file's coordinates.
     pub(crate) to_file: DAffine2,
-    /// The name of its coordinate system, such as `EPSG:3067`.
+    /// The name of its coordinate system, such as `EPSG:3067`, or a description of it.
     pub(crate) crs: Option<String>,
     /// The metres in a unit of its coordinates, where the file says so besides.
     pub(crate) grid_unit: Option<f64>,
@@ -36,8 +38,9 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// Reads a GeoTIFF or an Esri ASCII grid, whatever its name ends in.
-    pub fn read(files: &dyn Files, path: &Path) -> Result<Raster> {
+    /// Reads a GeoTIFF or an Esri ASCII grid, whatever its name ends in. If it names no coordinate system, it is in that
+    /// of a `.prj` file beside it, or else in the one that is `assumed`.
+    pub fn read(files: &dyn Files, path: &Path, assumed: Option<&NamedCrs>) -> Result<Raster> {
         let bytes = files.read(path, LARGEST_FILE).map_err(|error| match error.kind() {
             ErrorKind::FileTooLarge => {
                 Error::Content(format!("it is larger than 1 GiB, the limit for a terrain; {}", cells::CLIP_IT))
@@ -48,7 +51,12 @@ impl Raster {
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => geotiff::read(&bytes),
             _ => ascii_grid::read(&bytes),
         };
-        raster.and_then(Raster::checked).map_err(Error::Content)
+        let mut raster = raster.and_then(Raster::checked).map_err(Error::Content)?;
+        if raster.crs.is_none() {
+            let described = Companions::of(files, path).text("prj")?.as_deref().and_then(wkt::identify);
+            raster.crs = described.or(assumed.map(NamedCrs::to_string));
+        }
+        Ok(raster)
     }
 
     /// Its columns and rows.

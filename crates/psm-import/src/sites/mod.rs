@@ -44,6 +44,7 @@ use features::{Feature, SiteFile};
 pub use file_map::{FileMap, MapGrid};
 use formats::Content;
 pub use georeference::Georeference;
+pub(crate) use layer_choice::folded;
 pub use named_crs::NamedCrs;
 pub use overlay::Overlay;
 pub use placed::{Geometry, PlacedFeature, PlacedFeatures};

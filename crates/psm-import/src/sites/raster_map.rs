@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 use psm_geometry::Number;
 
+use super::features::crs_named;
 use super::georeference::{Georeference, Patch, Placing};
 use super::system::System;
 use crate::crs::conversion::Conversion;
 use crate::crs::coordinates::Coordinates;
 use crate::crs::definition::Crs;
-use crate::crs::epsg;
 use crate::crs::projection::nearest_turn;
 use crate::raster::Raster;
 use crate::{Error, Result};
@@ -154,30 +154,14 @@ fn nearest(patches: &[Patch], plan: DVec2) -> &Patch {
 
 /// The one place that decides a raster's coordinate system. One that names none is in the site's.
 fn system_of(raster: &Raster, site: Option<&System>) -> std::result::Result<System, String> {
-    let bare = System { coordinates: Coordinates::METRES, name: None, crs_member: None, crs: None, conversion: None };
     let mut system = match &raster.crs {
-        None => site.cloned().unwrap_or(bare),
-        Some(name) => {
-            let crs = epsg::named(name)?.map(Arc::new);
-            match (crs, site.filter(|site| site.name.as_ref() == Some(name))) {
-                (Some(crs), _) => {
-                    let crs_member = Some(serde_json::json!({"type": "name", "properties": {"name": name}}));
-                    System {
-                        coordinates: crs.coordinates,
-                        name: Some(name.clone()),
-                        crs_member,
-                        crs: Some(crs),
-                        ..bare
-                    }
-                }
-                (None, Some(site)) => site.clone(),
-                (None, None) => {
-                    return Err(format!(
-                        "it is in {name}, which is not known; bring it into the site's system with gdalwarp"
-                    ));
-                }
-            }
-        }
+        None => site.cloned().unwrap_or(System::bare(Coordinates::METRES)),
+        Some(name) => match System::named_by(&crs_named(name))? {
+            (known, Some(_)) => known,
+            _ => site.filter(|site| site.name.as_ref() == Some(name)).cloned().ok_or_else(|| {
+                format!("it is in {name}, which is not known; bring it into the site's system with gdalwarp")
+            })?,
+        },
     };
     if let Some(metres) = raster.grid_unit.filter(|_| system.coordinates.is_grid()) {
         system.coordinates = Coordinates::Grid { metres };

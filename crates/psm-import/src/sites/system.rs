@@ -99,12 +99,12 @@ impl System {
         Ok(system)
     }
 
-    fn bare(coordinates: Coordinates) -> System {
+    pub(super) fn bare(coordinates: Coordinates) -> System {
         System { coordinates, name: None, crs_member: None, crs: None, conversion: None }
     }
 
     /// With its coordinates, if it is known.
-    fn named_by(member: &Value) -> Result<(System, Option<Coordinates>), String> {
+    pub(super) fn named_by(member: &Value) -> Result<(System, Option<Coordinates>), String> {
         let (name, crs) = match crs_name(member) {
             Some(text) if wkt::is_wkt(&text) => (wkt::title(&text).map(String::from), wkt::without_code(&text)),
             Some(name) => (Some(name.clone()), epsg::named(&name)?),

@@ -14,7 +14,7 @@ use crate::PLAIN;
 const GRID: &str = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\nNODATA_value -1\n1.5 2 3\n4 -1 6\n";
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<Raster> {
-    Raster::read(&MemoryFiles::default().with("dem", bytes.into()), "dem".as_ref())
+    Raster::read(&MemoryFiles::default().with("dem", bytes.into()), "dem".as_ref(), None)
 }
 
 /// 8 × 6 cells of 2 m in strips of four rows, from (500000, 6000000) in UTM zone 33. Each holds its position.

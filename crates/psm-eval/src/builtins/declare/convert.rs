@@ -337,9 +337,9 @@ macro_rules! words {
 }
 
 /// `object!(Rust type, its base, |it| how it is printed)` makes `&T` a parameter, and `T` a result. A last
-/// `|own, other| …` says whether those of two sites are alike, so that `after` can read one.
+/// `alike if function` says whether those of two sites are alike, so that `after` can read one.
 macro_rules! object {
-    ($ty:ty, $base:ident, |$object:ident| $in_words:expr $(, |$own:ident, $other:ident| $is_like:expr)? $(,)?) => {
+    ($ty:ty, $base:ident, |$object:ident| $in_words:expr $(, alike if $is_like:expr)?) => {
         const _: () = {
             use $crate::builtins::declare::{Accepts, FromValue, psm_type, type_mismatch};
             use $crate::types::{Base, Type};
@@ -358,8 +358,7 @@ macro_rules! object {
                 }
 
                 $(fn is_like(&self, other: &Value) -> bool {
-                    let $own = self;
-                    other.object::<Self>().is_some_and(|$other| $is_like)
+                    other.object::<Self>().is_some_and(|other| $is_like(self, other))
                 })?
             }
 

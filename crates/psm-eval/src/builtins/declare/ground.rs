@@ -37,7 +37,7 @@ impl Context<'_, '_> {
             self.machine.needs_order()?;
         }
         let placed = resources.content(&self.file_name(file), |files, path| {
-            let raster = Raster::read(files, path)?;
+            let raster = Raster::read(files, path, resources.site_reader.crs.as_ref())?;
             Ok(PlacedRaster { map: RasterMap::new(&raster, first)?, raster })
         })?;
         resources.georeference.get_or_init(|| placed.map.georeference().clone());
@@ -56,7 +56,7 @@ impl Context<'_, '_> {
 }
 
 impl Ground {
-    pub fn is_like(&self, other: &Ground) -> bool {
+    pub fn is_same(&self, other: &Ground) -> bool {
         Arc::ptr_eq(&self.placed, &other.placed) && self.height_unit == other.height_unit
     }
 

@@ -6,47 +6,30 @@ mod code_page;
 mod dbf;
 mod shp;
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use psm_model::Files;
 
 use super::features::{Feature, SiteFile, Stated};
-use super::layer_choice::folded;
-use crate::data_file::read_data_file;
+use crate::companions::Companions;
 use crate::{Error, Result};
 use dbf::Dbf;
 
 /// `bytes` are those of the .shp at `path`.
 pub fn read(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<SiteFile> {
-    let beside = files.list(path.parent().unwrap_or(path));
-    let name_of =
-        |extension| path.with_extension(extension).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let companion = |extension| {
-        let usual = name_of(extension);
-        let spelled = || beside.iter().filter(|name| folded(name) == folded(&usual)).min();
-        let name = beside.iter().find(|name| **name == usual).or_else(spelled).unwrap_or(&usual);
-        match read_data_file(files, &path.with_file_name(name)) {
-            Ok(bytes) => Ok(Some(bytes)),
-            Err(Error::Io(error)) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(Error::Content(format!("{name}: {error}"))),
-        }
-    };
-    let text =
-        |extension| Ok::<_, Error>(companion(extension)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()));
-
-    let records = shp::records(bytes, companion("shx")?.as_deref()).map_err(Error::Content)?;
-    let table = companion("dbf")?.ok_or_else(|| {
+    let companions = Companions::of(files, path);
+    let records = shp::records(bytes, companions.bytes("shx")?.as_deref()).map_err(Error::Content)?;
+    let table = companions.bytes("dbf")?.ok_or_else(|| {
         Error::Content(format!(
             "{}, which holds its attributes, is missing; keep the files of a Shapefile together",
-            name_of("dbf")
+            companions.name("dbf")
         ))
     })?;
-    let table = Dbf::new(&table, text("cpg")?.as_deref()).map_err(Error::Content)?;
+    let table = Dbf::new(&table, companions.text("cpg")?.as_deref()).map_err(Error::Content)?;
     let features = features(&records, &table).map_err(Error::Content)?;
-    let stated = match text("prj")? {
-        Some(text) => Stated::in_wkt(&text, &name_of("prj")),
-        None => Stated::Nothing(format!("{}, which holds its coordinate system, is missing", name_of("prj"))),
+    let stated = match companions.text("prj")? {
+        Some(text) => Stated::in_wkt(&text, &companions.name("prj")),
+        None => Stated::Nothing(format!("{}, which holds its coordinate system, is missing", companions.name("prj"))),
     };
     Ok(SiteFile::new(features, stated))
 }
