@@ -11,7 +11,7 @@ use super::epsg;
 const MOST_BYTES: usize = 20_000;
 const MOST_BRACKETS: usize = 300;
 /// Esri's names that the parser lacks, each with the one that it knows.
-const PROJECTIONS: [(&str, &str); 2] = [("Gauss_Kruger", "Transverse_Mercator"), ("Albers", "Albers_Conic_Equal_Area")];
+const PROJECTIONS: [(&str, &str); 2] = [("Gauss_Kruger", "Transverse_Mercator"), ("Albers", "Albers_Equal_Area")];
 
 pub fn is_wkt(name: &str) -> bool {
     name.contains('[')

@@ -169,7 +169,7 @@ fn what_is_wrong_is_said() {
         without(3),
         with("a.shp", b"{}"),
         with("a.shp", &plot("a")[0].1[..150]),
-        with("a.SHX", &shapefile("a", &[vec![0; 4], vec![0; 4]], &[])[1].1),
+        with("a.SHX", &shapefile("a", &[vec![0; 4000], vec![0; 4]], &[])[1].1),
         with("a.Dbf", &shapefile("a", &[], &[b" one  ", b" two  "])[2].1),
         with("a.Dbf", b""),
         with("a.cpg", b"Klingon"),

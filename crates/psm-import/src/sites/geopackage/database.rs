@@ -30,10 +30,19 @@ pub fn may_have_log(bytes: &[u8]) -> bool {
     bytes.get(JOURNAL) == Some(&[2, 2])
 }
 
+fn page_size(bytes: &[u8]) -> Option<usize> {
+    let size = u16::from_be_bytes(*bytes.get(16..)?.first_chunk()?);
+    Some(if size == 1 { 1 << 16 } else { size.into() })
+}
+
 impl Database {
     pub fn open(mut bytes: Vec<u8>) -> Result<Database, String> {
         if !bytes.starts_with(SIGNATURE) {
             return Err("it does not begin as a GeoPackage does".into());
+        }
+        // SQLite would fill the rest of a last page that is cut with zeros.
+        if !page_size(&bytes).is_some_and(|size| bytes.len().is_multiple_of(size)) {
+            return Err(damaged(()));
         }
         // A database in memory can have no log.
         if may_have_log(&bytes) {
@@ -45,11 +54,6 @@ impl Database {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false).map_err(damaged)?;
         connection.deserialize_read_exact(MAIN_DB, &bytes[..], bytes.len(), true).map_err(damaged)?;
         connection.pragma_update(None, "cell_size_check", true).map_err(damaged)?;
-        let page_size: u32 = connection.pragma_query_value(None, "page_size", |row| row.get(0)).map_err(damaged)?;
-        // SQLite would fill the rest of the last page with zeros.
-        if !bytes.len().is_multiple_of(page_size as usize) {
-            return Err(damaged(()));
-        }
         Ok(Database { connection, size: bytes.len() })
     }
 
