@@ -17,13 +17,14 @@ use crate::progress::Progress;
 use crate::target::Target;
 
 pub struct Runner<'a> {
-    /// The feature if there is a site file, then the params, then the seed.
+    /// The feature if each has runs of its own, then the params, then the seed.
     pub plan: Plan,
     pub engine: Engine,
     pub program: Program,
     pub setup: Setup,
     common: &'a Common,
     options: Options,
+    /// Empty if each run is on the whole site file, or on none.
     features: Vec<Feature>,
     has_seeds: bool,
     console: &'a Console,
@@ -50,13 +51,20 @@ impl<'a> Runner<'a> {
         let (mut axes, mut features) = (Vec::new(), Vec::new());
         if common.site.is_some() {
             features = program.features(&options).map_err(|error| console.refuse(error))?;
+        }
+        let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
+        let has_seeds = seeds.is_some();
+        let setup = Setup::new(&program, &features, common, has_seeds);
+        if tools::checked(&program).joins_sites() && common.feature.is_none() {
+            features.clear();
+        }
+        if !features.is_empty() {
             axes.push(Axis { name: "feature".into(), values: features.iter().map(|one| one.name().into()).collect() });
         }
         for (name, text) in &common.defines {
             tools::checked(&program).check_param(name).map_err(|error| console.tell(error))?;
             axes.push(Axis { name: name.clone(), values: expand(text).unwrap_or_else(|cause| wrong_usage(cause)) });
         }
-        let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
         let values = expand(seeds.as_deref().unwrap_or("0")).unwrap_or_else(|cause| wrong_usage(cause));
         if let Some(odd) = values.iter().find(|seed| seed.parse::<u64>().is_err()) {
             wrong_usage(format!("a seed is a whole number from 0, not `{odd}`"));
@@ -68,8 +76,6 @@ impl<'a> Runner<'a> {
                 console.fail(format!("{} is an input of this sweep; give the table another name", table.display()))
             );
         }
-        let has_seeds = seeds.is_some();
-        let setup = Setup::new(&program, &features, common, has_seeds);
         let (warned, has_warned_of_outputs) = Default::default();
         let runner = Runner {
             plan,

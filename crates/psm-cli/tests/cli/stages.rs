@@ -159,8 +159,9 @@ fn sites_that_are_only_set_side_by_side_are_no_neighbours_and_each_has_its_own_s
 fn context_is_drawn_but_is_in_no_quantity_and_no_ifc() {
     let desk = Desk::with(
         r#"rules {
-            all :: { context() T(5, 0, 0) appearance("color", "red", "material", "oldBrick") building() wall() old.,
-                     T(9, 0, 0) wall() context() older., T(-5, 0, 0) context() loose., wall() fresh. };
+            all :: { context() T(5, 0, 0) appearance("color", "red", "material", "oldBrick")
+                         element("building") element("wall") old.,
+                     T(9, 0, 0) element("wall") context() older., T(-5, 0, 0) context() loose., element("wall") fresh. };
         }
         schedule("Walls", solids()).by(label: piece.label);"#,
     );
@@ -191,10 +192,24 @@ fn the_repl_keeps_stages_and_answers_after_them() {
 }
 
 #[test]
-fn a_sweep_tabulates_what_after_reports() {
-    let program = format!(r#"param double k = 1; {MASS} after {{ report("all", k * solids().volume()); }}"#);
+fn a_sweep_keeps_the_sites_of_a_staged_program_together() {
+    let program = format!(
+        r#"param double k = 1; {MASS}
+        stage look {{ report("seen", scene().solids().length); }}
+        after {{ report("all", k * solids().volume()); }}"#
+    );
     let desk = on_row(&[3, 6], &program);
-    desk.succeeds("psm sweep main.psm --site row.geojson --site-units m -D k=1,2 --table t.csv -q");
-    let table = desk.succeeds("cat t.csv");
-    assert!(table.contains(",1800,") || table.contains(",1200,"), "{table}");
+    let sweep = "psm sweep main.psm --site row.geojson --site-units m -D k=1,2 -q";
+    let reports = |options: &str| {
+        let table = desk.succeeds(&format!("{sweep} {options}"));
+        let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
+        let columns = ["report.seen", "report.all"].map(|name| rows[0].iter().position(|&own| own == name).unwrap());
+        Vec::from_iter(rows[1..].iter().map(|row| columns.map(|at| row[at]).join(" ")))
+    };
+    assert_eq!(reports(""), ["4 900", "4 1800"]);
+    assert_eq!(reports("--feature h6"), ["1 600", "1 1200"]);
+
+    desk.succeeds(&format!("{sweep} --table t.csv && {sweep} --table t.csv --resume"));
+    desk.write("row.geojson", &row(&[3, 9]));
+    assert_eq!(desk.run(&format!("{sweep} --table t.csv --resume")).status, Some(1));
 }

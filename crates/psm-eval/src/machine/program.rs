@@ -52,6 +52,11 @@ impl Program {
         self.param_groups.get(param).map(String::as_str)
     }
 
+    /// Whether it has a `stage` or an `after`, so that a site run alone would give another result than among the others.
+    pub fn joins_sites(&self) -> bool {
+        !self.stages.named.is_empty() || self.stages.after.is_some()
+    }
+
     pub(crate) fn is_standard(&self, span: Span) -> bool {
         self.units.get(span.file.0 as usize).is_some_and(|unit| unit.is_standard)
     }

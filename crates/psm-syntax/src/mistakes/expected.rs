@@ -61,7 +61,7 @@ const EXPECTATIONS: &[(&[Rule], &str, &str)] = &[
 ];
 
 pub(super) fn explain(failure: &Failure) -> Mistake {
-    if failure.expects(Rule::semicolon) && failure.entry != Rule::attribute_file {
+    if failure.expects(Rule::semicolon) && !failure.expects(Rule::stage_name) && failure.entry != Rule::attribute_file {
         return missing_semicolon(failure);
     }
     if !failure.expects(Rule::otherwise_word)
