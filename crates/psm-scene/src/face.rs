@@ -40,6 +40,11 @@ impl Spot {
     pub fn point(&self) -> DVec3 {
         self.point
     }
+
+    /// Where to measure a distance from: the face itself, unless the line would graze or enter it.
+    pub fn point_towards(&self, unit_direction: DVec3) -> DVec3 {
+        if unit_direction.dot(self.normal) > 0.01 { self.point - self.normal * CLEARANCE } else { self.point }
+    }
 }
 
 impl Face {

@@ -81,7 +81,11 @@ builtins!(
         let direction = (direction.0 / direction.0.abs().max_element()).try_normalize().ok_or_else(|| {
             Failure::new("this direction has no length, so it points nowhere").hint("{0, 1, 0} points up")
         })?;
-        Ok(this.reach(from.point(context)?, direction).unwrap_or(-1.0))
+        let start = match from {
+            Viewpoint::Point(point) => point,
+            Viewpoint::Shape(shape) => face_of(context, &shape)?.centre()?.point_towards(direction),
+        };
+        Ok(this.reach(start, direction).unwrap_or(-1.0))
     }
 );
 
