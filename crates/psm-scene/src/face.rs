@@ -77,7 +77,7 @@ impl Face {
         if !area.is_normal() {
             let what = if shape.kind() == MeshKind::Solid && !shape.is_empty() { "no front" } else { "no surface" };
             return Err(Error::new(format!("this {} has {what} to measure on", shape.type_name()))
-                .with_hint("give a sheet, or a solid whose +z faces out"));
+                .with_hint("give a solid whose +z faces out, or a sheet, such as comp(\"f\") makes of each face"));
         }
         let (centroid, normal) = (shape.frame.origin + moment / area, sum.normalize_or_zero());
         let is_in_plane = |corner: &DVec3| (corner - centroid).dot(normal).abs() < CLEARANCE / 100.0;

@@ -8,17 +8,18 @@ use psm_syntax::{Diagnostic, Sources};
 
 use super::draft::Draft;
 use super::work::{UNSAVED, Version};
-use super::{Repl, report};
+use super::{Repl, printed, report};
 use crate::console::Failed;
 use crate::target::Target;
 use crate::{doc, quantities, view};
 
 /// Each with its argument and its job.
-pub const COMMANDS: [(&str, &str, &str); 14] = [
+pub const COMMANDS: [(&str, &str, &str); 15] = [
     (":help", "[NAME]", "This list, or the reference for a built-in"),
     (":rules", "", "All the work so far, as :save would write it"),
     (":tree", "[PATH]", "The derived tree, or the part that a query finds"),
     (":stats", "", "Counts and volumes"),
+    (":sites", "EXPRESSION", "Ask each site, where `after` would otherwise answer for them all"),
     (":delete", "NAME", "Remove the rules, method, param, variable or import of that name"),
     (":undo", "", "Take back the last change"),
     (":reset", "", "Start again"),
@@ -55,6 +56,10 @@ impl Repl<'_> {
             ":stats" => {
                 let counted = self.version()?.derivation.quantities().map_err(|error| console.refuse(error))?;
                 console.write(&quantities::tables(&counted));
+            }
+            ":sites" => {
+                let question = printed(argument.trim_end_matches(';'));
+                self.work.derive(self.work.path(), self.work.draft().with_question_to_sites(&question))?;
             }
             ":delete" => {
                 let nothing = || console.fail(format!("nothing is named `{argument}`; :rules shows what there is"));

@@ -117,8 +117,16 @@ impl Draft {
         first_stage.map_or(self.body_range().end, |stage| self.with_comments(stage.span).start)
     }
 
-    /// With statements that each site runs when it has done all else.
+    /// With statements that run last of all: in `after` if there is one, and else on each site.
     pub fn with_question(&self, statements: &str) -> Draft {
+        match self.functions().find(|function| function.stage() == Some(StageKind::After)) {
+            Some(after) => self.with_lines(after.body.span.end as usize - 1, statements),
+            None => self.with_question_to_sites(statements),
+        }
+    }
+
+    /// With statements that each site runs when it has done all else.
+    pub fn with_question_to_sites(&self, statements: &str) -> Draft {
         match self.stages().last().filter(|_| self.main().is_some()) {
             Some(last) => self.with_lines(last.body.span.end as usize - 1, statements),
             None => self.with_lines(self.body_range().end, statements),

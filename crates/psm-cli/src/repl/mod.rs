@@ -138,8 +138,7 @@ impl Repl<'_> {
             }
             Kind::Expression(expression) if is_print(&expression) => self.ask(&with_semicolon(&text)),
             Kind::Expression(expression) => {
-                // On a line of its own, so that a diagnostic shows only what was typed.
-                let question = format!("print(\n{text}\n);");
+                let question = printed(&text);
                 let statement = draft.with_statement(&(self.notes.clone() + &with_semicolon(&text)));
                 let passes = |draft: &Draft| self.work.check(self.work.path(), draft).program.is_some();
                 let has_no_value = || !passes(&draft.with_question(&question)) && passes(&statement);
@@ -167,6 +166,11 @@ impl Repl<'_> {
         let draft = self.work.draft();
         self.work.derive(self.work.path(), draft.with_question(statements)).map(drop)
     }
+}
+
+/// It gets a line of its own, so that a diagnostic shows only what was typed.
+fn printed(expression: &str) -> String {
+    format!("print(\n{expression}\n);")
 }
 
 fn span_of(member: &Member) -> Span {

@@ -184,10 +184,13 @@ fn the_repl_keeps_stages_and_answers_after_them() {
         scene().solids().length
         stage top { rules (solids("mass")) { cap :: split("y", {~1, 1, 1}) { body., lid., lid. }; } }
         solids("lid").length
+        after { report("lids", solids("lid").length); }
+        total("lids")
+        :sites @height
         :save kept.psm"#;
     let desk = on_row(&[3, 6], "");
     let done = desk.feed("psm repl --site row.geojson --site-units m -q", typed);
-    assert!(done.printed.starts_with("4\n4\n2\n2\n"), "{}{}", done.printed, done.errors);
+    assert!(done.printed.starts_with("4\n4\n2\n2\n4\n3\n6\n"), "{}{}", done.printed, done.errors);
     assert_eq!(desk.succeeds("grep -o -E '^(before|rules|stage)' kept.psm"), "before\nrules\nstage\n");
 }
 

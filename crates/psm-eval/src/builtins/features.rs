@@ -64,6 +64,12 @@ fn features<Member: Into<Value>>(
             Failure::new("the shape of `within` covers nothing in plan").hint("give it a level sheet or a solid")
         );
     }
+    if context.is_outside_the_sites() && within.is_some_and(|shape| *context.geometry(shape) == Shape::UNIT_CUBE) {
+        context.warn(|| {
+            Diagnostic::warning(None, "`within` is given the unit cube, since there is no site here")
+                .with_hint("for what lies near all the sites, `load` their file too, and give a shape around them")
+        });
+    }
     let found = context.read_features(file, kind, layer.map(|layers| layers.0).unwrap_or_default(), area.as_deref())?;
     let (mut members, mut faults) = (Vec::new(), found.warnings.clone());
     for feature in &found.features {

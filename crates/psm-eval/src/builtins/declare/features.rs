@@ -11,6 +11,11 @@ use crate::failure::Result;
 use crate::machine::feature_style;
 
 impl InOrder<'_, '_> {
+    /// Whether this is `before` or `after` of a run on sites.
+    pub fn is_outside_the_sites(&self) -> bool {
+        self.machine.job.site.is_none() && self.machine.job.options.site.is_some()
+    }
+
     /// All of one kind, or those that meet an area. The first file that is read sets the projection of the others.
     pub fn read_features(
         &self,

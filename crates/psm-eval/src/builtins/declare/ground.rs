@@ -82,11 +82,14 @@ impl Ground {
                 "a point needs the heights of the cells around it; fill the gap in a GIS, or with gdal_fillnodata",
             );
         }
+        let failure = Failure::new(format!("{file} does not reach the plan point {place}"));
+        if gap.point().cmpgt(least).all() && gap.point().cmplt(greatest).all() {
+            return failure.hint("these look like map coordinates; give a point of the plan, such as myShape.centre");
+        }
         let (least, greatest) = (in_file(least), in_file(greatest));
         let doubt =
             if map.is_named() { "" } else { ", and names no coordinate system, so it is taken to be in the site's" };
-        Failure::new(format!("{file} does not reach the plan point {place}"))
-            .hint(format!("it covers {least} to {greatest}{doubt}; use a file that covers the whole site"))
+        failure.hint(format!("it covers {least} to {greatest}{doubt}; use a file that covers the whole site"))
     }
 }
 
