@@ -141,8 +141,13 @@ impl Repl<'_> {
                 let question = printed(&text);
                 let statement = draft.with_statement(&(self.notes.clone() + &with_semicolon(&text)));
                 let passes = |draft: &Draft| self.work.check(self.work.path(), draft).program.is_some();
-                let has_no_value = || !passes(&draft.with_question(&question)) && passes(&statement);
-                if changes_something(&expression, &draft) || has_no_value() {
+                let has_no_value = || !passes(&draft.with_statement(&question)) && passes(&statement);
+                // A terrain's `cut` only measures.
+                let is_volume = || {
+                    matches!(&expression.kind, ExpressionKind::Call { name, .. } if name.text == "cut")
+                        && passes(&draft.with_question(&printed(&format!("abs({text}\n)"))))
+                };
+                if changes_something(&expression, &draft) && !is_volume() || has_no_value() {
                     self.keep(statement)
                 } else {
                     self.ask(&question)

@@ -8,7 +8,7 @@ use psm_syntax::{Span, Token};
 use super::draft::Draft;
 use super::entry::code;
 
-const NEED_THE_MODEL: [&str; 7] = ["instances", "terminals", "solids", "voids", "total", "rules", "scene"];
+const NEED_THE_MODEL: [&str; 8] = ["instances", "elements", "terminals", "solids", "voids", "total", "rules", "scene"];
 
 /// The names whose use makes a statement a late one.
 pub struct Late<'a> {

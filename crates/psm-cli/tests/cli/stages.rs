@@ -216,3 +216,15 @@ fn a_sweep_keeps_the_sites_of_a_staged_program_together() {
     desk.write("row.geojson", &row(&[3, 9]));
     assert_eq!(desk.run(&format!("{sweep} --table t.csv --resume")).status, Some(1));
 }
+
+#[test]
+fn the_repl_answers_about_the_ground_and_about_elements() {
+    let typed = r#"Terrain ground = terrain("flat.asc");
+        lot :: I("rect", {4, 5}) element("slab") pad.
+        Shape[] slabs = elements("slab");
+        ground.cut(slabs[0])"#;
+    let desk = Desk::new();
+    desk.write("flat.asc", "ncols 1 nrows 1 xllcorner -5 yllcorner -5 cellsize 10 3");
+    let done = desk.feed("psm repl -q", typed);
+    assert_eq!(done.printed, "60\n", "{}", done.errors);
+}
