@@ -8,6 +8,7 @@ use psm_import::Site;
 use psm_model::Model;
 use psm_scene::Town;
 use psm_syntax::Diagnostic;
+use rayon::iter::Either::{self, Left, Right};
 
 use crate::failure::{Cause, Failure, Result};
 use crate::host::PrintHolder;
@@ -208,10 +209,10 @@ impl<'a> Round<'a> {
             grown_anywhere.fetch_add(grown, Relaxed);
             (self.closed(run), grown)
         };
-        let unless_full = |input| if grown_anywhere.load(Relaxed) > room { Err(input) } else { Ok(go_on(input)) };
+        let unless_full = |input| if grown_anywhere.load(Relaxed) > room { Right(input) } else { Left(go_on(input)) };
         let (count, mut waiting, mut done, mut grown_so_far) = (runs.len(), Vec::new(), 0, 0);
-        let take = |output: std::result::Result<_, _>| {
-            let (mut run, grown) = output.unwrap_or_else(go_on);
+        let take = |output: Either<(SiteRun<'a>, u64), (usize, SiteRun<'a>)>| {
+            let (mut run, grown) = output.left_or_else(go_on);
             (done, grown_so_far) = (done + 1, grown_so_far + grown);
             if let Some(machine) = run.machine.as_ref().filter(|_| grown_so_far > room) {
                 run.result = Err(machine.too_many_shapes(1, self.job.program.functions[stage.functions[0]].span));

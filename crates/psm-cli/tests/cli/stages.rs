@@ -16,7 +16,7 @@ fn row(heights: &[u32]) -> String {
 
 fn on_row(heights: &[u32], program: &str) -> Desk {
     let desk = Desk::with(program);
-    desk.write("row.geojson", &row(heights));
+    desk.write("row.geojson", row(heights));
     desk
 }
 
@@ -136,7 +136,7 @@ fn sunlight_is_the_same_on_any_number_of_threads_and_in_any_order_of_sites() {
 
         let mut sites: serde_json::Value = serde_json::from_str(&row(heights)).unwrap();
         sites["features"].as_array_mut().unwrap().reverse();
-        desk.write("row.geojson", &sites.to_string());
+        desk.write("row.geojson", sites.to_string());
         assert_eq!(desk.succeeds(RUN).lines().next(), results[0].lines().next());
     }
 }
@@ -151,7 +151,7 @@ fn sites_that_are_only_set_side_by_side_are_no_neighbours_and_each_has_its_own_s
         r#"rules { lot :: extrude(9) mass.; }
         stage look { print(scene().solids().length, round(asin(sunDirection("06-21 12:00")[1]) / 1deg)); }"#,
     );
-    desk.write("far.geojson", &format!("[{}, {}]", square([25.0, 60.0]), square([151.0, -34.0])));
+    desk.write("far.geojson", format!("[{}, {}]", square([25.0, 60.0]), square([151.0, -34.0])));
     assert_eq!(desk.run("psm run main.psm --site far.geojson -q").printed, "1 53\n1 33\n");
 }
 
@@ -213,7 +213,7 @@ fn a_sweep_keeps_the_sites_of_a_staged_program_together() {
     assert_eq!(reports("--feature h6"), ["1 600", "1 1200"]);
 
     desk.succeeds(&format!("{sweep} --table t.csv && {sweep} --table t.csv --resume"));
-    desk.write("row.geojson", &row(&[3, 9]));
+    desk.write("row.geojson", row(&[3, 9]));
     assert_eq!(desk.run(&format!("{sweep} --table t.csv --resume")).status, Some(1));
 }
 

@@ -21,6 +21,8 @@ const COLUMNS: usize = 60;
 const NORTH_STEP: f64 = 0.1_f64.to_radians();
 const MOST_TURNS_KEPT: usize = 32;
 
+type DirectAndDiffuse = Arc<[Beams; 2]>;
+
 /// The light of a weather file, in kWh/m² on a surface that faces it.
 pub struct Weather {
     name: String,
@@ -31,7 +33,7 @@ pub struct Weather {
     /// The diffuse light on open level ground.
     pub(crate) diffuse: f64,
     /// By how many steps north is turned.
-    beams: Mutex<FxHashMap<(i64, Dome), Arc<[Beams; 2]>>>,
+    beams: Mutex<FxHashMap<(i64, Dome), DirectAndDiffuse>>,
 }
 
 impl Weather {
@@ -74,7 +76,7 @@ impl Weather {
     }
 
     /// Its suns and its sky, each turned to the north of a plan.
-    pub(crate) fn beams(&self, plan: Option<Place>, dome: Dome) -> Arc<[Beams; 2]> {
+    pub(crate) fn beams(&self, plan: Option<Place>, dome: Dome) -> DirectAndDiffuse {
         let steps = (plan.map_or(0.0, |place| place.north % TAU) / NORTH_STEP).round();
         let mut known = self.beams.lock();
         if known.len() > MOST_TURNS_KEPT {
