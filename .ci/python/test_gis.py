@@ -93,6 +93,7 @@ def test_a_later_file_lands_on_the_site_whatever_their_systems(tmp_path, first, 
 
 ESRI_CODES = [2056, 2154, 2193, 2263, 3006, 3035, 3067, 3414, 3857, 3879, 4258, 4269, 4326, 5514, 7856, 21781]
 ESRI_CODES += [25832, 26918, 27572, 27700, 28992, 31370, 31467, 32633, 32756, 6677, 2180, 2039, 5070, 3763, 5186]
+ESRI_CODES += [2048, 2053, 22291]
 
 
 @pytest.mark.parametrize("code", ESRI_CODES)
@@ -198,14 +199,14 @@ def test_a_drawing_in_millimetres_on_a_named_grid_with_its_lines_and_blocks(tmp_
     space.add_lwpolyline([at(0, 0), at(60, 0), at(60, 40), at(0, 40)], close=True, dxfattribs={"layer": "plot"})
     space.add_arc(at(0, 0), 10_000, 0, 90, dxfattribs={"layer": "road"})
     drawing.blocks.new("oak").add_circle((0, 0), 500)
-    space.add_blockref("oak", at(40, 25), dxfattribs={"layer": "trees"}).add_attrib("crown", "6.5")
+    space.add_blockref("oak", at(40, 25), dxfattribs={"layer": "trees", "xscale": 4}).add_attrib("crown", "6.5")
     drawing.saveas(tmp_path / "a.dxf")
     save(tmp_path / "b.gpkg", [box(30, 20, 100, 100)], 4326)
     program = """Shape tree = loadPoints("a.dxf")[0];
         print(myShape.intersect(load("b.gpkg")).area(), loadLines("a.dxf")[0].length, tree.x, tree.z, tree.@crown);
-        print(loadLines("a.dxf", layer: "plot")[0].length);"""
+        print(loadLines("a.dxf", layer: "plot")[0].length, tree.@scale);"""
     found = numbers(tmp_path, program, "--site", "a.dxf", "--layer", "plot", "--crs", "3879")
-    assert found == pytest.approx([600, 5 * math.pi, 10, -5, 6.5, 200], 1e-3)
+    assert found == pytest.approx([600, 5 * math.pi, 10, -5, 6.5, 200, 4], 1e-3)
 
 
 def test_the_layers_of_a_geopackage_are_names_and_never_sql(tmp_path):
@@ -263,3 +264,20 @@ def test_an_archive_is_unpacked_no_further_than_it_says(tmp_path, stated, cause)
     packed = (tmp_path / "a.kmz").read_bytes().replace(struct.pack("<I", 10**7), struct.pack("<I", stated))
     (tmp_path / "a.kmz").write_bytes(packed)
     assert cause in refusal(tmp_path, "--site", "a.kmz")
+
+
+@pytest.mark.parametrize(("ellipsoid", "warns"), [("GRS80", False), ("bessel", True)])
+def test_a_grid_on_a_datum_without_a_name(tmp_path, ellipsoid, warns):
+    save(tmp_path / "a.shp", [YARD], f"+proj=tmerc +lat_0=60 +lon_0=24.5 +x_0=1234 +ellps={ellipsoid}")
+    save(tmp_path / "b.kml", [box(30, 20, 100, 100)])
+    done = attempt(tmp_path, 'print(myShape.intersect(load("b.kml")).area());', "--site", "a.shp")
+    assert float(done.stdout) == pytest.approx(600, 1e-3)
+    assert ("out of place" in done.stderr) == warns
+
+
+@pytest.mark.parametrize("version", ["WKT1_GDAL", "WKT2_2019"])
+def test_a_prj_that_psm_cannot_read_is_known_by_its_code(tmp_path, version):
+    plot = geopandas.GeoSeries([shapely.box(2_500_000, 6_000_000, 2_500_030, 6_000_020)], crs=27200)
+    plot.to_file(tmp_path / "a.shp")
+    (tmp_path / "a.prj").write_text(plot.crs.to_wkt(version))
+    assert numbers(tmp_path, AREA, "--site", "a.shp") == [600]

@@ -103,6 +103,17 @@ def test_unit_of_the_vertical_system(tmp_path, vertical, unit, version):
     assert_reads(tmp_path, unit)
 
 
+def test_unit_of_the_vertical_system_in_a_prj(tmp_path):
+    save(tmp_path / "dem.tif", crs="EPSG:3067+6360", driver="AAIGrid")
+    assert_reads(tmp_path, SURVEY_FOOT)
+
+
+def test_a_local_grid_is_the_sites_own(tmp_path):
+    save(tmp_path / "dem.tif", crs='LOCAL_CS["works",UNIT["metre",1]]')
+    site = save_site(tmp_path, shapely.box(WEST + 1, NORTH - 5, WEST + 5, NORTH - 1), 3067)
+    assert printed(tmp_path, "print(ground.height({0, 0}));", *site) == [HEIGHTS[1, 1]]
+
+
 def test_unit_of_the_band(tmp_path):
     save(tmp_path / "dem.tif", prepare=lambda file: file.set_band_unit(1, "ft"))
     assert_reads(tmp_path, 0.3048)
@@ -139,6 +150,8 @@ def test_no_data(tmp_path, dtype, value, declared):
         ({"dtype": "uint16", "nbits": 12}, "12-bit"),
         ({"prepare": lambda file: file.write_mask(HEIGHTS > 50)}, "by a mask"),
         ({"profile": "baseline"}, "where it lies"),
+        ({"crs": "+proj=utm +zone=35 +ellps=intl +towgs84=-20,30,10"}, "no EPSG code"),
+        ({"crs": "+proj=sinu +lon_0=20 +datum=WGS84"}, "no EPSG code"),
     ],
 )
 def test_what_is_refused(tmp_path, options, cause):
@@ -146,6 +159,21 @@ def test_what_is_refused(tmp_path, options, cause):
         save(tmp_path / "dem.tif", **options)
     done = run(tmp_path, "")
     assert done.returncode == 1 and cause in done.stderr
+
+
+WITHOUT_CODES = [
+    "+proj=tmerc +lon_0=27 +k=0.9996 +x_0=500050 +datum=WGS84",
+    "+proj=tmerc +lat_0=59 +lon_0=25 +x_0=1000 +y_0=2000 +ellps=GRS80 +units=us-ft",
+    "+proj=utm +zone=35 +ellps=GRS80 +units=ft",
+    "+proj=lcc +lat_0=58 +lon_0=24 +lat_1=59 +lat_2=61 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=lcc +lat_0=59 +lat_1=59 +lon_0=24 +k_0=0.9999 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=laea +lat_0=59 +lon_0=24 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=aea +lat_0=58 +lon_0=24 +lat_1=59 +lat_2=61 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=aeqd +lat_0=60 +lon_0=25 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=sterea +lat_0=59 +lon_0=24 +k=0.9999 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=cass +lat_0=59 +lon_0=24.5 +x_0=100 +y_0=200 +datum=WGS84",
+    "+proj=longlat +ellps=GRS80",
+]
 
 
 def save_site(folder, polygon, code):
@@ -171,6 +199,8 @@ def save_site(folder, polygon, code):
         (2263, 26918, -74.0, 40.7),
         (26918, 2263, -74.0, 40.7),
         (4326, 4326, 179.9999, -16.8),
+        *((4326, system, 24.9, 60.2) for system in WITHOUT_CODES),
+        (3067, WITHOUT_CODES[0], 24.9, 60.2),
     ],
 )
 def test_raster_in_another_system(tmp_path, site_code, code, longitude, latitude):
@@ -192,7 +222,7 @@ def test_raster_in_another_system(tmp_path, site_code, code, longitude, latitude
     save(
         tmp_path / "dem.tif",
         columns / 4 + rows / 8,
-        f"EPSG:{code}",
+        pyproj.CRS(code).to_wkt(),
         place,
         prepare=lambda file: file.set_band_unit(1, "m"),
     )

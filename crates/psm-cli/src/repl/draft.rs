@@ -111,6 +111,11 @@ impl Draft {
         self.functions().filter(|function| function.stage() == Some(StageKind::Named))
     }
 
+    /// Where a grammar's sites end. In a script, that is among the loose statements.
+    pub fn closing_stage(&self) -> Option<&ast::Block> {
+        self.stages().last().filter(|_| self.main().is_some()).map(|stage| &stage.body)
+    }
+
     /// Where the first rules go: at the end of what runs before any stage.
     pub fn first_rules_end(&self) -> usize {
         let first_stage = self.stages().next().filter(|_| self.main().is_none());
@@ -127,10 +132,10 @@ impl Draft {
 
     /// With statements that each site runs when it has done all else.
     pub fn with_question_to_sites(&self, statements: &str) -> Draft {
-        match self.stages().last().filter(|_| self.main().is_some()) {
-            Some(last) => self.with_lines(last.body.span.end as usize - 1, statements),
-            None => self.with_lines(self.body_range().end, statements),
-        }
+        self.with_lines(
+            self.closing_stage().map_or(self.body_range().end, |last| last.span.end as usize - 1),
+            statements,
+        )
     }
 
     pub fn imports_end(&self) -> usize {

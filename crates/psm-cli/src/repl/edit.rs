@@ -73,9 +73,8 @@ impl Draft {
         match old {
             Some(old) if is_variable && late.depends(new) && !late.holds(old) => self.without(old).with_statement(new),
             Some(old) => self.replacing(old, new),
-            None if is_variable && (self.main().is_none() || late.depends(new) || self.uses_locals(new)) => {
-                self.with_statement(new)
-            }
+            None if is_variable && (self.main().is_none() || late.depends(new)) => self.with_statement(new),
+            None if is_variable && (self.uses_locals(new) || self.uses_closing_stage(new)) => self.with_statement(new),
             None if matches!(member, Member::Function(one) if one.stage().is_some_and(|kind| kind != StageKind::Before)) => {
                 self.with_lines(self.end(), new)
             }
@@ -108,9 +107,20 @@ impl Draft {
         locals.flat_map(|one| &one.names).any(|(name, _)| code(text).any(|(_, word)| word == name.text))
     }
 
+    fn uses_closing_stage(&self, text: &str) -> bool {
+        let is_used = |name: &ast::Name| code(text).any(|(_, word)| word == name.text);
+        self.closing_stage().into_iter().flat_map(|stage| &stage.statements).any(|statement| {
+            matches!(&statement.kind, StatementKind::Variables(one) if one.names.iter().any(|(name, _)| is_used(name)))
+        })
+    }
+
     /// Before the working block, so that the rules see what it does, unless it needs the model.
     pub fn with_statement(&self, text: &str) -> Draft {
-        let block = self.working_block().filter(|_| !Late::of(self).depends(text));
+        let is_late = Late::of(self).depends(text);
+        if self.closing_stage().is_some() && (is_late || self.uses_closing_stage(text)) && !self.uses_locals(text) {
+            return self.with_question_to_sites(text);
+        }
+        let block = self.working_block().filter(|_| !is_late);
         self.with_lines(block.map_or(self.body_range().end, |block| self.with_comments(block.span).start), text)
     }
 

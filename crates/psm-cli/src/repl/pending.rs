@@ -10,7 +10,7 @@ use super::entry::code;
 
 const BODY: &str = ":: { terminal };";
 /// Ends the line of each. It is the one comment that is the REPL's own.
-const MARK: &str = "// no rule yet";
+pub const MARK: &str = "// no rule yet";
 
 impl Draft {
     /// Its bytes with those of its mark, if it is a stand-in. One that was filled in with an editor is none.

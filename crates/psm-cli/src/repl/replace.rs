@@ -4,6 +4,7 @@ use psm_syntax::Span;
 
 use super::comments::texts;
 use super::draft::Draft;
+use super::pending::MARK;
 
 impl Draft {
     /// With `new` in place of the code there. Comments that `new` does not repeat go above it, or still end its line.
@@ -29,7 +30,8 @@ impl Draft {
             Some(rest) if !rest.starts_with('/') => format!("//{rest}"),
             _ => comment.into(),
         };
-        let lines: Vec<_> = texts(&self.text[whole.clone()]).into_iter().map(plain).collect();
+        let lines: Vec<_> =
+            texts(&self.text[whole.clone()]).into_iter().filter(|&text| text != MARK).map(plain).collect();
         if lines.is_empty() { self.erased(whole) } else { self.with_lines_for(whole, &lines.join("\n")) }
     }
 }

@@ -228,3 +228,22 @@ fn the_repl_answers_about_the_ground_and_about_elements() {
     let done = desk.feed("psm repl -q", typed);
     assert_eq!(done.printed, "60\n", "{}", done.errors);
 }
+
+#[test]
+fn in_a_grammar_the_repl_edits_the_model_after_the_last_stage() {
+    let desk = Desk::with(
+        r#"grammar Row {
+            method main() { rules { lot :: mass.; } }
+            stage top { rules (solids("mass")) { body :: repeat("y", {25%}) lid.; } }
+        }"#,
+    );
+    let typed = r#"Shape[] lids = solids("lid");
+        Shape first = lids[0];
+        first.remove();
+        solids("lid").length
+        stage more { rules { a :: later; } }
+        :delete more
+        :rules"#;
+    let done = desk.feed("psm repl main.psm -q", typed);
+    assert!(done.printed.starts_with("3\n") && !done.printed.contains("//"), "{}{}", done.printed, done.errors);
+}

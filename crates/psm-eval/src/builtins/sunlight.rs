@@ -143,7 +143,8 @@ fn day(context: &mut Context, date: Date, utc_offset: Option<f64>) -> Result<Day
     const STEPS: usize = 300;
     let place = context.place().ok_or_else(|| {
         Failure::new("the sun needs a location, and none is known here").hint(
-            "say where the site is first, as in location(51.5deg, -0.1deg), or give a --site in a known coordinate system",
+            "say where the site is first, as in location(51.5deg, -0.1deg), and inside `before` if you ask there; or give a \
+             --site in a known coordinate system",
         )
     })?;
     context.spend(STEPS)?;

@@ -240,7 +240,7 @@ impl<'a> Machine<'a> {
             return Failure::new(format!(
                 "`after` cannot read `{name}`, which differs from site to site or holds a shape of one"
             ))
-            .hint("add up numbers with report(…) and read them with total(…), and find shapes again with a query")
+            .hint("declare it again inside `after`; add up numbers with report(…) and total(…), and find shapes with a query")
             .at(span);
         }
         Failure::new(format!("`{name}` is used before it has been given a value")).at(span)

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use proj_core::{AxisOrder, CrsDef, lookup_epsg};
+use proj_core::{AxisOrder, CrsDef, Datum, DatumToWgs84, ProjectedCrsDef, lookup_epsg};
 
 use super::definition::Crs;
 use super::epsg;
@@ -17,6 +17,18 @@ pub fn is_wkt(name: &str) -> bool {
     name.contains('[')
 }
 
+/// Whether it describes a grid that is tied to no place on Earth.
+pub fn is_local(text: &str) -> bool {
+    ["LOCAL_CS", "ENGCRS"].iter().any(|word| text.trim_start().starts_with(word))
+}
+
+/// The metres in the unit of its vertical part.
+pub fn height_unit(text: &str) -> Option<f64> {
+    let (_, vertical) = ["VERTCS[", "VERT_CS[", "VERTCRS["].iter().find_map(|word| text.split_once(word))?;
+    let number = vertical.split_once("UNIT[")?.1.split('"').nth(2)?.split([',', ']']).nth(1)?;
+    number.trim().parse().ok().filter(|metres| (1e-3..=1e3).contains(metres))
+}
+
 /// What the text calls the system.
 pub fn title(text: &str) -> Option<&str> {
     let is_whole = is_wkt(text) && text.matches('[').count() == text.matches(']').count();
@@ -25,24 +37,67 @@ pub fn title(text: &str) -> Option<&str> {
 
 /// The system's code, such as `EPSG:3879`, or else the text itself if [`without_code`] can use it.
 pub fn identify(text: &str) -> Option<String> {
+    if let Some(code) = south_african(text) {
+        return Some(format!("EPSG:{code}"));
+    }
     let title = comparable(title(text)?);
     if title.contains("webmercator") || title.contains("pseudomercator") {
         return Some("EPSG:3857".into());
     }
     let by_parameters = |own: CrsDef| Some(own.epsg()).filter(|&code| code != 0).or_else(|| equivalent(&own, &title));
-    let code = match parse(text).filter(|own| own.datum().epsg() != 0) {
-        Some(own) => by_parameters(own),
+    let code = match parse(text) {
+        Some(own) if own.datum().epsg() != 0 => by_parameters(own),
         // The parser knows no other meridian than Greenwich, and not all of Esri's names for datums and projections.
-        None => registry().find(|known| comparable(known.name()) == title).map(|known| known.epsg()),
+        own => by_name(&title, own.as_ref()),
     };
-    code.map(|code| format!("EPSG:{code}")).or_else(|| without_code(text).map(|_| text.trim().into()))
+    let named = code.map(|code| format!("EPSG:{code}")).or_else(|| stated_code(text));
+    named.or_else(|| without_code(text).map(|_| text.trim().into()))
+}
+
+/// The known code that ends the text, and so is that of the whole system.
+fn stated_code(text: &str) -> Option<String> {
+    let end = text.rsplit_once("\"EPSG\",")?.1.replace(|letter: char| letter == '"' || letter.is_whitespace(), "");
+    let name = format!("EPSG:{}", end.strip_suffix("]]")?.parse::<u32>().ok()?);
+    epsg::named(&name).ok()?.map(|_| name)
+}
+
+/// EPSG's name may go on where Esri's ends, as `TM35FIN(E,N)` does. The parameters must then agree.
+fn by_name(title: &str, own: Option<&CrsDef>) -> Option<u32> {
+    let radius = |crs: &CrsDef| crs.datum().ellipsoid().semi_major_axis();
+    let is_longer = |known: &CrsDef| {
+        let grid = own.filter(|own| own.is_projected() && radius(own) == radius(known));
+        comparable(known.name()).starts_with(title) && grid.is_some_and(|own| has_same_projection(known, own))
+    };
+    let same = registry().find(|known| comparable(known.name()) == title);
+    same.or_else(|| registry().find(is_longer)).map(|known| known.epsg())
+}
+
+/// The Lo grids, whose axes run west and south, are beyond the parser.
+fn south_african(text: &str) -> Option<u32> {
+    let (datum, meridian) = title(text).filter(|_| text.contains("South_Orientated"))?.rsplit_once("Lo")?;
+    let zone = meridian.parse::<u32>().ok().filter(|degrees| (15..=33).contains(degrees) && degrees % 2 == 1)? - 15;
+    match &*comparable(datum) {
+        "hartebeesthoek94" => Some(2046 + zone / 2),
+        "cape" => Some(22275 + zone),
+        _ => None,
+    }
 }
 
 pub fn without_code(text: &str) -> Option<Crs> {
     let own = parse(text)?;
+    if own.datum().epsg() == 0 {
+        return epsg::of_definition(&unshifted(own)?, 0, false);
+    }
     let has_its_datum = |known: &CrsDef| known.is_geographic() && known.datum().epsg() == own.datum().epsg();
     let base = registry().filter(has_its_datum).map(|known| known.epsg()).min_by_key(|code| code / 1000 != 4);
     epsg::of_definition(&own, base.unwrap_or(0), false)
+}
+
+/// Nothing can be projected on a datum whose shift is unknown. The ellipsoid tells later whether that needs a warning.
+fn unshifted(crs: CrsDef) -> Option<CrsDef> {
+    let Some(grid) = crs.as_projected() else { return Some(crs) };
+    let datum = Datum::new(grid.datum().ellipsoid(), DatumToWgs84::Identity).ok()?;
+    Some(CrsDef::Projected(ProjectedCrsDef::new(0, datum, grid.method(), grid.linear_unit(), "")))
 }
 
 fn parse(text: &str) -> Option<CrsDef> {

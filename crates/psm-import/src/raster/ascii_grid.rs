@@ -55,6 +55,7 @@ pub fn read(bytes: &[u8]) -> Result<Raster, String> {
         crs: None,
         grid_unit: None,
         height_unit: None,
+        warnings: Vec::new(),
     })
 }
 

@@ -8,31 +8,23 @@ use tiff::decoder::Decoder;
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
+use super::geo_keys::{FOOT, GeoKeys, unit_of_code};
 use crate::crs::units::SURVEY_FOOT;
 
 pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
-const FOOT: f64 = 0.3048;
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
 // Keys.
-const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
-const GEOGRAPHIC_CRS: u16 = 2048;
-const PROJECTED_CRS: u16 = 3072;
-const PROJECTED_UNIT: u16 = 3076;
 const VERTICAL_CRS: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
-// Their values.
-const PROJECTED: u16 = 1;
-const GEOGRAPHIC: u16 = 2;
+// A value of the first.
 const PIXEL_IS_POINT: u16 = 2;
-const USER_DEFINED: u16 = 32767;
 
 pub struct GeoTags {
-    /// A header, then a key, the tag that holds its value, a count and a value for each.
-    keys: Vec<u16>,
+    pub keys: GeoKeys,
     pixel_scale: Vec<f64>,
     tie_points: Vec<f64>,
     transformation: Vec<f64>,
@@ -46,7 +38,12 @@ impl GeoTags {
             Ok(tiff.find_tag(tag)?.map(convert).transpose()?.unwrap_or_default())
         }
         Ok(GeoTags {
-            keys: tag(tiff, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?,
+            keys: GeoKeys {
+                directory: tag(tiff, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?,
+                doubles: tag(tiff, Tag::GeoDoubleParamsTag, Value::into_f64_vec)?,
+                // Its accents may be in any encoding, and most files do not need it.
+                texts: tag(tiff, Tag::GeoAsciiParamsTag, Value::into_string).unwrap_or_default(),
+            },
             pixel_scale: tag(tiff, Tag::ModelPixelScaleTag, Value::into_f64_vec)?,
             tie_points: tag(tiff, Tag::ModelTiepointTag, Value::into_f64_vec)?,
             transformation: tag(tiff, Tag::ModelTransformationTag, Value::into_f64_vec)?,
@@ -66,35 +63,24 @@ impl GeoTags {
             (_, _, &[xx, xy, _, x, yx, yy, _, y, ..]) => DAffine2::from_cols(dvec2(xx, yx), dvec2(xy, yy), dvec2(x, y)),
             _ => return None,
         };
-        let shift = if self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT) { -0.5 } else { 0.0 };
+        let shift = if self.keys.short(RASTER_TYPE) == Some(PIXEL_IS_POINT) { -0.5 } else { 0.0 };
         Some(map * DAffine2::from_translation(DVec2::splat(shift)))
     }
 
-    /// `None` also for a system that has no code.
-    pub fn crs(&self) -> Option<String> {
-        let code = match self.key(MODEL_TYPE) {
-            Some(PROJECTED) => self.key(PROJECTED_CRS),
-            Some(GEOGRAPHIC) => self.key(GEOGRAPHIC_CRS),
-            _ => self.key(PROJECTED_CRS).or(self.key(GEOGRAPHIC_CRS)),
-        };
-        code.filter(|code| (1..USER_DEFINED).contains(code)).map(|code| format!("EPSG:{code}"))
-    }
-
-    pub fn grid_unit(&self) -> Option<f64> {
-        self.key(PROJECTED_UNIT).filter(|_| self.key(MODEL_TYPE) != Some(GEOGRAPHIC)).and_then(unit_of_code)
-    }
-
     pub fn height_unit(&self) -> Option<f64> {
-        let of_crs = || Some(proj_core::lookup_vertical_epsg(self.key(VERTICAL_CRS)?.into())?.linear_unit_to_meter());
+        let of_crs =
+            || Some(proj_core::lookup_vertical_epsg(self.keys.short(VERTICAL_CRS)?.into())?.linear_unit_to_meter());
         let named = self.item("unittype").and_then(unit_of_name);
-        named.or_else(|| self.key(VERTICAL_UNIT).and_then(unit_of_code)).or_else(of_crs)
+        named.or_else(|| self.keys.short(VERTICAL_UNIT).and_then(unit_of_code)).or_else(of_crs)
     }
 
     /// A height is the stored number times the first, plus the second.
     pub fn scale_and_offset(&self) -> (f64, f64) {
         let (scale, offset) = match (&self.pixel_scale[..], &self.tie_points[..]) {
             // Without a vertical system, programs leave any number in these places.
-            (&[_, _, scale], &[_, _, stored, _, _, height]) if scale != 0.0 && self.key(VERTICAL_CRS).is_some() => {
+            (&[_, _, scale], &[_, _, stored, _, _, height])
+                if scale != 0.0 && self.keys.short(VERTICAL_CRS).is_some() =>
+            {
                 (scale, height - stored * scale)
             }
             _ => (1.0, 0.0),
@@ -107,23 +93,10 @@ impl GeoTags {
         self.no_data.trim().replace(',', ".").parse().ok()
     }
 
-    fn key(&self, key: u16) -> Option<u16> {
-        self.keys.chunks_exact(4).skip(1).find(|entry| entry[..2] == [key, 0]).map(|entry| entry[3])
-    }
-
     /// The text of `<Item … role="scale">0.01</Item>`.
     fn item(&self, role: &str) -> Option<&str> {
         let (_, rest) = self.metadata.split_once(&format!("role=\"{role}\""))?;
         Some(rest.split_once('>')?.1.split_once('<')?.0.trim())
-    }
-}
-
-fn unit_of_code(code: u16) -> Option<f64> {
-    match code {
-        9001 => Some(1.0),
-        9002 => Some(FOOT),
-        9003 => Some(SURVEY_FOOT),
-        _ => None,
     }
 }
 

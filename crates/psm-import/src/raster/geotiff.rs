@@ -44,9 +44,10 @@ pub fn read(bytes: &[u8]) -> Result<Raster, String> {
     Ok(Raster {
         cells: Cells { size, block_size, blocks, no_data, scale, offset },
         to_file,
-        crs: tags.crs(),
-        grid_unit: tags.grid_unit(),
+        crs: tags.keys.crs()?,
+        grid_unit: tags.keys.grid_unit(),
         height_unit: tags.height_unit(),
+        warnings: Vec::new(),
     })
 }
 

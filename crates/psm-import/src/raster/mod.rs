@@ -5,6 +5,7 @@
 
 mod ascii_grid;
 mod cells;
+mod geo_keys;
 mod geo_tags;
 mod geotiff;
 
@@ -35,6 +36,7 @@ pub struct Raster {
     /// The metres in a unit of its coordinates, where the file says so besides.
     pub(crate) grid_unit: Option<f64>,
     height_unit: Option<f64>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Raster {
@@ -53,10 +55,23 @@ impl Raster {
         };
         let mut raster = raster.and_then(Raster::checked).map_err(Error::Content)?;
         if raster.crs.is_none() {
-            let described = Companions::of(files, path).text("prj")?.as_deref().and_then(wkt::identify);
-            raster.crs = described.or(assumed.map(NamedCrs::to_string));
+            let described = Companions::of(files, path).text("prj")?.filter(|text| !text.trim().is_empty());
+            described.iter().for_each(|text| raster.take_system_from(text, assumed));
+            raster.crs = raster.crs.or(assumed.map(NamedCrs::to_string));
         }
         Ok(raster)
+    }
+
+    fn take_system_from(&mut self, prj: &str, assumed: Option<&NamedCrs>) {
+        (self.crs, self.height_unit) = (wkt::identify(prj), self.height_unit.or(wkt::height_unit(prj)));
+        if self.crs.is_none() && !wkt::is_local(prj) {
+            self.warnings.push(match assumed {
+                Some(assumed) => format!("the system in its .prj is not known, so it is taken to be {assumed}"),
+                None => {
+                    "the system in its .prj is not known, so it is taken to be the site's; name it with --crs".into()
+                }
+            });
+        }
     }
 
     /// Its columns and rows.

@@ -55,7 +55,7 @@ enum Route {
 impl RasterMap {
     /// Under the plan of the site file that was read `first`. Without one, the raster decides where the plan lies.
     pub fn new(raster: &Raster, first: Option<&Georeference>) -> Result<RasterMap> {
-        let mut warnings = Vec::new();
+        let mut warnings = raster.warnings.clone();
         let middle = raster.coordinates(raster.size().as_dvec2() / 2.0);
         let own = system_of(raster, first.map(|first| &first.system)).map_err(Error::Content)?;
         let georeference = match first {
@@ -74,7 +74,7 @@ impl RasterMap {
         let map = RasterMap { georeference, route, to_system, to_place, coordinates, middle, is_named, warnings };
         if map.cell_size().min_element() < SMALLEST_CELL {
             return Err(Error::Content(format!(
-                "its cells are only {} m wide; if its numbers are degrees, save it as a GeoTIFF that says so",
+                "its cells are only {} m wide; if its numbers are degrees, say so in a .prj beside it, or with --crs",
                 Number(map.cell_size().min_element())
             )));
         }
@@ -155,6 +155,15 @@ fn nearest(patches: &[Patch], plan: DVec2) -> &Patch {
 /// The one place that decides a raster's coordinate system. One that names none is in the site's.
 fn system_of(raster: &Raster, site: Option<&System>) -> std::result::Result<System, String> {
     let mut system = match &raster.crs {
+        None if site.is_some_and(|site| !site.coordinates.is_grid())
+            && raster.extent().1.abs().max_element() > 400.0 =>
+        {
+            return Err(
+                "it names no coordinate system, and is not in degrees as the site is; put its .prj beside it, \
+                        or name the system with --crs"
+                    .into(),
+            );
+        }
         None => site.cloned().unwrap_or(System::bare(Coordinates::METRES)),
         Some(name) => match System::named_by(&crs_named(name))? {
             (known, Some(_)) => known,
@@ -195,7 +204,7 @@ impl Route {
                 Ok(Route::OtherGrid { origin, site, raster })
             }
             _ => Err(format!(
-                "it is in {}, but the system of the site file is not known; save both in one coordinate system",
+                "it is in {}, but the system of the site file is not known; name that with --crs",
                 own.name.as_deref().unwrap_or_default()
             )),
         }

@@ -6,6 +6,7 @@ use psm_import::WeatherFile;
 use psm_model::{Query, StyleId, Terminal};
 use psm_scene::Scene;
 use psm_scene::light::{Place, Weather};
+use psm_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::{Context, InOrder};
@@ -14,7 +15,14 @@ use crate::value::{FreeShape, collected};
 
 impl InOrder<'_, '_> {
     pub fn scene(&mut self, text: &str, query: &Arc<Query>) -> Result<Scene> {
-        let span = self.span;
+        let (span, plan) = (self.span, self.machine.job.resources.georeference.get());
+        let holds_several = self.is_outside_the_sites() && self.machine.model.roots().nth(1).is_some();
+        if holds_several && plan.is_some_and(|plan| plan.is_side_by_side()) {
+            self.warn(|| {
+                Diagnostic::warning(None, "these sites lie far apart, but in this scene they stand side by side")
+                    .with_hint("ask in a stage, where each has its own sun and sees none of the others")
+            });
+        }
         self.machine.scene(text, query, span)
     }
 

@@ -53,6 +53,9 @@ impl<'d> Drawing<'d> {
                 let value = self.text(member, 1).filter(|value| !value.is_empty());
                 self.text(member, 2).iter().for_each(|tag| feature.add_property(tag, &value.clone().into()));
             }
+            if entity.kind == "INSERT" && feature.attributes.iter().all(|(name, _)| name != "scale") {
+                feature.add_property("scale", &entity.groups.number_or(41, 1.0).ok().map(f64::abs).into());
+            }
             feature.add_point(place.and_then(|place| Ok(checked(vec![place.truncate()])?[0])));
             feature
         };
