@@ -1,6 +1,9 @@
 //! An orthographic camera that fits the model into the picture.
 
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
+use psm_geometry::Shape;
+use psm_model::Kind;
+use psm_scene::terrain::Footprint;
 use psm_scene::tracer::{Aabb, Ray};
 use rayon::prelude::*;
 
@@ -25,6 +28,8 @@ pub struct Camera {
     pub radius: f32,
     /// The height of the ground in render space.
     pub ground: f32,
+    /// Whether a level ground is shown at that height.
+    pub shows_ground: bool,
     size: Vec2,
 }
 
@@ -57,6 +62,7 @@ impl Camera {
             pixels_per_metre,
             radius: (bounds.size() * pixels_per_metre).length() / 2.0 + 4.0,
             ground: (ground - centre.y) * pixels_per_metre,
+            shows_ground: !stands_on_terrain(export, scene.origin.y + f64::from(ground)),
             size,
         }
     }
@@ -66,6 +72,18 @@ impl Camera {
         let offset = point - self.size / 2.0;
         Ray::new(self.axes * Vec3A::new(offset.x, -offset.y, self.radius), -self.axes.z_axis)
     }
+}
+
+/// Whether its lowest part is a sloping sheet away from height 0, as draped ground is.
+fn stands_on_terrain(export: &ExportSpec, bottom: f64) -> bool {
+    const NEAR: f64 = 1e-3;
+    let is_terrain = |shape: Shape| {
+        shape.world_bounds().min.y < bottom + NEAR
+            && !shape.is_level_sheet()
+            && Footprint::of_sheet(&shape, export.segments).is_some()
+    };
+    let terminals = export.terminals.par_iter().map(|&id| export.model.terminal(id));
+    bottom.abs() > NEAR && terminals.filter(|one| one.kind() == Kind::Sheet).any(|sheet| is_terrain(sheet.shape()))
 }
 
 /// Degrees from the front towards the right, and above the horizon. Right angles give exact zeros.

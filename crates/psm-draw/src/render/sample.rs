@@ -36,12 +36,12 @@ impl SurfacePoint {
 
     fn background(scene: &RayScene, ray: &Ray) -> SurfacePoint {
         let above_ground = ray.origin.y - scene.camera.ground;
-        if ray.direction.y < -0.01 {
+        let shows_ground = scene.camera.shows_ground && !scene.objects.is_empty();
+        if ray.direction.y < -0.01 && shows_ground {
             let position = ray.at(above_ground / -ray.direction.y).with_y(scene.camera.ground);
             return SurfacePoint { id: SurfaceId::Ground, position, normals: Normals::flat(Vec3A::Y, 0.0) };
         }
-        let is_horizon =
-            ray.direction.y == 0.0 && (-GROUND_LINE..0.0).contains(&above_ground) && !scene.objects.is_empty();
+        let is_horizon = ray.direction.y == 0.0 && (-GROUND_LINE..0.0).contains(&above_ground) && shows_ground;
         let id = if is_horizon { SurfaceId::Horizon } else { SurfaceId::Sky };
         SurfacePoint { id, position: ray.at(4.0 * scene.camera.radius), normals: Normals::flat(-ray.direction, 0.0) }
     }

@@ -189,3 +189,13 @@ fn a_texture_lies_at_its_true_size_and_reads_from_left_to_right() {
     assert_fills(&pixels(&picture, |pixel| hue(pixel) == Some(0)), [-1.0, -0.5, 0.0, 0.5], scale(2.0, 1.0));
     assert_fills(&pixels(&picture, |pixel| hue(pixel) == Some(2)), [0.0, -0.5, 1.0, 0.5], scale(2.0, 1.0));
 }
+
+#[test]
+fn terrain_gets_no_level_ground_line() {
+    let has_line = |foot: f64| {
+        let slope = Part::sheet("grass", &[[0.0, foot, 4.0], [8.0, foot + 3.0, 4.0], [8.0, foot + 4.0, 0.0]]);
+        let picture = render(&[slope], None, View::Front);
+        (0..SIZE.1).any(|y| picture.get_pixel(0, y) != picture.get_pixel(0, 0))
+    };
+    assert_eq!([0.0, 40.0].map(has_line), [true, false]);
+}
