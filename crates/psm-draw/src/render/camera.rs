@@ -74,7 +74,7 @@ impl Camera {
     }
 }
 
-/// Whether its lowest part is a sloping sheet away from height 0, as draped ground is.
+/// Whether its lowest part is a sloping sheet above height 0, as draped ground is.
 fn stands_on_terrain(export: &ExportSpec, bottom: f64) -> bool {
     const NEAR: f64 = 1e-3;
     let is_terrain = |shape: Shape| {
@@ -83,7 +83,7 @@ fn stands_on_terrain(export: &ExportSpec, bottom: f64) -> bool {
             && Footprint::of_sheet(&shape, export.segments).is_some()
     };
     let terminals = export.terminals.par_iter().map(|&id| export.model.terminal(id));
-    bottom.abs() > NEAR && terminals.filter(|one| one.kind() == Kind::Sheet).any(|sheet| is_terrain(sheet.shape()))
+    bottom > NEAR && terminals.filter(|one| one.kind() == Kind::Sheet).any(|sheet| is_terrain(sheet.shape()))
 }
 
 /// Degrees from the front towards the right, and above the horizon. Right angles give exact zeros.

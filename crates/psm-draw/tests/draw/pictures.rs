@@ -197,5 +197,5 @@ fn terrain_gets_no_level_ground_line() {
         let picture = render(&[slope], None, View::Front);
         (0..SIZE.1).any(|y| picture.get_pixel(0, y) != picture.get_pixel(0, 0))
     };
-    assert_eq!([0.0, 40.0].map(has_line), [true, false]);
+    assert_eq!([-3.0, 0.0, 40.0].map(has_line), [true, true, false]);
 }
