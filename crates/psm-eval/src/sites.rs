@@ -85,14 +85,10 @@ impl Combined {
         self.warnings.merge(warnings);
         if self.params.is_empty() {
             self.params = params;
-        } else {
+        } else if !machine.job.program.stages.named.is_empty() {
             // A script may declare some below a stage.
             let is_new = |param: &ParamState| self.params.iter().all(|known| known.name != param.name);
-            let new: Vec<_> = if machine.job.program.stages.named.is_empty() {
-                Vec::new()
-            } else {
-                params.into_iter().filter(is_new).collect()
-            };
+            let new: Vec<_> = params.into_iter().filter(is_new).collect();
             self.params.extend(new);
         }
     }

@@ -72,6 +72,7 @@ pub use divide::{BoxWalk, Division, DivisionAxis, Piece, Pieces, Size, Walk};
 pub use edit::{Cleanup, Edit};
 pub use error::{Error, Result};
 pub use facets::Triangles;
+pub use flat::{at_height, in_plan};
 pub use frame::{Axis, Direction, Frame};
 pub use grow::{Corners, Pitch, Setback};
 pub use interval::Interval;

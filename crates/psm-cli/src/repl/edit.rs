@@ -70,11 +70,12 @@ impl Draft {
         };
         let late = Late::of(self);
         let is_variable = matches!(member, Member::Variables(_));
+        let needs_a_body =
+            || self.main().is_none() || late.depends(new) || self.uses_locals(new) || self.uses_closing_stage(new);
         match old {
             Some(old) if is_variable && late.depends(new) && !late.holds(old) => self.without(old).with_statement(new),
             Some(old) => self.replacing(old, new),
-            None if is_variable && (self.main().is_none() || late.depends(new)) => self.with_statement(new),
-            None if is_variable && (self.uses_locals(new) || self.uses_closing_stage(new)) => self.with_statement(new),
+            None if is_variable && needs_a_body() => self.with_statement(new),
             None if matches!(member, Member::Function(one) if one.stage().is_some_and(|kind| kind != StageKind::Before)) => {
                 self.with_lines(self.end(), new)
             }
@@ -103,15 +104,16 @@ impl Draft {
     }
 
     fn uses_locals(&self, text: &str) -> bool {
-        let locals = self.variables().into_iter().filter(|one| self.body_range().contains(&(one.span.start as usize)));
-        locals.flat_map(|one| &one.names).any(|(name, _)| code(text).any(|(_, word)| word == name.text))
+        let mut locals =
+            self.variables().into_iter().filter(|one| self.body_range().contains(&(one.span.start as usize)));
+        locals.any(|one| mentions(text, one))
     }
 
     fn uses_closing_stage(&self, text: &str) -> bool {
-        let is_used = |name: &ast::Name| code(text).any(|(_, word)| word == name.text);
-        self.closing_stage().into_iter().flat_map(|stage| &stage.statements).any(|statement| {
-            matches!(&statement.kind, StatementKind::Variables(one) if one.names.iter().any(|(name, _)| is_used(name)))
-        })
+        self.closing_stage()
+            .into_iter()
+            .flat_map(|stage| &stage.statements)
+            .any(|statement| matches!(&statement.kind, StatementKind::Variables(one) if mentions(text, one)))
     }
 
     /// Before the working block, so that the rules see what it does, unless it needs the model.
@@ -166,4 +168,8 @@ impl Draft {
 /// As its tokens, so that spacing makes no difference.
 fn spelling(expression: Option<&ast::Expression>, source: &str) -> Vec<String> {
     expression.iter().flat_map(|written| code(&source[written.span.range()])).map(|(_, text)| text.into()).collect()
+}
+
+fn mentions(text: &str, variables: &ast::Variables) -> bool {
+    variables.names.iter().any(|(name, _)| code(text).any(|(_, word)| word == name.text))
 }

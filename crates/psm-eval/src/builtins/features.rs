@@ -1,7 +1,6 @@
 //! The features of GIS and CAD files.
 
-use glam::{DVec2, DVec3, dvec3};
-use psm_geometry::{Curve, Frame, Mesh, MeshKind, Shape, Tags};
+use psm_geometry::{Curve, Frame, Mesh, MeshKind, Shape, Tags, at_height};
 use psm_import::{FeatureKind, Geometry, PlacedFeature};
 use psm_syntax::Diagnostic;
 
@@ -90,7 +89,7 @@ fn shape_of(context: &mut InOrder, feature: &PlacedFeature) -> Made<FreeShape> {
         Geometry::Polygon(polygon) => Shape::from_plan(std::slice::from_ref(polygon), 0.0, 0.0, |_| Tags::NONE),
         Geometry::Point(point) => Shape::from_mesh(
             Frame::WORLD,
-            Mesh { kind: MeshKind::Vertices, points: vec![in_world(point)], ..Mesh::default() },
+            Mesh { kind: MeshKind::Vertices, points: vec![at_height(*point, 0.0)], ..Mesh::default() },
         ),
         Geometry::Line(_) => unreachable!("lines become curves"),
     };
@@ -100,13 +99,9 @@ fn shape_of(context: &mut InOrder, feature: &PlacedFeature) -> Made<FreeShape> {
 fn curve_of(_: &mut InOrder, feature: &PlacedFeature) -> Made<FeatureLine> {
     let Geometry::Line(points) = feature.geometry.as_ref()? else { unreachable!("only lines were asked for") };
     let is_closed = matches!(points[..], [first, _, _, .., last] if first == last);
-    let curve =
-        Curve::polyline(&Vec::from_iter(points.iter().map(in_world)), is_closed).map_err(|error| error.message)?;
+    let curve = Curve::polyline(&Vec::from_iter(points.iter().map(|&point| at_height(point, 0.0))), is_closed)
+        .map_err(|error| error.message)?;
     Ok(FeatureLine { curve, attributes: feature.attributes.clone() })
-}
-
-fn in_world(plan: &DVec2) -> DVec3 {
-    dvec3(plan.x, 0.0, 0.0 - plan.y)
 }
 
 psm_type!(FeatureLine => Accepts::one_of(&[Type::CURVE]));

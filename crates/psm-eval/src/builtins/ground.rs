@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, dvec2};
-use psm_geometry::{MeshKind, Number, Shape};
+use psm_geometry::{MeshKind, Number, Shape, in_plan};
 use psm_scene::terrain::{Earthworks, Footprint};
 
 use super::declare::{Context, Ground, builtins, object, words};
@@ -30,13 +29,13 @@ builtins!(
     /// The y of the ground at a plan point, or over or under a point of the world.
     #[example(r#"terrain("slope.asc").height({5, 0}) => 100.5"#)]
     fn height(this: &Ground, point: Point) -> Result<f64> {
-        this.ask(|terrain| terrain.height(in_plan(point)))
+        this.ask(|terrain| terrain.height(in_plan(point.0)))
     }
 
     /// The angle of the ground from level there, the steepest way.
     #[example(r#"tan(terrain("slope.asc").slope({5, 0})) => 0.1"#)]
     fn slope(this: &Ground, point: Point) -> Result<f64> {
-        this.ask(|terrain| terrain.slope(in_plan(point)))
+        this.ask(|terrain| terrain.slope(in_plan(point.0)))
     }
 
     /// Moves the shape straight up or down, until its bottom is at that height of the ground under it.
@@ -102,10 +101,6 @@ enum Level {
 }
 
 words!(Level { "lowest" => Level::Lowest, "highest" => Level::Highest, "mean" => Level::Mean });
-
-fn in_plan(Point(point): Point) -> DVec2 {
-    dvec2(point.x, 0.0 - point.z)
-}
 
 /// Of anything but a sheet.
 fn kind_of(shape: &Shape) -> String {

@@ -15,11 +15,14 @@ pub(crate) use edge_tags::EdgeTags;
 use sources::Sources;
 
 /// East and north.
-pub(crate) fn in_plan(point: DVec3) -> DVec2 {
+#[inline]
+pub fn in_plan(point: DVec3) -> DVec2 {
     dvec2(point.x, 0.0 - point.z)
 }
 
-pub(crate) fn at_height(point: DVec2, height: f64) -> DVec3 {
+/// The point of the world over a plan point.
+#[inline]
+pub fn at_height(point: DVec2, height: f64) -> DVec3 {
     dvec3(point.x, height, 0.0 - point.y)
 }
 

@@ -96,7 +96,8 @@ impl Polygon {
 }
 
 /// Positive if the ring runs anticlockwise.
-pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
+#[inline]
+pub fn signed_area(ring: &[DVec2]) -> f64 {
     ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0])).sum::<f64>() / 2.0
 }
 
@@ -121,6 +122,7 @@ fn tolerance_among<'a>(points: impl IntoIterator<Item = &'a DVec2>) -> f64 {
 }
 
 /// Each point of a ring with the one after it.
-pub(crate) fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+#[inline]
+pub fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
     (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]])
 }

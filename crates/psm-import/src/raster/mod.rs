@@ -17,11 +17,11 @@ use psm_model::Files;
 
 use crate::companions::Companions;
 use crate::crs::wkt;
+use crate::data_file::LARGEST_FILE;
 pub use crate::sites::raster_map::RasterMap;
 use crate::{Error, NamedCrs, Result};
 use cells::Cells;
 
-const LARGEST_FILE: u64 = 1 << 30;
 /// Many files that name no value for cells without data use this one.
 const USUAL_NO_DATA: f64 = -9999.0;
 

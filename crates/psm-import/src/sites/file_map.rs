@@ -6,7 +6,7 @@ use psm_geometry::planar::{Polygon, extent, overlay};
 use serde_json::Value;
 
 use super::features::Rings;
-use super::georeference::{Georeference, Patch, Placing};
+use super::georeference::{Georeference, Patch, Placing, nearest_patch};
 use crate::Result;
 use crate::crs::coordinates::Coordinates;
 use crate::crs::projection::{Projection, nearest_turn};
@@ -38,10 +38,9 @@ impl<'a> FileMap<'a> {
     /// What was derived on no site belongs to the one that it is `near`.
     pub fn new(georeference: Option<&'a Georeference>, site: Option<usize>, near: DVec2) -> Self {
         let patch = match georeference.map(|georeference| &georeference.placing) {
-            Some(Placing::Projected(patches)) => site.filter(|&site| site < patches.len()).or_else(|| {
-                let distance = |&at: &usize| patches[at].origin.distance_squared(near);
-                (0..patches.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            }),
+            Some(Placing::Projected(patches)) => {
+                site.filter(|&site| site < patches.len()).or_else(|| Some(nearest_patch(patches, near)))
+            }
             _ => None,
         };
         FileMap { georeference, patch: patch.unwrap_or(0), zone: None }

@@ -113,3 +113,9 @@ fn side_by_side(outlines: &[std::result::Result<Rings, String>], fallback: DVec2
     let centre = dvec2(place(columns - 1).x, place(outlines.len() - 1).y) / 2.0;
     extents.iter().enumerate().map(|(at, &(min, max))| Patch::new(min.midpoint(max), place(at) - centre)).collect()
 }
+
+/// The position of the one whose middle is nearest to a plan point; 0 if there are none.
+pub(super) fn nearest_patch(patches: &[Patch], plan: DVec2) -> usize {
+    let distance = |&at: &usize| patches[at].origin.distance_squared(plan);
+    (0..patches.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+}

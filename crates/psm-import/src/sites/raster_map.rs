@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 use psm_geometry::Number;
 
 use super::features::crs_named;
-use super::georeference::{Georeference, Patch, Placing};
+use super::georeference::{Georeference, Patch, Placing, nearest_patch};
 use super::system::System;
 use crate::crs::conversion::Conversion;
 use crate::crs::coordinates::Coordinates;
@@ -108,7 +108,7 @@ impl RasterMap {
             Route::SameGrid(origin) => return self.to_place.matrix2 * (*origin - self.to_system.translation + plan),
             Route::OtherGrid { origin, site, raster } => raster.to_file(site.to_globe(plan + *origin)),
             Route::Globe { patches, raster } => {
-                let patch = nearest(patches, plan);
+                let patch = &patches[nearest_patch(patches, plan)];
                 raster.to_file(patch.projection.unproject(plan - patch.origin))
             }
         };
@@ -126,7 +126,7 @@ impl RasterMap {
             Route::SameGrid(origin) => self.to_system.translation - *origin + self.to_system.matrix2 * place,
             Route::OtherGrid { origin, site, raster } => site.to_file(raster.to_globe(point)) - *origin,
             Route::Globe { patches, raster } => {
-                let patch = nearest(patches, near);
+                let patch = &patches[nearest_patch(patches, near)];
                 patch.projection.project(raster.to_globe(point)) + patch.origin
             }
         }
@@ -145,11 +145,6 @@ impl RasterMap {
         let steps = self.to_system.matrix2 * (self.coordinates.rough_metres() / self.coordinates.scale());
         DVec2::new(steps.x_axis.length(), steps.y_axis.length())
     }
-}
-
-fn nearest(patches: &[Patch], plan: DVec2) -> &Patch {
-    let distance = |patch: &&Patch| patch.origin.distance_squared(plan);
-    patches.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("a plan on the globe has a patch")
 }
 
 /// The one place that decides a raster's coordinate system. One that names none is in the site's.

@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::fmt;
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, dvec2, dvec3};
-use psm_geometry::{Error, Number, Result};
+use glam::{DVec2, DVec3, dvec2};
+use psm_geometry::{Error, Number, Result, at_height};
 use solar_positioning::time::JulianDate;
 use solar_positioning::{Location, SolarPositions};
 
@@ -50,8 +50,7 @@ impl Place {
 
 /// A direction of the world from its parts to the true east, to the true north and upward.
 pub(super) fn in_world(level: DVec2, up: f64, north: f64) -> DVec3 {
-    let plan = DVec2::from_angle(north).rotate(level);
-    dvec3(plan.x, up, 0.0 - plan.y)
+    at_height(DVec2::from_angle(north).rotate(level), up)
 }
 
 /// The sun at one instant, for the whole Earth.

@@ -1,12 +1,12 @@
 //! Laying a level sheet on the ground.
 
-use glam::{DVec2, DVec3, dvec3};
+use glam::{DVec2, DVec3};
 use psm_geometry::memory::{self, Need};
 use psm_geometry::planar::{Polygon, partition};
-use psm_geometry::{Face, Mesh, MeshKind, Shape, Tags};
+use psm_geometry::{Face, Mesh, MeshKind, Shape, Tags, at_height, in_plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facet::{Facet, TOUCHING, in_plan};
+use super::facet::{Facet, TOUCHING};
 use super::scan::Run;
 use super::surface::{Surface, bits};
 use super::{Gap, Terrain};
@@ -83,7 +83,7 @@ impl Builder {
         let height = ground.plane();
         let mut number = |&point: &DVec2| {
             *self.numbers.entry(bits(point)).or_insert_with(|| {
-                self.points.push(dvec3(point.x, height(point), 0.0 - point.y));
+                self.points.push(at_height(point, height(point)));
                 self.points.len() as u32 - 1
             })
         };

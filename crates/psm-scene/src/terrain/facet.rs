@@ -1,13 +1,10 @@
 //! A flat triangle that is seen from above.
 
-use glam::{DVec2, DVec3, dvec2};
+use glam::DVec2;
+use psm_geometry::planar::{ring_edges, signed_area};
 
 /// Whatever reaches less far than this into ground without data, in metres, only touches it.
 pub const TOUCHING: f64 = 1e-6;
-
-pub fn in_plan(point: DVec3) -> DVec2 {
-    dvec2(point.x, 0.0 - point.z)
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Facet {
@@ -19,7 +16,7 @@ pub struct Facet {
 impl Facet {
     /// From corners that may run either way.
     pub fn new(mut corners: [DVec2; 3], mut heights: [f64; 3]) -> Facet {
-        if area(&corners) < 0.0 {
+        if signed_area(&corners) < 0.0 {
             corners.swap(1, 2);
             heights.swap(1, 2);
         }
@@ -28,7 +25,7 @@ impl Facet {
 
     /// One that lies where the grid's map does not reach has none either.
     pub fn has_data(&self) -> bool {
-        self.heights.iter().all(|height| !height.is_nan()) && area(&self.corners) > 0.0
+        self.heights.iter().all(|height| !height.is_nan()) && signed_area(&self.corners) > 0.0
     }
 
     /// The rise for a metre to the east, and for one to the north.
@@ -46,22 +43,13 @@ impl Facet {
 
     /// How far within its nearest edge a point lies. Negative outside.
     pub fn depth(&self, point: DVec2) -> f64 {
-        let depths = edges(&self.corners).map(|[from, to]| (to - from).normalize().perp_dot(point - from));
+        let depths = ring_edges(&self.corners).map(|[from, to]| (to - from).normalize().perp_dot(point - from));
         depths.fold(f64::INFINITY, f64::min)
     }
 }
 
-pub fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
-}
-
-/// Positive if the ring runs anticlockwise.
-pub fn area(ring: &[DVec2]) -> f64 {
-    ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0])).sum::<f64>() / 2.0
-}
-
 /// A point within a convex ring, unless that is too thin to count.
 pub fn middle_unless_thin(ring: &[DVec2]) -> Option<DVec2> {
-    let perimeter: f64 = edges(ring).map(|[from, to]| from.distance(to)).sum();
-    (2.0 * area(ring) > TOUCHING * perimeter).then(|| ring.iter().sum::<DVec2>() / ring.len() as f64)
+    let perimeter: f64 = ring_edges(ring).map(|[from, to]| from.distance(to)).sum();
+    (2.0 * signed_area(ring) > TOUCHING * perimeter).then(|| ring.iter().sum::<DVec2>() / ring.len() as f64)
 }

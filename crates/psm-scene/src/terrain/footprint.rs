@@ -1,10 +1,10 @@
 //! What a shape covers in plan, in parts that are easy to clip.
 
 use glam::DVec2;
-use psm_geometry::planar::{Polygon, triangulate};
-use psm_geometry::{Mesh, MeshKind, Shape};
+use psm_geometry::planar::{Polygon, ring_edges, signed_area, triangulate};
+use psm_geometry::{Mesh, MeshKind, Shape, in_plan};
 
-use super::facet::{Facet, area, edges, in_plan};
+use super::facet::Facet;
 
 /// What a shape covers in plan: an area, or failing that lines, or failing that points.
 #[derive(Clone, Debug, Default)]
@@ -40,9 +40,9 @@ impl Footprint {
         for triangle in mesh.faces.iter().flat_map(|face| mesh.triangulate(face)) {
             let corners = triangle.map(|corner| mesh.point(corner));
             let plan = corners.map(in_plan);
-            let perimeter: f64 = edges(&plan).map(|[from, to]| from.distance(to)).sum();
-            if area(&plan).abs() > shape.tolerance() * perimeter {
-                *(if area(&plan) > 0.0 { &mut faces_up } else { &mut faces_down }) = true;
+            let perimeter: f64 = ring_edges(&plan).map(|[from, to]| from.distance(to)).sum();
+            if signed_area(&plan).abs() > shape.tolerance() * perimeter {
+                *(if signed_area(&plan) > 0.0 { &mut faces_up } else { &mut faces_down }) = true;
                 facets.push(Facet::new(plan, corners.map(|corner| corner.y)));
             }
         }
@@ -60,5 +60,5 @@ fn level_facets(polygon: &Polygon) -> Vec<Facet> {
     let rings: Vec<_> = polygon.rings().map(<[DVec2]>::to_vec).collect();
     let points = rings.concat();
     let triangles = triangulate(&rings).into_iter().map(|corners| corners.map(|at| points[at as usize]));
-    triangles.filter(|corners| area(corners) > 0.0).map(|corners| Facet::new(corners, [0.0; 3])).collect()
+    triangles.filter(|corners| signed_area(corners) > 0.0).map(|corners| Facet::new(corners, [0.0; 3])).collect()
 }

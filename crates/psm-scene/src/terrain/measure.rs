@@ -1,8 +1,9 @@
 //! Heights and volumes. They are exact, since on each piece that clipping leaves, the ground is one plane.
 
 use glam::DVec2;
+use psm_geometry::planar::{ring_edges, signed_area};
 
-use super::facet::{Facet, TOUCHING, area, edges, middle_unless_thin};
+use super::facet::{Facet, TOUCHING, middle_unless_thin};
 use super::scan::Run;
 use super::surface::Surface;
 use super::{Footprint, Gap, Terrain};
@@ -47,7 +48,8 @@ impl Terrain<'_> {
         let triangles = footprint.facets.iter().map(|facet| facet.corners);
         for [a, b, c] in triangles.chain(footprint.lines.iter().map(|&[from, to]| [from, to, to])) {
             let places = [surface.place(a)?, surface.place(b)?, surface.place(c)?];
-            cells += 1.0 + area(&places).abs() + edges(&places).map(|[from, to]| from.distance(to)).sum::<f64>();
+            cells +=
+                1.0 + signed_area(&places).abs() + ring_edges(&places).map(|[from, to]| from.distance(to)).sum::<f64>();
         }
         Ok(cells as usize)
     }
@@ -60,7 +62,7 @@ impl Terrain<'_> {
         for facet in &footprint.facets {
             surface.for_each_piece(facet, |ring, ground| {
                 let height = ground.plane();
-                tally.add(ring.iter().map(|&corner| height(corner)), integral(ring, &height), area(ring));
+                tally.add(ring.iter().map(|&corner| height(corner)), integral(ring, &height), signed_area(ring));
             })?;
         }
         for &[from, to] in &footprint.lines {
@@ -123,11 +125,11 @@ impl Surface<'_> {
     /// Visits the convex ring that a triangle has in common with each facet of the ground.
     fn for_each_piece(&mut self, triangle: &Facet, mut visit: impl FnMut(&[DVec2], &Facet)) -> Result<(), Gap> {
         let (mut ring, mut spare) = (Vec::new(), Vec::new());
-        for run in self.scan(edges(&triangle.corners))? {
+        for run in self.scan(ring_edges(&triangle.corners))? {
             for ground in run.quads().flat_map(|quad| self.facets(quad)) {
                 ring.clear();
                 ring.extend(ground.corners);
-                for [from, to] in edges(&triangle.corners).filter(|_| !run.is_inside) {
+                for [from, to] in ring_edges(&triangle.corners).filter(|_| !run.is_inside) {
                     clip(&ring, |point| (to - from).perp_dot(point - from), &mut spare);
                     std::mem::swap(&mut ring, &mut spare);
                 }
@@ -147,7 +149,7 @@ impl Surface<'_> {
         for quad in self.scan([[from, to]].into_iter())?.iter().flat_map(Run::quads) {
             for facet in self.facets(quad) {
                 let crossings =
-                    edges(&facet.corners).map(|[a, b]| (b - a).perp_dot(a - from) / (b - a).perp_dot(to - from));
+                    ring_edges(&facet.corners).map(|[a, b]| (b - a).perp_dot(a - from) / (b - a).perp_dot(to - from));
                 shares.extend(
                     crossings
                         .filter(|share| (0.0..1.0).contains(share))
@@ -179,5 +181,5 @@ fn clip(ring: &[DVec2], depth: impl Fn(DVec2) -> f64, kept: &mut Vec<DVec2>) {
 /// Of a linear function over a convex ring.
 fn integral(ring: &[DVec2], value: impl Fn(DVec2) -> f64) -> f64 {
     let fan = ring.windows(2).skip(1).map(|pair| [ring[0], pair[0], pair[1]]);
-    fan.map(|[a, b, c]| area(&[a, b, c]) * (value(a) + value(b) + value(c)) / 3.0).sum()
+    fan.map(|[a, b, c]| signed_area(&[a, b, c]) * (value(a) + value(b) + value(c)) / 3.0).sum()
 }
