@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 
+import geopandas
 import numpy as np
 import pyproj
 import pytest
@@ -261,3 +262,13 @@ def test_an_ascii_grid_takes_its_system_from_a_prj_or_from_the_option(tmp_path, 
     (tmp_path / "site.geojson").write_text(shapely.to_geojson(shapely.transform(square, to_degrees, interleaved=False)))
     options = ["--site", "site.geojson", *([] if beside else ["--crs", "EPSG:3067"])]
     assert printed(tmp_path, "print(ground.height({0, 0}));", *options) == pytest.approx([HEIGHTS[31, 32]], abs=0.1)
+
+
+def test_two_grids_without_a_code_are_not_one(tmp_path):
+    """Both are called `unknown`. The site's is stretched, so it goes by the globe."""
+    stretched, own = (f"+proj=tmerc +lon_0=27 +datum=WGS84 {rest}" for rest in ("+k=0.9", "+x_0=500050"))
+    save(tmp_path / "dem.tif", crs=own, driver="AAIGrid")
+    square = shapely.Point(WEST + 32.5 * CELL, NORTH - 31.5 * CELL).buffer(5, cap_style="square")
+    geopandas.GeoSeries([square], crs=own).to_crs(stretched).to_file(tmp_path / "site.shp")
+    found = printed(tmp_path, "print(ground.height({0, 0}));", "--site", "site.shp")
+    assert found == pytest.approx([HEIGHTS[31, 32]], abs=0.1)

@@ -183,7 +183,8 @@ impl Route {
         };
         match (&plan.placing, &site.crs, &own.crs) {
             (Placing::Projected(patches), _, crs) => {
-                let raster = match crs.as_ref().filter(|_| own.name != site.name) {
+                let is_another = own.name != site.name || own.well_known_text() != site.well_known_text();
+                let raster = match crs.as_ref().filter(|_| is_another) {
                     Some(crs) => shifted(own, crs, patches[0].middle),
                     None => site.conversion.as_deref().cloned().unwrap_or_default(),
                 };

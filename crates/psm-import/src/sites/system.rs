@@ -148,7 +148,7 @@ impl System {
     }
 
     /// What tells two systems without a code apart, since both may be called `unknown`.
-    fn well_known_text(&self) -> Option<String> {
+    pub(super) fn well_known_text(&self) -> Option<String> {
         crs_name(self.crs_member.as_ref()?).filter(|name| wkt::is_wkt(name))
     }
 
