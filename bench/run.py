@@ -155,6 +155,18 @@ class Suite:
             yield Row(f"1 million laid bricks with their mortar, in {name} / 1 million bricks", many, plain, 6)
             yield Row("The same / a tenth of it", many, few, 15)
 
+    def drawings(self) -> Iterator[Row]:
+        drawn, pictured = typical(*([*self.example("house"), "-o", name] for name in ("a.pdf", "a.png")), rounds=9)
+        yield Row("The house: its set of drawings / its .png", drawn, pictured, 5)
+        jobs = [
+            ("a cottage", *(self.run("cottage", f"-Dn={n}", "-o", "a.pdf", "--scale", "20") for n in (1, 12.5))),
+            ("plain walls", *(self.run("bricks", f"-Dn={n}", "-o", "a.pdf") for n in (10, 100))),
+            ("laid houses", *(self.run("masonry", "-Djob=houses", f"-Dn={n}", "-o", "a.pdf") for n in (3, 30))),
+        ]
+        for name, tenth, whole in jobs:
+            few, many = typical(tenth, whole, rounds=3)
+            yield Row(f"A set of {name}: with ten times the bricks / without", many, few, 15)
+
     def against_manifold(self) -> Iterator[Row]:
         peer: Command = [sys.executable, BENCH / "vault.py"]
         volumes = [float(subprocess.check_output(command)) for command in (peer, self.run("vault", "--quiet"))]
@@ -316,6 +328,7 @@ PARTS = {
     "operations": Suite.operations,
     "arrays": Suite.arrays,
     "masonry": Suite.masonry,
+    "drawings": Suite.drawings,
     "manifold": Suite.against_manifold,
     "holes": Suite.holes,
     "shapeml": Suite.against_shapeml,

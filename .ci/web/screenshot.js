@@ -4,8 +4,8 @@ import { drawn, launch, open, serve } from "./browser.js";
 
 /** @type {{ name: string, words: string[], orbit: number, pan: [number, number], click: [number, number] }[]} */
 const SHOTS = [
-  { name: "viewer", words: ["house.psm"], orbit: 0, pan: [-130, -130], click: [560, 440] },
-  { name: "viewer-section", words: ["office.psm", "--cut", "y=4.9", "--voids"], orbit: 70, pan: [-50, -90], click: [625, 328] },
+  { name: "viewer", words: ["house.psm", "--sun", "215,40"], orbit: 0, pan: [-140, -150], click: [560, 440] },
+  { name: "viewer-section", words: ["office.psm", "--cut", "y=4.9", "--voids"], orbit: 55, pan: [-50, -70], click: [630, 362] },
 ];
 
 const browser = await launch();

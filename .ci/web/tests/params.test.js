@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { IS_FIREFOX, serve } from "../browser.js";
-import { Tab, browser, eventually, file, folder, live, save } from "./tab.js";
+import { serve } from "../browser.js";
+import { Tab, allowDownloads, eventually, file, folder, live, save } from "./tab.js";
 
 /** Its volume is 10 × width. */
 const HOUSE = `/// How <b>wide</b> it is.
@@ -62,14 +62,13 @@ test("Copy gives the value that was just typed, and says that it has", async (co
 test("a download waits for the model of the values in force, or says why there is none", async (context) => {
   const slow = `${HOUSE}double sum = 0; if (width > 10) for (int i = 0; i < 30000000; i++) sum += i; assert(width != 6, "not six");`;
   const tab = await live(context, slow, "--cut", "y=-5");
-  if (IS_FIREFOX) await browser.connection.send("browser.setDownloadBehavior", { downloadBehavior: { type: "allowed", destinationFolder: folder } });
-  else await browser.defaultBrowserContext().setDownloadBehavior({ policy: "allow", downloadPath: folder });
+  await allowDownloads();
   await tab.click("#download-panel summary");
   const download = () => tab.click("#downloads button:nth-last-child(2)");
   await tab.type("#param-width", "12");
   await download();
   await eventually(() => assert.equal(JSON.parse(fs.readFileSync(path.join(folder, "model.json"))).solids.volume, 120));
-  await tab.click("#downloads button:nth-child(5)");
+  await tab.click("#downloads button:nth-child(6)");
   await tab.shows({ "#download-note": /^model\.svg is empty: the cut takes away/ });
   await tab.type("#param-width", "6\n");
   await download();

@@ -8,7 +8,7 @@ import path from "node:path";
 import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { PATIENCE_MILLISECONDS, PSM, drawn, launch, open, serve } from "../browser.js";
+import { IS_FIREFOX, PATIENCE_MILLISECONDS, PSM, drawn, launch, open, serve } from "../browser.js";
 
 export const browser = await launch();
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "psm view "));
@@ -41,6 +41,12 @@ export async function eventually(check) {
       if (Date.now() > deadline) throw error;
     }
   }
+}
+
+/** They go into the folder. */
+export async function allowDownloads() {
+  if (IS_FIREFOX) await browser.connection.send("browser.setDownloadBehavior", { downloadBehavior: { type: "allowed", destinationFolder: folder } });
+  else await browser.defaultBrowserContext().setDownloadBehavior({ policy: "allow", downloadPath: folder });
 }
 
 export async function live(context, source, ...options) {
@@ -125,6 +131,23 @@ export class Tab {
     return this.page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
   }
 
+  /** By the text that it shows. */
+  async choose(selector, text) {
+    const value = await eventually(() => this.page.$eval(selector, (select, text) => [...select.options].find((one) => one.text === text).value, text));
+    await this.page.select(selector, value);
+  }
+
+  /** Gives the path of the file. */
+  async download(format) {
+    const target = path.join(folder, `model.${format}`);
+    fs.rmSync(target, { force: true });
+    await allowDownloads();
+    if (!(await this.read("#downloads"))) await this.click("#download-panel summary");
+    await (await this.row(`.${format}`, "#downloads button")).click();
+    await eventually(() => assert.ok(fs.statSync(target).size > 0));
+    return target;
+  }
+
   /** The canvas as it is next drawn, or else a `.png` file. */
   async image(png) {
     await drawn(this.page);
@@ -154,6 +177,15 @@ export class Tab {
 export const RED = ([red, green]) => red > green + 70 && green < 40;
 export const BLUE = ([, green, blue]) => blue > green + 70 && green < 40;
 export const YELLOW = ([red, green, blue]) => green > blue + 70 && red > green;
+/** The same for a perspective `.png`, whose haze and sheen make colours paler. */
+export const [REDDISH, GREENISH, BLUISH] = [0, 1, 2].map((own) => (colour) => colour.every((part, at) => at === own || colour[own] > 1.4 * part + 10));
+
+/** What passes has the same box in both, to so many pixels of the first. `width` is that of the second without its legend. */
+export function assertSameBox(one, other, passes, { slack = 2, width = other.width } = {}) {
+  const [own, expected] = [one.bounds(passes), other.bounds(passes)];
+  const gaps = ["left", "top", "right", "bottom"].map((side) => Math.abs(own[side] - (expected[side] * one.width) / width));
+  assert.ok(own.count > 50 && gaps.every((gap) => gap <= slack), JSON.stringify([own, expected]));
+}
 
 class Image {
   constructor({ width, height, pixels }) {
@@ -175,6 +207,10 @@ class Image {
       }
     }
     return found;
+  }
+
+  get size() {
+    return `${this.width}x${this.height}`;
   }
 
   count(passes) {

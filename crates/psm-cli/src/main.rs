@@ -31,6 +31,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    cli.refuse_unusable_camera();
     // Models are made on the threads of an engine. The shared pool is left with parsing, which needs its deep stack.
     psm_eval::set_threads(1);
     let console = Console::new(cli.diagnostics);

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use psm_eval::RunOptions;
-use psm_lang::{Cut, Engine, Merge, NamedCrs, Options, Output, OutputOptions, SiteUnits, View};
+use psm_lang::model::DVec3;
+use psm_lang::{
+    Cut, Engine, Merge, NamedCrs, Options, Output, OutputOptions, Paper, Perspective, Scale, SiteUnits, Sunlight, View,
+};
 use psm_view::Overrides;
 
 use crate::console::DiagnosticStyle;
@@ -29,13 +32,28 @@ pub struct Cli {
     pub diagnostics: DiagnosticStyle,
 }
 
+impl Cli {
+    /// Its three options are only wrong together, so none of their parsers can tell.
+    pub fn refuse_unusable_camera(&self) {
+        let common = match &self.command {
+            Command::Run(run) | Command::View { run, .. } | Command::Sweep(Sweep { run, .. }) => &run.common,
+            Command::Repl { common, .. } => common,
+            _ => return,
+        };
+        if let Some(Err(cause)) = common.perspective() {
+            clap::Error::raw(clap::error::ErrorKind::ValueValidation, cause + "\n").exit();
+        }
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Derive a model, show its quantities and write the outputs
     #[command(after_help = "Examples:
   psm run house.psm -o house.glb -o house.png -o parts.csv
   psm run house.psm -D width=12 -D pitch=40deg --seed 3
-  psm run house.psm --cut y=1.2 --view top -o plan.png
+  psm run house.psm -o set.pdf --title 'Mill Lane'
+  psm run house.psm --eye 12,1.6,14 --at 0,2,0 --sun 220,35 -o street.png
   psm run blocks.psm --site plots.geojson -o plan.svg")]
     Run(Run),
     /// Report errors and warnings without deriving
@@ -161,7 +179,7 @@ pub struct Doc {
 /// The options of every command that derives.
 #[derive(Args, Clone)]
 pub struct Common {
-    /// An output: .glb .gltf .obj .stl .ifc .png .svg .dxf .geojson .html .csv .xlsx or .json
+    /// An output: .glb .gltf .obj .stl .ifc .png .pdf .svg .dxf .geojson .html .csv .xlsx or .json
     #[arg(short, long = "output", value_name = "FILE", value_parser = Target::parse, value_hint = ValueHint::FilePath)]
     pub outputs: Vec<Target>,
     /// Set a param; units are allowed
@@ -212,7 +230,7 @@ pub struct Common {
     /// The size of a .png, in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x1200", value_parser = values::size, help_heading = "Outputs")]
     pub size: (u32, u32),
-    /// A section for .png, .svg, .dxf and the viewer, such as y=1.2; all beyond it is taken away
+    /// A section for pictures, drawings and the viewer, such as y=1.2; all beyond it is taken away
     #[arg(long, value_name = "AXIS=AT", value_parser = values::cut, help_heading = "Outputs")]
     pub cut: Option<Cut>,
     /// Whether glTF uses EXT_mesh_gpu_instancing; by default, large models do
@@ -221,9 +239,43 @@ pub struct Common {
     /// Join the meshes of glTF and OBJ: one object for each element, or for each look
     #[arg(long, value_name = "element|look", value_parser = values::merge, help_heading = "Outputs")]
     pub merge: Option<Merge>,
-    /// Write the parts of each element to IFC too, such as the bricks of a wall
+    /// Write the parts of each element to IFC too, such as the bricks of a wall, and outline each in drawings
     #[arg(long, help_heading = "Outputs")]
     pub parts: bool,
+    /// Colour pictures, drawings and glTF by an attribute, or by label or material
+    #[arg(long, value_name = "NAME", alias = "colour-by", help_heading = "Outputs")]
+    pub color_by: Option<String>,
+
+    /// A perspective from one of the program's cameras
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["view", "eye", "drawing"], help_heading = "Pictures")]
+    pub camera: Option<String>,
+    /// A perspective from this point
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, help_heading = "Pictures")]
+    #[arg(requires = "at", conflicts_with_all = ["view", "drawing"])]
+    pub eye: Option<DVec3>,
+    /// The point in the middle of that perspective
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, help_heading = "Pictures")]
+    #[arg(requires = "eye")]
+    pub at: Option<DVec3>,
+    /// Its focal length [default: 35mm]
+    #[arg(long, value_name = "LENGTH", value_parser = values::lens, requires = "eye", help_heading = "Pictures")]
+    pub lens: Option<f64>,
+    /// The real sun at a solar time such as '06-21 15:00', or AZIMUTH,ALTITUDE in degrees, or off
+    #[arg(long, value_name = "WHEN", value_parser = values::parsed::<Sunlight>, allow_hyphen_values = true, help_heading = "Pictures")]
+    pub sun: Option<Sunlight>,
+
+    /// One drawing of the set, such as "Site plan", for .pdf, .svg, .dxf or .png
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["cut", "view"], help_heading = "Drawings")]
+    pub drawing: Option<String>,
+    /// 100 for 1:100; by default, the largest that fits
+    #[arg(long, value_name = "N", value_parser = values::parsed::<Scale>, help_heading = "Drawings")]
+    pub scale: Option<Scale>,
+    /// The size of the paper, such as A1
+    #[arg(long, value_name = "SIZE", value_parser = values::parsed::<Paper>, help_heading = "Drawings")]
+    pub sheet: Option<Paper>,
+    /// The name of the project, for the title block
+    #[arg(long, value_name = "TEXT", help_heading = "Drawings")]
+    pub title: Option<String>,
 
     /// How many threads to use; by default, one for each core
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256), help_heading = "Limits")]
@@ -272,6 +324,20 @@ impl Common {
             .instancing(instancing)
             .merge(merge)
             .parts(parts)
+            .color_by(self.color_by.as_deref())
+            .camera(self.camera.as_deref())
+            .perspective(self.perspective().and_then(Result::ok))
+            .sun(self.sun.unwrap_or_default())
+            .drawing(self.drawing.as_deref())
+            .scale(self.scale)
+            .sheet(self.sheet)
+            .title(self.title.as_deref())
+    }
+
+    /// What `--eye`, `--at` and `--lens` make together.
+    pub fn perspective(&self) -> Option<Result<Perspective, String>> {
+        let camera = Perspective::new(self.eye?, self.at?, self.lens.unwrap_or(Perspective::USUAL_LENS));
+        Some(camera.map_err(values::explained))
     }
 
     pub fn outputs_to(&self, targets: &[Target]) -> Vec<Output> {

@@ -1,6 +1,9 @@
 //! Reading the values of options.
 
-use psm_lang::{Axis, Cut, Merge, SiteUnits, View};
+use std::str::FromStr;
+
+use psm_lang::model::DVec3;
+use psm_lang::{Axis, Cut, Merge, Perspective, SiteUnits, View};
 use psm_model::Query;
 use psm_syntax::FileId;
 use psm_syntax::ast::{ExpressionKind, Number};
@@ -109,6 +112,27 @@ pub fn cut(text: &str) -> Result<Cut, &'static str> {
         Some(Cut { axis, position: number(position)?.value })
     };
     read().ok_or("give x, y or z and a position, such as y=1.2")
+}
+
+pub fn point(text: &str) -> Result<DVec3, &'static str> {
+    let parts = text.trim().trim_start_matches('{').trim_end_matches('}').split(',');
+    match parts.map(|part| Some(number(part)?.value)).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
+        _ => Err("give x, y and z, such as 30,1.6,25; y is the height"),
+    }
+}
+
+pub fn lens(text: &str) -> Result<f64, String> {
+    let length = number(text).ok_or("give a focal length, such as 28mm")?.value;
+    Perspective::new(DVec3::ZERO, DVec3::X, length).map(|camera| camera.lens()).map_err(explained)
+}
+
+pub fn parsed<T: FromStr<Err = psm_geometry::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(explained)
+}
+
+pub fn explained(error: psm_geometry::Error) -> String {
+    error.hint.map_or(error.message.clone(), |hint| format!("{}; {hint}", error.message))
 }
 
 /// As [`site_units`] reads it.

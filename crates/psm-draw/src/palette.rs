@@ -3,16 +3,21 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use psm_import::Result;
 use psm_model::{Appearance, AppearanceId, Color, Kind, Model, Symbol, Terminal, Texture, TexturingId};
 use rustc_hash::FxBuildHasher;
 
+use crate::coloring::Coloring;
+use crate::spec::ExportSpec;
 use crate::texture::{Layout, Pictures};
 
 const PLAIN_SOLID: Color = Color([0.87, 0.85, 0.81]);
 const PLAIN_SHEET: Color = Color([0.78, 0.81, 0.77]);
 /// What context fades to, and how far. It is cooler than a plain solid, so that the two can be told apart.
 const CONTEXT: (Color, f32) = (Color([0.95, 0.96, 0.98]), 0.7);
-const VOID_ALPHA: f32 = 0.35;
+pub(crate) const VOID_ALPHA: f32 = 0.35;
+/// Of glass and voids without a value. They must not dull the colours behind them.
+const NO_VALUE_ALPHA: f32 = 0.2;
 const VOID_COLORS: [[u8; 3]; 10] = [
     [74, 150, 222],
     [240, 160, 60],
@@ -111,6 +116,16 @@ pub struct FinishKey {
     layout: Layout,
     /// Of the skin, if the layout is that.
     part: u32,
+    paint: Paint,
+}
+
+/// Where the colour of a finish comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Paint {
+    Appearance,
+    Class(u8),
+    NoValue,
+    ClearNoValue,
 }
 
 impl FinishKey {
@@ -127,7 +142,18 @@ impl FinishKey {
             texturing: style.texturing(),
             layout,
             part: 0,
+            paint: Paint::Appearance,
         }
+    }
+
+    fn colored(terminal: &Terminal, kind: Kind, coloring: &Coloring) -> FinishKey {
+        let paint = match coloring.class(terminal) {
+            Some(class) => Paint::Class(class),
+            None if Look::of(terminal).alpha < 1.0 => Paint::ClearNoValue,
+            None => Paint::NoValue,
+        };
+        let (appearance, texturing, void_label) = Default::default();
+        FinishKey { appearance, kind, void_label, is_context: false, texturing, layout: Layout::World, part: 0, paint }
     }
 
     /// That of one part of the terminal's skin.
@@ -149,17 +175,50 @@ pub struct Finish<'a> {
     pub appearance: &'a Appearance,
 }
 
+impl<'a> Finish<'a> {
+    fn colored(key: FinishKey, coloring: &Coloring, appearance: &'a Appearance) -> Self {
+        let (name, color) = match key.paint {
+            Paint::Class(class) => (coloring.class_name(class).into(), coloring.colors()[usize::from(class)]),
+            _ => ("no value".into(), Coloring::NO_VALUE),
+        };
+        // Even glass and voids are opaque if they have a value, or their colours would mix.
+        let alpha = if key.paint == Paint::ClearNoValue { NO_VALUE_ALPHA } else { 1.0 };
+        let look = Look { color, alpha, metallic: 0.0, roughness: 1.0, emissive: Color([0.0; 3]) };
+        Finish { name, kind: key.kind, look, appearance }
+    }
+}
+
 /// The finishes of an output, numbered in the order of their first use.
 #[derive(Clone, Debug)]
 pub struct Palette<'a> {
     model: &'a Model,
+    coloring: Option<Arc<Coloring>>,
     finishes: IndexMap<FinishKey, (Finish<'a>, Pictures<'a>), FxBuildHasher>,
 }
 
 impl<'a> Palette<'a> {
     /// An empty one, for the terminals of this model.
     pub fn new(model: &'a Model) -> Self {
-        Palette { model, finishes: IndexMap::default() }
+        Palette { model, coloring: None, finishes: IndexMap::default() }
+    }
+
+    /// The same, with the colours of an attribute if the export asks for them.
+    pub fn of(export: &ExportSpec<'a>) -> Result<Self> {
+        Ok(Palette { coloring: Coloring::of(export)?.map(Arc::new), ..Palette::new(export.model) })
+    }
+
+    /// If it has one, its finishes are flat colours without pictures.
+    pub fn coloring(&self) -> Option<&Coloring> {
+        self.coloring.as_deref()
+    }
+
+    /// As [`FinishKey::new`], but it heeds the colouring.
+    #[inline]
+    pub fn key(&self, terminal: &Terminal, kind: Kind) -> FinishKey {
+        match &self.coloring {
+            Some(coloring) => FinishKey::colored(terminal, kind, coloring),
+            None => FinishKey::new(terminal, kind),
+        }
     }
 
     /// Adds the finish if it is new.
@@ -175,6 +234,10 @@ impl<'a> Palette<'a> {
                 }
                 _ => (self.model.styles.appearance(key.appearance), &texturing.maps),
             };
+            let pictures = Pictures::new(appearance, maps, key.layout);
+            if let Some(coloring) = self.coloring.as_deref().filter(|_| key.paint != Paint::Appearance) {
+                return (Finish::colored(key, coloring, appearance), pictures);
+            }
             let label = key.void_label.map(|label| self.model.names.text(label));
             let name: Arc<str> = match (label, &appearance.material, appearance.color) {
                 (Some(label), ..) => label.into(),
@@ -189,7 +252,7 @@ impl<'a> Palette<'a> {
             look.roughness =
                 if maps.roughness.is_some() { appearance.roughness.unwrap_or(1.0) } else { look.roughness };
             look.metallic = if maps.metallic.is_some() { appearance.metallic.unwrap_or(1.0) } else { look.metallic };
-            (Finish { name, kind: key.kind, look, appearance }, Pictures::new(appearance, maps, key.layout))
+            (Finish { name, kind: key.kind, look, appearance }, pictures)
         });
         number
     }

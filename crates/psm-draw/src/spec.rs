@@ -1,8 +1,10 @@
 //! What every picture and every writer is given.
 
 use psm_geometry::{Axis, Shape};
-use psm_import::Georeference;
-use psm_model::{Kind, Model, Terminal, TerminalId};
+use psm_import::{Error, Georeference, Result};
+use psm_model::{Kind, Model, Paper, Perspective, Scale, Terminal, TerminalId};
+
+use crate::sunlight::Sunlight;
 
 /// Where the camera of a picture stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,6 +36,13 @@ pub struct Cut {
     pub position: f64,
 }
 
+impl Cut {
+    /// Whether it gives a plan.
+    pub(crate) fn is_level(self) -> bool {
+        self.axis == Axis::Y
+    }
+}
+
 /// Which terminals make one object of a glTF or OBJ file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,7 +69,7 @@ pub struct ExportSpec<'a> {
     pub instancing: Option<bool>,
     /// Joins the meshes of glTF and OBJ, which are then not instanced.
     pub merge: Option<Merge>,
-    /// Whether IFC has the parts of each element too.
+    /// Whether IFC has the parts of each element too, and drawings outline each part.
     pub parts: bool,
     /// Of a picture.
     pub view: View,
@@ -70,6 +79,22 @@ pub struct ExportSpec<'a> {
     pub cut: Option<Cut>,
     /// How the plan lies on the map.
     pub georeference: Option<&'a Georeference>,
+    /// The name of one of the program's cameras, in place of the view.
+    pub camera: Option<&'a str>,
+    /// In place of both.
+    pub perspective: Option<Perspective>,
+    /// Of a picture.
+    pub sun: Sunlight,
+    /// The attribute that gives the colours.
+    pub color_by: Option<&'a str>,
+    /// The name of the one drawing to write.
+    pub drawing: Option<&'a str>,
+    /// Of drawings, whatever the program says.
+    pub scale: Option<Scale>,
+    /// Likewise.
+    pub paper: Option<Paper>,
+    /// The name of the project, for the title block.
+    pub project: Option<&'a str>,
 }
 
 impl<'a> ExportSpec<'a> {
@@ -87,6 +112,14 @@ impl<'a> ExportSpec<'a> {
             size: (1600, 1200),
             cut: None,
             georeference: None,
+            camera: None,
+            perspective: None,
+            sun: Sunlight::Studio,
+            color_by: None,
+            drawing: None,
+            scale: None,
+            paper: None,
+            project: None,
         }
     }
 
@@ -102,8 +135,32 @@ impl<'a> ExportSpec<'a> {
         Some((terminal, shape, kind))
     }
 
+    /// The camera of a picture, unless that is a parallel view.
+    pub fn chosen_camera(&self) -> Result<Option<Perspective>> {
+        let Some(name) = self.camera.filter(|_| self.perspective.is_none()) else { return Ok(self.perspective) };
+        let cameras = &self.model.presentation().cameras;
+        if cameras.is_empty() {
+            let way =
+                "add a line such as camera(\"street\", eye: {30, 1.6, 25}, at: {0, 5, 0}); or give --eye and --at";
+            return Err(Error::Content(format!("there is no camera \"{name}\", nor any other; {way}")));
+        }
+        let names: Vec<_> = cameras.keys().map(|name| &**name).collect();
+        position_of(name, &names, "camera").map(|at| Some(cameras[at]))
+    }
+
     /// The name of the grammar that was run.
     pub fn title(&self) -> &'a str {
         self.model.roots().last().map_or("Model", |root| self.model.name(root))
     }
+}
+
+/// Letter case matters only where it tells two names apart.
+pub(crate) fn position_of(name: &str, known: &[&str], what: &str) -> Result<usize> {
+    const MOST_LISTED: usize = 30;
+    let like = || known.iter().position(|one| one.to_lowercase() == name.trim().to_lowercase());
+    known.iter().position(|one| *one == name).or_else(like).ok_or_else(|| {
+        let mut names: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("\"{name}\"")).collect();
+        names.extend((known.len() > MOST_LISTED).then(|| format!("and {} more", known.len() - MOST_LISTED)));
+        Error::Content(format!("there is no {what} \"{name}\"; the {what}s are {}", names.join(", ")))
+    })
 }

@@ -1,4 +1,19 @@
-//! Numbers in text formats.
+//! Numbers and attributes in text formats.
+
+use psm_geometry::Number;
+use psm_model::AttributeValue;
+
+/// As a table shows it.
+pub fn attribute_text(value: &AttributeValue) -> String {
+    match value {
+        AttributeValue::Number(number) => Number(*number).to_string(),
+        AttributeValue::Boolean(truth) => truth.to_string(),
+        AttributeValue::Text(text) => text.to_string(),
+        AttributeValue::List(items) => {
+            format!("{{{}}}", items.iter().map(attribute_text).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
 
 /// Numbers as text, at the end of a buffer.
 pub trait PushText {

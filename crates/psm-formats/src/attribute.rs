@@ -1,6 +1,5 @@
-//! An attribute as JSON, and as text.
+//! An attribute as JSON.
 
-use psm_geometry::Number;
 use psm_model::AttributeValue;
 use serde_json::{Value, json};
 
@@ -11,17 +10,5 @@ pub(crate) fn to_json(value: &AttributeValue) -> Value {
         AttributeValue::Boolean(truth) => json!(truth),
         AttributeValue::Text(text) => json!(**text),
         AttributeValue::List(items) => items.iter().map(to_json).collect(),
-    }
-}
-
-/// As a table shows it.
-pub fn attribute_text(value: &AttributeValue) -> String {
-    match value {
-        AttributeValue::Number(number) => Number(*number).to_string(),
-        AttributeValue::Boolean(truth) => truth.to_string(),
-        AttributeValue::Text(text) => text.to_string(),
-        AttributeValue::List(items) => {
-            format!("{{{}}}", items.iter().map(attribute_text).collect::<Vec<_>>().join(", "))
-        }
     }
 }

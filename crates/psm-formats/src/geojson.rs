@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use glam::DVec2;
 use psm_draw::ExportSpec;
-use psm_draw::drawing::{plan_lines, plan_point};
+use psm_draw::drawing::plan_lines;
 use psm_draw::text::PushText;
 use psm_geometry::Shape;
+use psm_geometry::in_plan;
 use psm_import::{FileMap, Result};
 use psm_model::Terminal;
 use serde_json::{Map, Value, json};
@@ -45,7 +46,7 @@ fn feature(export: &ExportSpec, terminal: Terminal) -> Value {
     let mut names = UniqueNames::default();
     let properties: Map<_, _> =
         own.into_iter().chain(attributes).map(|(name, value)| (names.claim(name), value)).collect();
-    let map = FileMap::new(export.georeference, export.model.site(terminal.node()), plan_point(shape.frame.origin));
+    let map = FileMap::new(export.georeference, export.model.site(terminal.node()), in_plan(shape.frame.origin));
     json!({"type": "Feature", "properties": properties, "geometry": geometry(&shape, export.segments, map)})
 }
 
@@ -57,7 +58,7 @@ fn geometry(shape: &Shape, segments: u32, map: FileMap) -> Value {
     let (kind, mut parts): (_, Vec<Value>) = if polygons.is_empty() {
         let mesh = shape.to_mesh(segments).out_of(&shape.frame);
         match &plan_lines(&mesh)[..] {
-            [] => ("Point", mesh.points.iter().map(|&point| position(plan_point(point))).collect()),
+            [] => ("Point", mesh.points.iter().map(|&point| position(in_plan(point))).collect()),
             lines => ("LineString", lines.iter().map(|line| json!(line.map(position))).collect()),
         }
     } else {

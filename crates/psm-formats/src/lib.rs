@@ -24,8 +24,8 @@ pub mod viewer;
 mod writers;
 mod xlsx;
 
-pub use attribute::attribute_text;
 pub use compat::*;
+pub use psm_draw::text::attribute_text;
 pub use psm_draw::{Cut, View};
 pub use psm_import::{Error, Result};
 pub use sink::Sink;

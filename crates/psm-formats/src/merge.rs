@@ -20,11 +20,12 @@ enum Key {
 }
 
 /// Of the terminals that are drawn, in the order of their first ones.
-pub(crate) fn objects(export: &ExportSpec, merge: Merge) -> Vec<Merged> {
+pub(crate) fn objects(export: &ExportSpec, merge: Merge, palette: &Palette) -> Vec<Merged> {
     let (model, mut objects) = (export.model, IndexMap::<Key, Merged, FxBuildHasher>::default());
-    let (elements, mut palette) = (Elements::new(model, export.terminals, export.segments), Palette::new(model));
+    let (elements, mut palette) = (Elements::new(model, export.terminals, export.segments), palette.clone());
     let terminals = export.terminals.iter().map(|&id| model.terminal(id));
     for terminal in terminals.filter(|terminal| export.voids || !terminal.is_void()) {
+        let key = key(terminal, merge, &palette);
         let mut name = |key: &Key| match *key {
             Key::Look(finish) => {
                 let number = palette.number(finish);
@@ -37,15 +38,15 @@ pub(crate) fn objects(export: &ExportSpec, merge: Merge) -> Vec<Merged> {
             }
             Key::Loose(..) => terminal.label().into(),
         };
-        let entry = objects.entry(key(terminal, merge));
+        let entry = objects.entry(key);
         entry.or_insert_with_key(|key| Merged { name: name(key), terminals: Vec::new() }).terminals.push(terminal.id());
     }
     objects.into_values().collect()
 }
 
-fn key(terminal: Terminal, merge: Merge) -> Key {
+fn key(terminal: Terminal, merge: Merge, palette: &Palette) -> Key {
     match (merge, terminal.whole()) {
-        (Merge::Look, _) => Key::Look(FinishKey::new(&terminal, terminal.kind())),
+        (Merge::Look, _) => Key::Look(palette.key(&terminal, terminal.kind())),
         (_, Some(element)) => Key::Element(element.id()),
         (_, None) => Key::Loose(terminal.element().map(|around| around.id()), terminal.symbol()),
     }

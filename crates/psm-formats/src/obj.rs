@@ -47,12 +47,12 @@ struct Indices {
 
 pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
     let stem = one_word(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    let mut palette = Palette::of(export)?;
     let out = sink.create(name)?;
     writeln!(out, "# psm model, in metres, y up\nmtllib {stem}.mtl")?;
-    let mut palette = Palette::new(export.model);
     let (mut unique, mut materials) = (UniqueNames::default(), Vec::new());
     let mut next = Indices { object: 1, material: 0, point: 1, coordinate: 1, normal: 1 };
-    let merged = export.merge.map(|merge| merge::objects(export, merge)).unwrap_or_default();
+    let merged = export.merge.map(|merge| merge::objects(export, merge, &palette)).unwrap_or_default();
     let names: FxHashMap<_, _> = merged.iter().map(|object| (object.terminals[0], one_word(&object.name))).collect();
     let in_order: Vec<_> = merged.iter().flat_map(|object| &object.terminals).copied().collect();
     let name_of = |id| match export.merge {
@@ -62,7 +62,10 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
     for window in export.merge.map_or(export.terminals, |_| &in_order).chunks(4 * BATCH * BATCHES_AT_ONCE) {
         let objects = window.par_chunks(BATCH).map(|batch| {
             let mut objects = Vec::with_capacity(batch.len());
-            batch.iter().try_for_each(|&id| Object::add(&mut objects, export, id, name_of(id))).map(|()| objects)
+            batch
+                .iter()
+                .try_for_each(|&id| Object::add(&mut objects, export, &palette, id, name_of(id)))
+                .map(|()| objects)
         });
         let mut batches = objects.collect::<Result<Vec<_>>>()?;
         for object in batches.iter_mut().flatten() {
@@ -105,10 +108,17 @@ impl<'a> Object<'a> {
     }
 
     /// Adds those of one terminal: none if it is not drawn, and one for each part of a skin.
-    fn add(objects: &mut Vec<Self>, export: &ExportSpec, id: TerminalId, mut name: Option<&'a str>) -> Result<()> {
+    fn add(
+        objects: &mut Vec<Self>,
+        export: &ExportSpec,
+        palette: &Palette,
+        id: TerminalId,
+        mut name: Option<&'a str>,
+    ) -> Result<()> {
         let Some((terminal, shape, kind)) = export.drawn(id) else { return Ok(()) };
-        let (finish, segments) = (FinishKey::new(&terminal, kind), export.segments);
-        let unwrapping = Unwrapping::of(&terminal, &shape, kind);
+        let (finish, segments) = (palette.key(&terminal, kind), export.segments);
+        let unwrapping =
+            if palette.coloring().is_some() { Unwrapping::Plain } else { Unwrapping::of(&terminal, &shape, kind) };
         let mut object = match unwrapping {
             Unwrapping::Skinned(skin, scale) => {
                 for (number, part) in SkinSurface::all(skin, scale, &shape.frame, segments).into_iter().enumerate() {

@@ -10,7 +10,7 @@ use psm_import::Result;
 use psm_model::{AttributeValue, Elements, Model, Symbol, TerminalId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::attribute::attribute_text;
+use crate::attribute_text;
 use crate::names::UniqueNames;
 use crate::stream::write_batches;
 

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use psm_draw::coloring::Coloring;
 use psm_draw::{ExportSpec, drawing};
 use psm_geometry::Number;
 use psm_import::{Error, Result};
@@ -17,6 +18,7 @@ pub const WRITERS: &[Writer] = &[
     Writer::new("stl", Action::Files(stl::write)),
     Writer::new("ifc", Action::Stream(ifc::write)),
     Writer::new("png", Action::Section(psm_draw::write_png)),
+    Writer::new("pdf", Action::Section(drawing::write_pdf)),
     Writer::new("svg", Action::Section(drawing::write_svg)),
     Writer::new("dxf", Action::Section(drawing::write_dxf)),
     Writer::new("geojson", Action::Stream(geojson::write)),
@@ -36,8 +38,8 @@ pub struct Writer {
 enum Action {
     /// Writes one file.
     Stream(fn(&ExportSpec, &mut dyn Write) -> Result<()>),
-    /// Writes one file, which shows the cut.
-    Section(fn(&ExportSpec, &mut dyn Write) -> Result<()>),
+    /// Writes one file, which shows the cut, and gives warnings about it.
+    Section(fn(&ExportSpec, &mut dyn Write) -> Result<Vec<String>>),
     /// Is given the name of its file, so that it can put others beside it, or warn of it.
     Files(fn(&ExportSpec, &str, &mut dyn Sink) -> Result<()>),
 }
@@ -60,7 +62,7 @@ impl Writer {
     /// Writes the file `name`, and any that go with it.
     pub fn write(&self, export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
         if let (Action::Section(_), Some(cut)) = (&self.action, export.cut)
-            && let Some(extent) = drawing::extent_if_cut_away(export)
+            && let Some(extent) = psm_draw::extent_if_cut_away(export)
         {
             let axis = ["x", "y", "z"][cut.axis as usize];
             sink.warn(format!(
@@ -70,8 +72,16 @@ impl Writer {
                 Number(extent.from)
             ));
         }
+        if matches!(self.extension, "glb" | "gltf" | "obj") {
+            let warning = Coloring::of(export)?.and_then(|coloring| coloring.warning(export));
+            warning.into_iter().for_each(|text| sink.warn(format!("{name}: {text}")));
+        }
         Error::unless_out_of_memory(|| match self.action {
-            Action::Stream(write) | Action::Section(write) => write(export, sink.create(name)?),
+            Action::Stream(write) => write(export, sink.create(name)?),
+            Action::Section(write) => {
+                write(export, sink.create(name)?)?.into_iter().for_each(|text| sink.warn(format!("{name}: {text}")));
+                Ok(())
+            }
             Action::Files(write) => write(export, name, sink),
         })
     }

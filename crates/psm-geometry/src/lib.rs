@@ -85,3 +85,4 @@ pub use relate::ShapeSet;
 pub use selector::{Component, ComponentKind, Selector, Selectors};
 pub use shape::{Cylindrical, Form, Prism, Shape, Spherical};
 pub use tags::Tags;
+pub use union_find::connected_components;

@@ -1,7 +1,7 @@
 //! Connected components of a graph, by union-find.
 
 /// For each node below `count`, the lowest node that the edges connect it with.
-pub(crate) fn connected_components(count: usize, edges: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
+pub fn connected_components(count: usize, edges: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
     let mut parents: Vec<u32> = (0..count as u32).collect();
     for edge in edges {
         let [a, b] = edge.map(|end| find_root(&mut parents, end));

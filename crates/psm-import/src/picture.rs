@@ -55,6 +55,11 @@ pub fn survey(bytes: &[u8]) -> Result<Survey> {
     Ok(Survey { has_alpha, is_like_normals, is_stencil: halftones <= count / 8 })
 }
 
+/// Red, green and blue. It refuses what [`check_picture`] does.
+pub fn average_color(bytes: &[u8]) -> Result<[u8; 3]> {
+    Ok(decode(bytes)?.thumbnail_exact(1, 1).into_rgb8()[(0, 0)].0)
+}
+
 /// Whether some pixel is not opaque.
 pub fn has_alpha(picture: &DynamicImage) -> bool {
     picture.color().has_alpha() && picture.pixels().any(|(.., pixel)| pixel[3] < u8::MAX)

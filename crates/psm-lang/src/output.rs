@@ -6,8 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use psm_draw::{Cut, ExportSpec, Merge, View};
+use psm_draw::{Cut, ExportSpec, Merge, Sunlight, View};
 use psm_formats::{Sink, WRITERS, Writer};
+use psm_model::{Paper, Perspective, Scale};
 
 use crate::derivation::Derivation;
 
@@ -61,6 +62,14 @@ pub struct OutputOptions {
     instancing: Option<bool>,
     merge: Option<Merge>,
     parts: bool,
+    camera: Option<String>,
+    perspective: Option<Perspective>,
+    sun: Sunlight,
+    color_by: Option<String>,
+    drawing: Option<String>,
+    scale: Option<Scale>,
+    paper: Option<Paper>,
+    title: Option<String>,
 }
 
 impl OutputOptions {
@@ -84,7 +93,7 @@ impl OutputOptions {
         OutputOptions { size: Some((width, height)), ..self }
     }
 
-    /// A section, for `.png`, `.svg` and `.dxf`.
+    /// A section, for `.png`, `.pdf`, `.svg` and `.dxf`.
     pub fn cut(self, cut: impl Into<Option<Cut>>) -> OutputOptions {
         OutputOptions { cut: cut.into(), ..self }
     }
@@ -99,16 +108,59 @@ impl OutputOptions {
         OutputOptions { merge: merge.into(), ..self }
     }
 
-    /// Whether IFC has the parts of each element too, aggregated under it.
+    /// Whether IFC has the parts of each element too, aggregated under it, and drawings outline each part.
     pub fn parts(self, are_written: bool) -> OutputOptions {
         OutputOptions { parts: are_written, ..self }
     }
 
-    pub(crate) fn spec<'a>(&self, derivation: &'a Derivation) -> ExportSpec<'a> {
+    /// One of the program's cameras for a `.png`, by its name, in place of the view.
+    pub fn camera<'n>(self, name: impl Into<Option<&'n str>>) -> OutputOptions {
+        OutputOptions { camera: name.into().map(String::from), ..self }
+    }
+
+    /// A camera of your own, in place of both.
+    pub fn perspective(self, camera: impl Into<Option<Perspective>>) -> OutputOptions {
+        OutputOptions { perspective: camera.into(), ..self }
+    }
+
+    /// The sun of a `.png`.
+    pub fn sun(self, sun: Sunlight) -> OutputOptions {
+        OutputOptions { sun, ..self }
+    }
+
+    /// Colours by an attribute, or by `label` or `material`.
+    pub fn color_by<'n>(self, name: impl Into<Option<&'n str>>) -> OutputOptions {
+        OutputOptions { color_by: name.into().map(String::from), ..self }
+    }
+
+    /// One drawing of the set, by its name, for `.pdf`, `.svg`, `.dxf` or `.png`.
+    pub fn drawing<'n>(self, name: impl Into<Option<&'n str>>) -> OutputOptions {
+        OutputOptions { drawing: name.into().map(String::from), ..self }
+    }
+
+    /// The scale of drawings. If this is not said, it is the program's, or the largest that fits.
+    pub fn scale(self, scale: impl Into<Option<Scale>>) -> OutputOptions {
+        OutputOptions { scale: scale.into(), ..self }
+    }
+
+    /// Their size of paper, likewise.
+    pub fn sheet(self, paper: impl Into<Option<Paper>>) -> OutputOptions {
+        OutputOptions { paper: paper.into(), ..self }
+    }
+
+    /// The name of the project in their title block.
+    pub fn title<'n>(self, title: impl Into<Option<&'n str>>) -> OutputOptions {
+        OutputOptions { title: title.into().map(String::from), ..self }
+    }
+
+    pub(crate) fn spec<'a>(&'a self, derivation: &'a Derivation) -> ExportSpec<'a> {
         let mut spec = ExportSpec::new(derivation.model(), &derivation.terminals);
         (spec.segments, spec.georeference) = (derivation.run.segments, derivation.run.outcome.georeference.as_ref());
         (spec.voids, spec.view, spec.cut, spec.instancing) = (self.voids, self.view, self.cut, self.instancing);
         (spec.merge, spec.parts) = (self.merge, self.parts);
+        (spec.camera, spec.perspective, spec.sun) = (self.camera.as_deref(), self.perspective, self.sun);
+        (spec.color_by, spec.drawing) = (self.color_by.as_deref(), self.drawing.as_deref());
+        (spec.scale, spec.paper, spec.project) = (self.scale, self.paper, self.title.as_deref());
         spec.size = self.size.unwrap_or(spec.size);
         spec
     }

@@ -37,7 +37,7 @@ pub fn site_fingerprint(feature: &Feature) -> u64 {
 }
 
 /// What the writers of `psm-draw` and `psm-formats` take.
-pub fn export_spec<'a>(derivation: &'a Derivation, options: &OutputOptions) -> ExportSpec<'a> {
+pub fn export_spec<'a>(derivation: &'a Derivation, options: &'a OutputOptions) -> ExportSpec<'a> {
     options.spec(derivation)
 }
 

@@ -56,6 +56,7 @@ impl Model {
         let (node, style) = (|node| relocation.node_id(node), |style: StyleId| styles[style.index()]);
         inheritance.graft(&mut self.marks, (other.marks, before), node, style);
         self.listings.extend(other.listings);
+        self.presentation.append(other.presentation, node);
         self.drawings.extend(other.drawings);
         for (name, report) in other.reports {
             self.reports.entry(symbols[name.index()]).or_default().merge(&report);

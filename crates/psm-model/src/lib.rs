@@ -2,7 +2,7 @@
 //!
 //! Start with [`Model`], then [`Terminal`], [`Query`] and [`Summary`]. Below them, `records`, `packed`, `templates` and
 //! `chunked` keep a shape in few bytes, and `graft` joins trees that were derived on different threads.
-//! [`Elements`] and [`Schedule`] are what a program has marked and listed.
+//! [`Elements`] and [`Schedule`] are what a program has marked and listed, and [`Presentation`] how it wants them shown.
 
 #![warn(missing_docs)]
 
@@ -14,6 +14,7 @@ mod mapping;
 mod model;
 mod names;
 mod packed;
+mod presentation;
 mod quantities;
 mod query;
 mod records;
@@ -27,12 +28,15 @@ mod templates;
 mod terminal;
 mod texturing;
 
-pub use elements::{Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Marking, Trimmed};
+pub use elements::{
+    Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Marking, STOREY_NAMES, Trimmed,
+};
 pub use files::{Files, MemoryFiles};
 pub use mapping::{AtlasTile, Mapping, Planar};
 pub use model::{Drawing, DrawingKind, Mark, Model, Revision};
 pub use names::{Names, Symbol};
 pub use packed::Place;
+pub use presentation::{ListedDrawing, Location, Note, Paper, Perspective, Presentation, Projection, Scale};
 pub use quantities::Quantities;
 pub use query::{Query, QueryScope};
 pub use records::NodeId;

@@ -12,7 +12,7 @@ use crate::elements::{self, Marks};
 use crate::packed::{self, PackedShapes};
 use crate::records::{Node, OwnShape, TerminalRecord};
 use crate::schedule::Listing;
-use crate::{Names, NodeId, Place, Report, StyleId, Styles, Symbol};
+use crate::{Names, NodeId, Place, Presentation, Report, StyleId, Styles, Symbol};
 
 /// What `draw` showed, as lines of plan points. It is in no count.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +76,7 @@ pub struct Model {
     pub(crate) hidden: Vec<Range<u32>>,
     pub(crate) marks: Marks,
     pub(crate) listings: Vec<Listing>,
+    pub(crate) presentation: Presentation,
 }
 
 impl Model {
@@ -218,6 +219,16 @@ impl Model {
     /// Missing if nothing was reported under this name.
     pub fn reported(&self, name: Symbol) -> Option<&Report> {
         self.reports.get(&name)
+    }
+
+    /// The drawings, cameras and notes that its program has listed.
+    pub fn presentation(&self) -> &Presentation {
+        &self.presentation
+    }
+
+    /// For adding to them.
+    pub fn presentation_mut(&mut self) -> &mut Presentation {
+        &mut self.presentation
     }
 
     /// How far it has grown now.

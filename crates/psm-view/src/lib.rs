@@ -8,6 +8,7 @@
 
 mod controls;
 mod page;
+mod screen;
 mod search;
 mod server;
 mod settings;

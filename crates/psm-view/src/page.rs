@@ -4,9 +4,10 @@ use std::io::Write;
 
 use base64::prelude::BASE64_STANDARD;
 use base64::write::EncoderWriter;
+use psm_draw::coloring::Coloring;
 use psm_lang::{Derivation, Format, OutputOptions, tools};
 use psm_syntax::Sources;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{source_lines, status};
 
@@ -34,18 +35,30 @@ const MODULES: &[&str] = &[
     include_str!("page/caps.js"),
     include_str!("page/pick.js"),
     include_str!("page/textures.js"),
+    include_str!("page/scales.js"),
     include_str!("page/model.js"),
     include_str!("page/places.js"),
+    include_str!("page/cascades.js"),
+    include_str!("page/sunlight.js"),
     include_str!("page/shaders.js"),
+    include_str!("page/backdrop.js"),
+    include_str!("page/outlines.js"),
+    include_str!("page/sun.js"),
     include_str!("page/gl.js"),
+    include_str!("page/shadows.js"),
     include_str!("page/renderer.js"),
     include_str!("page/compass.js"),
     include_str!("page/picture.js"),
     include_str!("page/pointer.js"),
     include_str!("page/fields.js"),
     include_str!("page/section.js"),
+    include_str!("page/viewpoints.js"),
+    include_str!("page/legend.js"),
+    include_str!("page/coloring.js"),
+    include_str!("page/daylight.js"),
     include_str!("page/params.js"),
     include_str!("page/quantities.js"),
+    include_str!("page/screen.js"),
     include_str!("page/downloads.js"),
     include_str!("page/saved_query.js"),
     include_str!("page/search.js"),
@@ -70,18 +83,32 @@ pub fn empty_page() -> String {
 }
 
 /// With `--select`, it holds nothing of the rest: also no report, schedule, print or drawing, which may tell of that.
+/// Nor does it hold a camera or an attribute that was not asked for.
 fn write_page(derivation: &Derivation, output: &OutputOptions, out: &mut dyn Write) -> psm_formats::Result<()> {
+    let export = tools::export_spec(derivation, output);
+    let (camera, coloring) = (export.chosen_camera()?, Coloring::of(&export)?);
+    let mut attributes = Coloring::choices(&export);
+    let chosen = coloring.as_ref().map(Coloring::name);
     let mut model = status::description(derivation, output)?;
     let (mut transcript, mut drawings) = (Some(derivation.transcript()), &derivation.model().drawings[..]);
     let is_selection = derivation.is_selection();
     if is_selection {
         model["summary"]["schedules"] = json!([]);
         (model["summary"]["reports"], transcript, drawings) = (json!({}), None, &[]);
+        let is_chosen = |listed: &Value| {
+            export.camera.is_some() && listed["perspective"] == json!(camera.as_ref().map(status::perspective))
+        };
+        model["cameras"].as_array_mut().into_iter().for_each(|cameras| cameras.retain(is_chosen));
+        attributes.retain(|&name| Some(name) == chosen || matches!(name, "label" | "material"));
+        model["attributes"] = json!(attributes);
     }
+    // There may not be room for all.
+    attributes.sort_by_key(|&name| (Some(name) != chosen, !matches!(name, "label" | "material")));
     let messages = status::messages(&[], &Sources::default(), transcript);
     let parts = [
         ("status", json!({"version": 1, "messages": messages, "number": 1, "model": model}).to_string().into_bytes()),
-        ("scene", psm_formats::viewer::scene(&tools::export_spec(derivation, output), drawings)?),
+        ("scene", psm_formats::viewer::scene(&export, drawings)?),
+        ("colorings", psm_formats::viewer::colorings(&export, &attributes)?),
         ("facts", source_lines::facts(derivation, is_selection)),
     ];
     let (start, end) = halves();

@@ -12,7 +12,8 @@ pub fn answer(derivation: &Derivation, text: &str) -> Value {
         Ok(query) => query,
         Err(cause) => return json!({"bits": null, "message": cause, "hint": null}),
     };
-    let shown = tools::export_spec(derivation, &OutputOptions::new()).terminals;
+    let options = OutputOptions::new();
+    let shown = tools::export_spec(derivation, &options).terminals;
     let mut bits = vec![0u8; shown.len().div_ceil(8)];
     let found = tools::install(derivation, || query.terminals(derivation.model(), None));
     for number in found.iter().filter_map(|id| shown.binary_search(id).ok()) {

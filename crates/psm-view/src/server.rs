@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use crate::settings::{Change, Settings};
 use crate::stage::{Shown, Stage};
-use crate::{page, search, source_lines};
+use crate::{page, screen, search, source_lines};
 
 /// For parsing a value with the deepest nesting that the language allows.
 const STACK: usize = 16 << 20;
@@ -42,6 +42,7 @@ pub fn serve(port: u16, output: OutputOptions, settings: Option<Settings>) -> io
         .route("/settings", post(change))
         .route("/scene", get(scene))
         .route("/facts", get(facts))
+        .route("/colorings", get(colorings))
         .route("/found", get(found))
         .route("/model.{extension}", get(download))
         .layer(middleware::from_fn_with_state(stage.clone(), guard))
@@ -88,6 +89,7 @@ struct Asked {
     /// The number of the model that the page means.
     model: Option<u64>,
     query: String,
+    attribute: String,
 }
 
 impl Asked {
@@ -120,18 +122,33 @@ async fn facts(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Vec<u
     aside(move || source_lines::facts(&shown.derivation, false)).await
 }
 
+async fn colorings(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Vec<u8>> {
+    let shown = asked.model_on(&stage)?;
+    let packet = aside(move || {
+        let export = tools::export_spec(&shown.derivation, &stage.output);
+        tools::install(&shown.derivation, || psm_formats::viewer::colorings(&export, &[&asked.attribute]))
+    });
+    packet.await?.map_err(|error| (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()))
+}
+
 async fn found(State(stage): Shared, Query(asked): Query<Asked>) -> Answer<Json<Value>> {
     let shown = asked.model_on(&stage)?;
     aside(move || Json(search::answer(&shown.derivation, &asked.query))).await
 }
 
-async fn download(State(stage): Shared, Path(extension): Path<String>) -> Answer<impl IntoResponse> {
+async fn download(
+    State(stage): Shared,
+    Path(extension): Path<String>,
+    Query(query): Query<Vec<(String, String)>>,
+) -> Answer<impl IntoResponse> {
     let is_one_file = extension != "obj";
     let format = page::format_of(&extension).filter(|format| format.extension() == extension && is_one_file);
     let format = format.ok_or((StatusCode::NOT_FOUND, "no such format can be downloaded".into()))?;
     let failed = || (StatusCode::CONFLICT, "the file and these params give no model; mend the error first".into());
     let shown = stage.settled().await.ok_or_else(failed)?;
-    let output = Output::new(format!("model.{extension}")).format(format).options(stage.output.clone());
+    let size = tools::export_spec(&shown.derivation, &stage.output).size;
+    let options = screen::apply(stage.output.clone(), size, &query).map_err(|why| (StatusCode::BAD_REQUEST, why))?;
+    let output = Output::new(format!("model.{extension}")).format(format).options(options);
     let file = aside(move || shown.derivation.write_to_memory(output)).await?;
     let file = file.map_err(|error| (StatusCode::UNPROCESSABLE_ENTITY, error.message().into()))?;
     let warnings: Vec<_> = file.warnings.diagnostics().iter().map(|warning| warning.message.as_str()).collect();

@@ -43,6 +43,16 @@ fn output_options(common: &Common) -> Vec<(&'static str, String)> {
         ("instancing", listed(common.instancing)),
         ("merge", listed(common.merge)),
         ("parts", listed(common.parts.then_some(true))),
+        ("color-by", listed(&common.color_by)),
+        ("camera", listed(&common.camera)),
+        ("eye", listed(common.eye)),
+        ("at", listed(common.at)),
+        ("lens", listed(common.lens)),
+        ("sun", listed(common.sun)),
+        ("drawing", listed(&common.drawing)),
+        ("scale", listed(common.scale)),
+        ("sheet", listed(common.sheet)),
+        ("title", listed(&common.title)),
     ]
 }
 
@@ -147,7 +157,7 @@ impl Setup {
                 _ if then == now => continue,
                 "outputs" if !keeps_outputs || then.is_none() || now.is_none() => continue,
                 "outputs" => {
-                    "its outputs were written with another --voids, --view, --size, --cut, --instancing, --merge or --parts".into()
+                    "its outputs were written with other options, such as --voids, --view, --size or --cut".into()
                 }
                 "program" => "it was made with another program, or one of the imports has changed".into(),
                 "site" => "it was made with another site file, or that has changed".into(),

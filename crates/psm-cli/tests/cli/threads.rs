@@ -138,7 +138,7 @@ fn generated_programs_give_the_same_on_any_number_of_threads() {
 #[test]
 #[ignore = "takes minutes; run by .ci/run"]
 fn every_output_of_every_example_is_the_same_on_any_number_of_threads() {
-    let formats = ["glb", "gltf", "obj", "stl", "ifc", "png", "svg", "dxf", "geojson", "html", "csv", "json"];
+    let formats = ["glb", "gltf", "obj", "stl", "ifc", "png", "pdf", "svg", "dxf", "geojson", "html", "csv", "json"];
     let outputs = formats.map(|format| format!("-o $threads/a.{format}")).join(" ");
     for example in files_under(&in_project("examples"), "psm") {
         let run = format!("psm run '{}' --size 240x180 --threads $threads {outputs}", example.display());

@@ -113,6 +113,30 @@ fn it_serves_only_its_own_page_and_model() {
 }
 
 #[test]
+fn a_download_takes_the_screen_from_its_query_or_refuses_it() {
+    let desk = Desk::with(TOWER);
+    let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open --cut y=1 --camera nowhere --size 40x30");
+    viewer.shows_solids(4);
+    desk.succeeds("psm run main.psm --cut x=0 --color-by label -o model.svg");
+    assert_eq!(viewer.get("/model.svg?view=iso&cut=x%3D0&colorBy=label"), (200, desk.read("model.svg")));
+    let statuses = [
+        (200, "view=top cut=&view=iso&sun=off view=iso&aspect=1e-300 perspective=0,9,0,0,0,0,2&aspect=1e300"),
+        (400, "cut=y cut=w%3D1 cut=y%3DNaN cut=y%3D1,2 voids=1 view= aspect=0 aspect=inf aspect=-1 sun=1,0 %ff=%00"),
+        (400, "sun=02-30+12:00 perspective=1,2 perspective=0,0,0,0,0,0,1 perspective=1e300,0,0,0,0,0,1"),
+        (422, "voids=true camera=other view=iso&colorBy=nothing view=iso&sun=06-21+12:00"),
+    ];
+    for (status, queries) in statuses {
+        for query in queries.split(' ') {
+            assert_eq!(viewer.get(&format!("/model.png?{query}")).0, status, "{query}");
+        }
+    }
+    assert_eq!(
+        ["label", "nothing", ""].map(|name| viewer.get(&format!("/colorings?attribute={name}")).0),
+        [200, 422, 422]
+    );
+}
+
+#[test]
 fn a_burst_of_connections_is_answered_while_polls_wait() {
     let desk = Desk::with(TOWER);
     let viewer = Viewer::start(&desk, "exec psm view main.psm --no-open");
@@ -232,12 +256,14 @@ fn a_saved_page_tells_nothing_of_what_is_left_out() {
         r#"/// secret
            param double secretWidth = 4;
            rules {
-               all :: split("x", {~1, ~1}) { entry, secretRoom }; // secret
+               all :: set("secretBudget", "secretSum") split("x", {~1, ~1}) { entry, secretRoom }; // secret
                shared :: split("x", {1, ~1}) { counter., set("price", "secret") secretVault. };
                secretRoom :: report("secretArea", 1) appearance("material", "secret") { secretSafe., S(9, 1, 1) shared }; entry :: /* secret
                secret */ { door., shared }; // secret
            }
            print("secret");
+           camera("secretDoor", eye: {1, 2, 3}, at: {0, 0, 0});
+           camera("porch", eye: {3, 2, 1}, at: {0, 0, 0});
            draw({{0, 0}, {1, 1}});"#,
     );
     let inside = |options: &str| {
@@ -249,11 +275,22 @@ fn a_saved_page_tells_nothing_of_what_is_left_out() {
             .collect::<String>()
     };
     let (whole, selected) = (inside(""), inside("--select entry"));
-    for told in ["secretRoom", "secretSafe", "secretVault", "secretArea", r#"["secret"]"#, r#""drawing""#] {
+    for told in [
+        "secretRoom",
+        "secretSafe",
+        "secretVault",
+        "secretArea",
+        "secretDoor",
+        "secretSum",
+        r#"["secret"]"#,
+        r#""drawing""#,
+    ] {
         assert!(whole.contains(told) && !selected.contains(told), "{told}");
     }
     assert!(!whole.contains("// secret") && !whole.contains("/* secret"));
     assert!(!selected.contains("secret") && selected.contains("entry ::") && selected.contains("door."));
+    let asked = inside("--select entry --camera porch --color-by label");
+    assert!(asked.contains(r#""name":"porch""#) && !asked.contains("secret"));
 }
 
 #[test]

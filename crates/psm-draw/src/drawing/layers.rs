@@ -19,11 +19,12 @@ const CUSTOMARY: [(&[&str], Color); 5] = [
 /// Before it is paled.
 const PLAIN_CONTEXT: Color = Color([0.7; 3]);
 
+pub type Layers<'a> = IndexMap<Symbol, Layer<'a>, FxBuildHasher>;
+
 pub struct Layer<'a> {
     pub label: &'a str,
     /// That of its first terminal, if it has one; otherwise one that tells it from the other layers.
     pub color: Color,
-    pub count: usize,
 }
 
 impl Layer<'_> {
@@ -39,16 +40,16 @@ fn own_color(terminal: &Terminal) -> Option<Color> {
 }
 
 /// The labels of all that is drawn, in the order of their first use.
-pub fn layers<'a>(export: &ExportSpec<'a>) -> IndexMap<Symbol, Layer<'a>, FxBuildHasher> {
+pub fn layers<'a>(export: &ExportSpec<'a>) -> Layers<'a> {
     let mut layers = IndexMap::<_, Layer, _>::default();
     let mut used = Vec::new();
     for (terminal, _, kind) in export.terminals.iter().filter_map(|&id| export.drawn(id)) {
         let label = terminal.label();
         let new_layer = || {
             let color = own_color(&terminal).unwrap_or_else(|| distinct_color(label, kind, &mut used));
-            Layer { label, color, count: 0 }
+            Layer { label, color }
         };
-        layers.entry(terminal.symbol()).or_insert_with(new_layer).count += 1;
+        layers.entry(terminal.symbol()).or_insert_with(new_layer);
     }
     layers
 }

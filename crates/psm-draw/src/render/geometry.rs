@@ -102,7 +102,12 @@ impl Geometry {
         let scale = Vec3A::from(instance.scale);
         match self {
             Geometry::Cube => {
-                ray.intersect_box(scale / 2.0 + epsilon, t_min).filter(|intersection| intersection.distance <= t_max)
+                let half = scale / 2.0 + epsilon;
+                let mut hit = ray.intersect_box(half, t_min).filter(|hit| hit.distance <= t_max)?;
+                if hit.is_exit {
+                    hit.face = (ray.at(hit.distance).abs() - half).max_position();
+                }
+                Some(hit)
             }
             Geometry::TriangleMesh(mesh) => {
                 mesh.intersect(&Ray::new(ray.origin / scale, ray.direction / scale), t_min, t_max, filter)

@@ -6,21 +6,22 @@ use glam::{DVec2, Vec2, Vec3A};
 use psm_import::Result;
 use psm_model::{Kind, Mapping, Model, Texture};
 
-use super::light::Visibility;
+use super::backdrop::Backdrop;
+use super::lighting::{Light, Lighting, Visibility};
 use super::mipmap::{Channels, Mipmap, Mipmaps};
-use super::ray_scene::{Object, RayScene};
+use super::objects::Object;
+use super::ray_scene::RayScene;
 use super::sample::{Sample, SurfaceId, SurfacePoint};
+use crate::coloring::Coloring;
 use crate::palette::{Finish, Palette, linear};
 use crate::texture::{Layout, Projection, repetition};
 
-const BACKGROUND: Vec3A = Vec3A::new(0.94, 0.94, 0.935);
 const HORIZON: Vec3A = Vec3A::splat(0.08);
-const SUNLIGHT: Vec3A = Vec3A::new(0.68, 0.63, 0.54);
-const SKYLIGHT: Vec3A = Vec3A::new(0.54, 0.58, 0.65);
-/// What is left of the skylight where no sky is seen.
-const AMBIENT: f32 = 0.3;
+const CUT_LINE: Vec3A = Vec3A::splat(0.02);
 /// How much darker a cut face is than its material.
 const SECTION_SHADE: f32 = 0.2;
+/// So many times a picture is read along a pixel that a perspective has stretched over it.
+const MOST_TAPS: f32 = 8.0;
 
 struct TextureMap {
     mipmap: Arc<Mipmap>,
@@ -42,6 +43,8 @@ struct Material {
     /// The reflectance at normal incidence of what is no metal, and the colour of what is.
     specular_colors: [Vec3A; 2],
     alpha: f32,
+    /// What a cut face keeps of its colour.
+    section_shade: f32,
     /// Missing if it has no picture.
     maps: Option<Box<TextureMaps>>,
 }
@@ -91,23 +94,41 @@ pub struct Materials<'a> {
 impl<'a> Materials<'a> {
     pub fn new(model: &'a Model, palette: &Palette) -> Result<Self> {
         let mut mipmaps = Mipmaps::default();
-        let material = |(finish, Finish { look, appearance, .. }): (usize, &Finish)| {
+        let material = |(finish, Finish { look, appearance, kind, .. }): (usize, &Finish)| {
             let (color, emissive) = (linear(look.color).into(), linear(look.emissive).into());
             let dielectric = appearance.specular.map_or(Vec3A::ONE, |specular| linear(specular).into()) * 0.06;
+            let has_value = palette.coloring().is_some() && look.color != Coloring::NO_VALUE;
             Ok(Material {
                 base: Texel { color, emissive, metallic: look.metallic, roughness: look.roughness },
                 specular_colors: [dielectric, color],
                 alpha: look.alpha,
+                section_shade: if has_value || *kind == Kind::Void { 1.0 } else { SECTION_SHADE },
                 maps: TextureMaps::new(palette, finish, &mut mipmaps)?,
             })
         };
         Ok(Materials { model, materials: palette.finishes().enumerate().map(material).collect::<Result<_>>()? })
     }
+}
+
+/// Gives samples their colours.
+pub struct Shader<'a> {
+    pub scene: &'a RayScene,
+    pub lighting: Lighting,
+    backdrop: Backdrop,
+    model: &'a Model,
+    materials: Vec<Material>,
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(scene: &'a RayScene, Materials { model, materials }: Materials<'a>, light: Light) -> Self {
+        let lighting = Lighting::new(scene, light);
+        Shader { scene, backdrop: Backdrop::new(&scene.camera, &lighting), lighting, model, materials }
+    }
 
     /// The translucent layers over the opaque surface, from back to front. Pictures are read `aside` pixels from the
     /// sample, to the right and down, so that its jitter does not fray their lines.
-    pub fn composite(&self, scene: &RayScene, sample: &Sample, visibility: Visibility, aside: Vec2) -> Vec3A {
-        let opaque = self.shade(scene, &sample.opaque, visibility, aside);
+    pub fn composite(&self, sample: &Sample, visibility: Visibility, aside: Vec2) -> Vec3A {
+        let (scene, opaque) = (self.scene, self.shade(&sample.opaque, visibility, aside));
         sample.translucent.iter().rfold(opaque, |behind, layer| {
             let (SurfaceId::Surface(object) | SurfaceId::Section(object)) = layer.id else { return behind };
             let object = &scene.objects[object as usize];
@@ -119,17 +140,19 @@ impl<'a> Materials<'a> {
             let tint = if object.kind == Kind::Void { 1.0 } else { alpha.sqrt() };
             let color = material.base.color;
             let behind = behind * Vec3A::ONE.lerp(color / color.max_element().max(0.01), tint * 0.8);
-            behind.lerp(self.shade(scene, layer, Visibility::FULL, aside), alpha)
+            behind.lerp(self.shade(layer, Visibility::FULL, aside), alpha)
         })
     }
 
-    fn shade(&self, scene: &RayScene, surface: &SurfacePoint, visibility: Visibility, aside: Vec2) -> Vec3A {
+    fn shade(&self, surface: &SurfacePoint, visibility: Visibility, aside: Vec2) -> Vec3A {
+        let Shader { scene, lighting, backdrop, .. } = self;
         let object = match surface.id {
-            SurfaceId::Sky => return BACKGROUND,
+            SurfaceId::Sky => return backdrop.sky(surface.position),
+            SurfaceId::CutLine => return CUT_LINE,
             SurfaceId::Horizon => return HORIZON,
             SurfaceId::Ground => {
-                return BACKGROUND * irradiance(scene, Vec3A::Y, visibility)
-                    / irradiance(scene, Vec3A::Y, Visibility::FULL);
+                let light = lighting.irradiance(Vec3A::Y, visibility) / lighting.irradiance(Vec3A::Y, Visibility::FULL);
+                return backdrop.through_haze(backdrop.ground() * light, surface.position);
             }
             SurfaceId::Surface(object) | SurfaceId::Section(object) => &scene.objects[object as usize],
         };
@@ -138,22 +161,23 @@ impl<'a> Materials<'a> {
             let average = |picture: &TextureMap| picture.mipmap.trilinear(DVec2::ZERO, DVec2::splat(2.0));
             let texture = material.maps.as_ref().and_then(|maps| maps.color.as_ref());
             let color = material.base.color * texture.map_or(Vec3A::ONE, average);
-            return if object.kind == Kind::Void { color } else { color * SECTION_SHADE };
+            return color * material.section_shade;
         }
         let (Texel { color, emissive, metallic, roughness }, normal) = match &material.maps {
-            Some(maps) => self.apply_textures(scene, object, material.base, maps, surface, aside),
+            Some(maps) => self.apply_textures(object, material.base, maps, surface, aside),
             None => (material.base, surface.normals.shading),
         };
         let [dielectric, metal] = material.specular_colors;
         let metal = if material.maps.as_ref().is_some_and(|maps| maps.is_mapped) { color } else { metal };
-        let diffuse = color * (1.0 - metallic) * irradiance(scene, normal, visibility);
-        diffuse + dielectric.lerp(metal, metallic) * specular(scene, normal, roughness.max(0.15), visibility) + emissive
+        let diffuse = color * (1.0 - metallic) * lighting.irradiance(normal, visibility);
+        let specular =
+            lighting.specular(normal, scene.camera.towards_eye(surface.position), roughness.max(0.15), visibility);
+        backdrop.through_haze(diffuse + dielectric.lerp(metal, metallic) * specular + emissive, surface.position)
     }
 
     /// Gives the shading normal too. The UV mapping is the same as in the mesh formats.
     fn apply_textures(
         &self,
-        scene: &RayScene,
         object: &Object,
         mut texel: Texel,
         maps: &TextureMaps,
@@ -161,19 +185,25 @@ impl<'a> Materials<'a> {
         aside: Vec2,
     ) -> (Texel, Vec3A) {
         let (terminal, mut normal) = (self.model.terminal(object.instance.terminal), surface.normals.shading);
-        let shape = terminal.shape();
+        let (scene, camera, shape) = (self.scene, &self.scene.camera, terminal.shape());
         // A triangle in the surface, with sides of one pixel.
         let (mut first, mut second) = surface.normals.geometric.any_orthonormal_pair();
         let planar = if let Mapping::Planar(planar) = terminal.mapping() { Some(planar) } else { None };
         if surface.normals.is_back && planar.is_some() {
             (first, second) = (second, first);
         }
-        let sides = [Vec3A::ZERO, first, second].map(|side| side.as_dvec3());
-        let (axes, plane) = (scene.camera.axes, surface.normals.geometric);
-        let aside = if maps.is_mapped { axes.x_axis * aside.x - axes.y_axis * aside.y } else { Vec3A::ZERO };
-        let position = surface.position + (aside - axes.z_axis * aside.dot(plane) / plane.dot(axes.z_axis).max(0.1));
-        let (corner, pixel) = (scene.to_world(position), f64::from(scene.camera.pixels_per_metre).recip());
-        let foreshortening = f64::from(surface.normals.geometric.dot(scene.camera.axes.z_axis).max(0.1).sqrt());
+        let sides = [Vec3A::ZERO, first, second].map(|side| (side * surface.pixel).as_dvec3());
+        let (eye, plane) = (camera.towards_eye(surface.position), surface.normals.geometric);
+        let aside = if maps.is_mapped || camera.lens.is_some() { aside } else { Vec2::ZERO };
+        let position = camera.beside(surface.position, plane, aside);
+        let (corner, unit) = (scene.to_world(position), f64::from(camera.scale).recip());
+        // A pixel is stretched away from the eye. A parallel view seldom grazes, and makes do with one blurred tap.
+        let stretch = plane.dot(eye).max(0.01).recip();
+        let (taps, blur) = match camera.lens {
+            Some(_) => (stretch.round().min(MOST_TAPS), stretch / stretch.round().min(MOST_TAPS)),
+            None => (1.0, stretch.min(10.0).sqrt()),
+        };
+        let step = (Vec2::new(eye.dot(first), eye.dot(second)).normalize_or_zero() * stretch / taps).as_dvec2();
         let sample = |picture: &TextureMap, scale: DVec2| {
             let [uv, along_first, along_second] = if let Some(mesh) = scene.unwrapped(object) {
                 let (triangle, point) = (surface.normals.triangle as usize, position.as_dvec3());
@@ -184,10 +214,14 @@ impl<'a> Materials<'a> {
             } else {
                 let world = || Projection::new(&shape, picture.repetition);
                 let projection = planar.map_or_else(world, |planar| Projection::planar(&shape, planar));
-                projection.coordinates(sides.map(|side| corner + side * pixel), surface.normals.is_curved)
+                projection.coordinates(sides.map(|side| corner + side * unit), surface.normals.is_curved)
             };
             let derivatives = [along_first - uv, along_second - uv];
-            (picture.mipmap.trilinear(uv, derivatives[0].abs().max(derivatives[1].abs()) / foreshortening), derivatives)
+            let footprint = derivatives[0].abs().max(derivatives[1].abs()) * f64::from(blur);
+            let step = derivatives[0] * step.x + derivatives[1] * step.y;
+            let tap =
+                |at: u8| picture.mipmap.trilinear(uv + step * f64::from(f32::from(at) - (taps - 1.0) / 2.0), footprint);
+            ((0..taps as u8).map(tap).sum::<Vec3A>() / taps, derivatives)
         };
         let factor =
             |picture: &Option<TextureMap>| picture.as_ref().map_or(Vec3A::ONE, |picture| sample(picture, DVec2::ONE).0);
@@ -205,26 +239,4 @@ impl<'a> Materials<'a> {
         }
         (texel, normal)
     }
-}
-
-/// From the sun and the sky together.
-fn irradiance(scene: &RayScene, normal: Vec3A, visibility: Visibility) -> Vec3A {
-    // Sunlight ends a little before the terminator, where the facets of a round shape would shadow each other.
-    let sun = (normal.dot(scene.camera.sun) * 1.05 - 0.05).max(0.0) * visibility.sun;
-    // The sky is brighter overhead and behind the viewer, which tells the sides in shade apart.
-    let sky = 0.8 + 0.12 * normal.y + 0.16 * normal.dot(scene.camera.axes.z_axis) + 0.06 * normal.dot(scene.camera.sun);
-    SUNLIGHT * sun + SKYLIGHT * sky * (AMBIENT + (1.0 - AMBIENT) * visibility.sky)
-}
-
-/// A GGX highlight from the sun, and a gradient in place of an environment map.
-fn specular(scene: &RayScene, normal: Vec3A, roughness: f32, visibility: Visibility) -> Vec3A {
-    let (eye, sun) = (scene.camera.axes.z_axis, scene.camera.sun);
-    let alpha_squared = (roughness * roughness) * (roughness * roughness);
-    let n_dot_h = normal.dot((eye + sun).normalize_or(sun)).max(0.0);
-    let denominator = n_dot_h * n_dot_h * (alpha_squared - 1.0) + 1.0;
-    let highlight =
-        (alpha_squared / (4.0 * denominator * denominator)).min(12.0) * normal.dot(sun).max(0.0) * visibility.sun;
-    let rise = ((-eye).reflect(normal).y / (0.5 + roughness)).clamp(-1.0, 1.0);
-    let environment = (0.62 + 0.25 * rise + 0.2 * normal.dot(sun)) * (AMBIENT + (1.0 - AMBIENT) * visibility.sky);
-    SUNLIGHT * highlight + environment * (1.0 - 0.5 * roughness)
 }

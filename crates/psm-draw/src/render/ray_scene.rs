@@ -1,6 +1,6 @@
 //! The model in render space: a top-level BVH over instances, and the clipping plane of the section.
 
-use glam::{DVec3, Quat, Vec3, Vec3A};
+use glam::{DVec3, Vec3A};
 use psm_import::Result;
 use psm_model::Kind;
 use psm_scene::tracer::{Bvh, Intersection, Primitive, Ray};
@@ -9,28 +9,21 @@ use rayon::prelude::*;
 
 use super::camera::Camera;
 use super::geometry::{Geometry, Normals, TriangleMesh};
+use super::objects::{self, Object};
 use super::opacity::Opacity;
-use crate::scene::{Instance, Scene, SharedMesh, Topology};
+use crate::scene::Scene;
 use crate::spec::ExportSpec;
 use crate::texture::OPAQUE;
 
-/// Of a shape that is only an edge or a vertex, in pixels.
-const LINE_WIDTH: f32 = 2.0;
-const DOT_WIDTH: f32 = 5.0;
 /// Glass and voids behind this many others are not seen.
 const MOST_TRANSLUCENT_LAYERS: usize = 6;
-
-pub struct Object {
-    pub instance: Instance,
-    /// That of its first part.
-    finish: u32,
-    geometry: u32,
-    pub kind: Kind,
-    /// Whether the plane of the section passes through it.
-    is_cut: bool,
-    /// Whether its opacity varies, so that it is among both the opaque and the translucent.
-    is_mixed: bool,
-}
+/// How far rounding may move a surface. In a parallel view that is a share of the radius. In perspective it is a share
+/// of the distance from the eye, and one of the object's own size.
+const ERROR_OF_RADIUS: f32 = 4e-6;
+const ERROR_OF_DISTANCE: f32 = 2e-6;
+const ERROR_OF_SIZE: f32 = 2.5e-7;
+/// Along a ray that grazes them, flush surfaces lie up to this many times farther apart.
+const GRAZING: f32 = 500.0;
 
 /// Which points of a mixed object a ray stops at.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,8 +49,10 @@ impl Hit {
 pub struct RayScene {
     pub camera: Camera,
     pub objects: Vec<Object>,
-    /// Distances that differ by less are the same.
-    pub epsilon: f32,
+    /// The greatest of any object.
+    epsilon: f32,
+    /// What is added to an epsilon for each unit of distance from the origin.
+    epsilon_slope: f32,
     /// Where the origin of render space is in the world.
     origin: DVec3,
     geometries: Vec<Geometry>,
@@ -71,68 +66,35 @@ pub struct RayScene {
 }
 
 impl RayScene {
-    pub fn new(export: &ExportSpec, mut scene: Scene) -> Result<RayScene> {
-        let camera = Camera::new(export, &scene);
+    pub fn new(export: &ExportSpec, scene: Scene, camera: Camera) -> Result<RayScene> {
         let origin = scene.origin + camera.centre.as_dvec3();
-        let epsilon = camera.radius * 4e-6;
-        let cut = export.cut.map(|cut| {
-            let axis = cut.axis.index();
-            (axis, ((cut.position - origin[axis]) * f64::from(camera.pixels_per_metre)) as f32 - 2.0 * epsilon)
-        });
+        let (epsilon_slope, of_size) =
+            if camera.lens.is_some() { (ERROR_OF_DISTANCE, ERROR_OF_SIZE) } else { (0.0, 0.0) };
+        let least_epsilon = camera.radius * ERROR_OF_RADIUS;
+        let cut = export.cut.map(|cut| (cut.axis.index(), cut.position - origin[cut.axis.index()]));
+        let cut = cut.map(|(axis, metres)| (axis, (metres * f64::from(camera.scale)).clamp(-1e30, 1e30) as f32));
+        // The plane gives way a little, so that a cut on a joint goes through the part that is left.
+        let cut_epsilon = least_epsilon
+            + cut.map_or(0.0, |(_, position)| position.abs() * epsilon_slope + camera.model_radius * of_size);
+        let cut = cut.map(|(axis, position)| (axis, position - 2.0 * cut_epsilon));
 
         let opacities = Opacity::all(&scene.palette)?;
-        let mut later_parts = vec![Vec::new(); scene.meshes.len()];
-        let mut objects = Vec::with_capacity(scene.instance_count());
-        for group in std::mem::take(&mut scene.groups) {
-            let (parts, mut start) = (scene.parts(&group).len(), 0);
-            let ends = scene.parts(&group).take(parts - 1).map(|(_, part)| {
-                start += part.indices.len() as u32 / 3;
-                start
-            });
-            later_parts[group.mesh] = ends.collect();
-            let varies = |opacity: &Opacity| opacity.varies() || (parts > 1 && opacity.alpha < 1.0);
-            let is_mixed = opacities[group.finish..][..parts].iter().any(varies)
-                && scene.meshes[group.mesh].topology == Topology::Triangles;
-            let (mesh, finish) = (&scene.meshes[group.mesh], group.finish as u32);
-            let kind = scene.palette.get(group.finish).kind;
-            let object = |instance, geometry: usize| Object {
-                instance,
-                finish,
-                geometry: geometry as u32,
-                kind,
-                is_cut: false,
-                is_mixed,
-            };
-            let placed = group.instances.into_iter().map(|instance| Instance {
-                translation: ((Vec3A::from(instance.translation) - camera.centre) * camera.pixels_per_metre).into(),
-                scale: instance.scale.map(|factor| factor * camera.pixels_per_metre),
-                ..instance
-            });
-            if mesh.topology == Topology::Triangles {
-                objects.extend(placed.map(|instance| object(instance, group.mesh)));
-            } else {
-                let proxies = placed.flat_map(|instance| proxy_boxes(mesh, instance));
-                objects.extend(proxies.map(|proxy| object(proxy, scene.meshes.len())));
-            }
-        }
-        let geometries = scene.meshes.into_par_iter().zip(later_parts).map(|(mesh, later)| Geometry::new(mesh, later));
-        let geometries: Vec<_> = geometries.chain([Geometry::Cube]).collect();
-
+        let (mut objects, geometries) = objects::place(scene, &camera, &opacities, cut, cut_epsilon);
         let (mut opaque, mut translucent): (Vec<_>, Vec<_>) = (objects.par_iter_mut().enumerate())
             .filter_map(|(index, object)| {
-                let mut bounds = geometries[object.geometry as usize].bounds(&object.instance);
-                if let Some((axis, position)) = cut {
+                let bounds = geometries[object.geometry as usize].bounds(&object.instance);
+                object.epsilon = least_epsilon + of_size * bounds.size().max_element();
+                if let Some((axis, position)) = cut.filter(|_| !object.is_cut_line) {
                     // A sheet that lies in the plane stays whole.
-                    if bounds.min[axis] > position + 4.0 * epsilon {
+                    if bounds.min[axis] > position + 4.0 * cut_epsilon {
                         return None;
                     }
-                    object.is_cut = bounds.max[axis] > position && bounds.size()[axis] > 4.0 * epsilon;
+                    object.is_cut = bounds.max[axis] > position && bounds.size()[axis] > 4.0 * cut_epsilon;
                 }
-                (bounds.min, bounds.max) = (bounds.min - 2.0 * epsilon, bounds.max + 2.0 * epsilon);
-                Some((
-                    opacities[object.finish as usize].alpha == 1.0 && !object.is_mixed,
-                    Primitive::new(bounds, index),
-                ))
+                let margin = 2.0 * (object.epsilon + epsilon_slope * bounds.centre().abs().max_element());
+                let is_opaque =
+                    object.is_cut_line || opacities[object.finish as usize].alpha == 1.0 && !object.is_mixed;
+                Some((is_opaque, Primitive::new(bounds.grown(margin), index)))
             })
             .partition_map(
                 |(is_opaque, primitive)| if is_opaque { Either::Left(primitive) } else { Either::Right(primitive) },
@@ -145,7 +107,19 @@ impl RayScene {
             !is_mixed || opacities[finish as usize..][..parts].iter().any(Opacity::fades)
         });
         let (opaque, translucent) = (Bvh::new(opaque), (!translucent.is_empty()).then(|| Bvh::new(translucent)));
-        Ok(RayScene { camera, objects, epsilon, origin, geometries, opacities, opaque, translucent, cut })
+        let epsilon = objects.iter().fold(least_epsilon, |most, object| object.epsilon.max(most));
+        Ok(RayScene {
+            camera,
+            objects,
+            epsilon,
+            epsilon_slope,
+            origin,
+            geometries,
+            opacities,
+            opaque,
+            translucent,
+            cut,
+        })
     }
 
     /// That of one triangle.
@@ -180,21 +154,31 @@ impl RayScene {
     }
 
     pub fn to_world(&self, point: Vec3A) -> DVec3 {
-        self.origin + point.as_dvec3() / f64::from(self.camera.pixels_per_metre)
+        self.origin + point.as_dvec3() / f64::from(self.camera.scale)
     }
 
-    /// The nearest opaque surface. Of those that lie flush, a sheet shows, and then the one derived last.
+    /// How far rounding may have moved a point of an object, or of the ground, at this distance from the eye.
+    #[inline]
+    pub fn epsilon(&self, object: Option<&Object>, distance: f32) -> f32 {
+        object.map_or(self.camera.radius * ERROR_OF_RADIUS, |object| object.epsilon) + self.epsilon_slope * distance
+    }
+
+    /// The nearest opaque surface. Of those that lie flush, a sheet shows, then a solid, and then the one derived last.
     pub fn first_opaque(&self, ray: &Ray) -> Option<Hit> {
-        let rank = |hit: &Hit| (self.objects[hit.object].kind, self.objects[hit.object].instance.terminal);
+        let rank = |hit: &Hit| {
+            let Object { kind, instance, .. } = &self.objects[hit.object];
+            (*kind != Kind::Void, *kind, instance.terminal)
+        };
         let clip_range = self.clip_range(ray);
         let mut first: Option<Hit> = None;
         self.opaque.traverse(ray, self.search_start(clip_range), f32::MAX, |object, t_max| {
             if let Some(hit) = self.hit(object, ray, clip_range, *t_max, Pass::Opaque)
-                && first.is_none_or(|first| {
-                    hit.distance < first.distance - self.coplanar_tolerance() || rank(&hit) > rank(&first)
+                && first.is_none_or(|first| match self.are_flush(ray, &hit, &first) {
+                    true => rank(&hit) > rank(&first),
+                    false => hit.distance < first.distance,
                 })
             {
-                *t_max = t_max.min(hit.distance + self.coplanar_tolerance());
+                *t_max = t_max.min(hit.distance + self.flush_range(hit.distance));
                 first = Some(hit);
             }
         });
@@ -202,18 +186,24 @@ impl RayScene {
     }
 
     /// The glass and voids in front of an opaque surface, from near to far.
-    pub fn translucent(&self, ray: &Ray, opaque: f32) -> Vec<Hit> {
+    pub fn translucent(&self, ray: &Ray, opaque: Option<&Hit>) -> Vec<Hit> {
         let Some(translucent) = &self.translucent else { return Vec::new() };
         let (clip_range, mut hits) = (self.clip_range(ray), Vec::<Hit>::new());
-        let tolerance = self.coplanar_tolerance();
-        translucent.traverse(ray, self.search_start(clip_range), opaque + tolerance, |object, t_max| {
-            let shows = |hit: &Hit| self.objects[object].kind == Kind::Sheet || hit.distance < opaque - tolerance;
+        let farthest = opaque.map_or(f32::MAX, |opaque| opaque.distance + self.flush_range(opaque.distance));
+        translucent.traverse(ray, self.search_start(clip_range), farthest, |object, t_max| {
+            let shows = |hit: &Hit| {
+                opaque.is_none_or(|opaque| match self.are_flush(ray, hit, opaque) {
+                    true => self.objects[object].kind == Kind::Sheet,
+                    false => hit.distance < opaque.distance,
+                })
+            };
             let (first, end) =
                 (self.hit(object, ray, clip_range, *t_max, Pass::Translucent), clip_range[1].min(*t_max));
             // What has holes shows its far side through them.
             let next = |hit: &Hit| {
                 let own = Some(&self.objects[object]).filter(|own| own.is_mixed && !hit.is_section())?;
-                let intersection = self.intersect(own, ray, [hit.distance + tolerance, end], 0.0, Pass::Translucent)?;
+                let start = hit.distance + 4.0 * self.epsilon(Some(own), hit.distance);
+                let intersection = self.intersect(own, ray, [start, end], 0.0, Pass::Translucent)?;
                 Some(Hit { object, distance: intersection.distance, intersection: Some(intersection) })
             };
             for hit in std::iter::successors(first, next).take(MOST_TRANSLUCENT_LAYERS).filter(shows) {
@@ -225,28 +215,51 @@ impl RayScene {
         hits
     }
 
-    pub fn is_occluded(&self, ray: &Ray, t_max: f32) -> bool {
-        let mut is_occluded = false;
-        self.occluders(&self.opaque, Pass::Opaque, ray, t_max, |_, _| {
-            is_occluded = true;
+    /// The distance to something opaque on the way, which is mostly the nearest.
+    pub fn obstacle(&self, ray: &Ray, t_max: f32) -> Option<f32> {
+        let mut distance = None;
+        self.occluders(&self.opaque, Pass::Opaque, ray, t_max, |_, intersection| {
+            distance = Some(intersection.distance);
             false
         });
-        is_occluded
+        distance
     }
 
-    /// The share of light that comes along the whole ray.
-    pub fn transmittance(&self, ray: &Ray) -> f32 {
-        if self.is_occluded(ray, f32::MAX) {
-            return 0.0;
+    /// The share of light that comes along the whole ray, and the distance to what takes the rest.
+    pub fn transmittance(&self, ray: &Ray) -> (f32, f32) {
+        if let Some(distance) = self.obstacle(ray, f32::MAX) {
+            return (0.0, distance);
         }
-        let mut transmittance = 1.0;
+        let (mut transmittance, mut distance) = (1.0, 0.0);
         if let Some(translucent) = &self.translucent {
             self.occluders(translucent, Pass::Translucent, ray, f32::MAX, |object, intersection| {
                 transmittance *= 1.0 - self.alpha(object, intersection.face, intersection.barycentrics);
+                distance = intersection.distance.max(distance);
                 transmittance > 0.01
             });
         }
-        transmittance
+        (transmittance, distance)
+    }
+
+    /// The solid that holds the eye of a perspective, unless the cut has opened it.
+    pub fn solid_round_origin(&self) -> Option<&Object> {
+        // Several rays must agree, since a loaded model need not be closed.
+        let directions = [[0.3, 0.9, 0.2], [-0.8, -0.3, 0.5], [0.7, -0.4, 0.6], [-0.1, -0.2, -0.9]];
+        let rays = directions.map(|direction| Ray::new(Vec3A::ZERO, direction.into()));
+        let mut found = None;
+        for bvh in std::iter::once(&self.opaque).chain(&self.translucent) {
+            bvh.traverse(&rays[0], 0.0, 0.0, |object, _| {
+                let object = &self.objects[object];
+                let geometry = &self.geometries[object.geometry as usize];
+                let leaves = |ray| {
+                    geometry.intersect(&object.instance, ray, [0.0, f32::MAX], 0.0, None).is_some_and(|hit| hit.is_exit)
+                };
+                if object.kind == Kind::Solid && rays.iter().all(leaves) {
+                    found = Some(object);
+                }
+            });
+        }
+        found.filter(|_| self.cut.is_none_or(|(_, position)| position > 0.0))
     }
 
     pub fn normals(&self, hit: &Hit) -> Normals {
@@ -272,6 +285,7 @@ impl RayScene {
         bvh.traverse(ray, range[0], range[1], |object, t_max| {
             let object = &self.objects[object];
             if object.kind != Kind::Void
+                && !object.is_cut_line
                 && let Some(intersection) = self.intersect(object, ray, range, 0.0, pass)
                 && !keep_going(object, &intersection)
             {
@@ -289,12 +303,24 @@ impl RayScene {
     }
 
     fn search_start(&self, [t_min, _]: [f32; 2]) -> f32 {
-        t_min - 8.0 * self.coplanar_tolerance()
+        t_min - 32.0 * (self.epsilon + self.epsilon_slope * t_min)
     }
 
-    /// Surfaces closer than this along a ray are flush.
-    fn coplanar_tolerance(&self) -> f32 {
-        4.0 * self.epsilon
+    /// How far behind a hit another may lie and still be flush with it.
+    #[inline]
+    fn flush_range(&self, distance: f32) -> f32 {
+        4.0 * (self.epsilon + GRAZING * self.epsilon_slope * distance)
+    }
+
+    /// Whether two hits are on one plane. The side of a box is not flush with the front of its neighbour, however near.
+    #[inline]
+    fn are_flush(&self, ray: &Ray, one: &Hit, other: &Hit) -> bool {
+        let gap = (one.distance - other.distance).abs();
+        gap <= self.flush_range(one.distance) && {
+            let [normal, other_normal] = [one, other].map(|hit| self.normals(hit).geometric);
+            let [own, others] = [one, other].map(|hit| self.epsilon(Some(&self.objects[hit.object]), hit.distance));
+            normal.dot(other_normal) > 0.99 && gap * normal.dot(ray.direction).abs() <= 4.0 * own.max(others)
+        }
     }
 
     #[inline]
@@ -315,25 +341,18 @@ impl RayScene {
                 return None;
             }
         } else {
-            let intersection = self.intersect(object, ray, range, self.epsilon / 4.0, pass)?;
+            let growth = match self.camera.lens {
+                Some(_) => self.epsilon_slope * Vec3A::from(object.instance.translation).abs().max_element(),
+                None => self.epsilon,
+            };
+            let intersection = self.intersect(object, ray, range, growth / 4.0, pass)?;
+            // From within a room, its void is not seen.
+            if intersection.is_exit && object.kind == Kind::Void && !may_be_inside {
+                return None;
+            }
             Some(intersection).filter(|intersection| !(may_be_inside && intersection.is_exit))
         };
         let distance = intersection.map_or(t_min, |intersection| intersection.distance);
         (distance <= t_max).then_some(Hit { object: index, distance, intersection })
     }
-}
-
-/// A thin box for each line of a mesh, or a small one for each point.
-fn proxy_boxes(mesh: &SharedMesh, instance: Instance) -> impl Iterator<Item = Instance> {
-    let transform = instance.transform();
-    let (ends, width) = if mesh.topology == Topology::Lines { (2, LINE_WIDTH) } else { (1, DOT_WIDTH) };
-    mesh.indices.chunks_exact(ends).map(move |indices| {
-        let [from, to] = [0, ends - 1].map(|at| transform.transform_point3(mesh.positions[indices[at] as usize]));
-        Instance {
-            translation: from.midpoint(to).into(),
-            rotation: Quat::from_rotation_arc(Vec3::X, (to - from).normalize_or(Vec3::X)).to_array(),
-            scale: [from.distance(to) + width, width, width],
-            ..instance
-        }
-    })
 }

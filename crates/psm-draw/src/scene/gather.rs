@@ -70,11 +70,18 @@ impl<'a, 'e> SceneBuilder<'a, 'e> {
 
     pub fn about_first_shape(export: &'e ExportSpec<'a>, coordinates: Coordinates) -> Self {
         let origin = first_shape(export).map_or(DVec3::ZERO, |shape| shape.frame.origin);
+        SceneBuilder::about(export, coordinates, origin)
+    }
+
+    pub fn about(export: &'e ExportSpec<'a>, coordinates: Coordinates, origin: DVec3) -> Self {
         SceneBuilder { export, coordinates, origin }
     }
 
-    pub fn build(&self) -> Result<Scene<'a>> {
-        let mut palette = Palette::new(self.export.model);
+    pub fn build(mut self) -> Result<Scene<'a>> {
+        let mut palette = Palette::of(self.export)?;
+        if palette.coloring().is_some() {
+            self.coordinates = Coordinates::None;
+        }
         let mut first_users = IndexMap::<VariantKey, TerminalId, FxBuildHasher>::default();
         let mut groups = IndexMap::<GroupKey<usize>, (usize, Vec<Vec<Instance>>), FxBuildHasher>::default();
         for window in self.export.terminals.chunks(BATCH * BATCHES_AT_ONCE) {
@@ -83,7 +90,8 @@ impl<'a, 'e> SceneBuilder<'a, 'e> {
                 2 * size_of::<Instance>(),
                 psm_geometry::memory::Need::Output,
             ));
-            let batches = window.par_chunks(BATCH).map(|batch| self.gather(batch)).collect::<Result<Vec<_>>>()?;
+            let batches =
+                window.par_chunks(BATCH).map(|batch| self.gather(batch, &palette)).collect::<Result<Vec<_>>>()?;
             for ((mesh_key, finish, label), instances) in batches.into_iter().flatten() {
                 let parts = if let Variant::Skinned { parts, .. } = mesh_key.1 { parts as usize } else { 1 };
                 let entry = first_users.entry(mesh_key);
@@ -105,7 +113,11 @@ impl<'a, 'e> SceneBuilder<'a, 'e> {
         Ok(Scene { origin: self.origin, palette, meshes, groups, skins })
     }
 
-    fn gather(&self, terminals: &[TerminalId]) -> Result<Vec<(GroupKey<VariantKey>, Vec<Instance>)>> {
+    fn gather(
+        &self,
+        terminals: &[TerminalId],
+        palette: &Palette,
+    ) -> Result<Vec<(GroupKey<VariantKey>, Vec<Instance>)>> {
         let mut groups = IndexMap::<_, (Prototype, Vec<Instance>), FxBuildHasher>::default();
         let mut recent = [None::<RecentBox>; RECENT_BOXES];
         for &id in terminals {
@@ -120,7 +132,7 @@ impl<'a, 'e> SceneBuilder<'a, 'e> {
                 continue;
             }
             let Some((_, shape, kind)) = self.export.drawn(id) else { continue };
-            let (centre, finish) = (shape.frame.origin, FinishKey::new(&terminal, kind));
+            let (centre, finish) = (shape.frame.origin, palette.key(&terminal, kind));
             let (segments, unwrapping) = (self.export.segments, self.unwrapping(&terminal, &shape, kind));
             let is_shared = !matches!(unwrapping, Unwrapping::Projected);
             let (prototype, variant, finish) = match unwrapping {

@@ -52,6 +52,11 @@ impl<'a> Scene<'a> {
         SceneBuilder::about_first_shape(export, Coordinates::Unprojected).build()
     }
 
+    /// The same about a point of the world.
+    pub(crate) fn to_render_about(export: &ExportSpec<'a>, origin: DVec3) -> Result<Self> {
+        SceneBuilder::about(export, Coordinates::Unprojected, origin).build()
+    }
+
     /// A group's mesh, divided by finish. Only a skin has several parts, and their finishes follow the group's own.
     pub fn parts(&self, group: &Group) -> impl ExactSizeIterator<Item = (usize, &SharedMesh)> {
         let parts = self.skins.get(&group.mesh).map_or(std::slice::from_ref(&self.meshes[group.mesh]), Vec::as_slice);

@@ -31,10 +31,10 @@ fn what_is_nearer_hides_what_is_behind() {
 }
 
 #[test]
-fn glass_hides_but_a_void_and_a_flush_face_do_not() {
+fn glass_and_a_later_flush_face_hide_but_a_void_does_not() {
     let wall = facing(Axis::Z, "wall", [0.0, 0.0, 4.0, 3.0], [0.0, 1.0]);
     let patch = |near| facing(Axis::Z, "patch", [1.0, 1.0, 3.0, 2.0], [0.5, near]);
-    for (patch, wall_area) in [(patch(2.0).glass(), 10.0), (patch(2.0).void(), 12.0), (patch(1.0), 12.0)] {
+    for (patch, wall_area) in [(patch(2.0).glass(), 10.0), (patch(2.0).void(), 12.0), (patch(1.0), 10.0)] {
         let lines = dxf(&[wall.clone(), patch], FROM_SOUTH);
         lines.layer("wall").assert_area(wall_area, [0.0, 0.0, 4.0, 3.0]);
         lines.layer("patch").assert_rectangle([1.0, 1.0, 3.0, 2.0]);

@@ -1,12 +1,17 @@
 //! Drawings, pictures and scenes of models built by hand, through the public API.
 
+mod colorings;
 mod elevations;
+mod lines;
+mod outlines;
 mod paper;
 mod parts;
+mod perspectives;
 mod pictures;
 mod plans;
 mod scenes;
 mod sections;
+mod shadows;
 
 use glam::{DVec2, DVec3, dvec2};
 use psm_draw::{Cut, ExportSpec};

@@ -55,9 +55,13 @@ pub fn svg_text(parts: &[Part], cut: Option<(Axis, f64)>) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-/// At the scale that the sheet states. A sheet has no origin, so the drawing's lower left is put at `corner`.
+/// Its fills, at the scale that the sheet states. A sheet has no origin, so their lower left is put at `corner`.
 pub fn svg(parts: &[Part], cut: Option<(Axis, f64)>, corner: impl Into<DVec2>) -> Paper {
-    let text = svg_text(parts, cut);
+    read_svg(&svg_text(parts, cut), false, corner)
+}
+
+/// The same for its fills or for its lines.
+pub fn read_svg(text: &str, wants_lines: bool, corner: impl Into<DVec2>) -> Paper {
     let (drawing, panel) = text.split_once(r#"<g id="title-block""#).unwrap();
     let metres = between(panel, ">1:", " on A").parse::<f64>().unwrap() / 1000.0;
     let point = |pair: &str| {
@@ -65,10 +69,13 @@ pub fn svg(parts: &[Part], cut: Option<(Axis, f64)>, corner: impl Into<DVec2>) -
         dvec2(x.parse().unwrap(), -y.parse::<f64>().unwrap()) * metres
     };
     let mut paths = Vec::new();
-    for layer in drawing.split("<g ").skip(1) {
+    for layer in
+        drawing.split("<g ").skip(1).filter(|layer| between(layer, "label=\"", "\"").contains(' ') == wants_lines)
+    {
+        let name = between(layer, "label=\"", "\"");
+        let Some(name) = name.strip_suffix(if wants_lines { " lines" } else { "" }) else { continue };
         for element in layer.lines().filter(|line| line.starts_with("<path")) {
-            let (layer, is_cut) = (between(layer, "label=\"", "\"").into(), element.contains(r#"class="cut""#));
-            let mut path = Path { layer, is_cut, ..Path::default() };
+            let mut path = Path { layer: name.into(), is_cut: element.contains(r#"class="cut""#), ..Path::default() };
             for run in between(element, "d=\"M", "\"").split('M') {
                 let points = run.trim_end_matches('Z').split('L').map(point).collect();
                 if run.ends_with('Z') { &mut path.rings } else { &mut path.lines }.push(points);
@@ -76,7 +83,7 @@ pub fn svg(parts: &[Part], cut: Option<(Axis, f64)>, corner: impl Into<DVec2>) -
             paths.push(path);
         }
     }
-    let mut paper = Paper { paths, title: between(&text, "<title>main: ", "<").into() };
+    let mut paper = Paper { paths, title: between(text, "<title>main: ", "<").into() };
     let shift = corner.into() - paper.points().fold(DVec2::INFINITY, DVec2::min);
     let runs = paper.paths.iter_mut().flat_map(|path| path.rings.iter_mut().chain(&mut path.lines));
     runs.flatten().for_each(|point| *point += shift);
@@ -127,6 +134,12 @@ impl Paper {
     /// A hole runs clockwise, and so counts against it.
     pub fn area(&self) -> f64 {
         self.rings().flat_map(|ring| sides(ring)).map(|(from, to)| from.perp_dot(to) / 2.0).sum()
+    }
+
+    /// Of all its rings and lines.
+    pub fn length(&self) -> f64 {
+        let open = self.lines().flat_map(|line| line.windows(2)).map(|ends| ends[0].distance(ends[1]));
+        self.rings().flat_map(|ring| sides(ring)).map(|(from, to)| from.distance(to)).chain(open).sum()
     }
 
     /// The layer of the last path of an SVG to fill this point.

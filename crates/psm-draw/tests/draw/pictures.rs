@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec3, dvec2, dvec3};
 use image::RgbImage;
-use psm_draw::{View, write_png};
+use psm_draw::{ExportSpec, View, write_png};
 use psm_geometry::{Axis, Frame, Primitive, Shape};
 
 use crate::parts::{Part, assert_near, at, disc_area, orientations};
@@ -10,31 +10,36 @@ use crate::{SEGMENTS, facing, on_paper, with_spec};
 
 /// Wider than a tile.
 const SIZE: (u32, u32) = (120, 90);
-const COLORS: [[f32; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+pub const COLORS: [[f32; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 const VIEWS: [(Axis, View); 3] = [(Axis::X, View::Right), (Axis::Y, View::Top), (Axis::Z, View::Front)];
 
 /// A cut face has a fifth of its colour's light, whatever the sun does: 124 in sRGB.
-const RED_CUT: [u8; 3] = [124, 0, 0];
+pub const RED_CUT: [u8; 3] = [124, 0, 0];
 
 fn render(parts: &[Part], cut: Option<(Axis, f64)>, view: View) -> RgbImage {
-    let mut png = Vec::new();
     with_spec(parts, cut, |mut spec| {
         (spec.view, spec.size) = (view, SIZE);
-        write_png(&spec, &mut png).unwrap();
-    });
+        written(&spec).0
+    })
+}
+
+/// With its warnings.
+pub fn written(spec: &ExportSpec) -> (RgbImage, Vec<String>) {
+    let mut png = Vec::new();
+    let warnings = write_png(spec, &mut png).unwrap();
     let picture = image::load_from_memory(&png).unwrap().into_rgb8();
-    assert_eq!(picture.dimensions(), SIZE);
-    picture
+    assert_eq!(picture.dimensions(), spec.size);
+    (picture, warnings)
 }
 
 /// The channel that stands out, if one does.
-fn hue(pixel: [u8; 3]) -> Option<usize> {
+pub fn hue(pixel: [u8; 3]) -> Option<usize> {
     (0..3).find(|&own| (0..3).all(|other| other == own || pixel[own] > pixel[other].saturating_add(25)))
 }
 
 /// The centres of such pixels, from the centre of the picture, with y up.
-fn pixels(picture: &RgbImage, is_wanted: impl Fn([u8; 3]) -> bool) -> Vec<DVec2> {
-    let centre = dvec2(SIZE.0.into(), SIZE.1.into()) / 2.0;
+pub fn pixels(picture: &RgbImage, is_wanted: impl Fn([u8; 3]) -> bool) -> Vec<DVec2> {
+    let centre = dvec2(picture.width().into(), picture.height().into()) / 2.0;
     let wanted = picture.enumerate_pixels().filter(|(.., pixel)| is_wanted(pixel.0));
     wanted.map(|(x, y, _)| (dvec2(x.into(), y.into()) + 0.5 - centre) * dvec2(1.0, -1.0)).collect()
 }
@@ -46,7 +51,7 @@ fn scale(width: f64, height: f64) -> f64 {
 
 /// Outlines take up to a pixel and a half from each side.
 #[track_caller]
-fn assert_fills(pixels: &[DVec2], [left, bottom, right, top]: [f64; 4], scale: f64) {
+pub fn assert_fills(pixels: &[DVec2], [left, bottom, right, top]: [f64; 4], scale: f64) {
     let low = pixels.iter().copied().fold(DVec2::INFINITY, DVec2::min) - 0.5;
     let high = pixels.iter().copied().fold(DVec2::NEG_INFINITY, DVec2::max) + 0.5;
     let expected = [dvec2(left, bottom) * scale, dvec2(right, top) * scale];

@@ -2,12 +2,12 @@
 
 use psm_geometry::{Axis, Frame, Primitive};
 
-use crate::paper::{between, dxf, svg, svg_text};
+use crate::paper::{between, dxf, read_svg, svg, svg_text};
 use crate::parts::{Part, assert_near, at, disc_area};
 use crate::{SEGMENTS, facing};
 
 #[test]
-fn a_plan_has_north_up_and_the_whole_outline_of_everything() {
+fn a_plan_has_north_up_and_only_for_cad_the_outlines_of_what_is_hidden() {
     let parts = [
         Part::block("house", [1.0, 0.0, -5.0], [4.0, 3.0, -3.0]),
         Part::block("cellar", [2.0, -2.0, -4.0], [3.0, 0.0, -3.0]),
@@ -16,13 +16,17 @@ fn a_plan_has_north_up_and_the_whole_outline_of_everything() {
         Part::edge("wire", [0.0, 0.0, -1.0], [2.0, 9.0, -1.0]),
         Part::edge("mast", [1.0, 0.0, 0.0], [1.0, 9.0, 0.0]),
     ];
-    for paper in [dxf(&parts, None), svg(&parts, None, [0.0, -4.0])] {
-        assert_eq!(paper.layers(), ["cellar", "fence", "house", "well", "wire"]);
-        paper.layer("house").assert_rectangle([1.0, 3.0, 4.0, 5.0]);
-        paper.layer("cellar").assert_rectangle([2.0, 3.0, 3.0, 4.0]);
-        paper.layer("well").assert_area(0.75 * disc_area(1.0, SEGMENTS), [5.0, -2.0, 7.0, 0.0]);
-        paper.layer("fence").assert_lines(5.0, [0.0, -4.0, 3.0, 0.0]);
-        paper.layer("wire").assert_lines(2.0, [0.0, 1.0, 2.0, 1.0]);
+    let paper = dxf(&parts, None);
+    assert_eq!(paper.layers(), ["cellar", "fence", "house", "well", "wire"]);
+    paper.layer("cellar").assert_rectangle([2.0, 3.0, 3.0, 4.0]);
+    let text = svg_text(&parts, None);
+    let (fills, lines) = (read_svg(&text, false, [1.0, -2.0]), read_svg(&text, true, [0.0, -4.0]));
+    assert_eq!(lines.layers(), ["fence", "house", "well", "wire"]);
+    for (areas, lines) in [(&paper, &paper), (&fills, &lines)] {
+        areas.layer("house").assert_rectangle([1.0, 3.0, 4.0, 5.0]);
+        areas.layer("well").assert_area(0.75 * disc_area(1.0, SEGMENTS), [5.0, -2.0, 7.0, 0.0]);
+        lines.layer("fence").assert_lines(5.0, [0.0, -4.0, 3.0, 0.0]);
+        lines.layer("wire").assert_lines(2.0, [0.0, 1.0, 2.0, 1.0]);
     }
 }
 
@@ -35,14 +39,14 @@ fn the_higher_part_shows_whichever_layer_is_painted_last() {
 }
 
 #[test]
-fn layers_are_stacked_by_height_to_the_millimetre_so_that_nothing_need_be_trimmed() {
+fn a_millimetre_of_height_is_enough_to_hide() {
     let parts = [
         facing(Axis::Y, "rug", [1.0, 0.0, 2.0, 1.0], [0.0, 0.002]),
         facing(Axis::Y, "floor", [0.0, 0.0, 3.0, 1.0], [0.0, 0.001]),
     ];
     let drawn = svg(&parts, None, [0.0; 2]);
     assert_eq!(drawn.on_top(1.5, 0.5), Some("rug"));
-    drawn.layer("floor").assert_rectangle([0.0, 0.0, 3.0, 1.0]);
+    drawn.layer("floor").assert_area(2.0, [0.0, 0.0, 3.0, 1.0]);
 }
 
 #[test]
@@ -68,15 +72,20 @@ fn a_round_roof_covers_what_is_under_it() {
 
 #[test]
 fn the_scale_is_the_largest_that_fits_and_its_bar_agrees() {
-    // A4 has 201 mm beside the panel, and A3 has 324.
-    for (length, scale, paper) in [(10.0, 50.0, "A4"), (16.0, 50.0, "A3"), (17.0, 100.0, "A4"), (400.0, 1250.0, "A3")] {
+    // A3 has 324 mm beside the panel, A2 has 498 and A1 has 745. A larger sheet is taken to keep a site at 1:1250.
+    for (length, scale, paper) in
+        [(16.0, 50.0, "A3"), (17.0, 100.0, "A3"), (400.0, 1250.0, "A3"), (410.0, 1000.0, "A2"), (1400.0, 2000.0, "A1")]
+    {
         let text = svg_text(&[Part::block("wall", [0.0; 3], [length, 1.0, 1.0])], None);
         assert!(text.contains(&format!(">1:{scale} on {paper}<")), "{length}");
-        let bar = between(&text, "scale-bar", "</g>");
-        let parts = bar.lines().filter(|line| line.starts_with("<rect"));
-        let millimetres: f64 = parts.map(|line| between(line, " width=\"", "\"").parse::<f64>().unwrap()).sum();
-        let stated = between(bar.lines().last().unwrap(), ">", " m<");
-        assert_near(millimetres * scale / 1000.0, stated.parse().unwrap(), 1e-6);
+        let figures =
+            text.split_once("title-block").unwrap().1.lines().filter(|line| line.contains(r#"text-anchor="middle">"#));
+        let figures: Vec<_> = figures
+            .map(|line| (between(line, " x=\"", "\"").parse::<f64>().unwrap(), between(line, ">", "<")))
+            .collect();
+        let ((start, zero), (end, stated)) = (figures[0], figures[figures.len() - 1]);
+        assert_eq!(zero, "0");
+        assert_near((end - start) * scale / 1000.0, stated.strip_suffix(" m").unwrap().parse().unwrap(), 1e-6);
     }
 }
 

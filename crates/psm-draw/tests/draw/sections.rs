@@ -1,10 +1,10 @@
 //! Drawings whose plane meets a solid.
 
 use glam::{DMat3, DQuat, DVec3, dvec3};
-use psm_draw::drawing::extent_if_cut_away;
+use psm_draw::extent_if_cut_away;
 use psm_geometry::{Axis, Frame, Interval, Primitive, Shape};
 
-use crate::paper::{dxf, svg};
+use crate::paper::{dxf, read_svg, svg, svg_text};
 use crate::parts::{Part, assert_near, at, disc_area};
 use crate::{SEGMENTS, facing, with_spec};
 
@@ -117,19 +117,15 @@ fn a_sheet_is_cut_as_a_line_and_the_ground_is_outlined_only_in_plan() {
         level("ceiling", 3.0),
         Part::sheet("gable", &[[-2.0, 0.0, -2.0], [2.0, 0.0, -2.0], [0.0, 4.0, -2.0]]),
     ];
-    let (plan, drawn) = (dxf(&parts, Some((Axis::Y, 1.0))), svg(&parts, Some((Axis::Y, 1.0)), [-4.0, -3.0]));
-    assert_eq!([drawn.cut().layers(), drawn.beyond().layers()], [vec!["gable", "post"], vec!["ground"]]);
-    for paper in [plan, drawn] {
-        assert_eq!(paper.layers(), ["gable", "ground", "post"]);
-        paper.layer("gable").assert_lines(3.0, [-1.5, 2.0, 1.5, 2.0]);
-        paper.layer("ground").assert_rectangle([-4.0, -3.0, 4.0, 3.0]);
-    }
-    let (section, drawn) = (dxf(&parts, Some((Axis::Z, 0.0))), svg(&parts, Some((Axis::Z, 0.0)), [-4.0, 0.0]));
-    drawn.beyond().assert_area(8.0, [-2.0, 0.0, 2.0, 4.0]);
-    for paper in [section, drawn.cut()] {
-        assert_eq!(paper.layers(), ["ceiling", "ground", "post"]);
-        paper.layer("ceiling").assert_lines(8.0, [-4.0, 3.0, 4.0, 3.0]);
-    }
+    let plan = dxf(&parts, Some((Axis::Y, 1.0)));
+    assert_eq!(plan.layers(), ["gable", "ground", "post"]);
+    plan.layer("gable").assert_lines(3.0, [-1.5, 2.0, 1.5, 2.0]);
+    plan.layer("ground").assert_rectangle([-4.0, -3.0, 4.0, 3.0]);
+    let section = dxf(&parts, Some((Axis::Z, 0.0)));
+    assert_eq!(section.layers(), ["ceiling", "ground", "post"]);
+    section.layer("ceiling").assert_lines(8.0, [-4.0, 3.0, 4.0, 3.0]);
+    let drawn = read_svg(&svg_text(&parts, Some((Axis::Y, 1.0))), true, [-4.0, -3.0]);
+    drawn.layer("gable").assert_lines(3.0, [-1.5, 2.0, 1.5, 2.0]);
 }
 
 #[test]
@@ -147,15 +143,16 @@ fn a_sheet_in_the_plane_stays_whole_and_a_void_is_not_filled_as_cut() {
 }
 
 #[test]
-fn an_edge_is_drawn_only_if_the_cut_leaves_it_whole() {
+fn an_edge_is_drawn_as_far_as_the_cut_leaves_it() {
     let parts = [
         Part::block("post", [0.0; 3], [1.0, 3.0, 1.0]),
         Part::edge("rail", [1.0, 0.0, 0.0], [4.0, 0.5, 0.0]),
         Part::edge("stay", [1.0, 3.0, 1.0], [4.0, 0.0, 1.0]),
     ];
-    for paper in [dxf(&parts, Some((Axis::Y, 1.0))), svg(&parts, Some((Axis::Y, 1.0)), [0.0, -1.0])] {
-        assert_eq!(paper.layers(), ["post", "rail"]);
+    let drawn = read_svg(&svg_text(&parts, Some((Axis::Y, 1.0))), true, [0.0, -1.0]);
+    for paper in [dxf(&parts, Some((Axis::Y, 1.0))), drawn] {
         paper.layer("rail").assert_lines(3.0, [1.0, 0.0, 4.0, 0.0]);
+        paper.layer("stay").assert_lines(1.0, [3.0, -1.0, 4.0, -1.0]);
     }
 }
 

@@ -74,7 +74,7 @@ builtins!(
 );
 
 /// The values, set apart by spaces.
-fn show(context: &mut Context, values: &[Printed]) -> Result<String> {
+pub(super) fn show(context: &mut Context, values: &[Printed]) -> Result<String> {
     let space = Value::from(" ");
     let given = values.iter().filter(|value| !matches!(value.0, Value::Unset));
     let spaced: Vec<_> = given.flat_map(|value| [&space, value.0]).skip(1).collect();

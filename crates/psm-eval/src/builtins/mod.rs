@@ -28,6 +28,7 @@ mod messages;
 mod noise;
 mod place;
 pub mod points;
+mod presentation;
 mod queries;
 mod random;
 mod relations;
@@ -64,6 +65,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Members of a shape", members::ENTRIES),
     ("Queries", queries::ENTRIES),
     ("Elements and schedules", elements::ENTRIES),
+    ("Drawings and cameras", presentation::ENTRIES),
     ("Booleans", booleans::ENTRIES),
     ("Relations", relations::ENTRIES),
     ("Angle fields", field::ENTRIES),

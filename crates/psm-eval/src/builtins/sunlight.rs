@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use psm_geometry::Number;
+use psm_model::Location;
 use psm_scene::Scene;
-use psm_scene::light::{Date, Day, Place, Sun, Weather, date_and_time, time_of_day};
+use psm_scene::light::{Date, Day, Sun, Weather, date_and_time, time_of_day};
 use psm_syntax::Diagnostic;
 
 use super::declare::{Angle, Context, InOrder, builtins, object};
@@ -42,8 +43,7 @@ builtins!(
         longitude: Angle,
         #[default(Angle(0.0))] north: Angle,
     ) -> Result<()> {
-        context.set_place(Place::new(latitude.0, longitude.0, north.0)?);
-        Ok(())
+        context.set_location(Location { latitude: latitude.0, longitude: longitude.0, north: north.0 })
     }
 
     /// The sun of one day, every `step` minutes while it is higher than `minAltitude`. A date is `"03-21"`, in 2025, or

@@ -1,11 +1,12 @@
 //! Finishes as glTF materials.
 
 use glam::DVec2;
+use psm_draw::coloring::{Coloring, Legend};
 use psm_draw::palette::{Finish, Palette, linear};
 use psm_draw::texture::Layout;
 use psm_import::Result;
 use psm_model::Kind;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::document::Document;
 use super::textures::{Image, Textures};
@@ -62,4 +63,15 @@ pub(super) fn add(document: &mut Document, palette: &Palette) -> Result<()> {
         document.materials.push(&material)?;
     }
     Ok(())
+}
+
+/// Each class has the name of its material.
+pub(super) fn legend(coloring: &Coloring) -> Value {
+    let classes = coloring.colors().iter().zip(0..);
+    let classes = classes.map(|(color, class)| json!({"name": coloring.class_name(class), "color": color.hex()}));
+    let mut legend = json!({"attribute": coloring.name(), "classes": Value::from_iter(classes), "noValue": Coloring::NO_VALUE.hex()});
+    if let Legend::Ramp(ticks) = coloring.legend() {
+        legend["ticks"] = ticks.iter().map(|(share, text)| json!({"share": share, "text": text})).collect();
+    }
+    legend
 }

@@ -64,7 +64,7 @@ fn describe<'a>(export: &ExportSpec, scene: &'a Scene) -> Result<Document<'a>> {
     let mut document = Document::default();
     materials::add(&mut document, &scene.palette)?;
     let mut roots = if let Some(merge) = export.merge {
-        nodes::add_merged(&mut document, scene, &merge::objects(export, merge))?
+        nodes::add_merged(&mut document, scene, &merge::objects(export, merge, &scene.palette))?
     } else if export.instancing.unwrap_or(scene.instance_count() > MOST_TERMINALS_AS_NODES) {
         nodes::add_instanced(&mut document, export.model, scene)?
     } else {
@@ -73,7 +73,11 @@ fn describe<'a>(export: &ExportSpec, scene: &'a Scene) -> Result<Document<'a>> {
     if roots.is_empty() || scene.origin != glam::DVec3::ZERO {
         roots = vec![nodes::add_origin(&mut document, scene.origin, &roots)?];
     }
-    document.scenes.push(&serde_json::json!({"nodes": roots}))?;
+    let mut whole = serde_json::json!({"nodes": roots});
+    if let Some(coloring) = scene.palette.coloring() {
+        whole["extras"]["legend"] = materials::legend(coloring);
+    }
+    document.scenes.push(&whole)?;
     Ok(document)
 }
 

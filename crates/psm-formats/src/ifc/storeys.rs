@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 use psm_geometry::{Bounds, Frame, Shape, ShapeSet};
-use psm_model::{Element, ElementId, ElementKind, Elements, Model, NodeId, Terminal};
-
-const STOREY_NAMES: [&str; 4] = ["storey", "story", "floor", "level"];
+use psm_model::{Element, ElementId, ElementKind, Elements, Model, NodeId, STOREY_NAMES, Terminal};
 
 /// What becomes a product of its own.
 #[derive(Clone, Copy)]

@@ -6,6 +6,8 @@
 //! Terminals are numbered from 0 in the order of the export, so that a packet tells nothing of those left out.
 
 mod batch;
+mod colorings;
+mod column;
 mod facts;
 mod gradients;
 mod packet;
@@ -13,6 +15,7 @@ mod pictures;
 mod scene;
 
 pub(crate) use batch::{INSTANCE, LOOK};
+pub use colorings::colorings;
 pub use facts::facts;
 pub(crate) use scene::pack_untextured_scene;
 pub use scene::scene;

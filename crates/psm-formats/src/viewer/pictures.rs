@@ -36,7 +36,7 @@ impl Album {
         if let Some(&known) = self.averages.get(&texture.path) {
             return Ok(known);
         }
-        let average = picture::decode(&texture.bytes)?.thumbnail_exact(1, 1).into_rgb8()[(0, 0)].0;
+        let average = picture::average_color(&texture.bytes)?;
         Ok(*self.averages.entry(texture.path.clone()).or_insert(average))
     }
 

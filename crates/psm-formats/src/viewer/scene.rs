@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use psm_draw::ExportSpec;
 use psm_draw::palette::Finish;
 use psm_draw::scene::{Group, Instance, Scene, SharedMesh, Topology};
+use psm_draw::seams::{Role, Seams};
 use psm_draw::texture::Layout;
 use psm_geometry::memory::{self, Need};
 use psm_import::{Error, Result};
@@ -16,6 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::{Value, json};
 
 use super::batch::{Batch, INSTANCE, LOOK, VERTEX};
+use super::column::Column;
 use super::gradients::{self, Likeness};
 use super::packet::{Packet, bits};
 use super::pictures::Album;
@@ -57,7 +59,8 @@ enum Dress {
 /// Is given the instances and the looks of each batch, and gives its section of instances.
 type LayOut = fn(Vec<u32>, &[u32]) -> Vec<u32>;
 
-/// Voids are always in it; the page decides whether to show them.
+/// Voids are always in it, and all has its own colour; the page decides what to show. Terminals with the same number in
+/// `seams`, other than 0, have no line between them where they are flush.
 pub fn scene(export: &ExportSpec, drawings: &[Drawing]) -> Result<Vec<u8>> {
     Error::unless_out_of_memory(|| pack(export, drawings, true, |instances, _| instances))
 }
@@ -68,7 +71,7 @@ pub(crate) fn pack_untextured_scene(export: &ExportSpec, drawings: &[Drawing], l
 
 fn pack(export: &ExportSpec, drawings: &[Drawing], has_pictures: bool, lay_out: LayOut) -> Result<Vec<u8>> {
     let mut with_voids = *export;
-    with_voids.voids = true;
+    (with_voids.voids, with_voids.color_by) = (true, None);
     let scene = if has_pictures { Scene::to_render(&with_voids)? } else { Scene::about_first_shape(&with_voids)? };
     let mut uses = vec![0; scene.meshes.len()];
     scene.groups.iter().for_each(|group| uses[group.mesh] += group.instances.len());
@@ -94,7 +97,17 @@ fn pack(export: &ExportSpec, drawings: &[Drawing], has_pictures: bool, lay_out: 
         }
     }
     packer.add_drawings(drawings);
-    Ok(packer.finish(lay_out))
+    // The released layout has no pictures and no seams.
+    let seams = if has_pictures { seams(export, &scene) } else { None };
+    Ok(packer.finish(seams, lay_out))
+}
+
+/// Missing if all keep their outlines. A group has one label, so a million bricks need not be asked one by one.
+fn seams(export: &ExportSpec, scene: &Scene) -> Option<Column> {
+    let (model, seams) = (export.model, Seams::new(export.model));
+    let is_of_units = |group: &Group| seams.role(&model.terminal(group.instances[0].terminal)) == Role::Unit;
+    let may_join = !export.parts && !scene.groups.iter().all(is_of_units);
+    may_join.then(|| Column::new(export.terminals, |id| seams.key(&model.terminal(id))))
 }
 
 struct Packer<'p, 'a> {
@@ -257,7 +270,7 @@ impl<'p, 'a> Packer<'p, 'a> {
         }
     }
 
-    fn finish(self, lay_out: LayOut) -> Vec<u8> {
+    fn finish(self, seams: Option<Column>, lay_out: LayOut) -> Vec<u8> {
         let Packer { export, scene, batches, album, low, high, .. } = self;
         let mut packet = Packet::default();
         let described = batches.into_iter().map(|(BatchKey { layer, mode, is_closed, shared, dress }, mut batch)| {
@@ -301,6 +314,9 @@ impl<'p, 'a> Packer<'p, 'a> {
         let pictures = album.pack(&mut packet);
         if !pictures.is_empty() {
             header["pictures"] = pictures.into();
+        }
+        if let Some(seams) = seams {
+            header["seams"] = seams.pack(&mut packet);
         }
         memory::claim(4 * packet.length, Need::Output);
         packet.finish(&header)

@@ -8,7 +8,6 @@ use psm_model::Model;
 use crate::parts::{Part, at, model_of};
 use crate::{Written, plot};
 
-/// Long and narrow, which keeps the raster behind an SVG small.
 fn street() -> Model {
     model_of(&[
         Part::primitive("column", Primitive::Cylinder, at([40.0, 0.0, 0.0]), &[1.0, 2.0]),

@@ -1,5 +1,6 @@
 //! Each writer, on models built by hand, through the public API.
 
+mod colorings;
 mod compat;
 mod ifc;
 mod maps;

@@ -68,3 +68,28 @@ fn facts_hold_only_what_is_exported_and_keep_far_centres_exact() {
     let east = [section(&facts, "/terminals")[7], section(&facts, "/remainders")[3]].map(f32::from_bits);
     assert!((f64::from(east[0]) + f64::from(east[1]) - centre(COUNT - 1).x).abs() < 1e-9);
 }
+
+#[test]
+fn seams_take_as_few_bytes_as_they_can_and_bricks_none() {
+    // Each count of labels, with the bytes that it needs. The terminals come in several batches.
+    for (labels, stem, width) in [(9, "brick", 0), (255, "panel", 1), (256, "panel", 2), (65_536, "panel", 4)] {
+        let (mut model, style, count) = (Model::new(Names::default()), StyleId::default(), 70_001);
+        let names: Vec<_> = (0..labels).map(|at| model.names.intern(&format!("{stem}{at}"))).collect();
+        let root = model.add_root(names[0], &Shape::UNIT_CUBE, style, 0, None);
+        for at in 0..count {
+            let node = model.add_node(root, names[at % labels], None, style, 0);
+            model.add_terminal(node, style, None);
+        }
+        let terminals = model.terminal_ids();
+        let packed = viewer::scene(&ExportSpec::new(&model, &terminals), &[]).unwrap();
+        if width == 0 {
+            assert!(packed.len() < 20 * count + 3000);
+            continue;
+        }
+        let bytes: Vec<_> = section(&packed, "/seams/numbers").into_iter().flat_map(u32::to_le_bytes).collect();
+        assert_eq!(bytes.len(), (width * count).next_multiple_of(4));
+        for (at, number) in bytes.chunks(width).take(count).enumerate() {
+            assert_eq!(number, &(1 + at % labels).to_le_bytes()[..width]);
+        }
+    }
+}

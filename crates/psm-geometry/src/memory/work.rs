@@ -16,7 +16,7 @@ pub enum Work {
     /// Counted in triangles and instances.
     RayTracing,
     /// Counted in terminals.
-    Svg,
+    Drawing,
     /// Counted in terminals.
     Dxf,
     /// Counted in terminals.
@@ -31,7 +31,7 @@ impl Work {
             Work::DrawnSurfaces => 400,
             Work::SharedMesh => 280,
             Work::RayTracing => 250,
-            Work::Svg => 800,
+            Work::Drawing => 400,
             Work::Dxf => 450,
             Work::Ifc => 250,
         };

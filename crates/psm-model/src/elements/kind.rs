@@ -40,6 +40,9 @@ pub enum ElementKind {
 
 use ElementKind::*;
 
+/// Where nothing is marked as a storey, a rule with one of these names is taken for one, in any letter case.
+pub const STOREY_NAMES: [&str; 4] = ["storey", "story", "floor", "level"];
+
 const NAMED: [(ElementKind, &str, &str); 15] = [
     (Building, "building", "IfcBuilding"),
     (Storey, "storey", "IfcBuildingStorey"),

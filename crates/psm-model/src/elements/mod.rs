@@ -14,7 +14,7 @@ mod types;
 
 pub use bodies::Trimmed;
 pub use element::Element;
-pub use kind::ElementKind;
+pub use kind::{ElementKind, STOREY_NAMES};
 pub use marks::{ElementId, Marking};
 pub(crate) use marks::{End, Inheritance, Marks};
 pub use survey::Elements;

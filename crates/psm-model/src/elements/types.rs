@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use psm_geometry::Form;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,7 +28,11 @@ struct Likeness {
 
 impl Likeness {
     fn of(element: Element) -> Likeness {
-        let (frame, rounded) = (element.frame(), |vector: DVec3| vector.to_array().map(tenths_of_a_millimetre));
+        // The pieces of a ring share its axes, and differ in their angles.
+        let own = &element.marking().shape;
+        let turn = if let Form::Cylindrical(ring) = &own.form { ring.theta.from } else { 0.0 };
+        let (frame, rounded) =
+            (element.frame().rotated(DVec3::Y * turn), |vector: DVec3| vector.to_array().map(tenths_of_a_millimetre));
         let parts = element.solids().map(|part| {
             let shape = part.shape();
             let bounds = shape.bounds_in(&frame);
@@ -41,7 +46,7 @@ impl Likeness {
         Likeness {
             kind: marking.kind,
             type_name: marking.type_name.clone(),
-            size: rounded(marking.shape.size()),
+            size: rounded(if turn == 0.0 { own.size() } else { own.bounds_in(&frame).size() }),
             parts,
         }
     }

@@ -98,7 +98,7 @@ function branchRows(model, facts, node, members) {
 export function placeCard(shape, pixel) {
   const [card, stage] = [byId("details"), byId("stage").getBoundingClientRect()];
   const { width, height } = card.getBoundingClientRect();
-  const notices = Array.from(byId("notices").children, (notice) => notice.getBoundingClientRect());
+  const notices = [...byId("notices").children, byId("legend")].map((notice) => notice.getBoundingClientRect());
   const others = notices.map(({ left, top, right, bottom }) => ({ min: [left - stage.x, top - stage.y], max: [right - stage.x, bottom - stage.y] }));
   const corners = [["right", "bottom"], ["right", "top"], ["left", "top"], ["left", "bottom"]].map(([side, end]) => {
     const min = [side === "left" ? CARD_MARGIN : stage.width - CARD_MARGIN - width, end === "top" ? CARD_MARGIN : stage.height - CARD_MARGIN - height];

@@ -1,14 +1,18 @@
 // The world's axes and a north arrow, as the camera sees them.
 
-import { dot } from "./camera.js";
+import { dot, viewAxes } from "./camera.js";
 import { byId } from "./dom.js";
 
-/** Each with its direction and its length in pixels. @type {[string, number[], number][]} */
-const NEEDLES = [["axis-x", [1, 0, 0], 24], ["axis-y", [0, 1, 0], 24], ["axis-z", [0, 0, 1], 24], ["north", [0, 0, -1], 30]];
+/** Seen from eye level, the level needles would lie on one line. */
+const LEAST_PITCH = 0.45;
 
-/** @param {import("./camera.js").Camera} camera */
-export function turnCompass({ axes: [right, up] }) {
-  for (const [id, direction, length] of NEEDLES) {
+/** Each with its direction and its length in pixels. @param {number} north @returns {[string, number[], number][]} */
+const needles = (north) => [["axis-x", [1, 0, 0], 24], ["axis-y", [0, 1, 0], 24], ["axis-z", [0, 0, 1], 24], ["north", [-Math.sin(north), 0, -Math.cos(north)], 30]];
+
+/** @param {import("./camera.js").Camera} camera @param {number} north From the plan's north to true north, anticlockwise. */
+export function turnCompass({ axes, isPlan, yaw, pitch }, north) {
+  const [right, up] = isPlan ? axes : viewAxes(yaw, pitch < -LEAST_PITCH ? pitch : Math.max(pitch, LEAST_PITCH));
+  for (const [id, direction, length] of needles(north)) {
     const [x, y] = [dot(direction, right) * length, -dot(direction, up) * length];
     const seen = Math.hypot(x, y);
     // Seen end on, it points nowhere.

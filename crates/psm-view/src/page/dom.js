@@ -40,3 +40,12 @@ export function say(element, text) {
   if (element.textContent !== text) element.textContent = text;
   element.hidden = text === "";
 }
+
+/** Gives a chooser these values and texts. It is left alone if it has them, since it may be open. @param {HTMLElement} element @param {string[][]} choices @param {string} chosen */
+export function offer(element, choices, chosen) {
+  const select = /** @type {HTMLSelectElement} */ (element);
+  if (JSON.stringify(Array.from(select.options, ({ value, textContent }) => [value, textContent])) !== JSON.stringify(choices)) {
+    select.replaceChildren(...choices.map(([value, text]) => make("option", { value }, text)));
+  }
+  if (select.value !== chosen) select.value = chosen;
+}

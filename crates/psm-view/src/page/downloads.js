@@ -2,12 +2,12 @@
 
 import { byId, make, say } from "./dom.js";
 
-const FORMATS = ["glb", "ifc", "stl", "png", "svg", "dxf", "geojson", "csv", "xlsx", "json", "html"];
+const FORMATS = ["glb", "ifc", "stl", "png", "pdf", "svg", "dxf", "geojson", "csv", "xlsx", "json", "html"];
 /** Some browsers read the file only after they have asked where to put it. */
 const KEEP_MILLISECONDS = 60_000;
 
-/** @param {import("./connection.js").Connection} connection */
-export function offerDownloads(connection) {
+/** @param {import("./connection.js").Connection} connection @param {(format: string) => URLSearchParams} queryFor */
+export function offerDownloads(connection, queryFor) {
   const tell = (/** @type {string} */ text, isFailure = false) => {
     say(byId("download-note"), text);
     byId("download-note").classList.toggle("refusal", isFailure);
@@ -26,7 +26,7 @@ export function offerDownloads(connection) {
     // The server in turn waits for the model of the values that it has.
     await connection.allShown;
     try {
-      const response = await fetch(`/model.${format}`);
+      const response = await fetch(`/model.${format}?${queryFor(format)}`);
       blamesRun = response.status === 409;
       if (!response.ok) return tell(`No .${format} was made: ${await response.text()}.`, true);
       const href = URL.createObjectURL(await response.blob());

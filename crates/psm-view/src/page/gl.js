@@ -1,5 +1,6 @@
 // Programs, textures and buffers.
 
+import { STATES_WIDTH } from "./shaders.js";
 import { INSTANCE_WIDTH, LOOK_WIDTH, VERTEX_WIDTH } from "./shapes.js";
 
 /** @typedef {WebGL2RenderingContext} Gl */
@@ -19,7 +20,7 @@ export class Shader {
       gl.attachShader(this.program, shader);
     }
     gl.linkProgram(this.program);
-    if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
+    if (!gl.getProgramParameter(this.program, gl.LINK_STATUS) && !gl.isContextLost()) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
     this.point("looks", LOOKS_UNIT);
   }
 
@@ -27,11 +28,6 @@ export class Shader {
   point(sampler, unit) {
     this.gl.useProgram(this.program);
     this.gl.uniform1i(this.gl.getUniformLocation(this.program, sampler), unit);
-  }
-
-  release() {
-    this.gl.getAttachedShaders(this.program)?.forEach((shader) => this.gl.deleteShader(shader));
-    this.gl.deleteProgram(this.program);
   }
 
   /** @param {Record<string, number[]>} numbers @param {Record<string, WebGLTexture>} textures */
@@ -48,36 +44,49 @@ export class Shader {
     }
     Object.entries(textures).forEach(([name, texture], unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.bindTexture(name === "shadows" ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D, texture);
       gl.uniform1i(gl.getUniformLocation(program, name), unit);
     });
   }
 }
 
-/** It is left bound. @param {Gl} gl @param {number} format @param {number} width @param {number} height @param {number} filter */
-export function makeTexture(gl, format, width, height, filter = gl.NEAREST) {
+/** It is left bound. @param {Gl} gl @param {number} format @param {number} width @param {number} height */
+function makeTexture(gl, format, width, height) {
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texStorage2D(gl.TEXTURE_2D, 1, format, width, height);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, filter);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
   return texture;
 }
 
+/**
+ * Whole numbers for each terminal, after those for what belongs to none.
+ * @param {Gl} gl @param {Uint8Array | Uint16Array | Uint32Array} numbers @param {number} count Of terminals. @param {1 | 4} channels Four are bytes.
+ */
+export function terminalTexture(gl, numbers, count, channels = 1) {
+  const rows = Math.ceil((count + 1) / STATES_WIDTH);
+  const [Numbers, format, type] = /** @type {const} */ ([[Uint8Array, gl.R8UI, gl.UNSIGNED_BYTE], [Uint16Array, gl.R16UI, gl.UNSIGNED_SHORT], [Uint32Array, gl.R32UI, gl.UNSIGNED_INT]])[numbers.BYTES_PER_ELEMENT >> 1];
+  const padded = new Numbers(channels * rows * STATES_WIDTH);
+  padded.set(numbers.subarray(0, channels * count), channels);
+  const texture = makeTexture(gl, channels === 4 ? gl.RGBA8UI : format, STATES_WIDTH, rows);
+  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, STATES_WIDTH, rows, channels === 4 ? gl.RGBA_INTEGER : gl.RED_INTEGER, type, padded);
+  return texture;
+}
+
 /** Some pictures to draw into, with a depth and a stencil buffer. */
 export class Framebuffer {
-  /** @param {Gl} gl @param {number} count @param {number} width @param {number} height */
-  constructor(gl, count, width, height) {
+  /** @param {Gl} gl @param {number[]} formats @param {number} width @param {number} height */
+  constructor(gl, formats, width, height) {
     this.gl = gl;
     this.size = [width, height];
     this.buffer = gl.createFramebuffer();
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.buffer);
-    this.pictures = Array.from({ length: count }, () => makeTexture(gl, gl.RGBA8, width, height));
+    this.pictures = formats.map((format) => makeTexture(gl, format, width, height));
     this.pictures.forEach((picture, at) => gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0 + at, gl.TEXTURE_2D, picture, 0));
-    this.depth = makeTexture(gl, gl.DEPTH24_STENCIL8, width, height, gl.LINEAR);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    this.depth = makeTexture(gl, gl.DEPTH24_STENCIL8, width, height);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_STENCIL_ATTACHMENT, gl.TEXTURE_2D, this.depth, 0);
   }
 

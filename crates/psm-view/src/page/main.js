@@ -4,13 +4,14 @@ import { Connection } from "./connection.js";
 import { offerDownloads } from "./downloads.js";
 import { showRun, showTrouble } from "./notices.js";
 import { ParamPanel } from "./params.js";
+import { screenQuery } from "./screen.js";
 import { isLive } from "./source.js";
 import { Viewer } from "./viewer.js";
 
 function start() {
   const connection = new Connection();
   const [panel, viewer] = [new ParamPanel(connection), new Viewer()];
-  if (isLive) offerDownloads(connection);
+  if (isLive) offerDownloads(connection, (format) => screenQuery(viewer, format));
 
   /** The number of the model that was asked for last. */
   let asked = 0;

@@ -2,15 +2,16 @@
 
 import { plus } from "./camera.js";
 import { Facts } from "./facts.js";
+import { readScales } from "./scales.js";
 import { Shapes } from "./shapes.js";
-import { fetchPacket } from "./source.js";
+import { fetchPacket, readColumn } from "./source.js";
 import { decodePicture } from "./textures.js";
 
 /**
  * @typedef {import("./source.js").Span} Section
  * @typedef {{ pictured?: import("./shapes.js").Dress & Record<"coordinates" | "gradients", Section> }} DressHeader
  * @typedef {import("./shapes.js").MeshKind & Record<"vertices" | "indices" | "instances" | "looks", Section> & DressHeader} MeshHeader
- * @typedef {{ batches: MeshHeader[], pictures?: { file: Section, length: number }[], origin: number[], min: number[], max: number[], terminals: number }} SceneHeader
+ * @typedef {{ batches: MeshHeader[], pictures?: { file: Section, length: number }[], origin: number[], min: number[], max: number[], terminals: number, seams?: import("./source.js").Column | null }} SceneHeader
  */
 
 export class Model {
@@ -20,6 +21,8 @@ export class Model {
   #factsToCome = null;
   /** @type {Shapes | null} */
   #shapes = null;
+  /** For each attribute that was fetched, without the voids and perhaps with them. @type {Map<string, import("./scales.js").Scale[]>} */
+  scales = new Map();
 
   /** @param {number} number @param {import("./source.js").Description} description */
   static async fetch(number, description) {
@@ -42,6 +45,10 @@ export class Model {
     });
     /** The point of the world from which the scene's coordinates count. */
     this.origin = header.origin;
+    /** @type {import("./camera.js").Box} */
+    this.box = { min: header.min, max: header.max };
+    /** Terminals with the same number, other than 0, have no line between them where they are flush. */
+    this.seams = header.seams ? readColumn(header.seams, section) : null;
     const diagonal = plus(header.max, header.min, -1);
     this.centre = plus(header.min, diagonal, 0.5);
     this.radius = 0.51 * Math.hypot(...diagonal) || 1;
@@ -61,6 +68,11 @@ export class Model {
   async fetchFacts() {
     this.#factsToCome ??= fetchPacket("facts", this.number).then((packet) => new Facts(packet));
     return (this.facts = await this.#factsToCome);
+  }
+
+  /** A saved page may have had no room for it, and then it has none. @param {string} attribute */
+  async fetchScales(attribute) {
+    this.scales.set(attribute, readScales(await fetchPacket("colorings", this.number, { attribute }), attribute, this.terminalCount));
   }
 
   /** A little on the kept side, so that a face in the plane of the cut counts as cut. @param {import("./source.js").Cut | null} cut */

@@ -1,6 +1,6 @@
 // What lies under the pointer, in the order in which clicks take it.
 
-import { dot, plus } from "./camera.js";
+import { cross, dot, plus } from "./camera.js";
 
 /**
  * @typedef {ReturnType<import("./camera.js").Camera["ray"]>} Ray
@@ -9,9 +9,6 @@ import { dot, plus } from "./camera.js";
 
 /** How near a click must be to a line or a point, as a share of the picture's height. */
 const LINE_REACH = 0.006;
-
-/** @param {number[]} a @param {number[]} b */
-const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 
 /**
  * First the nearest thing that is no void, then the voids in front of it, then all that is behind it.

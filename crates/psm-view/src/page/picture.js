@@ -7,20 +7,25 @@ import { terminalsAlong } from "./pick.js";
 import { Renderer } from "./renderer.js";
 import { HIDDEN, MATCHED } from "./shaders.js";
 import { ownBounds } from "./shapes.js";
+import { STUDIO_SUN } from "./sun.js";
 
 const FIRST_RETRY_MILLISECONDS = 1000;
+/** A camera that was dragged has come to rest after so long. */
+const REST_MILLISECONDS = 200;
 const STEADY_MILLISECONDS = 30_000;
 
 export class Picture {
   element = byId("picture");
-  camera = new Camera();
+  camera = new Camera(() => Math.max(1, this.element.clientWidth) / Math.max(1, this.element.clientHeight));
   /** @type {import("./model.js").Model | null} */
   model = null;
   /** @type {import("./renderer.js").Display} */
-  display = { cut: null, showsVoids: false, showsDrawings: true, states: new Uint8Array(0), usedStates: 0 };
+  display = { cut: null, showsVoids: false, showsDrawings: true, states: new Uint8Array(0), usedStates: 0, sun: STUDIO_SUN, scale: null };
   /** @type {Renderer | null} */
   renderer = null;
   isRequested = false;
+  /** Runs while the camera is being dragged. */
+  restTimer = 0;
   /** It doubles while one loss follows another, in case it is the model that the card cannot bear. */
   retryMilliseconds = FIRST_RETRY_MILLISECONDS;
 
@@ -73,12 +78,22 @@ export class Picture {
     this.isRequested = true;
     requestAnimationFrame(() => {
       this.isRequested = false;
-      turnCompass(this.camera);
+      turnCompass(this.camera, this.model?.description.location?.north ?? 0);
       if (!this.model || !this.renderer) return;
-      this.renderer.draw(this.model, this.display, this.camera);
+      this.renderer.draw(this.model, this.display, this.camera, this.restTimer !== 0);
       this.renderer.canvas.className = "";
       this.element.dispatchEvent(new Event("drawn"));
     });
+  }
+
+  /** The same, when more frames are likely to follow. The finest shadows wait for the last. */
+  requestInMotion() {
+    clearTimeout(this.restTimer);
+    this.restTimer = window.setTimeout(() => {
+      this.restTimer = 0;
+      this.request();
+    }, REST_MILLISECONDS);
+    this.request();
   }
 
   /** A test of whether anything of a terminal is to be seen. @param {import("./model.js").Model} model */
@@ -99,7 +114,7 @@ export class Picture {
 
   /** Frames what is found, or else all that is shown, or else all. */
   fit() {
-    const { model, display, element } = this;
+    const { model, display } = this;
     if (!model) return;
     const [isShown, plane] = [this.shownIn(model), model.planeOf(display.cut)];
     const kept = (/** @type {(terminal: number) => boolean} */ passes) => {
@@ -116,7 +131,7 @@ export class Picture {
     for (const choice of choices) {
       const box = choice();
       if (!box.min.every(Number.isFinite)) continue;
-      this.camera.fit(model.inWorld(box), element.clientWidth / element.clientHeight || 1);
+      this.camera.fit(model.inWorld(box));
       return this.request();
     }
   }

@@ -43,6 +43,8 @@ export function followPointer(picture, onClick) {
     if (!last) return;
     pressed.set(event.pointerId, event);
     travelled += Math.hypot(event.x - last.x, event.y - last.y);
+    // A click must not move the view off a camera.
+    if (travelled < CLICK_SLACK) return;
     const [across, down] = [event.x - last.x, event.y - last.y].map((pixels) => pixels / element.clientHeight);
     const other = [...pressed.values()].find((one) => one !== event);
     if (other) {
@@ -54,7 +56,7 @@ export function followPointer(picture, onClick) {
     } else {
       camera.orbit(across, down);
     }
-    picture.request();
+    picture.requestInMotion();
   });
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   element.addEventListener("pointerup", (event) => {
@@ -67,6 +69,6 @@ export function followPointer(picture, onClick) {
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     const across = (event.offsetX - element.clientWidth / 2) / element.clientHeight;
     camera.zoom(Math.exp(Math.max(-1, Math.min(1, pixels / 600))), across, event.offsetY / element.clientHeight - 0.5);
-    picture.request();
+    picture.requestInMotion();
   }, { passive: false });
 }

@@ -1,19 +1,48 @@
 // The model is drawn with its colours, normals and terminals into three pictures; a last pass adds the outlines.
 
+import { SUNLIGHT } from "./sunlight.js";
+
 export const HIDDEN = 1;
 export const MATCHED = 2;
 export const SELECTED = 4;
 export const STATES_WIDTH = 4096;
 
-const HEAD = `#version 300 es
+/** With a colouring, a draw may take only the terminals that it makes opaque, or only the rest. */
+export const [ANY_OPACITY, ONLY_OPAQUE, ONLY_CLEAR] = [0, 1, 2];
+/** Of glass and voids without a value, and of voids with one among solids that have it too, as in a `.png`. */
+const [NO_VALUE_ALPHA, VOID_ALPHA] = [0.2, 0.35];
+
+export const HEAD = `#version 300 es
 precision highp float;
 precision highp int;
 precision highp usampler2D;
-precision highp sampler2DShadow;
+precision highp sampler2DArrayShadow;
+
+uvec4 ofTerminal(usampler2D numbers, uint terminal) {
+  return texelFetch(numbers, ivec2(terminal % ${STATES_WIDTH}u, terminal / ${STATES_WIDTH}u), 0);
+}
 `;
 
-/** The same shader for a model that has pictures. Other models do not pay for them. @param {string} source */
-export const withTextures = (source) => source.replace("\n", "\n#define TEXTURED\n");
+/** The same shader with some of its `#ifdef`s on, so that what does not need them does not pay for them. @param {string} source @param {string[]} names */
+export const defining = (source, names) => source.replace("\n", `\n${names.map((name) => `#define ${name}\n`).join("")}`);
+
+/** One triangle over the whole picture. */
+export const SCREEN_VERTEX = `${HEAD}
+void main() {
+  gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0.0, 1.0);
+}`;
+
+/** A `View` of `camera.js`. */
+export const VIEW = `
+uniform vec3 start, back, ahead, across, upward;
+uniform float isPlan;
+uniform vec2 frameSize;
+
+// From the start to what a pixel shows at some depth.
+vec3 seenAt(vec2 pixel, float depth) {
+  vec2 shares = 2.0 * pixel / frameSize - 1.0;
+  return ahead * depth + (across * shares.x + upward * shares.y) * (isPlan > 0.0 ? 1.0 : depth);
+}`;
 
 /** What the model's vertices and those of the cut faces have in common. */
 const PLACING = `${HEAD}
@@ -39,6 +68,13 @@ flat out float ink;
 // How strongly its texture shows.
 flat out float vividness;
 #endif
+#ifdef COLOURED
+// Each terminal's colour, and whether it has a value.
+uniform usampler2D tints;
+uniform float opacityWanted;
+// Whether one with a value is opaque, whatever it was before.
+uniform float hardens;
+#endif
 
 vec4 rotation;
 vec3 scale;
@@ -61,8 +97,15 @@ vec3 turned(vec3 axis, vec3 v) {
 
 void show(vec3 point, bool isWanted) {
   terminal = vertexTerminal + instanceTerminal + 1u;
-  uint state = texelFetch(states, ivec2(terminal % ${STATES_WIDTH}u, terminal / ${STATES_WIDTH}u), 0).r;
+  uint state = ofTerminal(states, terminal).r;
   colour = vertexColour * instanceColour;
+#ifdef COLOURED
+  if (terminal != 0u) {
+    vec4 tint = vec4(ofTerminal(tints, terminal)) / 255.0;
+    colour = vec4(tint.rgb, tint.a == 0.0 ? ${NO_VALUE_ALPHA} : hardens > 0.0 ? 1.0 : ${VOID_ALPHA});
+    isWanted = isWanted && opacityWanted != (colour.a == 1.0 ? ${ONLY_CLEAR}.0 : ${ONLY_OPAQUE}.0);
+  }
+#endif
   if ((state & ${SELECTED}u) != 0u) colour.rgb = vec3(0.15, 0.55, 1.0);
   else if ((state & ${MATCHED}u) != 0u) colour.rgb = vec3(1.0, 0.72, 0.1);
   else colour.rgb = mix(colour.rgb, vec3(0.88), 0.7 * isSearching);
@@ -102,11 +145,12 @@ uniform vec3 cutAxis;
 uniform float cutAt;
 uniform float isCube;
 uniform float tolerance;
+out vec3 place;
 out vec3 inCube;
 
 void main() {
   readLook();
-  vec3 place = turned(rotation.xyz, position * scale) + translation;
+  place = turned(rotation.xyz, position * scale) + translation;
   place = mix(place, vec3(cutAt), cutAxis);
   vec3 reach = scale / 2.0 + tolerance / 16.0;
   inCube = isCube * turned(-rotation.xyz, place - translation) / reach;
@@ -136,18 +180,18 @@ bool isLeftOut(float opacity) {
 }
 #endif`;
 
-const PICTURES = `
+const PICTURES = `${VIEW}
 flat in vec4 colour;
 flat in uint terminal;
 flat in float ink;
 layout(location = 0) out vec4 shaded;
 layout(location = 1) out vec4 surface;
-layout(location = 2) out vec4 owner;
+layout(location = 2) out uvec2 owner;
 
 void paint(vec3 normal, vec3 light) {
   shaded = vec4(colour.rgb * pow(light, vec3(1.0 / 2.2)), colour.a);
   surface = vec4(normal * 0.5 + 0.5, ink);
-  owner = vec4((uvec4(terminal) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+  owner = uvec2(terminal, floatBitsToUint(dot(start - place, back)));
 }`;
 
 export const SHADOW_FRAGMENT = `${HEAD}${CLIPPING}${OPACITY}
@@ -158,13 +202,12 @@ void main() {
   if (isCutAway()) discard;
 }`;
 
-export const MODEL_FRAGMENT = `${HEAD}${CLIPPING}${OPACITY}${PICTURES}
-uniform vec4 eye;
-uniform vec3 sun;
-uniform mat4 sunProjection;
-uniform float shadowTexel;
-uniform sampler2DShadow shadows;
+export const MODEL_FRAGMENT = `${HEAD}${CLIPPING}${OPACITY}${PICTURES}${SUNLIGHT}
 uniform float ghost;
+#ifdef CLOSE
+uniform float deepest;
+uniform float lift;
+#endif
 in vec3 facing;
 
 #ifdef TEXTURED
@@ -186,16 +229,25 @@ vec3 tilt() {
 }
 #endif
 
-float sunlight(vec3 normal) {
-  vec3 seen = (sunProjection * vec4(place + (normal * 2.5 + sun) * shadowTexel, 1.0)).xyz * 0.5 + 0.5;
-  float step = 0.6 / float(textureSize(shadows, 0).x), sum = 0.0;
-  for (int corner = 0; corner < 4; corner++) {
-    sum += texture(shadows, seen + vec3(corner % 2 * 2 - 1, corner / 2 * 2 - 1, 0) * step);
-  }
-  return sum / 4.0;
+vec3 lightOn(vec3 normal, vec3 lit) {
+#ifdef COLOURED
+  // Just enough to tell the sides apart, so that each colour can be found in the legend.
+  return vec3(min(1.0, 0.87 + 0.13 * normal.y + dot(normal.xz, vec2(-0.05, 0.09))));
+#else
+  float headlight = abs(dot(lit, isPlan > 0.0 ? back : normalize(start - place)));
+  vec3 sky = mix(vec3(0.24, 0.23, 0.22), vec3(0.42, 0.44, 0.48), lit.y * 0.5 + 0.5) + 0.16 * headlight;
+  if (sun == vec3(0.0)) return 1.5 * sky;
+  float direct = incidence(lit);
+  return sky + SUN_COLOUR * direct * (ghost == 0.0 && direct > 0.0 ? sunlight(place, normal) : 1.0);
+#endif
 }
 
 void main() {
+#ifdef CLOSE
+  // Even steps of depth allow a near plane that clips nothing. They need their own polygon offset.
+  float depth = 1.0 / (gl_FragCoord.w * deepest);
+  gl_FragDepth = depth - lift * (fwidth(depth) / 4.0 + 1e-6);
+#endif
 #ifdef TEXTURED
   vec3 texel = texture(textureMap, uv).rgb, tilted = tilt();
   float opacity = texture(opacityMap, uv).r;
@@ -210,9 +262,7 @@ void main() {
     normal = normalize(gl_FrontFacing ? facing : -facing);
     // Outlines go by the normal of the surface itself.
     vec3 lit = tilted == vec3(0.0) ? normal : normalize(normal + tilted);
-    float headlight = abs(dot(lit, normalize(eye.xyz - place * eye.w)));
-    light = mix(vec3(0.24, 0.23, 0.22), vec3(0.42, 0.44, 0.48), lit.y * 0.5 + 0.5) + 0.16 * headlight;
-    light += vec3(0.66, 0.62, 0.55) * (ghost == 0.0 ? sunlight(normal) : 1.0) * max(dot(lit, sun), 0.0);
+    light = lightOn(normal, lit);
   }
   paint(normal, light);
 #ifdef TEXTURED
@@ -222,7 +272,8 @@ void main() {
 }`;
 
 /** All cut faces lie in one plane, so depth is free to say which shows where they overlap: the one derived last. */
-export const CAP_FRAGMENT = `${HEAD}${PICTURES}
+export const CAP_FRAGMENT = `${HEAD}
+in vec3 place;${PICTURES}
 uniform vec3 cutAxis;
 uniform float terminalCount;
 uniform float light;
@@ -232,29 +283,10 @@ in vec3 inCube;
 void main() {
   if (any(greaterThan(abs(inCube), vec3(1.0)))) discard;
   gl_FragDepth = 1.0 - float(terminal) / (terminalCount + 1.0);
+#ifdef COLOURED
+  paint(cutAxis, vec3(colour.a == 1.0 ? 1.0 : light));
+#else
   paint(cutAxis, vec3(light));
   shaded *= average;
-}`;
-
-export const OUTLINE_VERTEX = `${HEAD}
-void main() {
-  gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0.0, 1.0);
-}`;
-
-export const OUTLINE_FRAGMENT = `${HEAD}
-uniform sampler2D shaded;
-uniform sampler2D surfaces;
-uniform sampler2D owners;
-out vec4 result;
-
-float edge(ivec2 here, ivec2 step) {
-  ivec2 there = min(here + step, textureSize(owners, 0) - 1);
-  vec4 a = texelFetch(surfaces, here, 0), b = texelFetch(surfaces, there, 0);
-  bool differs = texelFetch(owners, here, 0) != texelFetch(owners, there, 0) || distance(a.xyz, b.xyz) > 0.2;
-  return differs ? min(a.w, b.w) : 0.0;
-}
-
-void main() {
-  ivec2 here = ivec2(gl_FragCoord.xy);
-  result = vec4(texelFetch(shaded, here, 0).rgb * (1.0 - 0.55 * max(edge(here, ivec2(1, 0)), edge(here, ivec2(0, 1)))), 1.0);
+#endif
 }`;

@@ -14,7 +14,11 @@
 
 /**
  * @typedef {{ axis: number, at: number }} Cut
- * @typedef {{ title: string, subject?: number, summary: Summary, voids: boolean, cut: Cut | null, isSelection: boolean }} Description
+ * @typedef {import("./camera.js").Perspective} Perspective
+ * @typedef {{ camera: string | null, perspective: Perspective | null, isPlan: boolean }} FirstView
+ * @typedef {{ voids: boolean, cut: Cut | null, view: FirstView, colorBy: string | null, sun: import("./sun.js").Sun }} Flags
+ * @typedef {{ cameras: { name: string, perspective: Perspective }[], attributes: string[], location: import("./sun.js").Place | null }} Offers
+ * @typedef {{ title: string, subject?: number, summary: Summary, isSelection: boolean } & Flags & Offers} Description
  * @typedef {{ errors: string[], warnings: string[], prints: string[] }} Messages
  * @typedef {import("./params.js").Controls} Controls
  * @typedef {{ version: number, busy?: boolean, failed?: boolean, controls?: Controls | null, messages: Messages, number: number, model: Description | null }} Status
@@ -57,16 +61,28 @@ export const fetchJson = async (...what) => JSON.parse(new TextDecoder().decode(
  * @template Header
  * @param {string} name
  * @param {number} model
+ * @param {Record<string, string>} [query]
  * @returns {Promise<Packet<Header>>}
  */
-export async function fetchPacket(name, model) {
-  const buffer = await fetchPart(name, { model });
+export async function fetchPacket(name, model, query) {
+  const buffer = await fetchPart(name, { model, ...query });
   const length = new DataView(buffer).getUint32(0, true);
   return {
     header: JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length))),
     section: ([first, count]) => new Uint32Array(buffer, 4 + length + 4 * first, count),
   };
 }
+
+/** A number for each terminal. @typedef {{ width: 1 | 2 | 4, numbers: Span }} Column */
+
+/** @param {Column} column @param {Packet<unknown>["section"]} section */
+export function readColumn({ width, numbers }, section) {
+  const { buffer, byteOffset, byteLength } = section(numbers);
+  return new { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array }[width](/** @type {ArrayBuffer} */ (buffer), byteOffset, byteLength / width);
+}
+
+/** As psm finds a camera or an attribute: letter case matters only where it tells two apart. @param {string} name @param {string[]} known */
+export const knownAs = (name, known) => known.find((one) => one === name) ?? known.find((one) => one.toLowerCase() === name.trim().toLowerCase());
 
 /** The same bytes. @param {Uint32Array} numbers */
 export const asFloats = (numbers) => new Float32Array(numbers.buffer, numbers.byteOffset, numbers.length);

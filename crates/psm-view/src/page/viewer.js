@@ -1,6 +1,8 @@
 // Shows one model after another, each with what is hidden, found and selected.
 
 import { fillCard, placeCard } from "./card.js";
+import { Coloring } from "./coloring.js";
+import { Daylight } from "./daylight.js";
 import { byId, input } from "./dom.js";
 import { Model } from "./model.js";
 import { showAbsences, showOutOfView, showTrouble } from "./notices.js";
@@ -12,6 +14,7 @@ import { Search } from "./search.js";
 import { Section } from "./section.js";
 import { HIDDEN, MATCHED, SELECTED } from "./shaders.js";
 import { Tree } from "./tree.js";
+import { Viewpoints } from "./viewpoints.js";
 
 /** What a click can select: a terminal, or the element that it is a part of. @typedef {{ terminal: number, isWhole: boolean }} Stop */
 
@@ -31,6 +34,9 @@ export class Viewer {
   section = new Section(() => this.readSwitches());
   search = new Search(() => this.update((model) => this.uncoverFound(model)));
   tree = new Tree(this.places, () => this.update(), (place) => this.selectBranch(place));
+  viewpoints = new Viewpoints(this.picture);
+  coloring = new Coloring(() => this.update());
+  daylight = new Daylight((sun) => this.picture.change({ sun }));
   /** What the camera was last fitted to by itself. */
   framedSubject = "";
   areVoidsOnForSearch = false;
@@ -61,22 +67,25 @@ export class Viewer {
   /** It takes the place of the last one only when all that is marked is known for it. @param {number} number @param {import("./source.js").Description} description */
   async load(number, description) {
     const model = await Model.fetch(number, description);
-    await this.prepare(model);
     const { picture, section } = this;
-    const { title, subject, summary, voids, cut } = description;
+    const { title, subject, summary, voids, cut, view, colorBy, sun } = description;
     const before = picture.model?.description;
+    // The command line has its say at the start, and again if psm is started with another.
+    const isNew = (/** @type {keyof import("./source.js").Flags} */ flag) => JSON.stringify(description[flag]) !== JSON.stringify(before?.[flag]);
+    if (isNew("colorBy")) this.coloring.wanted = colorBy;
+    await this.prepare(model);
     picture.load(model);
     this.click = null;
     document.title = byId("title").textContent = title;
     byId("field-switch").hidden = !model.meshes.some((mesh) => mesh.layer === "drawing");
     showQuantities(summary, (counted) => this.search.toggleRow(counted));
+    if (isNew("voids")) input("voids").checked = voids;
+    this.daylight.show(description.location, isNew("sun") ? sun : undefined);
     this.draw(model);
-    // The command line has its say at the start, and again if psm is started with another.
-    if (voids !== before?.voids) input("voids").checked = voids;
     section.setBounds(summary.bounds);
-    section.set(JSON.stringify(cut) === JSON.stringify(before?.cut) ? section.cut : cut);
+    section.set(isNew("cut") ? cut : section.cut);
     const framed = model.meshes.length > 0 ? `${subject} ${title}` : "";
-    if (framed && framed !== this.framedSubject) picture.fit();
+    this.viewpoints.show(description.cameras, isNew("view") ? view : null, framed !== "" && framed !== this.framedSubject);
     this.framedSubject = framed || this.framedSubject;
     picture.element.dispatchEvent(new CustomEvent("loaded", { detail: model.terminalCount }));
   }
@@ -86,6 +95,7 @@ export class Viewer {
     for (;;) {
       if (!model.facts && (this.places.marksSomething || this.tree.isOpen)) await model.fetchFacts();
       else if (!this.search.isAnswered(model)) await this.search.answer(model);
+      else if (this.coloring.lacks(model)) await this.coloring.fetch(model);
       else return;
     }
   }
@@ -114,17 +124,21 @@ export class Viewer {
       for (let terminal = 0; terminal < members.length; terminal++) display.states[terminal] |= members[terminal] * state;
     }
     this.picture.change(display);
+    if (this.coloring.turnsToVoids(model)) [input("voids").checked, this.areVoidsOnForSearch] = [true, false];
+    this.readSwitches();
     this.search.draw(model);
     this.tree.drawIfChanged();
     byId("show-all").hidden = !unseen;
-    showAbsences(this.picture);
     byId("details").hidden = !selection;
     const footnote = click && click.stops.length > 1 ? `${click.position + 1} of ${click.stops.length} here; click again for the ${selection?.element ? "part" : "next"}` : "";
     if (selection && model.facts) fillCard(model, model.facts, selection, footnote, () => this.deselect());
   }
 
   readSwitches() {
-    this.picture.change({ cut: this.section.cut, showsVoids: input("voids").checked, showsDrawings: input("field").checked });
+    const [{ model }, showsVoids] = [this.picture, input("voids").checked];
+    const scale = model && this.coloring.show(model, showsVoids);
+    this.picture.change({ cut: this.section.cut, showsVoids, showsDrawings: input("field").checked, scale });
+    this.daylight.mute(scale !== null);
     showAbsences(this.picture);
   }
 

@@ -65,6 +65,13 @@ fn the_live_view_says_why_it_refuses() {
     expect("negative seed", &refusal(server, json!({"do": "setSeed", "typed": "-1"})), "from 0");
     expect("model that is gone", &get("/scene?model=99"), "no such model");
     expect("download of two files", &get("/model.obj"), "format");
+    expect("download with a bad switch", &get("/model.png?voids=1"), "true or false");
+    expect("download with a bad view", &get("/model.png?view=side"), "top");
+    expect("download with a bad section", &get("/model.png?cut=y"), "axis");
+    expect("download with a short camera", &get("/model.png?perspective=1,2,3"), "seven");
+    expect("download with a bad lens", &get("/model.png?perspective=1,2,3,0,0,0,35"), "2000 mm");
+    expect("download with a bad aspect", &get("/model.png?aspect=0"), "above 0");
+    expect("download with an unknown option", &get("/model.png?zoom=2"), "takes");
     expect("another site's page", &ask(server, "GET /status HTTP/1.1\r\nSec-Fetch-Site: cross-site", ""), "own page");
     desk.write("main.psm", "print(;");
     viewer.status_when(|status| status["messages"]["errors"][0].is_string());

@@ -1,9 +1,9 @@
-//! What a built-in can reach of elements and schedules.
+//! What a built-in can reach of elements, schedules and drawings.
 
 use std::sync::Arc;
 
 use psm_geometry::{MeshKind, Shape};
-use psm_model::{ElementId, ElementKind, Marking, TerminalId};
+use psm_model::{ElementId, ElementKind, Marking, Presentation, TerminalId};
 
 use super::Context;
 use crate::failure::Result;
@@ -54,6 +54,11 @@ impl Context<'_, '_> {
         if cutter.kind() == MeshKind::Solid && !cutter.is_empty() {
             self.machine.model.note_cut(element, cutter, parts);
         }
+    }
+
+    /// What a fork adds to it is added in its turn. `shape { }` presents nothing.
+    pub fn presentation(&mut self) -> Option<&mut Presentation> {
+        (self.machine.scratch_depth == 0).then(|| self.machine.model.presentation_mut())
     }
 
     /// What a fork lists is added in its turn. `shape { }` lists nothing.

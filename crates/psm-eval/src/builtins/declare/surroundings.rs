@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use psm_import::WeatherFile;
-use psm_model::{Query, StyleId, Terminal};
+use psm_model::{Location, Query, StyleId, Terminal};
 use psm_scene::Scene;
 use psm_scene::light::{Place, Weather};
 use psm_syntax::Diagnostic;
@@ -26,8 +26,10 @@ impl InOrder<'_, '_> {
         self.machine.scene(text, query, span)
     }
 
-    pub fn set_place(&mut self, place: Place) {
-        self.machine.surroundings.place = Some(place);
+    pub fn set_location(&mut self, location: Location) -> Result<()> {
+        self.machine.surroundings.place = Some(Place::new(location.latitude, location.longitude, location.north)?);
+        self.machine.model.presentation_mut().location = Some(location);
+        Ok(())
     }
 }
 
