@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use crate::Field;
 use crate::field::mod_quarter_turn;
+use crate::plane::{direction, nearest_arm};
 
 /// What rectangles and streets are turned to.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,14 @@ impl Alignment<'_> {
         match self {
             Alignment::Field(field) => field.angle(point),
             Alignment::Parallel(angle) => mod_quarter_turn(angle),
+        }
+    }
+
+    /// The arm within 45° of a heading, as a unit vector.
+    pub(crate) fn arm_near(self, point: DVec2, heading: DVec2) -> DVec2 {
+        match self {
+            Alignment::Field(field) => nearest_arm(field.arm(point), heading),
+            Alignment::Parallel(angle) => nearest_arm(direction(angle), heading),
         }
     }
 

@@ -1,14 +1,14 @@
-//! Site layout for psm: angle fields, packing and block division.
+//! Site layout for psm: angle fields, packing, streets and parcels.
 //!
 //! Everything is in the world's plan, in metres: x is east, y is north, and angles are radians anticlockwise from east.
 //!
 //! Start with [`Site`], then [`Field::of_site`], [`pack()`] and [`divide`]. Each layer uses only itself and those
 //! before it:
 //!
-//! 1. `check`, `plane` and `oriented_box`: argument checks, and 2D geometry.
+//! 1. `check`, `plane`, `path`, `segments` and `oriented_box`: argument checks, and 2D geometry.
 //! 2. `site` and `rect`: the ground, and what stands on it.
 //! 3. `field` and `alignment`: which way things face.
-//! 4. `pack`, `bsp` and `agent`: three independent ways to lay a site out.
+//! 4. `pack`, `bsp`, `streets`, `parcels` and `agent`: independent ways to lay a site out.
 
 #![warn(missing_docs)]
 
@@ -19,14 +19,21 @@ mod check;
 mod field;
 mod oriented_box;
 mod pack;
+mod parcels;
+mod path;
 mod plane;
 mod rect;
+mod segments;
 mod site;
+mod streets;
 
 pub use agent::Agent;
 pub use alignment::Alignment;
 pub use bsp::{Cuts, Division, Limits, Part, PartKind, divide};
 pub use field::{Field, FieldAxis, FieldGuides, MAX_NODES, Radial};
 pub use pack::{Packing, pack};
+pub use parcels::{Lot, MIN_FRONTAGE, ParcelRules, Parcels, parcels};
 pub use rect::{MAX_RECTS, Rect, Sizes, random_rects};
+pub use segments::EdgeIndex;
 pub use site::Site;
+pub use streets::{Block, Street, StreetPlan, StreetRules, streets};

@@ -1,6 +1,8 @@
-//! Directions and bounding boxes in the plan.
+//! Small geometry in the plan.
 
 use glam::DVec2;
+use psm_geometry::BooleanOp;
+use psm_geometry::planar::{Polygon, overlay};
 
 pub(crate) fn direction(angle: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(angle);
@@ -32,4 +34,10 @@ pub(crate) fn aabb(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
 pub(crate) fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
     let along = to - from;
     from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+/// The two as one polygon, if they share an edge.
+pub(crate) fn joined(first: &Polygon, second: &Polygon) -> Option<Polygon> {
+    let parts = overlay(std::slice::from_ref(first), std::slice::from_ref(second), BooleanOp::Union);
+    <[Polygon; 1]>::try_from(parts).ok().map(|[whole]| whole)
 }

@@ -1,17 +1,16 @@
 //! Laying out a site: packing plots into it and cutting streets through it.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3};
-use psm_geometry::{Frame, Number, Primitive, Shape, Tags};
+use psm_geometry::{Frame, Number, Primitive, Shape};
 use psm_site::{Alignment, Cuts, Division, Limits, Packing, PartKind, Rect, Site, Sizes};
 use psm_syntax::Diagnostic;
 
 use super::agents::SharedAgent;
 use super::declare::{Accepts, Angle, Context, FromValue, Literal, NewArray, Parts, Seeded};
 use super::declare::{builtins, coordinates, object, psm_type};
+use super::site_pieces::{SitePieces, subject_as_site};
 use super::uneven_blocks::oversized_block;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::types::{Base, Type};
 use crate::value::{ShapeRef, Value};
 
@@ -211,15 +210,6 @@ impl Literal for Aspect {
     }
 }
 
-fn subject_as_site(context: &mut Context, operation: &str) -> Result<Arc<Site>> {
-    let subject = context.subject;
-    if !subject.is_level_sheet() {
-        return Err(Failure::new(format!("`{operation}` needs a level sheet, but this is a {}", subject.type_name()))
-            .hint("draw one with I(\"rect\", …) or I(\"polygon\", …), or give one with --site"));
-    }
-    context.site_of(subject.clone())
-}
-
 fn sheet_at(rect: &Rect, height: f64) -> Result<Shape> {
     let frame = Frame::WORLD.moved_to(DVec3::new(rect.centre.x, height, -rect.centre.y)).rotated(DVec3::Y * rect.angle);
     Ok(Primitive::Rect.build(frame, &[rect.width, rect.depth])?)
@@ -259,29 +249,12 @@ fn plots(ground: &Shape, rects: &[Rect]) -> Result<Parts> {
     rects.iter().map(|rect| sheet_at(rect, ground.frame.origin.y)).collect::<Result<_>>().map(Parts::AndRemainder)
 }
 
-/// An edge on the site's boundary keeps its tags, and any other is tagged `street`.
 fn blocks_and_streets(context: &Context, site: &Site, parts: Vec<psm_site::Part>) -> Parts {
-    let ground = context.subject;
-    let (old_tags, street) = (tagged_edges(ground, context.segments()), Tags::one("street"));
-    let edge_tags = |edge: [DVec2; 2]| {
-        if !site.is_on_boundary(edge) {
-            return street.clone();
-        }
-        let middle = edge[0].midpoint(edge[1]);
-        let lies_on = |[from, to]: [DVec2; 2]| from.distance(middle) + middle.distance(to) < from.distance(to) + 1e-9;
-        old_tags.iter().find(|(old, _)| lies_on(*old)).map_or(Tags::NONE, |(_, tags)| tags.clone())
-    };
+    let pieces = SitePieces::of(context);
     let mut kinds = [Vec::new(), Vec::new()];
     for part in parts {
-        let mut shape = Shape::from_plan(&[part.polygon], ground.frame.origin.y, part.angle, edge_tags);
-        shape.tag(&ground.tags);
+        let shape = pieces.sheet(part.polygon, part.angle, |edge| !site.is_on_boundary(edge));
         kinds[usize::from(part.kind == PartKind::Street)].push(shape);
     }
     Parts::Both(kinds)
-}
-
-fn tagged_edges(sheet: &Shape, segments: u32) -> Vec<([DVec2; 2], Tags)> {
-    let mesh = sheet.to_mesh(segments).out_of(&sheet.frame);
-    let in_plan = |index: u32| DVec2::new(mesh.point(index).x, -mesh.point(index).z);
-    mesh.edge_tags.iter().map(|(edge, tags)| (edge.map(in_plan), tags.clone())).collect()
 }

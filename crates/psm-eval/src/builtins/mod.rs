@@ -34,6 +34,8 @@ mod random;
 mod relations;
 mod scenes;
 mod sides;
+mod site_pieces;
+mod streets;
 mod sunlight;
 mod text;
 mod textures;
@@ -71,6 +73,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Angle fields", field::ENTRIES),
     ("Plots and streets", features::ENTRIES),
     ("Plots and streets", layout::ENTRIES),
+    ("Plots and streets", streets::ENTRIES),
     ("Agents", agents::ENTRIES),
     ("Scenes", scenes::ENTRIES),
     ("Sun and sky", sunlight::ENTRIES),

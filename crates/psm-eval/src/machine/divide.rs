@@ -8,7 +8,7 @@ use psm_syntax::{Diagnostic, Span};
 
 use super::ir::{Chain, Division, Expr, Measure, Parts, Sizes};
 use super::random::Branch;
-use super::siblings::Siblings;
+use super::siblings::{Siblings, StyledPieces};
 use super::{Here, Machine};
 use crate::failure::{Located, Result};
 use crate::messages::{length_as_angle, successor_mismatch};
@@ -127,12 +127,14 @@ impl<'a> Machine<'a> {
     pub(super) fn parts(&mut self, parts: &'a Parts, chain: &'a Chain, next: usize, here: &Here) -> Result<()> {
         self.check_stack(parts.call.span)?;
         self.check_cancelled()?;
-        let kinds = self.builtin(&parts.call, here.shape, here, |call| (parts.make)(call, parts.wants_rest))?;
+        let made = self.builtin(&parts.call, here.shape, here, |call| (parts.make)(call, parts.wants_rest))?;
         let outer = self.random;
-        for (slot, shapes) in (0..).zip(kinds).take(1 + usize::from(parts.wants_rest)) {
+        for (slot, shapes) in (0..).zip(made.shapes).take(1 + usize::from(parts.wants_rest)) {
             let pieces: Vec<_> = shapes.into_iter().map(|shape| Piece { shape, slot, cycle: 0 }).collect();
             let random = outer.branch(Branch::Successor, slot as usize);
-            self.siblings(&Siblings { chain, next, here, random, count: pieces.len() as u32 }, &mut pieces.iter())?;
+            let styles = if slot == 0 { &[][..] } else { &made.rest_styles };
+            let siblings = Siblings { chain, next, here, random, count: pieces.len() as u32 };
+            self.siblings(&siblings, &mut StyledPieces { pieces: pieces.iter(), styles })?;
         }
         Ok(())
     }

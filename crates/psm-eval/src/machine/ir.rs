@@ -384,7 +384,14 @@ pub struct Parts {
     pub wants_rest: bool,
 }
 
-pub type MakeParts = fn(&mut Call, bool) -> Result<[Vec<Shape>; 2]>;
+pub type MakeParts = fn(&mut Call, bool) -> Result<MadeParts>;
+
+/// The pieces for the first successor and for the second.
+pub struct MadeParts {
+    pub shapes: [Vec<Shape>; 2],
+    /// Of each piece for the second successor; empty if they keep the style of the whole.
+    pub rest_styles: Vec<StyleId>,
+}
 pub type Reshape = fn(&mut Call) -> Result<Shape>;
 
 /// The new shape, if there is one, and the new style.

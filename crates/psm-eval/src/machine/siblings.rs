@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use psm_geometry::{BoxWalk, Piece, Walk};
-use psm_model::Place;
+use psm_model::{Place, StyleId};
 
 use super::ir::Chain;
 use super::random::{Branch, Random};
@@ -30,6 +30,12 @@ pub trait PieceSource: Clone + Send {
     fn next_piece(&mut self) -> Option<&Piece>;
 
     fn skip_pieces(&mut self, count: u32);
+
+    /// That of the piece at this position, if it is not that of the whole.
+    #[inline(always)]
+    fn style(&self, _index: u32) -> Option<StyleId> {
+        None
+    }
 }
 
 impl PieceSource for BoxWalk<'_> {
@@ -61,6 +67,27 @@ impl PieceSource for std::slice::Iter<'_, Piece> {
 
     fn skip_pieces(&mut self, count: u32) {
         *self = self.as_slice().get(count as usize..).unwrap_or_default().iter();
+    }
+}
+
+/// Pieces of which those that `styles` reaches have a style of their own.
+#[derive(Clone)]
+pub struct StyledPieces<'p> {
+    pub pieces: std::slice::Iter<'p, Piece>,
+    pub styles: &'p [StyleId],
+}
+
+impl PieceSource for StyledPieces<'_> {
+    fn next_piece(&mut self) -> Option<&Piece> {
+        self.pieces.next()
+    }
+
+    fn skip_pieces(&mut self, count: u32) {
+        self.pieces.skip_pieces(count);
+    }
+
+    fn style(&self, index: u32) -> Option<StyleId> {
+        self.styles.get(index as usize).copied()
     }
 }
 
@@ -102,10 +129,11 @@ impl<'a> Machine<'a> {
     ) -> Result<()> {
         let Siblings { chain, next, here, random, count } = *siblings;
         for index in run {
+            let style = pieces.style(index).unwrap_or(here.style);
             let Some(piece) = pieces.next_piece() else { break };
             self.random = random.branch(Branch::Piece, index as usize);
             let place = Place { index, count, cycle: piece.cycle };
-            self.chain(chain, next, piece.slot as usize, &mut here.with_piece(&piece.shape, place))?;
+            self.chain(chain, next, piece.slot as usize, &mut Here { style, ..here.with_piece(&piece.shape, place) })?;
         }
         Ok(())
     }

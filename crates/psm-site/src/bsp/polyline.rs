@@ -3,8 +3,8 @@
 use glam::DVec2;
 use psm_geometry::planar::Polygon;
 
-use crate::Alignment;
-use crate::plane::{aabb, angle_of, direction, in_axes, nearest_arm, nearest_on_segment};
+use crate::plane::{aabb, angle_of, direction, in_axes, nearest_arm};
+use crate::{Alignment, path};
 
 /// A block's own axes for one cut: x runs along the cut, and the origin is the centroid.
 pub(super) struct CutFrame<'a> {
@@ -109,35 +109,15 @@ impl Polyline {
         self
     }
 
-    /// With only the points that keep it within `tolerance` of itself (Douglas and Peucker).
+    /// With only the points that keep it within `tolerance` of itself.
     pub fn simplified(&self, tolerance: f64) -> Polyline {
-        let points = &self.0;
-        let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
-        while let Some(&to) = ends.last() {
-            let error = |at: usize| nearest_on_segment([points[from], points[to]], points[at]).distance(points[at]);
-            match (from + 1..to).max_by(|&a, &b| error(a).total_cmp(&error(b))).filter(|&at| error(at) > tolerance) {
-                Some(furthest) => ends.push(furthest),
-                None => {
-                    kept.push(points[to]);
-                    from = to;
-                    ends.pop();
-                }
-            }
-        }
-        Polyline(kept)
+        Polyline(path::simplified(&self.0, tolerance))
     }
 
     /// The mitred parallel at this distance to the left.
     pub fn offset(&self, distance: f64) -> Polyline {
-        let normals: Vec<DVec2> = self.0.windows(2).map(|pair| (pair[1] - pair[0]).normalize().perp()).collect();
-        let mut points: Vec<DVec2> = Vec::new();
-        for (at, point) in self.0.iter().enumerate() {
-            let (before, after) = (normals[at.saturating_sub(1)], normals[at.min(normals.len() - 1)]);
-            let moved = *point + (before + after) * (distance / (1.0 + before.dot(after)));
-            if points.last().is_none_or(|last| moved.x > last.x) {
-                points.push(moved);
-            }
-        }
+        let mut points = path::offset(&self.0, distance);
+        points.dedup_by(|later, kept| later.x <= kept.x);
         Polyline(points)
     }
 }

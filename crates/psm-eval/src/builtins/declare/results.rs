@@ -2,11 +2,13 @@
 
 use glam::{DVec2, DVec3};
 use psm_geometry::{BooleanOp, Number, Operands, Shape};
+use psm_model::StyleId;
 
 use super::convert::PsmType;
 use super::signature::Accepts;
 use crate::failure::{Failure, Result};
 use crate::machine::Call;
+use crate::machine::ir::MadeParts;
 use crate::value::Value;
 
 /// The result of a function: a [`PsmType`] that converts to a value, a [`Finite`], or a `Result` of either.
@@ -88,6 +90,8 @@ impl<T: Into<Value>> From<IfUsed<T>> for Value {
 /// The pieces of an operation with a first successor and an optional second.
 pub enum Parts {
     Both([Vec<Shape>; 2]),
+    /// Each piece for the second successor has a style of its own.
+    Styled([Vec<Shape>; 2], Vec<StyleId>),
     /// There is nothing for a second successor.
     Only(Vec<Shape>),
     /// The second successor, if there is one, gets what these leave of the subject.
@@ -95,8 +99,9 @@ pub enum Parts {
 }
 
 impl Parts {
-    pub fn into_pieces(self, call: &Call, wants_rest: bool) -> Result<[Vec<Shape>; 2]> {
-        Ok(match self {
+    pub fn into_pieces(self, call: &Call, wants_rest: bool) -> Result<MadeParts> {
+        let shapes = match self {
+            Parts::Styled(shapes, rest_styles) => return Ok(MadeParts { shapes, rest_styles }),
             Parts::Both(pieces) => pieces,
             Parts::Only(_) if wants_rest => {
                 return Err(Failure::new("this takes one successor, for all its pieces")
@@ -109,6 +114,7 @@ impl Parts {
                 [first, if left.is_empty() { Vec::new() } else { vec![left] }]
             }
             Parts::AndRemainder(first) | Parts::Only(first) => [first, Vec::new()],
-        })
+        };
+        Ok(MadeParts { shapes, rest_styles: Vec::new() })
     }
 }
