@@ -25,6 +25,14 @@ pub(crate) fn locate(points: &[DVec2], distances: &[f64], distance: f64) -> (usi
     (segment, points[segment].lerp(points[segment + 1], share.clamp(0.0, 1.0)))
 }
 
+/// Points along it from end to end, evenly spaced and at most `spacing` apart.
+pub(crate) fn evenly(points: &[DVec2], spacing: f64) -> Vec<DVec2> {
+    let distances = distances(points);
+    let length = distances[points.len() - 1];
+    let count = (length / spacing).ceil().max(1.0);
+    (0..=count as usize).map(|step| locate(points, &distances, length * step as f64 / count).1).collect()
+}
+
 /// From one direction to the next; positive to the left.
 pub(crate) fn turn(from: DVec2, to: DVec2) -> f64 {
     angle_of(in_axes(from, to))

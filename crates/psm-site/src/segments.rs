@@ -1,7 +1,9 @@
 //! Directed segments, indexed for rays and for the nearest one.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
-use psm_geometry::planar::Polygon;
+use psm_geometry::planar::{Polygon, ring_edges};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree};
 
@@ -98,7 +100,7 @@ impl Segments {
     pub fn mark_ends(&self, polygon: &Polygon) -> Polygon {
         let marked = |ring: &[DVec2]| {
             let mut points = Vec::new();
-            for edge @ [from, to] in psm_geometry::planar::ring_edges(ring) {
+            for edge @ [from, to] in ring_edges(ring) {
                 let lies_between = |end: &DVec2| {
                     nearest_on_segment(edge, *end).distance(*end) <= TOUCH
                         && end.distance(from).min(end.distance(to)) > TOUCH
@@ -113,5 +115,32 @@ impl Segments {
             points
         };
         Polygon { outer: marked(&polygon.outer), holes: polygon.holes.iter().map(|hole| marked(hole)).collect() }
+    }
+}
+
+/// The edges of polygons that do not overlap, for finding which of them lie along another.
+pub(crate) struct Fences {
+    edges: Segments,
+    owners: Vec<usize>,
+}
+
+impl Fences {
+    pub fn new<'a>(polygons: impl Iterator<Item = &'a Polygon>) -> Fences {
+        let edges = polygons.enumerate().flat_map(|(owner, polygon)| polygon.edges().map(move |edge| (edge, owner)));
+        let (edges, owners): (Vec<_>, _) = edges.unzip();
+        Fences { edges: Segments::new(edges), owners }
+    }
+
+    /// The position of each, with the length that it shares; the longest first.
+    pub fn neighbours(&self, polygon: &Polygon) -> Vec<(usize, f64)> {
+        let mut shared = BTreeMap::<usize, f64>::new();
+        for edge @ [from, to] in self.edges.mark_ends(polygon).edges() {
+            if let Some(fence) = self.edges.under(edge) {
+                *shared.entry(self.owners[fence]).or_default() += from.distance(to);
+            }
+        }
+        let mut neighbours = Vec::from_iter(shared);
+        neighbours.sort_by(|a, b| b.1.total_cmp(&a.1));
+        neighbours
     }
 }

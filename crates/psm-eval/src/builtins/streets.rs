@@ -9,7 +9,7 @@ use psm_syntax::Diagnostic;
 
 use super::declare::{Accepts, Context, FromValue, Literal, Parts, builtins, coordinates, psm_type};
 use super::site_pieces::{SitePieces, subject_as_site};
-use crate::failure::Result;
+use crate::failure::{Result, counted};
 use crate::types::Type;
 use crate::value::Value;
 
@@ -48,10 +48,14 @@ builtins!(
         let plan = psm_site::streets(&site, field, &rules, &roads, &on_street, &|| context.is_cancelled())?;
         context.check_cancelled()?;
         context.spend(1000 * plan.blocks.len() + roads.iter().map(Vec::len).sum::<usize>())?;
-        if plan.disconnected_parts > 0 {
+        if plan.stranded_roads > 0 {
+            let roads = counted(plan.stranded_roads, "road");
             context.warn(|| {
-                Diagnostic::warning(None, "the site leaves no way to join all the roads that are carried into it")
-                    .with_hint("leave some of them out of `connect`, or narrow the streets")
+                Diagnostic::warning(
+                    None,
+                    format!("{roads} in `connect` cannot be carried in and joined to the streets"),
+                )
+                .with_hint("the site is too narrow there for a street of this `width`")
             });
         }
         if plan.misses_roads {

@@ -34,7 +34,7 @@ fn chains(ring: &[DVec2], street: &Segments, rules: &ParcelRules) -> Vec<Vec<DVe
     let first = is_on_street.iter().position(|on| !on).unwrap_or_else(|| {
         let thrice = ring.repeat(3);
         let distances = path::distances(&thrice);
-        let reach = (rules.depth / 2.0).min(distances[ring.len()] / 8.0);
+        let reach = (rules.corner_size() / 2.0).min(distances[ring.len()] / 8.0);
         let sharpness = |at: usize| turn_within(&thrice, &distances, ring.len() + at, [reach; 2]);
         (0..ring.len()).max_by(|&a, &b| sharpness(a).total_cmp(&sharpness(b))).unwrap_or(0)
     });
@@ -55,7 +55,7 @@ fn corners(chain: &[DVec2], rules: &ParcelRules) -> BTreeSet<usize> {
     let sharpness = |at: usize, corners: &BTreeSet<usize>| {
         let neighbours = [corners.range(..at).next_back(), corners.range(at..).next()];
         let reach = neighbours.map(|corner| corner.map_or(0.0, |&corner| (distances[corner] - distances[at]).abs()));
-        turn_within(chain, &distances, at, reach.map(|reach| reach.min(rules.depth / 2.0)))
+        turn_within(chain, &distances, at, reach.map(|reach| reach.min(rules.corner_size() / 2.0)))
     };
     let mut corners = BTreeSet::from([0, chain.len() - 1]);
     let mut sharp: Vec<_> = (1..chain.len() - 1).map(|at| (sharpness(at, &corners), at)).collect();
@@ -70,7 +70,7 @@ fn corners(chain: &[DVec2], rules: &ParcelRules) -> BTreeSet<usize> {
 
 /// The indices of its ends, and of the points by which it has bent as far as a row may.
 fn bends(side: &[DVec2], rules: &ParcelRules) -> BTreeSet<usize> {
-    let significant = path::significant(side, rules.depth / 20.0);
+    let significant = path::significant(side, rules.corner_size() / 20.0);
     let (mut breaks, mut bent) = (BTreeSet::from([0, side.len() - 1]), 0.0);
     for &[before, at, after] in significant.array_windows() {
         bent += turn(side[at] - side[before], side[after] - side[at]);

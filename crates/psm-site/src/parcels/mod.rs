@@ -61,6 +61,9 @@ pub fn parcels(
             .with_hint("divide the site first, with `streets` or `bsp`"));
     }
     let _room = memory::reserve(count as usize, BYTES_PER_LOT, Need::Shapes);
+    // A depth far beyond the site would only cost digits.
+    let [low, high] = site.aabb();
+    let rules = &ParcelRules { depth: rules.depth.min(2.0 * low.distance(high)), ..*rules };
     let street = Segments::new(on_street.iter().copied());
     let (mut lots, mut rest, mut waiting) = (Vec::new(), site.parts().to_vec(), on_street.to_vec());
     for round in 0.. {

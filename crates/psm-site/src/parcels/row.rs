@@ -97,7 +97,7 @@ impl<'a> Row<'a> {
 
     /// The distances between which it runs in its own direction, and not yet round the corner at either end.
     fn core(&self) -> [f64; 2] {
-        let margin = (self.rules.depth / 2.0).min(self.length() / 2.0);
+        let margin = self.rules.corner_size().min(self.length()) / 2.0;
         [0, 1].map(|end| {
             let ([from, to], along) = self.straight([margin, self.length() - margin][end]);
             let outward = |&distance: &f64| {
@@ -140,10 +140,13 @@ impl<'a> Row<'a> {
             Side { distance, foot: side.foot + side.along() * (distance - side.distance), ..side }
         });
         let leave_a_lot = |from: &Side, to: &Side| {
-            let back = to.back(rules) - from.back(rules);
+            let [back, front] = [to.back(rules) - from.back(rules), to.foot - from.foot];
+            // Sides further apart than they are long cannot meet, however the street bends between them.
+            let is_pinched = front.length() < from.share + to.share
+                && back.dot(from.along()).min(back.dot(to.along())) < NARROWEST_BACK * rules.frontage;
             to.distance - from.distance >= rules.narrowest() * SLACK
                 && area_to(to.distance) - area_to(from.distance) >= rules.min_area * SLACK
-                && back.dot(from.along()).min(back.dot(to.along())) >= NARROWEST_BACK * rules.frontage
+                && !is_pinched
         };
         let is_square = |side: &Side| {
             let [before, after] = [-1.0, 1.0].map(|way| self.point(side.distance + way * rules.frontage));
@@ -171,19 +174,29 @@ impl<'a> Row<'a> {
     pub fn lots(&self) -> Vec<Lot> {
         let sides = self.sides();
         let lot = |(at, &[from, to]): (usize, &[Side; 2])| {
-            let is_through = from.is_through(self.rules) && to.is_through(self.rules);
-            let depths = [from, to].map(|side| if is_through { self.rules.depth } else { side.share });
+            let (is_first, is_last) = (at == 0, at + 2 == sides.len());
+            // The tip of a sharp corner goes whole to the lot at that end.
+            let is_through = match [from, to].map(|side| side.is_through(self.rules)) {
+                [true, false] => is_first,
+                [false, true] => is_last,
+                [both, _] => both,
+            };
+            let mut depths = [from, to].map(|side| if is_through { self.rules.depth } else { side.share });
+            // A step in the ground makes a step between two lots, and no slant across one.
+            if (depths[0] - depths[1]).abs() > (to.distance - from.distance) * 0.6 {
+                depths = [depths[0].midpoint(depths[1]); 2];
+            }
             let backs = [from.foot + from.inward * depths[0], to.foot + to.inward * depths[1]];
             let between = self.distances.partition_point(|&passed| passed <= from.distance)
                 ..self.distances.partition_point(|&passed| passed < to.distance);
             let mut outer = vec![self.point(from.distance)];
             outer.extend(&self.front[between]);
             outer.push(self.point(to.distance));
-            if at + 2 == sides.len() {
+            if is_last {
                 outer.extend(self.corner(&to, backs[1], to.along()).into_iter().flatten());
             }
             outer.extend([Some(backs[1]), self.back_bend([from, to], backs), Some(backs[0])].into_iter().flatten());
-            if at == 0 {
+            if is_first {
                 outer.extend(self.corner(&from, backs[0], -from.along()).into_iter().flatten().rev());
             }
             let facing = (from.along() + to.along()).normalize_or(from.along());
@@ -198,7 +211,7 @@ impl<'a> Row<'a> {
 
     /// Two points beyond the side at an end of the row, front and back, if the ground ends within reach of it.
     fn corner(&self, side: &Side, back: DVec2, outward: DVec2) -> Option<[DVec2; 2]> {
-        let reach = CORNER_REACH * self.rules.depth;
+        let reach = CORNER_REACH * self.rules.corner_size();
         let [first, last] = self.core();
         let within = self.side(side.distance.clamp(first + 0.01, (last - 0.01).max(first + 0.01)));
         let start = within.foot.lerp(within.back(self.rules), 0.99);

@@ -26,6 +26,11 @@ impl ParcelRules {
         Ok(ParcelRules { frontage: frontage.max(MIN_FRONTAGE), depth, min_area })
     }
 
+    /// How far along a street its corners matter.
+    pub(super) fn corner_size(&self) -> f64 {
+        self.depth.min(4.0 * self.frontage)
+    }
+
     /// The least frontage that is not taken for an accident.
     pub(super) fn narrowest(&self) -> f64 {
         (0.72 * self.frontage).max(MIN_FRONTAGE)

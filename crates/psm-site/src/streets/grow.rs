@@ -10,9 +10,11 @@ use super::subdivision::{Cut, EdgeKind, Subdivision};
 use crate::Alignment;
 use crate::path;
 
-/// In blocks' worth of ground: the least that is cut, and the most that is left if any street can cut it.
+/// In blocks' worth of ground: the least that is cut, and the most that is left if a cramped street can cut it.
 const SMALLEST_CUT: f64 = 1.15;
 const LARGEST_LEFT: f64 = 1.8;
+/// A cell that goes back this many widths of a block from its streets, on average, needs another whatever its size.
+const REMOTE: f64 = 1.3;
 
 pub(super) struct Grower<'a> {
     pub plan: Subdivision,
@@ -26,12 +28,14 @@ impl Grower<'_> {
     pub fn grow(mut self) -> Subdivision {
         self.carry_roads_in();
         if self.plan.cells.len() == 1 {
-            match self.search(0, |search| best(search.spines()).filter(|spine| spine.grade < Grade::Forced)) {
+            match self.search(0, |search| best(search.spines()).filter(|spine| spine.grade <= Grade::Short)) {
                 Some(spine) => self.build(spine),
                 None => return self.plan,
             }
         }
         self.join_networks();
+        // These come early, while there is still room for the junction that they start from.
+        self.for_each_cell(|search| best(search.passages_through_neck().into_iter().map(Proposal::favouring_length)));
         self.divide();
         self.meet_roads();
         self.open_ways_out();
@@ -45,8 +49,8 @@ impl Grower<'_> {
             return None;
         }
         let cell = &Cell::new(&self.plan, cell);
-        let appraiser = Appraiser { cell, rules: self.rules, has_roads: self.has_roads };
-        let proposal = choose(&Search { appraiser, alignment: self.alignment })?;
+        let appraiser = Appraiser { cell, rules: self.rules, alignment: self.alignment, has_roads: self.has_roads };
+        let proposal = choose(&Search { appraiser })?;
         let (route, edge) = (proposal.route, |place: Place| cell.edges[place.segment]);
         Some(Cut { first: edge(route.start), last: route.end.map(edge), points: route.points, family: proposal.family })
     }
@@ -107,8 +111,10 @@ impl Grower<'_> {
                 return None;
             }
             let along_field = best(search.branches().into_iter().filter(joins));
-            (along_field.filter(|proposal| proposal.grade == Grade::Sound))
-                .or_else(|| best(search.all_branches().into_iter().filter(joins)))
+            (along_field.filter(|proposal| proposal.grade == Grade::Sound)).or_else(|| {
+                let all = search.all_branches().into_iter().chain(search.passages_between_networks());
+                best(all.filter(joins))
+            })
         });
     }
 
@@ -133,17 +139,31 @@ impl Grower<'_> {
             }
             known = self.plan.cells.len();
             let Some((_, std::cmp::Reverse(cell))) = waiting.pop() else { return };
-            let street = self.search(cell, |search| {
-                let is_welcome = |proposal: &Proposal| proposal.grade == Grade::Sound && proposal.is_gain;
-                best(search.branches().into_iter().filter(is_welcome)).or_else(|| {
-                    let is_needed = self.size(search.cell()) > LARGEST_LEFT;
-                    let all = if is_needed { search.all_branches() } else { Vec::new() };
-                    best(all.into_iter().map(Proposal::favouring_length))
-                        .filter(|proposal| proposal.grade < Grade::Forced)
-                })
-            });
+            let street = self.search(cell, |search| self.division(search));
             street.into_iter().for_each(|street| self.build(street));
         }
+    }
+
+    /// The larger the cell, the worse a street is good enough.
+    fn division(&self, search: &Search) -> Option<Proposal> {
+        let size = self.size(search.cell());
+        let is_welcome = |proposal: &Proposal| proposal.grade == Grade::Sound && proposal.is_gain;
+        let welcome = best(search.branches().into_iter().filter(is_welcome));
+        let is_remote = search.cell().area > REMOTE * self.rules.block_width * search.cell().street_length;
+        if welcome.is_some() || size <= LARGEST_LEFT && !is_remote {
+            return welcome;
+        }
+        let (mut all, mut worst) = (search.all_branches(), Grade::Cramped);
+        if size <= LARGEST_LEFT {
+            all.retain(|proposal| search.is_useful(proposal));
+        } else if size > 2.0 {
+            all.extend(search.passages_to_land());
+            worst = Grade::Short;
+        }
+        let is_last_resort =
+            |proposal: &Proposal| size > 4.0 && proposal.grade == Grade::Poor && search.is_useful(proposal);
+        let allowed = all.into_iter().filter(|proposal| proposal.grade <= worst || is_last_resort(proposal));
+        best(allowed.map(Proposal::favouring_length))
     }
 
     /// Gives a way in to each length of roadside that has none.
@@ -170,11 +190,16 @@ impl Grower<'_> {
 
     /// Where holes or bends have left the network with one way out, gives it a second.
     fn open_ways_out(&mut self) {
+        let is_way_out = |rim: EdgeKind| matches!(rim, EdgeKind::Boundary | EdgeKind::Roadside);
+        let has_two = |plan: &Subdivision| {
+            plan.nodes.iter().filter(|node| node.streets > 0 && node.rim.is_some_and(is_way_out)).nth(1).is_some()
+        };
+        if has_two(&self.plan) {
+            return;
+        }
         self.for_each_cell(|search| {
             let cell = search.cell();
-            let is_way_out = |rim: EdgeKind| matches!(rim, EdgeKind::Boundary | EdgeKind::Roadside);
-            let ways_out = cell.plan.nodes.iter().filter(|node| node.streets > 0 && node.rim.is_some_and(is_way_out));
-            let all = if ways_out.take(2).count() < 2 { search.all_branches() } else { Vec::new() };
+            let all = if has_two(cell.plan) { Vec::new() } else { search.all_branches() };
             best(
                 all.into_iter()
                     .filter(|proposal| proposal.route.end.is_some_and(|end| is_way_out(cell.kind(end.segment)))),

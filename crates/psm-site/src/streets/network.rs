@@ -22,7 +22,6 @@ pub(super) struct Junction {
     /// Anticlockwise.
     pub arms: Vec<Arm>,
     pub is_on_rim: bool,
-    pub is_way_out: bool,
     /// Whether an existing road is known to lie there.
     pub meets_road: bool,
 }
@@ -94,8 +93,7 @@ impl Network {
 impl Junction {
     fn new(node: &Node) -> Junction {
         let meets_road = node.entry.is_some() || node.rim == Some(EdgeKind::Roadside);
-        let is_way_out = meets_road || node.rim == Some(EdgeKind::Boundary);
-        Junction { point: node.point, arms: Vec::new(), is_on_rim: node.rim.is_some(), is_way_out, meets_road }
+        Junction { point: node.point, arms: Vec::new(), is_on_rim: node.rim.is_some(), meets_road }
     }
 }
 
@@ -107,9 +105,9 @@ fn straightened(points: &[DVec2], rules: &StreetRules) -> Vec<DVec2> {
     }
     let distances = path::distances(points);
     let length = distances[points.len() - 1];
-    let lead = (1.5 * rules.widest() + rules.radius).min(length / 3.0);
+    let lead = (1.5 * rules.widest() + rules.radius.min(rules.block_width / 3.0)).min(length / 3.0);
     let at = |distance: f64| path::locate(points, &distances, distance).1;
-    let count = ((length - 2.0 * lead) / (2.0 * rules.step())).ceil();
+    let count = ((length - 2.0 * lead) / rules.step()).ceil();
     let middle = (0..=count as usize).map(|step| at(lead + (length - 2.0 * lead) * step as f64 / count));
     let evened: Vec<_> = [points[0]].into_iter().chain(middle).chain([points[points.len() - 1]]).collect();
     path::simplified(&evened, rules.block_width / 200.0)

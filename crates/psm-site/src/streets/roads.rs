@@ -6,7 +6,7 @@ use psm_geometry::planar::{Polygon, ring_edges};
 use super::dimensions::StreetRules;
 use super::subdivision::{EdgeKind, Subdivision};
 use crate::path;
-use crate::plane::nearest_on_segment;
+use crate::plane::{aabb, nearest_on_segment};
 use crate::segments::{Segments, TOUCH};
 
 /// How far a road's centre line may lie from the site, unless the new streets are wider than that. A house lot is deeper.
@@ -91,7 +91,7 @@ impl<'a> Roads<'a> {
     fn entries(&self, part: &Polygon, rim: &Segments) -> Vec<(usize, DVec2, DVec2)> {
         // Seen from outside.
         let facing = Segments::new(rim.ends.iter().map(|&[from, to]| [to, from]));
-        let [low, high] = crate::plane::aabb(part.outer.iter().copied());
+        let [low, high] = aabb(part.outer.iter().copied());
         let mut arrivals = Vec::new();
         for segment in self.segments.near([low, high], self.reach()) {
             let [from, to] = self.segments.ends[segment];

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::appraisal::{Appraiser, Proposal, misfit};
+use super::appraisal::{Appraiser, Grade, Proposal, misfit};
 use super::cell::{Cell, Place};
 use super::dimensions::Family;
+use super::passage::{Passages, Visit};
 use super::subdivision::EdgeKind;
 use super::trace::{Route, Steering, Tracer};
-use crate::Alignment;
 use crate::path::{self, turn};
 use crate::plane::{aabb, direction};
 
@@ -23,7 +23,6 @@ const OFF_THE_GRAIN: f64 = 0.05;
 
 pub(super) struct Search<'a> {
     pub appraiser: Appraiser<'a>,
-    pub alignment: Alignment<'a>,
 }
 
 /// The soundest, and of those the cheapest.
@@ -38,7 +37,7 @@ impl<'a> Search<'a> {
     }
 
     fn tracer(&self, steering: Steering) -> Tracer<'a> {
-        Tracer { cell: self.cell(), rules: self.appraiser.rules, alignment: self.alignment, steering }
+        Tracer { cell: self.cell(), rules: self.appraiser.rules, alignment: self.appraiser.alignment, steering }
     }
 
     fn propose(&self, route: Option<Route>, family: Family, surcharge: f64) -> Option<Proposal> {
@@ -55,7 +54,7 @@ impl<'a> Search<'a> {
     pub fn all_from(&self, start: Place, heading: DVec2, usual: Option<Family>) -> Vec<Proposal> {
         let straight = SWERVES.map(|swerve| {
             let route = self.tracer(Steering::Straight).across(start, heading.rotate(direction(swerve)));
-            (route, OFF_THE_FIELD + swerve * swerve / 2.0)
+            (route, OFF_THE_FIELD)
         });
         let curved = [(Steering::Field, 0.0), (Steering::Middle, OFF_THE_FIELD)]
             .map(|(steering, surcharge)| (self.tracer(steering).across(start, heading), surcharge));
@@ -72,7 +71,7 @@ impl<'a> Search<'a> {
     /// Square to the outline, or along the field if that is near.
     pub fn heading_from(&self, start: Place) -> DVec2 {
         let inward = self.cell().inward(start, self.appraiser.rules.widest());
-        let arm = self.alignment.arm_near(start.point + inward * self.appraiser.rules.step(), inward);
+        let arm = self.appraiser.alignment.arm_near(start.point + inward * self.appraiser.rules.step(), inward);
         inward.rotate(direction(turn(inward, arm).clamp(-0.3, 0.3)))
     }
 
@@ -89,13 +88,87 @@ impl<'a> Search<'a> {
 
     /// Streets of any kind from all along the cell's own streets.
     pub fn all_branches(&self) -> Vec<Proposal> {
+        let from = |(start, family): (Place, Family)| self.all_from(start, self.heading_from(start), Some(family));
+        self.close_starts().into_iter().flat_map(from).collect()
+    }
+
+    /// Streets that wind their way to the furthest ground that has room for lots.
+    pub fn passages_to_land(&self) -> Vec<Proposal> {
+        let rules = self.appraiser.rules;
+        self.passages_to(|visit| visit.nearest.distance >= rules.width / 2.0 + 0.27 * rules.block_width)
+    }
+
+    /// The same to ground that has room for blocks, and lies behind a neck.
+    pub fn passages_through_neck(&self) -> Vec<Proposal> {
+        let width = self.appraiser.rules.block_width;
+        self.passages_to(|visit| visit.nearest.distance >= 0.7 * width && visit.narrowest < 0.4 * width)
+    }
+
+    fn passages_to(&self, is_goal: impl Fn(&&Visit) -> bool) -> Vec<Proposal> {
+        let passages = self.passages(|_| true);
+        passages
+            .visits
+            .iter()
+            .rfind(is_goal)
+            .map_or_else(Vec::new, |goal| self.along(passages.to(goal), goal.nearest.distance))
+    }
+
+    /// Streets that wind their way from one of the cell's networks towards another.
+    pub fn passages_between_networks(&self) -> Vec<Proposal> {
+        let cell = self.cell();
+        let first = (0..cell.edges.len()).find_map(|segment| cell.network(segment));
+        let passages = self.passages(|start| cell.network(start.segment) == first);
+        let goals = passages
+            .visits
+            .iter()
+            .filter(|visit| cell.network(visit.nearest.segment).is_some_and(|network| Some(network) != first));
+        let route = |goal: &Visit| {
+            let (start, mut way) = passages.to(goal);
+            way.push(goal.nearest.point);
+            let end = Place { segment: goal.nearest.segment, point: goal.nearest.point };
+            let way = path::evenly(&way, self.appraiser.rules.step());
+            self.propose(self.tracer(Steering::Middle).smoothed(start, Some(end), way), Family::Long, 0.0)
+        };
+        goals.step_by(4).take(MAX_STARTS).filter_map(route).collect()
+    }
+
+    fn passages(&self, may_start: impl Fn(&Place) -> bool) -> Passages {
+        let starts = self.close_starts().into_iter().map(|(start, _)| start);
+        let starts: Vec<_> =
+            starts.filter(|start| may_start(start) && self.appraiser.allows_junction(*start)).collect();
+        Passages::new(self.cell(), self.appraiser.rules, &starts)
+    }
+
+    /// Streets that take this way until it has half the `room` of its end, and then go on by themselves; and one
+    /// that ends with it.
+    fn along(&self, (start, way): (Place, Vec<DVec2>), room: f64) -> Vec<Proposal> {
+        let way = path::evenly(&way, self.appraiser.rules.step());
+        let mut routes = vec![self.tracer(Steering::Middle).smoothed(start, None, way.clone())];
+        let is_narrow =
+            |&point: &DVec2| self.cell().segments.nearest(point).is_some_and(|hit| hit.distance < room / 2.0);
+        let first = way.iter().rposition(is_narrow).unwrap_or(0).max(4);
+        for last in (first..way.len()).step_by(way.len().div_ceil(MAX_STARTS)) {
+            let heading = (way[last] - way[last - 4]).normalize_or(DVec2::X);
+            routes.push(self.tracer(Steering::Middle).beyond(start, &way[..=last], heading));
+        }
+        let proposals = routes.into_iter().filter_map(|route| self.propose(route, Family::Long, 3.0 * OFF_THE_FIELD));
+        // What it opens up makes good the lack of land on the way.
+        let allowed = proposals.filter(|proposal| proposal.grade < Grade::Forced && self.is_useful(proposal));
+        allowed.map(|proposal| Proposal { grade: proposal.grade.min(Grade::Cramped), ..proposal }).collect()
+    }
+
+    /// Whether it opens up enough land to be worth a blemish.
+    pub fn is_useful(&self, proposal: &Proposal) -> bool {
+        proposal.useful_length >= 1.5 * self.appraiser.rules.block_width
+    }
+
+    /// All along the cell's streets.
+    fn close_starts(&self) -> Vec<(Place, Family)> {
         let spacing = 2.0 * self.appraiser.rules.step();
-        let starts = self.starts(|length, _| {
+        self.starts(|length, _| {
             let count = ((length / spacing) as usize).clamp(2, MAX_STARTS).next_multiple_of(2);
             (1..count).map(|step| length * step as f64 / count as f64).collect()
-        });
-        let from = |(start, family): (Place, Family)| self.all_from(start, self.heading_from(start), Some(family));
-        starts.into_iter().flat_map(from).collect()
+        })
     }
 
     /// Places on the cell's streets, each with the family that would leave from there: the junctions that wait to be
@@ -162,7 +235,7 @@ impl<'a> Search<'a> {
                     let distance = depth * ((count / 2.0).floor() + nudge) / count - rules.width / 2.0;
                     let point = start.point + across * distance;
                     if distance > 0.0 && distance < depth - rules.width {
-                        seeds.push((point, self.alignment.arm_near(point, across.perp()), family));
+                        seeds.push((point, self.appraiser.alignment.arm_near(point, across.perp()), family));
                     }
                 }
             }

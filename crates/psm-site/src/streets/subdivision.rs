@@ -4,6 +4,7 @@ use glam::DVec2;
 use psm_geometry::planar::{Polygon, signed_area};
 
 use super::dimensions::Family;
+use crate::path;
 use crate::plane::nearest_on_segment;
 use crate::segments::TOUCH;
 
@@ -22,6 +23,7 @@ impl EdgeKind {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Node {
     pub point: DVec2,
     /// How many ends of street segments meet here.
@@ -55,7 +57,7 @@ pub(super) struct Cut {
     pub family: Family,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Subdivision {
     pub nodes: Vec<Node>,
     pub edges: Vec<HalfEdge>,
@@ -110,6 +112,17 @@ impl Subdivision {
             node = self.nodes[node].joined_to;
         }
         node
+    }
+
+    /// The entries whose streets are not joined to the largest network.
+    pub fn stranded_entries(&self) -> Vec<usize> {
+        let mut lengths = vec![0.0; self.nodes.len()];
+        for edge in (0..self.edges.len()).filter(|&edge| self.edges[edge].kind.is_street()) {
+            lengths[self.network_of(self.edges[edge].from)] += path::length(&self.ends(edge));
+        }
+        let largest = (0..lengths.len()).max_by(|&a, &b| lengths[a].total_cmp(&lengths[b]));
+        let is_stranded = |&node: &usize| self.nodes[node].entry.is_some() && Some(self.network_of(node)) != largest;
+        (0..self.nodes.len()).filter(is_stranded).collect()
     }
 
     /// Puts a node at this point of a half-edge, unless there is one, and gives the half-edge that leaves it.

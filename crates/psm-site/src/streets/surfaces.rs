@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
-use psm_geometry::planar::Polygon;
+use psm_geometry::planar::{Polygon, ring_edges};
 
 use super::Street;
 use super::dimensions::StreetRules;
@@ -67,7 +67,7 @@ impl Builder<'_> {
 
     fn junction(&self, junction: &Junction, setbacks: &mut [[f64; 2]]) -> Street {
         let (arms, network) = (&junction.arms, self.network);
-        let corners: Vec<_> = psm_geometry::planar::ring_edges(arms).map(|pair| self.corner(pair)).collect();
+        let corners: Vec<_> = ring_edges(arms).map(|pair| self.corner(pair)).collect();
         let mut outer = Vec::new();
         for (at, &arm) in arms.iter().enumerate() {
             let before = &corners[(at + arms.len() - 1) % arms.len()];
@@ -109,7 +109,8 @@ impl Builder<'_> {
         }
         let point = first * sharp[0] + first.perp() * halves[0];
         let slope = libm::tan(angle / 2.0);
-        let tangent = if angle > RUNS_ON { 0.0 } else { (self.rules.radius / slope).min(room) };
+        let tangent =
+            if angle > RUNS_ON { 0.0 } else { (self.rules.radius / slope).min(room).min(self.rules.block_width / 3.0) };
         let centre = point + first * tangent + first.perp() * (tangent * slope);
         let count = if tangent > 0.0 { ((PI - angle) / self.rules.arc_step - 1e-9).ceil() } else { 0.0 };
         let on_arc = |step: usize| {

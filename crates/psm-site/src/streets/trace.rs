@@ -74,7 +74,13 @@ impl Tracer<'_> {
         if !self.cell.admits(start, heading) {
             return None;
         }
-        let (mut points, end) = self.follow(start.point, heading)?;
+        self.beyond(start, &[start.point], heading)
+    }
+
+    /// The same, where the first part of the way is given.
+    pub fn beyond(&self, start: Place, way: &[DVec2], heading: DVec2) -> Option<Route> {
+        let (onward, end) = self.follow(way[way.len() - 1], heading)?;
+        let mut points = [way, &onward[1..]].concat();
         if self.steering == Steering::Middle && !self.cell.kind(end.segment).is_street() {
             // It stops short of a tail of the site that has no room for lots beside it.
             let has_room = |&[from, to]: &[DVec2; 2]| {
@@ -136,13 +142,24 @@ impl Tracer<'_> {
         self.smoothed(ends[0], Some(ends[1]), points)
     }
 
-    fn smoothed(&self, start: Place, end: Option<Place>, mut points: Vec<DVec2>) -> Option<Route> {
+    pub fn smoothed(&self, start: Place, end: Option<Place>, mut points: Vec<DVec2>) -> Option<Route> {
         let last = points.len() - 1;
+        // In a narrow passage, smoothing must not cut the corners.
+        let leeway = |&point: &DVec2| match self.cell.segments.nearest(point) {
+            Some(nearest) if !self.cell.kind(nearest.segment).is_street() => {
+                (point, (nearest.distance - self.rules.width).max(0.15 * self.rules.width))
+            }
+            _ => (point, f64::INFINITY),
+        };
+        let tethers: Vec<_> =
+            if self.steering == Steering::Middle { points.iter().map(leeway).collect() } else { Vec::new() };
         for _ in 0..SMOOTHING_PASSES {
             let mut before = points[0];
             for at in 1..last {
                 let smoothed = points[at].midpoint(before.midpoint(points[at + 1]));
-                before = std::mem::replace(&mut points[at], smoothed);
+                let held =
+                    tethers.get(at).map(|&(anchor, length)| anchor + (smoothed - anchor).clamp_length_max(length));
+                before = std::mem::replace(&mut points[at], held.unwrap_or(smoothed));
             }
         }
         let route = Route { start, end, points: path::simplified(&points, self.rules.block_width / 300.0) };

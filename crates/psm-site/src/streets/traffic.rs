@@ -10,8 +10,8 @@ use crate::path;
 
 /// The main streets come to about this share of the network's length.
 const MAIN_SHARE: f64 = 0.25;
-/// Routes are followed from no more ways out than this, so that the work grows only with the network.
-const MAX_ORIGINS: usize = 32;
+/// Routes are followed from no more places than this, so that the work grows only with the network.
+const MAX_ORIGINS: usize = 100;
 /// The cosine of the sharpest turn by which one street goes on through a junction.
 const GOES_ON: f64 = 0.85;
 
@@ -20,8 +20,9 @@ const GOES_ON: f64 = 0.85;
 pub(super) fn mark_main_streets(network: &mut Network, detour: f64) {
     let lengths: Vec<_> = network.stretches.iter().map(|stretch| path::length(&stretch.points)).collect();
     let on_roads = network.junctions.iter().filter(|junction| junction.meets_road).count() >= 2;
-    let is_end = |at: usize| if on_roads { network.junctions[at].meets_road } else { network.junctions[at].is_way_out };
-    let ends: Vec<_> = (0..network.junctions.len()).filter(|&at| is_end(at)).collect();
+    // Without two known roads, a trip may start and end anywhere.
+    let ends: Vec<_> =
+        (0..network.junctions.len()).filter(|&at| !on_roads || network.junctions[at].meets_road).collect();
     let mut flows = vec![0.0; lengths.len()];
     for &origin in ends.iter().step_by(ends.len().div_ceil(MAX_ORIGINS).max(1)) {
         assign(network, &lengths, detour, origin, &ends, &mut flows);

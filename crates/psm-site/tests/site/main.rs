@@ -4,5 +4,7 @@ mod agent;
 mod bsp;
 mod field;
 mod pack;
+mod parcels;
 mod plain;
 mod sites;
+mod streets;

@@ -42,6 +42,17 @@ pub fn outline_distance(first: &Polygon, second: &Polygon) -> f64 {
     first.edges().flat_map(|a| second.edges().map(move |b| distance(a, b))).fold(f64::INFINITY, f64::min)
 }
 
+/// Of the edges that run along each other.
+pub fn shared_length(first: &Polygon, second: &Polygon) -> f64 {
+    let overlap = |[from, to]: Segment, other: Segment| {
+        let along = (to - from).normalize();
+        let [one, two] = other.map(|end| along.dot(end - from).clamp(0.0, from.distance(to)));
+        let is_on = |end: f64| point_distance(other, from + along * end) < 1e-6;
+        if is_on(one) && is_on(two) { (one - two).abs() } else { 0.0 }
+    };
+    first.edges().flat_map(|edge| second.edges().map(move |other| overlap(edge, other))).sum()
+}
+
 /// In degrees, between the nearest arms of two pairs of axes.
 pub fn skew(first: f64, second: f64) -> f64 {
     let apart = (first - second).rem_euclid(FRAC_PI_2);
