@@ -1,6 +1,8 @@
 //! The distance between two turned rectangles. An edge of a site is one with no depth.
 
 use glam::DVec2;
+use psm_geometry::Interval;
+use psm_geometry::planar::Polygon;
 
 use crate::plane::in_axes;
 
@@ -24,6 +26,16 @@ impl OrientedBox {
     pub fn of_segment([from, to]: [DVec2; 2]) -> OrientedBox {
         let (axis, length) = (to - from).normalize_and_length();
         OrientedBox { centre: from.midpoint(to), axis, half: DVec2::new(length / 2.0, 0.0) }
+    }
+
+    /// The box over these ranges along `axis` and to its left.
+    pub fn spanning(axis: DVec2, along: Interval, across: Interval) -> OrientedBox {
+        let centre = axis.rotate(DVec2::new(along.middle(), across.middle()));
+        OrientedBox { centre, axis, half: DVec2::new(along.length(), across.length()) / 2.0 }
+    }
+
+    pub fn polygon(&self) -> Polygon {
+        Polygon { outer: self.corners().to_vec(), holes: Vec::new() }
     }
 
     /// Anticlockwise.
@@ -70,13 +82,25 @@ impl OrientedBox {
         (apart < enough).then_some(Penetration { depth: distance - apart, normal })
     }
 
+    /// The shortest vector from this box to a point, in the box's own axes.
+    #[inline]
+    pub fn offset_to(&self, point: DVec2) -> DVec2 {
+        let local = in_axes(self.axis, point - self.centre);
+        local - local.max(-self.half).min(self.half)
+    }
+
+    /// From its outline; negative inside.
+    pub fn signed_distance(&self, point: DVec2) -> f64 {
+        let beyond = in_axes(self.axis, point - self.centre).abs() - self.half;
+        beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0)
+    }
+
     /// The shortest vector from this box to a corner of the other.
     #[inline]
     fn offset_to_nearest_corner_of(&self, other: &OrientedBox) -> DVec2 {
         let mut shortest = DVec2::INFINITY;
         for corner in other.corners() {
-            let local = in_axes(self.axis, corner - self.centre);
-            let outside = local - local.max(-self.half).min(self.half);
+            let outside = self.offset_to(corner);
             if outside.length_squared() < shortest.length_squared() {
                 shortest = outside;
             }

@@ -33,3 +33,20 @@ pub(crate) fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 
     let along = to - from;
     from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
+
+/// Only the points that keep a polyline within `tolerance` of itself (Douglas and Peucker).
+pub(crate) fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
+    let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
+    while let Some(&to) = ends.last() {
+        let error = |at: usize| nearest_on_segment([points[from], points[to]], points[at]).distance(points[at]);
+        match (from + 1..to).max_by(|&a, &b| error(a).total_cmp(&error(b))).filter(|&at| error(at) > tolerance) {
+            Some(furthest) => ends.push(furthest),
+            None => {
+                kept.push(points[to]);
+                from = to;
+                ends.pop();
+            }
+        }
+    }
+    kept
+}

@@ -43,7 +43,7 @@ impl Rect {
 
     /// Its four corners, anticlockwise.
     pub fn polygon(&self) -> Polygon {
-        Polygon { outer: self.oriented_box().corners().to_vec(), holes: Vec::new() }
+        self.oriented_box().polygon()
     }
 
     pub(crate) fn size(&self) -> DVec2 {

@@ -2,15 +2,22 @@
 
 use glam::DVec2;
 use parking_lot::Mutex;
-use psm_site::{Agent, Alignment, Rect};
+use psm_site::{Agent, Alignment, Rect, TurningAgent};
 
-use super::declare::{Context, Finite, FromValue, NewArray, builtins, object, psm_type};
+use super::declare::{Angle, Context, Finite, FromValue, NewArray, builtins, object, psm_type};
 use crate::failure::{Failure, Result};
 use crate::machine::Random;
 use crate::value::{ShapeRef, Value};
 
 /// An agent as a program holds it. No fork is given one, so it may be changed in any context.
-pub type SharedAgent = Mutex<Agent>;
+pub type SharedAgent = Mutex<AgentState>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct AgentState {
+    pub body: TurningAgent,
+    /// Whether the boundary and other agents twist it.
+    is_turning: bool,
+}
 
 macro_rules! two_agents {
     () => {
@@ -19,11 +26,18 @@ macro_rules! two_agents {
 }
 
 builtins!(
-    /// Rectangles as agents, which move. An `Agent` is a reference.
+    /// Rectangles as agents, which move. An `Agent` is a reference. With `turning: true`, the boundary and other
+    /// agents also twist them, by pushing at the corners that come too near.
     #[example(two_agents!(), "a[1].centre => {8, 0}")]
-    fn agents(context: &mut Context, rects: Vec<Rect>) -> Result<NewArray<SharedAgent>> {
+    fn agents(
+        context: &mut Context,
+        rects: Vec<Rect>,
+        #[default(false)] turning: bool,
+    ) -> Result<NewArray<SharedAgent>> {
         context.spend(rects.len())?;
-        Ok(NewArray::of(rects.into_iter().map(|rect| Mutex::new(Agent::new(rect)))))
+        Ok(NewArray::of(
+            rects.into_iter().map(|rect| Mutex::new(AgentState { body: TurningAgent::new(rect), is_turning: turning })),
+        ))
     }
 
     /// Where the agents stand now.
@@ -47,10 +61,32 @@ builtins!(
         this.acceleration
     }
 
-    /// Adds a force.
+    /// How far it turned in its last step, anticlockwise.
+    #[example(two_agents!(), "a[0].twist(2deg); a[0].move();", "a[0].spin / 1deg => 2")]
+    #[property]
+    fn spin(this: &SharedAgent) -> f64 {
+        this.lock().body.spin
+    }
+
+    /// Adds a force. At a plan point `at` other than its centre, the force also twists it, as it would a rigid plate.
     #[example(two_agents!(), "a[0].push({1, 0}); a[0].push({0, 2});", "a[0].acceleration => {1, 2}")]
-    fn push(this: &SharedAgent, vector: DVec2) -> Result<()> {
-        update(this, |agent| agent.push(vector))
+    fn push(this: &SharedAgent, vector: DVec2, at: Option<DVec2>) -> Result<()> {
+        update(this, |AgentState { body, .. }| {
+            body.agent.push(vector);
+            body.twist += at.map_or(0.0, |point| body.twist_of(vector, point));
+        })
+    }
+
+    /// Adds to its spin at the next step, as a force does to its velocity.
+    #[example(two_agents!(), "a[0].twist(2deg); a[0].move(); a[0].move();", "a[0].angle / 1deg => 4")]
+    fn twist(this: &SharedAgent, angle: Angle) -> Result<()> {
+        update(this, |state| state.body.twist += angle.0)
+    }
+
+    /// Twists it towards the nearest arm of the field, by `strength` times the angle between them.
+    #[example(two_agents!(), "a[0].twistTowards(20deg, 0.25); a[0].move();", "a[0].angle / 1deg => 5")]
+    fn twistTowards(this: &SharedAgent, field: Alignment, strength: f64) -> Result<()> {
+        update(this, |AgentState { body, .. }| body.twist += body.aligning_twist(field, strength))
     }
 
     /// Pushes it inward if it is outside the site or within the setback.
@@ -67,7 +103,10 @@ builtins!(
         #[default(0.0)] setback: f64,
     ) -> Result<()> {
         let site = context.site(site)?;
-        update(this, |agent| agent.push(agent.inside_force(&site, strength, setback)))
+        update(this, |AgentState { body, is_turning }| {
+            body.agent.push(body.agent.inside_force(&site, strength, setback));
+            body.twist += if *is_turning { body.inside_twist(&site, strength, setback) } else { 0.0 };
+        })
     }
 
     /// Pushes both apart if they are closer than the gap.
@@ -82,10 +121,13 @@ builtins!(
         push_apart(random, [this, b], strength, 0.0)
     }
 
-    /// Pushes against its velocity.
+    /// Pushes against its velocity, and twists against its spin.
     #[example(two_agents!(), "a[0].push({2, 0}); a[0].move(); a[0].damp(0.5);", "a[0].acceleration => {-1, 0}")]
     fn damp(this: &SharedAgent, rate: f64) -> Result<()> {
-        update(this, |agent| agent.push(agent.damp_force(rate)))
+        update(this, |AgentState { body, .. }| {
+            body.agent.push(body.agent.damp_force(rate));
+            body.twist -= rate * body.spin;
+        })
     }
 
     /// The force of `stayInside`, not added.
@@ -119,34 +161,37 @@ builtins!(
         Finite(this.damp_force(rate))
     }
 
-    /// One step: the acceleration is added to the velocity and cleared, and the velocity to the centre.
+    /// One step: the acceleration is added to the velocity and cleared, and the velocity to the centre. Its twist,
+    /// spin and angle follow likewise.
     #[example(two_agents!(), "a[0].push({1, 0}); a[0].move(); a[0].move();", "a[0].centre => {2, 0}")]
     fn r#move(this: &SharedAgent) -> Result<()> {
-        update(this, Agent::advance)
+        update(this, |state| state.body.advance())
     }
 
     /// Turns it to the arm of the field within 45° of its present angle.
     #[example(two_agents!(), "a[0].turn(20deg);", "a[0].angle / 1deg => 20")]
     fn turn(this: &SharedAgent, field: Alignment) -> Result<()> {
-        update(this, |agent| agent.turn(field))
+        update(this, |state| state.body.agent.turn(field))
     }
 );
 
-object!(SharedAgent, Agent, |agent| format!("agent at {}", agent.lock().rect.in_words()));
+object!(SharedAgent, Agent, |agent| format!("agent at {}", agent.lock().body.agent.rect.in_words()));
 
 psm_type!(Agent => SharedAgent::ACCEPTS);
 
 /// As it stands now.
 impl FromValue<'_> for Agent {
     fn from_value(value: &Value) -> Result<Agent> {
-        Ok(*<&SharedAgent>::from_value(value)?.lock())
+        Ok(<&SharedAgent>::from_value(value)?.lock().body.agent)
     }
 }
 
-fn update(shared: &SharedAgent, change: impl FnOnce(&mut Agent)) -> Result<()> {
-    let mut agent = shared.lock();
-    change(&mut agent);
-    if !(agent.acceleration.abs() + agent.rect.centre.abs()).cmplt(DVec2::splat(1e50)).all() {
+fn update(shared: &SharedAgent, change: impl FnOnce(&mut AgentState)) -> Result<()> {
+    let mut state = shared.lock();
+    change(&mut state);
+    let TurningAgent { agent, spin, twist, .. } = state.body;
+    if !(agent.acceleration.abs() + agent.rect.centre.abs() + spin.abs() + twist.abs()).cmplt(DVec2::splat(1e50)).all()
+    {
         return Err(Failure::new("this agent has flown off without bounds")
             .hint("use weaker forces, and `damp` at a rate below 1"));
     }
@@ -158,12 +203,19 @@ fn repulsion(random: &mut Random, pair: [&SharedAgent; 2], strength: f64, gap: f
     if std::ptr::eq(pair[0], pair[1]) {
         return DVec2::ZERO;
     }
-    let [own, other] = pair.map(|agent| *agent.lock());
+    let [own, other] = pair.map(|agent| agent.lock().body.agent);
     own.distance_force(&other, strength, gap, || random.fraction())
 }
 
 fn push_apart(random: &mut Random, pair: [&SharedAgent; 2], strength: f64, gap: f64) -> Result<()> {
     let force = repulsion(random, pair, strength, gap);
-    update(pair[0], |agent| agent.push(force))?;
-    update(pair[1], |agent| agent.push(-force))
+    for (own, other, force) in [(pair[0], pair[1], force), (pair[1], pair[0], -force)] {
+        let is_twisted = force != DVec2::ZERO && own.lock().is_turning;
+        let other = is_twisted.then(|| other.lock().body.agent);
+        update(own, |AgentState { body, .. }| {
+            body.agent.push(force);
+            body.twist += other.map_or(0.0, |other| body.distance_twist(&other, strength, gap));
+        })?;
+    }
+    Ok(())
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use psm_geometry::{Frame, Number, Primitive, Shape, Tags};
-use psm_site::{Alignment, Cuts, Division, Limits, Packing, PartKind, Rect, Site, Sizes};
+use psm_geometry::planar::overlay;
+use psm_geometry::{BooleanOp, Frame, Number, Primitive, Shape, Tags};
+use psm_site::{Alignment, Cuts, Division, Limits, PackOptions, Packing, PartKind, Rect, Site, Sizes};
 use psm_syntax::Diagnostic;
 
 use super::agents::SharedAgent;
-use super::declare::{Accepts, Angle, Context, FromValue, Literal, NewArray, Parts, Seeded};
+use super::declare::{Accepts, Angle, Context, FromValue, Literal, NewArray, Parts, Seeded, Shapes};
 use super::declare::{builtins, coordinates, object, psm_type};
 use super::uneven_blocks::oversized_block;
 use crate::failure::{Failure, Result};
@@ -88,7 +89,9 @@ builtins!(
     }
 
     /// The rectangles laid out: inside the site by `setback`, apart by `gap`, and turned to the field or all to one
-    /// angle. Those that find no place are left out, with a warning.
+    /// angle. Those that find no place are left out, with a warning. They also keep the gap from the plans of the
+    /// shapes in `avoid`. With `turn: false` each has its width on the angle, or on the field's first arm, and never
+    /// across it. With `spread: true` they share the site evenly, however small the gap.
     #[example(
         r#"Shape site = shape { I("rect", {100, 60}) };"#,
         "packRects(site, 0, randomRects(site, 4, 30, 14)).length => 4"
@@ -101,9 +104,13 @@ builtins!(
         #[default(4.0)] gap: f64,
         #[default(2.0)] setback: f64,
         #[default(1000)] iterations: usize,
+        #[default(Shapes::none())] avoid: Shapes,
+        #[default(true)] turn: bool,
+        #[default(false)] spread: bool,
     ) -> Result<NewArray<Rect>> {
         let site = context.site(site)?;
-        packed(context, &site, field, &rects, [gap, setback], iterations).map(NewArray::of)
+        packed(context, &site, field, &rects, Settings { gap, setback, iterations, avoid, turn, spread })
+            .map(NewArray::of)
     }
 
     /// Packs the rectangles into the current sheet, as `packRects` does. The first successor gets each plot, with x
@@ -120,9 +127,12 @@ builtins!(
         #[default(4.0)] gap: f64,
         #[default(2.0)] setback: f64,
         #[default(1000)] iterations: usize,
+        #[default(Shapes::none())] avoid: Shapes,
+        #[default(true)] turn: bool,
+        #[default(false)] spread: bool,
     ) -> Result<Parts> {
         let site = subject_as_site(context, "pack")?;
-        let placed = packed(context, &site, field, &rects, [gap, setback], iterations)?;
+        let placed = packed(context, &site, field, &rects, Settings { gap, setback, iterations, avoid, turn, spread })?;
         plots(context.subject, &placed)
     }
 
@@ -189,7 +199,7 @@ impl FromValue<'_> for Footprint {
     fn from_value(value: &Value) -> Result<Footprint> {
         value
             .object::<SharedAgent>()
-            .map_or_else(|| Rect::from_value(value), |agent| Ok(agent.lock().rect))
+            .map_or_else(|| Rect::from_value(value), |agent| Ok(agent.lock().body.agent.rect))
             .map(Footprint)
     }
 }
@@ -220,7 +230,7 @@ fn subject_as_site(context: &mut Context, operation: &str) -> Result<Arc<Site>> 
     context.site_of(subject.clone())
 }
 
-fn sheet_at(rect: &Rect, height: f64) -> Result<Shape> {
+pub(super) fn sheet_at(rect: &Rect, height: f64) -> Result<Shape> {
     let frame = Frame::WORLD.moved_to(DVec3::new(rect.centre.x, height, -rect.centre.y)).rotated(DVec3::Y * rect.angle);
     Ok(Primitive::Rect.build(frame, &[rect.width, rect.depth])?)
 }
@@ -232,17 +242,45 @@ fn scatter(context: &mut Seeded, site: &ShapeRef, count: usize, sizes: Sizes) ->
     Ok(NewArray::of(rects))
 }
 
+/// The arguments that `pack` and `packRects` share.
+struct Settings<'v> {
+    gap: f64,
+    setback: f64,
+    iterations: usize,
+    avoid: Shapes<'v>,
+    turn: bool,
+    spread: bool,
+}
+
+/// What the shapes cover in plan, unless they are all empty.
+fn ground_under(context: &mut Context, shapes: Shapes) -> Result<Option<Site>> {
+    context.spend(10 * shapes.len())?;
+    let mut plans = Vec::new();
+    for shape in shapes.to_vec().iter().filter(|shape| !context.shapes().is_empty(shape)) {
+        let plan = context.geometry(shape).plan_polygons(context.segments());
+        if plan.is_empty() {
+            return Err(Failure::new("a shape to avoid covers no ground, seen from above")
+                .hint("give a point, a line or an upright sheet some width first"));
+        }
+        plans.extend(plan);
+    }
+    let covered = overlay(&plans, &[], BooleanOp::Union);
+    Ok(if covered.is_empty() { None } else { Some(Site::new(covered)?) })
+}
+
 fn packed(
     context: &mut Seeded,
     site: &Site,
     alignment: Alignment,
     asked: &[Rect],
-    [gap, setback]: [f64; 2],
-    iterations: usize,
+    settings: Settings,
 ) -> Result<Vec<Rect>> {
+    let Settings { gap, setback, iterations, avoid, turn, spread } = settings;
+    let (taken, mut options) = (ground_under(context, avoid)?, PackOptions::default());
+    (options.avoid, options.turn, options.spread) = (taken.as_ref(), turn, spread);
     let seed = context.draw_seed();
     let packing = Packing { gap, setback, iterations, seed, should_stop: &|| context.is_cancelled() };
-    let placed = psm_site::pack(site, alignment, asked, &packing)?;
+    let placed = psm_site::pack_with(site, alignment, asked, &packing, options)?;
     context.check_cancelled()?;
     context.spend(100 * asked.len())?;
     if placed.len() < asked.len() {
@@ -280,7 +318,7 @@ fn blocks_and_streets(context: &Context, site: &Site, parts: Vec<psm_site::Part>
     Parts::Both(kinds)
 }
 
-fn tagged_edges(sheet: &Shape, segments: u32) -> Vec<([DVec2; 2], Tags)> {
+pub(super) fn tagged_edges(sheet: &Shape, segments: u32) -> Vec<([DVec2; 2], Tags)> {
     let mesh = sheet.to_mesh(segments).out_of(&sheet.frame);
     let in_plan = |index: u32| DVec2::new(mesh.point(index).x, -mesh.point(index).z);
     mesh.edge_tags.iter().map(|(edge, tags)| (edge.map(in_plan), tags.clone())).collect()

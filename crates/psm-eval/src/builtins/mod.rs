@@ -22,6 +22,7 @@ mod lists;
 mod lots;
 mod mark;
 mod masonry;
+mod massing;
 mod maths;
 mod members;
 mod messages;
@@ -112,8 +113,13 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
 
 /// A function that only one grammar of the library, or a copy of it, can call, with the labels of what it makes.
 pub fn of_grammar(grammar: &str, name: &str) -> Option<(&'static Builtin, &'static [&'static str])> {
-    static LAY: LazyLock<Builtin> = LazyLock::new(|| Builtin::new(&masonry::ENTRIES[0], ""));
-    (grammar == "Masonry" && name == LAY.name()).then_some((&LAY, &masonry::LABELS))
+    type Labels = &'static [&'static str];
+    const PRIVATE: [(&str, &[Entry], Labels); 2] =
+        [("Masonry", masonry::ENTRIES, &masonry::LABELS), ("Site", massing::ENTRIES, &[])];
+    static BUILTINS: LazyLock<[Vec<Builtin>; 2]> =
+        LazyLock::new(|| PRIVATE.map(|(_, entries, _)| entries.iter().map(|entry| Builtin::new(entry, "")).collect()));
+    let at = PRIVATE.iter().position(|(owner, ..)| *owner == grammar)?;
+    Some((BUILTINS[at].iter().find(|builtin| builtin.name() == name)?, PRIVATE[at].2))
 }
 
 /// Every function, member and operation of this name.

@@ -20,7 +20,7 @@ mod validate;
 
 use glam::DVec2;
 
-pub(crate) use clip::clip;
+pub use clip::clip;
 pub(crate) use collinear::{drop_collinear, drop_repeats};
 pub(crate) use convex_parts::convex_parts;
 pub(crate) use cracks::close_cracks;

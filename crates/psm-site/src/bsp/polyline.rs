@@ -4,7 +4,7 @@ use glam::DVec2;
 use psm_geometry::planar::Polygon;
 
 use crate::Alignment;
-use crate::plane::{aabb, angle_of, direction, in_axes, nearest_arm, nearest_on_segment};
+use crate::plane::{aabb, angle_of, direction, in_axes, nearest_arm, simplified};
 
 /// A block's own axes for one cut: x runs along the cut, and the origin is the centroid.
 pub(super) struct CutFrame<'a> {
@@ -109,22 +109,8 @@ impl Polyline {
         self
     }
 
-    /// With only the points that keep it within `tolerance` of itself (Douglas and Peucker).
     pub fn simplified(&self, tolerance: f64) -> Polyline {
-        let points = &self.0;
-        let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
-        while let Some(&to) = ends.last() {
-            let error = |at: usize| nearest_on_segment([points[from], points[to]], points[at]).distance(points[at]);
-            match (from + 1..to).max_by(|&a, &b| error(a).total_cmp(&error(b))).filter(|&at| error(at) > tolerance) {
-                Some(furthest) => ends.push(furthest),
-                None => {
-                    kept.push(points[to]);
-                    from = to;
-                    ends.pop();
-                }
-            }
-        }
-        Polyline(kept)
+        Polyline(simplified(&self.0, tolerance))
     }
 
     /// The mitred parallel at this distance to the left.

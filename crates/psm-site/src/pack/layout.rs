@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::task::Task;
 use crate::Alignment;
 use crate::oriented_box::{OrientedBox, Penetration};
-use crate::plane::nearest_arm;
+use crate::plane::{direction, nearest_arm};
 
 type Cell = (i64, i64);
 
@@ -104,7 +104,8 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn moved(&self, plot: OrientedBox, centre: DVec2) -> OrientedBox {
         let axis = match self.task.alignment {
-            Alignment::Field(field) => nearest_arm(field.arm(centre), plot.axis),
+            Alignment::Field(field) if self.task.options.turn => nearest_arm(field.arm(centre), plot.axis),
+            Alignment::Field(field) => direction(field.angle(centre)),
             Alignment::Parallel(_) => self.task.parallel_axis,
         };
         OrientedBox { centre, axis, ..plot }

@@ -58,7 +58,7 @@ impl Layout<'_> {
             let centre = self.task.site.random_point(random);
             let plot = self.task.oriented(number, centre, direction(random.random_range(0.0..TAU)));
             let plot = self.moved(plot, centre);
-            let mut crowding = self.task.site.penetration(&plot, self.task.setback).map_or(0.0, |it| it.depth.powi(2));
+            let mut crowding = self.task.boundary_penetration(&plot).map_or(0.0, |it| it.depth.powi(2));
             self.neighbours(number, &plot, self.gap, |_, penetration| crowding += penetration.depth.powi(2));
             (crowding, plot)
         };

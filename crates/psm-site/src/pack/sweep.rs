@@ -72,6 +72,7 @@ impl Sweep {
         let (preferred, other) = (self.long_axis, self.long_axis.perp());
         let passes: &[&[DVec2]] = match layout.task.alignment {
             Alignment::Parallel(_) => &[&[preferred]],
+            Alignment::Field(_) if !layout.task.options.turn => &[&[preferred]],
             Alignment::Field(_) if self.mixed => &[&[preferred, other]],
             Alignment::Field(_) => &[&[preferred], &[other]],
         };

@@ -27,8 +27,28 @@ pub struct Packing<'a> {
     pub should_stop: &'a dyn Fn() -> bool,
 }
 
+/// The further settings of [`pack_with`](crate::pack_with). The defaults are those of [`pack`](crate::pack()).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PackOptions<'a> {
+    /// Ground that is taken. Rectangles keep the gap from it, as they do from each other.
+    pub avoid: Option<&'a Site>,
+    /// Whether a rectangle may stand across the alignment. If not, its width lies on the angle, or on the field's
+    /// first arm.
+    pub turn: bool,
+    /// Whether rectangles that all find a place then share the ground evenly, however small the gap.
+    pub spread: bool,
+}
+
+impl Default for PackOptions<'_> {
+    fn default() -> Self {
+        PackOptions { avoid: None, turn: true, spread: false }
+    }
+}
+
 pub(super) struct Task<'a> {
     pub site: &'a Site,
+    pub options: PackOptions<'a>,
     pub alignment: Alignment<'a>,
     /// The direction of every width, if the alignment is parallel.
     pub parallel_axis: DVec2,
@@ -51,6 +71,7 @@ impl<'a> Task<'a> {
         alignment: Alignment<'a>,
         given: &[Rect],
         &Packing { gap, setback, .. }: &Packing,
+        options: PackOptions<'a>,
     ) -> Self {
         let [low, high] = site.aabb();
         let tolerance = site.tolerance() / 2.0;
@@ -85,7 +106,20 @@ impl<'a> Task<'a> {
         let squares: f64 = rects.iter().map(|rect| (rect.size() + gap).length_squared()).sum();
         let cell = 1.5 * (squares / rects.len().max(1) as f64).sqrt();
         let parallel_axis = if let Alignment::Parallel(angle) = alignment { direction(angle) } else { DVec2::X };
-        Task { site, alignment, parallel_axis, rects, classes, class_of, gap, setback, tolerance, corner: low, cell }
+        Task {
+            site,
+            options,
+            alignment,
+            parallel_axis,
+            rects,
+            classes,
+            class_of,
+            gap,
+            setback,
+            tolerance,
+            corner: low,
+            cell,
+        }
     }
 
     /// The area that a rectangle takes, with its share of the gaps. The search places as much of it as it can.
@@ -112,12 +146,18 @@ impl<'a> Task<'a> {
         OrientedBox { centre, half, axis: if half.x >= half.y { long_axis } else { long_axis.perp() } }
     }
 
-    /// `None` if the plot is inside the site by the setback.
+    /// `None` if the plot is inside the site by the setback, and the gap away from what it avoids.
     pub fn boundary_penetration(&self, plot: &OrientedBox) -> Option<Penetration> {
-        if self.site.contains(plot.centre) {
-            return self.site.penetration(plot, self.setback);
+        let way_out = |area: &Site, clearance: f64| {
+            let (normal, length) = (area.nearest_boundary_point(plot.centre) - plot.centre).normalize_and_length();
+            Some(Penetration { depth: length + plot.half.min_element() + clearance, normal })
+        };
+        if !self.site.contains(plot.centre) {
+            return way_out(self.site, self.setback);
         }
-        let (normal, outside) = (self.site.nearest_boundary_point(plot.centre) - plot.centre).normalize_and_length();
-        Some(Penetration { depth: outside + plot.half.min_element() + self.setback, normal })
+        self.site.penetration(plot, self.setback).or_else(|| {
+            let taken = self.options.avoid?;
+            if taken.contains(plot.centre) { way_out(taken, self.gap) } else { taken.penetration(plot, self.gap) }
+        })
     }
 }
