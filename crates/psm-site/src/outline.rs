@@ -3,7 +3,8 @@
 use glam::DVec2;
 use psm_geometry::planar::{Polygon, ring_edges};
 
-use crate::plane::{nearest_on_segment, simplified};
+use crate::path::simplified;
+use crate::plane::nearest_on_segment;
 
 /// In metres. An outline that strays less than this from a straight line is taken to be straight.
 const SURVEY_NOISE: f64 = 0.5;

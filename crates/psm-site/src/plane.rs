@@ -1,6 +1,8 @@
-//! Directions and bounding boxes in the plan.
+//! Small geometry in the plan.
 
 use glam::DVec2;
+use psm_geometry::BooleanOp;
+use psm_geometry::planar::{Polygon, overlay};
 
 pub(crate) fn direction(angle: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(angle);
@@ -34,19 +36,8 @@ pub(crate) fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 
     from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
-/// Only the points that keep a polyline within `tolerance` of itself (Douglas and Peucker).
-pub(crate) fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
-    let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
-    while let Some(&to) = ends.last() {
-        let error = |at: usize| nearest_on_segment([points[from], points[to]], points[at]).distance(points[at]);
-        match (from + 1..to).max_by(|&a, &b| error(a).total_cmp(&error(b))).filter(|&at| error(at) > tolerance) {
-            Some(furthest) => ends.push(furthest),
-            None => {
-                kept.push(points[to]);
-                from = to;
-                ends.pop();
-            }
-        }
-    }
-    kept
+/// The two as one polygon, if they share an edge.
+pub(crate) fn joined(first: &Polygon, second: &Polygon) -> Option<Polygon> {
+    let parts = overlay(std::slice::from_ref(first), std::slice::from_ref(second), BooleanOp::Union);
+    <[Polygon; 1]>::try_from(parts).ok().map(|[whole]| whole)
 }

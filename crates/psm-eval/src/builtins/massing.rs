@@ -3,12 +3,14 @@
 use glam::DVec2;
 use psm_geometry::planar::Polygon;
 use psm_geometry::{Shape, Tags};
-use psm_site::{Brief, BuildingType, ParkingSizes};
+use psm_site::{Brief, BuildingType, Mass, ParkingSizes};
 
-use super::declare::{Context, NewArray, Seeded, builtins, words};
-use super::layout::{sheet_at, tagged_edges};
+use super::declare::{Context, FromValue, NewArray, Seeded};
+use super::declare::{builtins, coordinates, psm_type, words};
+use super::layout::sheet_at;
+use super::site_pieces::SitePieces;
 use crate::failure::Result;
-use crate::value::{FreeShape, ShapeRef};
+use crate::value::{FreeShape, ShapeRef, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
@@ -30,37 +32,39 @@ builtins!(
         length: f64,
         facing: Vec<f64>,
         count: usize,
-        footprint: f64,
-        floorArea: f64,
-        storeys: usize,
-        floorHeight: f64,
-        gap: f64,
-        setback: f64,
-        spacing: f64,
+        brief: Brief,
     ) -> Result<NewArray<FreeShape>> {
         let kind = match layout {
             Layout::Slabs => BuildingType::Slabs { depth: size, length, facing: facing.first().copied() },
             Layout::Towers => BuildingType::Towers { side: size, count: (count > 0).then_some(count) },
             Layout::Perimeter => BuildingType::Perimeter { depth: size },
         };
-        let mut brief = Brief::new(footprint, floorArea, storeys);
-        (brief.floor_height, brief.gap, brief.setback, brief.spacing) = (floorHeight, gap, setback, spacing);
+        let (ground, mut brief) = (context.site(site)?, brief);
         brief.seed = context.draw_seed();
-        let (ground, level) = (context.site(site)?, context.geometry(site).frame.origin.y);
         let masses = psm_site::masses(&ground, kind, &brief, &|| context.is_cancelled())?;
         context.check_cancelled()?;
         context.spend(1000 * (masses.len() + 1))?;
-        let solids = masses.into_iter().map(|mass| {
-            let solid = sheet(mass.footprint, level, mass.angle).extrude(mass.storeys as f64 * floorHeight)?;
-            Ok(context.free_shape(solid, site))
-        });
-        solids.collect::<Result<Vec<_>>>().map(NewArray::of)
+        solids(context, site, masses.into_iter().map(Some), &brief)
     }
 
-    /// The storeys of buildings with these footprints.
+    /// The mass of a house for each lot, or an empty shape.
     #[example("")]
-    fn shareStoreys(footprints: Vec<f64>, floorArea: f64, limit: usize) -> NewArray<f64> {
-        NewArray::of(psm_site::share_storeys(&footprints, floorArea, limit).into_iter().map(|storeys| storeys as f64))
+    fn layHouses(
+        context: &mut Context,
+        site: &ShapeRef,
+        lots: Vec<ShapeRef>,
+        yard: f64,
+        depth: f64,
+        brief: Brief,
+    ) -> Result<NewArray<FreeShape>> {
+        context.spend(100 * lots.len())?;
+        let ground = context.site(site)?;
+        let plan = |lot: &ShapeRef| {
+            let lot = context.geometry(lot);
+            (lot.plan_polygons(context.segments()).into_iter().next().unwrap_or_default(), lot.frame.plan_angle())
+        };
+        let houses = psm_site::houses(&ground, &lots.iter().map(plan).collect::<Vec<_>>(), yard, depth, &brief)?;
+        solids(context, site, houses, &brief)
     }
 
     /// The bays, the aisles and the verges of a car park.
@@ -73,19 +77,41 @@ builtins!(
         aisle: f64,
         setback: f64,
     ) -> Result<NewArray<NewArray<FreeShape>>> {
-        let (ground, level) = (context.site(site)?, context.geometry(site).frame.origin.y);
-        let edges = tagged_edges(&context.geometry(site), context.segments());
-        let streets: Vec<_> = edges.into_iter().filter(|(_, tags)| tags.contains("street")).map(|it| it.0).collect();
-        let park = psm_site::car_park(&ground, ParkingSizes::new(DVec2::new(width, depth), aisle, setback), &streets)?;
+        let (ground, sheet) = (context.site(site)?, context.geometry(site).into_owned());
+        let pieces = SitePieces::of_sheet(&sheet, context.segments());
+        let sizes = ParkingSizes::new(DVec2::new(width, depth), aisle, setback);
+        let park = psm_site::car_park(&ground, sizes, &pieces.street_edges())?;
         context.spend(1000 + 10 * park.bays.len())?;
-        let bays = park.bays.iter().map(|bay| sheet_at(bay, level)).collect::<Result<_>>()?;
-        let [aisles, verges] =
-            [park.aisles, park.verges].map(|plans| plans.into_iter().map(|plan| sheet(plan, level, 0.0)).collect());
+        let bays = park.bays.iter().map(|bay| sheet_at(bay, sheet.frame.origin.y)).collect::<Result<_>>()?;
+        let piece = |plan: Polygon| pieces.sheet(plan, sheet.frame.plan_angle(), |_| false);
+        let [aisles, verges] = [park.aisles, park.verges].map(|plans| plans.into_iter().map(piece).collect());
         let freed = |sheets: Vec<Shape>| NewArray::of(sheets.into_iter().map(|sheet| context.free_shape(sheet, site)));
         Ok(NewArray::of([bays, aisles, verges].map(freed)))
     }
 );
 
-fn sheet(plan: Polygon, level: f64, angle: f64) -> Shape {
-    Shape::from_plan(&[plan], level, angle, |_| Tags::NONE)
+psm_type!(Brief => Vec::<f64>::ACCEPTS);
+
+impl FromValue<'_> for Brief {
+    fn from_value(value: &Value) -> Result<Brief> {
+        let [footprint, floor_area, storeys, floor_height, gap, setback, spacing] = coordinates(value, "brief")?;
+        let mut brief = Brief::new(footprint, floor_area, storeys as usize);
+        (brief.floor_height, brief.gap, brief.setback, brief.spacing) = (floor_height, gap, setback, spacing);
+        Ok(brief)
+    }
+}
+
+/// They stand on the site, and have its attributes.
+fn solids(
+    context: &Context,
+    site: &ShapeRef,
+    masses: impl IntoIterator<Item = Option<Mass>>,
+    brief: &Brief,
+) -> Result<NewArray<FreeShape>> {
+    let level = context.geometry(site).frame.origin.y;
+    let solid = |Mass { footprint, angle, storeys, .. }| {
+        Shape::from_plan(&[footprint], level, angle, |_| Tags::NONE).extrude(storeys as f64 * brief.floor_height)
+    };
+    let solids = masses.into_iter().map(|mass| Ok(context.free_shape(mass.map_or(Ok(Shape::EMPTY), solid)?, site)));
+    solids.collect::<Result<Vec<_>>>().map(NewArray::of)
 }

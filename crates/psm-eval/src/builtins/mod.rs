@@ -35,6 +35,8 @@ mod random;
 mod relations;
 mod scenes;
 mod sides;
+mod site_pieces;
+mod streets;
 mod sunlight;
 mod text;
 mod textures;
@@ -72,6 +74,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
     ("Angle fields", field::ENTRIES),
     ("Plots and streets", features::ENTRIES),
     ("Plots and streets", layout::ENTRIES),
+    ("Plots and streets", streets::ENTRIES),
     ("Agents", agents::ENTRIES),
     ("Scenes", scenes::ENTRIES),
     ("Sun and sky", sunlight::ENTRIES),

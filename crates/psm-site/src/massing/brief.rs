@@ -42,6 +42,18 @@ impl Brief {
     }
 }
 
+/// One building.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mass {
+    /// In the plan.
+    pub footprint: Polygon,
+    /// Of its long facades. Its front is to the right of this direction.
+    pub angle: f64,
+    /// At least one.
+    pub storeys: usize,
+}
+
 /// The brief, for buildings of one height.
 #[derive(Clone, Copy)]
 pub(super) struct Trial<'a> {
@@ -54,10 +66,16 @@ pub(super) struct Trial<'a> {
     pub should_stop: &'a dyn Fn() -> bool,
 }
 
-/// A [`Mass`](crate::Mass) that has no height yet.
+/// A [`Mass`] that has no height yet.
 pub(super) struct Footprint {
     pub polygon: Polygon,
     pub angle: f64,
+}
+
+impl Footprint {
+    pub fn raised(self, storeys: usize) -> Option<Mass> {
+        (storeys > 0).then_some(Mass { footprint: self.polygon, angle: self.angle, storeys })
+    }
 }
 
 pub(super) fn area_of(footprints: &[Footprint]) -> f64 {

@@ -1,9 +1,10 @@
 //! Types of building, laid out on a site under ceilings for footprint, floor area and height.
 //!
 //! `slabs`, `towers` and `perimeter` each find footprints for one height. This file searches for that height, and
-//! `storeys` shares the floor area among them.
+//! `storeys` shares the floor area among them. `houses` stand on lots that are laid out already.
 
 mod brief;
+mod houses;
 mod perimeter;
 mod slabs;
 mod storeys;
@@ -14,9 +15,10 @@ use psm_geometry::Result;
 use psm_geometry::planar::Polygon;
 
 use crate::{Site, check};
-pub use brief::Brief;
-use brief::{Footprint, Trial};
-pub use storeys::share_storeys;
+use brief::Trial;
+pub use brief::{Brief, Mass};
+pub use houses::houses;
+use storeys::share_storeys;
 
 /// A part of a site may be this many times as long as its buildings are deep.
 const MAX_EXTENT: f64 = 500.0;
@@ -50,18 +52,6 @@ pub enum BuildingType {
         /// From the street to the court.
         depth: f64,
     },
-}
-
-/// One building.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Mass {
-    /// Convex.
-    pub footprint: Polygon,
-    /// Of its long facades. Its front is to the right of this direction.
-    pub angle: f64,
-    /// At least one.
-    pub storeys: usize,
 }
 
 /// The buildings that come nearest to the brief without exceeding it; none if the site is too small for the type.
@@ -159,8 +149,7 @@ impl Search<'_> {
         footprints.sort_by(|a, b| b.polygon.centroid().y.total_cmp(&a.polygon.centroid().y));
         let areas: Vec<f64> = footprints.iter().map(|footprint| footprint.polygon.area()).collect();
         let raised = footprints.into_iter().zip(share_storeys(&areas, brief.floor_area, storeys));
-        let raised = raised.map(|(Footprint { polygon, angle }, storeys)| Mass { footprint: polygon, angle, storeys });
-        let masses: Vec<Mass> = raised.filter(|mass| mass.storeys > 0).collect();
+        let masses: Vec<Mass> = raised.filter_map(|(footprint, storeys)| footprint.raised(storeys)).collect();
         if floor_area_of(&masses) > floor_area_of(&self.best) {
             self.best = masses;
         }

@@ -2,7 +2,7 @@
 
 /// The storeys of buildings with these footprints: at most `limit`, and together at most `floor_area`. They differ by
 /// at most one, and the earlier buildings are the first to get the storey more.
-pub fn share_storeys(footprints: &[f64], floor_area: f64, limit: usize) -> Vec<usize> {
+pub(super) fn share_storeys(footprints: &[f64], floor_area: f64, limit: usize) -> Vec<usize> {
     // Rounding must not cost a storey that fits exactly.
     let floor_area = floor_area * (1.0 + 1e-12);
     let ground: f64 = footprints.iter().sum();
