@@ -19,6 +19,8 @@ const LEAST_WIDTH: f64 = 4.0;
 const LEAST_GARDEN: f64 = 3.0;
 /// A house is no wider than this many times the usual lot.
 const WIDEST: f64 = 1.3;
+/// On a short lot, a house has this share of the depth.
+const SHALLOWEST: f64 = 0.75;
 /// On a bend, a house follows the sides of its lot if a rectangle would fill this share of the space between them.
 const NEARLY_SQUARE: f64 = 0.85;
 /// Where lots must stay empty, those that are built on come in terraces of about so many.
@@ -35,7 +37,10 @@ pub fn houses(site: &Site, lots: &[(Polygon, f64)], yard: f64, depth: f64, brief
     widths.sort_by(f64::total_cmp);
     let widest = WIDEST * widths.get(widths.len() / 2).unwrap_or(&0.0);
     let siting = Siting { yard, depth, widest, setback: brief.setback };
-    let house = |at: usize| House::on(&lots[at], towards_its_row(lots, at), site, siting);
+    let house = |at: usize| {
+        let of_depth = |depth| House::on(&lots[at], towards_its_row(lots, at), site, Siting { depth, ..siting });
+        of_depth(depth).or_else(|| of_depth(SHALLOWEST * depth))
+    };
     let mut houses: Vec<_> = (0..lots.len()).map(house).collect();
     if brief.spacing > 0.0 {
         keep_apart(&mut houses, brief.spacing * brief.floor_height * brief.storeys as f64);

@@ -71,7 +71,7 @@ impl Slabs {
         let candidates = self.directions(part).into_iter().filter_map(|Bearing { axis, support }| {
             let strips = Strips::new(part, axis, self.depth, trial.brief.setback, obstacles);
             let ground = Ground::measure(self, axis, strips, trial.brief.gap)?;
-            let (merit, rows) = ground.best_rows(wanted, self.depth + trial.clearance)?;
+            let (merit, rows) = ground.best_rows(wanted, self.depth + trial.clearance.max(self.depth / 2.0))?;
             Some((merit * (1.0 + 0.2 * support), ground, rows))
         });
         let best = candidates.reduce(|best, other| if other.0 > best.0 + 1e-9 { other } else { best });
@@ -145,8 +145,9 @@ impl Ground {
         let (extent, least) = (self.strips.extent(), shortest(self.kind.depth));
         let bays = ((extent.length() + self.gap) / (self.kind.length + self.gap)).ceil();
         let bay = (extent.length() + self.gap) / bays;
-        let mut slabs = Vec::new();
+        let mut slabs: Vec<Interval> = Vec::new();
         for mut run in self.strips.runs(y) {
+            run.from = slabs.last().map_or(run.from, |before| run.from.max(before.to + self.gap));
             while run.length() > self.kind.length + 1e-9 {
                 let path = extent.from + ((run.from + least + self.gap - extent.from) / bay).ceil() * bay - self.gap;
                 let end = path.min(run.from + self.kind.length).min(run.to - least - self.gap).max(run.from + least);

@@ -1,6 +1,7 @@
 //! Giving every plot an equal share of the ground, so that their spacing follows from their number.
 
 use glam::DVec2;
+use psm_geometry::memory::{self, Need};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
 use super::layout::Layout;
@@ -11,9 +12,14 @@ use crate::strips::Strips;
 const SAMPLES_PER_PLOT: usize = 36;
 /// A few plots need more samples each, or the grid shows in where they stand.
 const FEWEST_SAMPLES: usize = 600;
+/// Very many plots get fewer each, and fewer rounds.
+const MOST_SAMPLES: usize = 2_000_000;
+const MOST_LOOKUPS: usize = 10_000_000;
 /// Bounds the work on a site that is hardly more than a line.
 const MAX_LINES: f64 = 20_000.0;
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 30;
+/// Overshooting gets there in fewer rounds, and does not stick on the grid of samples.
+const SHARES_OF_WAY: [f64; 4] = [1.8, 1.0, 0.5, 0.2];
 
 impl Layout<'_> {
     /// Lloyd's relaxation only evens out neighbours, so it starts from equal shares wherever the plots fit there.
@@ -27,7 +33,7 @@ impl Layout<'_> {
         if let Some(shared) = self.on_equal_shares(&mut samples, axis) {
             *self = shared;
         }
-        for _ in 0..ROUNDS {
+        for _ in 0..ROUNDS.min(MOST_LOOKUPS / samples.len()) {
             if should_stop() || self.relax(&samples) < step / 20.0 {
                 return;
             }
@@ -36,7 +42,9 @@ impl Layout<'_> {
 
     /// A grid of points on the free ground, and its step.
     fn samples(&self, axis: DVec2) -> (Vec<DVec2>, f64) {
-        let (site, count) = (self.task.site, (SAMPLES_PER_PLOT * self.task.rects.len()).max(FEWEST_SAMPLES));
+        let (site, plots) = (self.task.site, self.task.rects.len());
+        let count = (SAMPLES_PER_PLOT * plots).clamp(FEWEST_SAMPLES, MOST_SAMPLES).max(4 * plots);
+        memory::claim(2 * count * size_of::<DVec2>(), Need::Layout);
         let step = (site.area() / count as f64).sqrt().max(site.aabb()[0].distance(site.aabb()[1]) / MAX_LINES);
         let centred = |from: f64, length: f64| {
             let count = (length / step).round();
@@ -86,7 +94,7 @@ impl Layout<'_> {
             let way = sum / count;
             let slid = |share: f64| self.nudged(number, self.moved(plot, plot.centre + way * share), way.length()).ok();
             let is_nearer = |moved: &OrientedBox| moved.centre.distance(plot.centre + way) < way.length();
-            if let Some(moved) = [1.0, 0.5, 0.2].into_iter().filter_map(slid).find(is_nearer) {
+            if let Some(moved) = SHARES_OF_WAY.into_iter().filter_map(slid).find(is_nearer) {
                 longest = longest.max(moved.centre.distance(plot.centre));
                 self.set(number, Some(moved));
             }

@@ -1,5 +1,5 @@
 use glam::DVec2;
-use psm_site::{Agent, Alignment, Rect};
+use psm_site::{Agent, Alignment, Rect, TurningAgent};
 
 use crate::plain::assert_near;
 use crate::sites;
@@ -43,4 +43,27 @@ fn it_turns_to_the_nearest_arm() {
     agent.rect.angle = 170f64.to_radians();
     agent.turn(Alignment::Parallel(20f64.to_radians()));
     assert_near(agent.rect.angle.to_degrees(), 200.0, 1e-9);
+}
+
+#[test]
+fn a_force_off_the_centre_turns_it_as_a_rigid_plate() {
+    let mut plate = TurningAgent::new(Rect::new(DVec2::ZERO, 8.0, 6.0, 0.0).unwrap());
+    plate.twist = plate.twist_of(DVec2::new(0.0, 0.5), DVec2::new(4.0, 0.0));
+    plate.advance();
+    plate.advance();
+    assert_near(plate.agent.rect.angle, 2.0 * 0.5 * 4.0 / ((64.0 + 36.0) / 12.0), 1e-12);
+}
+
+#[test]
+fn contact_lays_it_flat_against_the_boundary_and_against_another() {
+    let site = sites::rectangle(200.0, 200.0, 0.0);
+    let wall = Agent::new(Rect::new(DVec2::new(100.0, -5.0), 60.0, 10.0, 0.0).unwrap());
+    for (degrees, sense) in [(10.0, -1.0), (0.0, 0.0), (-10.0, 1.0)] {
+        let plate = TurningAgent::new(Rect::new(DVec2::new(100.0, 6.0), 20.0, 8.0, f64::to_radians(degrees)).unwrap());
+        // Only the lower corner is within 3 m, unless it lies flat.
+        let arm = DVec2::from_angle(10f64.to_radians()).rotate(DVec2::new(-10.0, -4.0)).x.abs();
+        let expected = sense * 2.0 * arm / ((400.0 + 64.0) / 12.0);
+        assert_near(plate.inside_twist(&site, 2.0, 3.0), expected, 1e-9);
+        assert_near(plate.distance_twist(&wall, 2.0, 3.0), expected, 1e-9);
+    }
 }

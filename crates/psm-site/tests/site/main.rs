@@ -3,6 +3,8 @@
 mod agent;
 mod bsp;
 mod field;
+mod massing;
 mod pack;
+mod parking;
 mod plain;
 mod sites;

@@ -1,5 +1,5 @@
 use glam::DVec2;
-use psm_site::{Alignment, Packing, Rect, Site, Sizes, pack, random_rects};
+use psm_site::{Alignment, PackOptions, Packing, Rect, Site, Sizes, pack, pack_with, random_rects};
 
 use crate::plain::{assert_near, contains, outline, outline_distance, skew};
 use crate::sites::{self, field_of};
@@ -112,4 +112,57 @@ fn random_rectangles_keep_to_their_ranges() {
     counts.for_each(|(part, count)| assert_near(count as f64 / 2000.0, part.area() / site.area(), 0.04));
     assert!(random_rects(&site, 1, Sizes::Varied { area: 1.0, aspect: [2.0, 1.0] }, 0).is_err());
     assert!(random_rects(&site, usize::MAX, SLABS, 0).is_err());
+}
+
+#[test]
+fn rectangles_keep_the_gap_from_what_they_avoid() {
+    let site = sites::rectangle(200.0, 120.0, 0.0);
+    let hall = sites::drawn(&[(60.0, 30.0), (150.0, 40.0), (140.0, 95.0), (55.0, 90.0)]);
+    let kiosk = sites::drawn(&[(25.0, 60.0), (26.0, 60.0), (26.0, 61.0)]);
+    let taken = Site::new([hall.parts(), kiosk.parts()].concat()).unwrap();
+    for seed in 0..6 {
+        let mut options = PackOptions::default();
+        (options.avoid, options.spread) = (Some(&taken), seed % 2 == 0);
+        let given = random_rects(&site, 12, SLABS, seed).unwrap();
+        let placed = pack_with(&site, Alignment::Parallel(0.0), &given, &Packing { seed, ..USUAL }, options).unwrap();
+        assert_eq!(placed.len(), 12);
+        for (rect, part) in placed.iter().flat_map(|rect| taken.parts().iter().map(move |part| (rect, part))) {
+            assert!(outline_distance(&outline(rect), part) > USUAL.gap - 1e-5, "{rect:?}");
+            assert!(!contains(part, rect.centre) && !contains(&outline(rect), part.outer[0]), "{rect:?}");
+        }
+    }
+}
+
+#[test]
+fn rectangles_that_may_not_turn_keep_their_width_on_the_angle() {
+    // They fit only across the angle.
+    let (site, mut options) = (sites::rectangle(20.0, 100.0, 0.0), PackOptions::default());
+    let given = random_rects(&site, 2, SLABS, 0).unwrap();
+    assert_eq!(pack(&site, Alignment::Parallel(0.0), &given, &USUAL).unwrap().len(), 2);
+    options.turn = false;
+    assert_eq!(pack_with(&site, Alignment::Parallel(0.0), &given, &USUAL, options).unwrap(), []);
+
+    let site = sites::rectangle(200.0, 120.0, 20.0);
+    let (field, given) = (field_of(&site), random_rects(&site, 15, SLABS, 0).unwrap());
+    for (alignment, degrees) in [(Alignment::Field(&field), 20.0), (Alignment::Parallel(110f64.to_radians()), 110.0)] {
+        let placed = pack_with(&site, alignment, &given, &USUAL, options).unwrap();
+        assert_eq!(placed.len(), 15);
+        placed.iter().for_each(|rect| assert_near(rect.angle.to_degrees(), degrees, 0.1));
+    }
+}
+
+#[test]
+fn a_spread_layout_has_the_spacing_of_its_density() {
+    let (site, mut options) = (sites::rectangle(240.0, 240.0, 0.0), PackOptions::default());
+    options.spread = true;
+    for (count, seed) in [(4, 0), (16, 1), (30, 2)] {
+        let given = random_rects(&site, count, Sizes::Equal { width: 10.0, depth: 10.0 }, seed).unwrap();
+        let placed = pack_with(&site, Alignment::Parallel(0.0), &given, &USUAL, options).unwrap();
+        let pitch = 240.0 / (count as f64).sqrt();
+        for rect in &placed {
+            let others = placed.iter().filter(|other| *other != rect);
+            let nearest = others.map(|other| other.centre.distance(rect.centre)).fold(f64::INFINITY, f64::min);
+            assert_near(nearest / pitch, 1.0, 0.25);
+        }
+    }
 }

@@ -20,7 +20,7 @@ use crate::strips::Obstacle;
 use block::{Block, Section};
 
 /// The side of a block and the width of a street, in depths of a building, from the most open layout to the densest.
-const GRIDS: [(f64, f64); 7] = [(11.0, 1.5), (9.5, 1.5), (8.0, 1.5), (6.8, 1.5), (6.8, 1.0), (5.6, 1.0), (5.6, 0.0)];
+const GRIDS: [(f64, f64); 7] = [(11.0, 1.5), (9.5, 1.5), (8.0, 1.5), (6.8, 1.5), (6.8, 1.0), (5.6, 1.0), (5.6, 0.5)];
 /// A court is as wide as the buildings will be high, but within these bounds, likewise.
 const COURT: [f64; 2] = [1.5, 3.0];
 /// The longest bar, likewise.
