@@ -3,8 +3,10 @@
 mod agent;
 mod bsp;
 mod field;
+mod massing;
 mod pack;
 mod parcels;
+mod parking;
 mod plain;
 mod sites;
 mod streets;
