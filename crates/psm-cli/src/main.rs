@@ -2,13 +2,16 @@
 
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a command is there for IO")]
 
+mod batch;
 mod check;
+mod command_line;
 mod console;
 mod doc;
 mod fmt;
 mod interrupt;
 mod lsp;
 mod new;
+mod optimize;
 mod options;
 mod progress;
 mod quantities;
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Command::Repl { file, common, serving } => repl::run(file.as_deref(), &common, serving, &console),
         Command::View { run, serving } => view::run(&run, serving, &console),
         Command::Sweep(options) => sweep::run(&options, &console),
+        Command::Optimize(options) => optimize::run(&options, &console),
         Command::Lsp { .. } => {
             lsp::serve().map_err(|error| console.fail(format!("the language server stopped: {error}")))
         }

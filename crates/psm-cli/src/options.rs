@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint, value_parser};
 use psm_eval::RunOptions;
 use psm_lang::model::DVec3;
 use psm_lang::{
@@ -10,7 +10,9 @@ use psm_lang::{
 };
 use psm_view::Overrides;
 
+use crate::batch::plan::MOST_RUNS;
 use crate::console::DiagnosticStyle;
+use crate::optimize::Requirement;
 use crate::target::Target;
 use crate::values;
 
@@ -37,6 +39,7 @@ impl Cli {
     pub fn refuse_unusable_camera(&self) {
         let common = match &self.command {
             Command::Run(run) | Command::View { run, .. } | Command::Sweep(Sweep { run, .. }) => &run.common,
+            Command::Optimize(options) => &options.run.common,
             Command::Repl { common, .. } => common,
             _ => return,
         };
@@ -97,6 +100,18 @@ Examples:
   parallel psm sweep tower.psm --seeds 0..99 --shard {}/4 --table runs-{}.csv --resume ::: 1 2 3 4"
     )]
     Sweep(Sweep),
+    /// Search for the params that give the best reports, and for the trade-offs between them
+    #[command(
+        visible_alias = "optimise",
+        after_help = "A NAME is a report, which stands for its sum, or height.max, .min, .mean or .count of one, or a column of the table.
+Outputs are written for the front alone: the runs that meet the requirements, and that no other run beats.
+--seed starts the search too, and the same one gives the same result.
+
+Examples:
+  psm optimize tower.psm --vary floors --vary depth=10..18 --min cost --require \"gfa >= 4000\" --table runs.csv -o best.glb
+  psm optimize study.psm --vary gap --vary seed --max gfa --max sunlit --runs 2000 --table runs.csv --page front.html"
+    )]
+    Optimize(Optimize),
     /// Show the reference for a built-in or a grammar of the standard library
     #[command(after_help = "Examples:\n  psm doc\n  psm doc roofHip\n  psm doc std.Masonry")]
     Doc(Doc),
@@ -161,6 +176,50 @@ pub struct Sweep {
     /// Do only the Kth of every N runs
     #[arg(long, value_name = "K/N", value_parser = values::shard, help_heading = "Sweep")]
     pub shard: Option<(usize, usize)>,
+    #[command(flatten)]
+    pub page: Page,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("objectives").args(["max", "min"]).required(true).multiple(true)))]
+pub struct Optimize {
+    #[command(flatten)]
+    pub run: Run,
+    /// A param to vary over its own range or options, or name=LOW..HIGH, or name=a,b,c; or seed
+    #[arg(long, value_name = "PARAM", required = true, help_heading = "Search")]
+    pub vary: Vec<String>,
+    /// What should be as large as possible
+    #[arg(long, value_name = "NAME", help_heading = "Search")]
+    pub max: Vec<String>,
+    /// What should be as small as possible
+    #[arg(long, value_name = "NAME", help_heading = "Search")]
+    pub min: Vec<String>,
+    /// What a run must meet, such as "coverage <= 0.3"
+    #[arg(long, value_name = "NAME <= N", help_heading = "Search")]
+    pub require: Vec<Requirement>,
+    /// How many runs to make at most
+    #[arg(long, value_name = "N", default_value_t = 500, help_heading = "Search")]
+    #[arg(value_parser = value_parser!(u32).range(1..=MOST_RUNS as i64))]
+    pub runs: u32,
+    /// The CSV file for the rows; by default, standard output
+    #[arg(long, value_name = "FILE", help_heading = "Search")]
+    pub table: Option<PathBuf>,
+    /// Go on from the runs that the table already holds
+    #[arg(long, requires = "table", help_heading = "Search")]
+    pub resume: bool,
+    #[command(flatten)]
+    pub page: Page,
+}
+
+#[derive(Args)]
+pub struct Page {
+    /// An .html file that plots the runs, with a picture and a command for each
+    #[arg(id = "page", long = "page", value_name = "FILE", value_parser = values::page, help_heading = "Page")]
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub path: Option<PathBuf>,
+    /// The most runs that get a picture on it
+    #[arg(long, value_name = "N", default_value_t = 200, requires = "page", help_heading = "Page")]
+    pub pictures: usize,
 }
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 const MOST_ROWS: usize = 100;
 
 /// A heading for each column, then the rows.
-type Cells = Vec<Vec<String>>;
+pub type Cells = Vec<Vec<String>>;
 
 pub fn tables(Quantities { elements, pieces, schedules, .. }: &Quantities) -> String {
     let mut texts =
@@ -86,7 +86,7 @@ fn of_schedule(schedule: &Schedule) -> String {
 }
 
 /// Tables with as many columns, which line up through them all.
-fn aligned(tables: &[Cells], is_left: impl Fn(usize) -> bool) -> String {
+pub fn aligned(tables: &[Cells], is_left: impl Fn(usize) -> bool) -> String {
     let width = |column: usize| tables.iter().flatten().map(|row| one_line(&row[column]).width()).max().unwrap_or(0);
     let widths: Vec<_> = (0..tables[0][0].len()).map(width).collect();
     let line = |row: &Vec<String>| {
@@ -104,7 +104,7 @@ fn one_line(text: &str) -> String {
 }
 
 /// A column of numbers, all with as many decimals.
-fn figures(amounts: impl Iterator<Item = Option<f64>> + Clone) -> Vec<String> {
+pub fn figures(amounts: impl Iterator<Item = Option<f64>> + Clone) -> Vec<String> {
     let decimals = amounts.clone().flatten().map(decimals).max().unwrap_or(0);
     amounts.map(|amount| amount.map(|amount| format!("{amount:.decimals$}")).unwrap_or_default()).collect()
 }

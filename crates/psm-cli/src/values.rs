@@ -1,5 +1,6 @@
 //! Reading the values of options.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use psm_lang::model::DVec3;
@@ -81,6 +82,11 @@ pub fn shard(text: &str) -> Result<(usize, usize), &'static str> {
         (shares > 0 && share <= shares).then(|| (share.checked_sub(1).unwrap_or(shares - 1), shares))
     };
     read().ok_or("give a share and the number of shares, such as 2/8")
+}
+
+pub fn page(text: &str) -> Result<PathBuf, &'static str> {
+    let name = text.to_lowercase();
+    if name.ends_with(".html") || name.ends_with(".htm") { Ok(text.into()) } else { Err("a page's name ends in .html") }
 }
 
 /// An argument as this system's shells need it.

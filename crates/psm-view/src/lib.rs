@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use psm_lang::{Derivation, Engine, Error, Options, OutputOptions};
 
-pub use page::{format_of, page_format};
+pub use page::{format_of, page_format, script_of};
 pub use settings::Overrides;
 use settings::Settings;
 use stage::Stage;

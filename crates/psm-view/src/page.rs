@@ -26,7 +26,6 @@ const STYLE: &str = include_str!("page/style.css");
 
 /// Each after those that it imports.
 const MODULES: &[&str] = &[
-    include_str!("page/dom.js"),
     include_str!("page/source.js"),
     include_str!("page/connection.js"),
     include_str!("page/camera.js"),
@@ -69,12 +68,19 @@ const MODULES: &[&str] = &[
     include_str!("page/main.js"),
 ];
 
-/// The page up to where a model goes, and the rest. A file cannot import modules, so they are joined into one.
+/// JavaScript modules joined into one, since a page that is a single file cannot import any. They may use the helpers
+/// in the viewer's `dom.js`, which comes first.
+#[doc(hidden)]
+pub fn script_of(modules: &[&str]) -> String {
+    let lines = [include_str!("page/dom.js")].iter().chain(modules).flat_map(|module| module.lines());
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// The page up to where a model goes, and the rest.
 fn halves() -> (String, String) {
-    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    let script: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
     let (start, end) = TEMPLATE.split_once("<!-- model -->").unwrap_or_default();
-    (start.replace("/* style */", STYLE), end.replace("/* script */", &script.join("\n")))
+    (start.replace("/* style */", STYLE), end.replace("/* script */", &script_of(MODULES)))
 }
 
 pub fn empty_page() -> String {

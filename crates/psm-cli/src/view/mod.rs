@@ -1,12 +1,11 @@
 //! `psm view`
 
-mod command;
-
 use std::io;
 
 use psm_lang::Disk;
 use psm_view::Viewer;
 
+use crate::command_line::run_command;
 use crate::console::{Console, Failed};
 use crate::interrupt;
 use crate::options::{Common, Run, Serving};
@@ -17,7 +16,7 @@ pub fn run(Run { file, common }: &Run, serving: Serving, console: &Console) -> R
     }
     interrupt::end_process();
     let given = (file.clone(), common.clone());
-    let command = move |overrides: &_| command::command(&given.0, &given.1, overrides);
+    let command = move |overrides: &_| run_command(&given.0, &given.1, overrides);
     let serve = |port| Viewer::with_controls(port, common.output_options(), &common.overrides(), command);
     announced(serve, serving, console)?.watch(&common.engine(), file, &common.options(), |result| {
         if let Ok(derivation) = result

@@ -1,4 +1,4 @@
-//! The `psm run` that gives the model on show.
+//! The `psm run` that gives a model again.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use psm_view::Overrides;
 use crate::options::Common;
 use crate::values::{shell_word, unit_name};
 
-pub fn command(file: &Path, options: &Common, overrides: &Overrides) -> String {
+pub fn run_command(file: &Path, options: &Common, overrides: &Overrides) -> String {
     let mut words = vec!["psm".to_owned(), "run".into(), file.display().to_string()];
     let mut add =
         |flag: &str, value: Option<String>| words.extend(value.into_iter().flat_map(|value| [flag.into(), value]));

@@ -1,4 +1,4 @@
-//! What a row was made from, so that `--resume` never mixes the rows of different sweeps.
+//! What a row was made from, so that `--resume` never mixes the rows of different sweeps or searches.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
@@ -17,6 +17,8 @@ use crate::values::unit_name;
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'=').add(b'%');
 /// The fingerprint of a file that was looked for in vain. One there now could take the place of the one that was used.
 const ABSENT: &str = "none";
+/// Under this name a search keeps the figures that it went by, where a spreadsheet does not round them.
+pub const EXACT: &str = "exact";
 /// Bytes; no run reads more from one file.
 const LARGEST_FILE: u64 = 1 << 32;
 
@@ -62,7 +64,7 @@ fn listed(values: impl IntoIterator<Item = impl Debug>) -> String {
     texts.join(",")
 }
 
-fn fingerprint(bytes: &[u8]) -> String {
+pub fn fingerprint(bytes: &[u8]) -> String {
     recorded(Some(tools::fingerprint(bytes)))
 }
 
@@ -75,6 +77,14 @@ impl Inputs {
         let plain = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let pairs = cell.split(' ').map(|word| word.split_once('=').unwrap_or((word, "")));
         Inputs(pairs.map(|(name, value)| (plain(name), plain(value))).collect())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
+    pub fn set(&mut self, name: &str, value: String) {
+        self.0.insert(name.into(), value);
     }
 }
 
@@ -92,8 +102,10 @@ fn recorded(fingerprint: Option<u64>) -> String {
     fingerprint.map_or(ABSENT.into(), |fingerprint| format!("{fingerprint:016x}"))
 }
 
-/// The inputs of the sweep in hand.
+/// The inputs of the batch in hand.
 pub struct Setup {
+    /// What messages call the batch.
+    noun: &'static str,
     /// Those that all runs share.
     shared: BTreeMap<String, String>,
     /// The folder of each source file. Other files are named from these, so that a project can be moved.
@@ -103,7 +115,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(program: &Program, features: &[Feature], common: &Common, has_seeds: bool) -> Setup {
+    pub fn new(noun: &'static str, program: &Program, features: &[Feature], common: &Common, has_seeds: bool) -> Setup {
         // Comments and layout change no result.
         let words = program.sources().iter().flat_map(|(_, file)| code(&file.text).map(|(_, word)| word).chain([""]));
         let words: Vec<&str> = words.collect();
@@ -118,7 +130,17 @@ impl Setup {
         }
         let given = shared.into_iter().filter(|(_, value)| !value.is_empty());
         let folders = program.paths().map(|path| path.parent().unwrap_or(path).into()).collect();
-        Setup { shared: given.map(|(name, value)| (name.into(), value)).collect(), folders, files: Mutex::default() }
+        Setup {
+            noun,
+            shared: given.map(|(name, value)| (name.into(), value)).collect(),
+            folders,
+            files: Mutex::default(),
+        }
+    }
+
+    /// Adds an option that all runs share, unless it is empty.
+    pub fn record(&mut self, option: &str, value: String) {
+        self.shared.extend((!value.is_empty()).then(|| (option.into(), value)));
     }
 
     /// Those of one run.
@@ -126,7 +148,7 @@ impl Setup {
         let mut inputs = self.shared.clone();
         for (path, found) in run.files_read().map(|(path, found)| (path, recorded(found))) {
             if *self.files.lock().entry(path.into()).or_insert_with(|| found.clone()) != found {
-                return Err(format!("{} has changed during the sweep", path.display()));
+                return Err(format!("{} has changed during the {}", path.display(), self.noun));
             }
             inputs.insert(self.name_of(path), found);
         }
@@ -148,8 +170,9 @@ impl Setup {
 
     /// Says how an earlier row was made differently, if it was. `keeps_outputs` if its files would stay too.
     pub fn check(&self, earlier: &Inputs, keeps_outputs: bool, disk: &Disk) -> Result<(), String> {
-        let names = self.shared.keys().chain(earlier.0.keys().filter(|name| !name.starts_with("file")));
-        for name in names {
+        let noun = self.noun;
+        let earlier_options = earlier.0.keys().filter(|name| !name.starts_with("file") && *name != EXACT);
+        for name in self.shared.keys().chain(earlier_options) {
             let (then, now) = (earlier.0.get(name), self.shared.get(name));
             let option =
                 |value: Option<&String>| value.map_or(format!("no --{name}"), |value| format!("--{name} {value}"));
@@ -161,9 +184,15 @@ impl Setup {
                 }
                 "program" => "it was made with another program, or one of the imports has changed".into(),
                 "site" => "it was made with another site file, or that has changed".into(),
-                "seed" if now.is_none() => "it was made with the program's `defaultSeed`, and this sweep is not".into(),
-                "seed" => "it was made with --seed or --seeds, and this sweep uses the program's `defaultSeed`".into(),
-                _ => format!("it was made with {}, and this sweep has {}", option(then), option(now)),
+                "seed" if now.is_none() => {
+                    format!("it was made with the program's `defaultSeed`, and this {noun} is not")
+                }
+                "seed" => {
+                    format!("it was made with --seed or --seeds, and this {noun} uses the program's `defaultSeed`")
+                }
+                "search-seed" => format!("it was made with --seed {}", then.map_or("0", String::as_str)),
+                "vary" => "it was made with other values for --vary or -D".into(),
+                _ => format!("it was made with {}, and this {noun} has {}", option(then), option(now)),
             });
         }
         for (path, then) in earlier.0.iter().filter_map(|(name, then)| Some((self.path_of(name)?, then))) {

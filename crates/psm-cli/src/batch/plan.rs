@@ -1,4 +1,4 @@
-//! Which runs a sweep is made of.
+//! Lists and ranges of values, and all their combinations.
 
 use psm_geometry::Number;
 use psm_syntax::Token;
@@ -6,23 +6,18 @@ use psm_syntax::ast::Quantity;
 
 use crate::values;
 
-const MOST_RUNS: usize = 10_000_000;
-
-/// Something that differs between runs, with all of its values.
-pub struct Axis {
-    pub name: String,
-    pub values: Vec<String>,
-}
+pub const MOST_RUNS: usize = 10_000_000;
 
 /// Every combination. The last axis changes fastest.
 pub struct Plan {
-    pub axes: Vec<Axis>,
+    /// The values of each thing that differs between runs.
+    axes: Vec<Vec<String>>,
     pub count: usize,
 }
 
 impl Plan {
-    pub fn new(axes: Vec<Axis>) -> Result<Plan, String> {
-        let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
+    pub fn new(axes: Vec<Vec<String>>) -> Result<Plan, String> {
+        let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.len()));
         if count > MOST_RUNS {
             return Err(too_many());
         }
@@ -33,13 +28,13 @@ impl Plan {
     pub fn positions(&self, mut run: usize) -> Vec<usize> {
         let mut positions = vec![0; self.axes.len()];
         for (position, axis) in positions.iter_mut().zip(&self.axes).rev() {
-            (*position, run) = (run % axis.values.len(), run / axis.values.len());
+            (*position, run) = (run % axis.len(), run / axis.len());
         }
         positions
     }
 
-    pub fn values(&self, run: usize) -> Vec<&str> {
-        self.axes.iter().zip(self.positions(run)).map(|(axis, position)| axis.values[position].as_str()).collect()
+    pub fn values(&self, run: usize) -> Vec<String> {
+        self.axes.iter().zip(self.positions(run)).map(|(axis, position)| axis[position].clone()).collect()
     }
 }
 
@@ -66,6 +61,15 @@ pub fn expand(text: &str) -> Result<Vec<String>, String> {
         start = end + 1;
     }
     Ok(values)
+}
+
+/// As [`expand`], and each must be a seed.
+pub fn expand_seeds(text: &str) -> Result<Vec<String>, String> {
+    let seeds = expand(text)?;
+    match seeds.iter().find(|seed| seed.parse::<u64>().is_err()) {
+        Some(odd) => Err(format!("a seed is a whole number from 0, not `{odd}`")),
+        None => Ok(seeds),
+    }
 }
 
 /// `None` if the text is no range.
