@@ -43,7 +43,7 @@ pub fn front_table(study: &Study, results: &Results) -> String {
     text
 }
 
-/// About runs that failed, and figures that no run had. It is an error if no run is feasible.
+/// About runs that failed, and figures that runs on the front lack. It is an error if no run is feasible.
 pub fn remarks(study: &Study, results: &Results) -> Vec<Diagnostic> {
     let mut remarks = Vec::new();
     let entries = &results.table.entries;
@@ -58,9 +58,12 @@ pub fn remarks(study: &Study, results: &Results) -> Vec<Diagnostic> {
         results.measured[*a].score.violation().total_cmp(&results.measured[*b].score.violation())
     };
     let Some(&nearest) = results.measured.keys().min_by(by_violation) else { return remarks };
+    let front = results.front();
     for (at, figure) in study.goals.figures.iter().enumerate() {
-        if results.measured.values().all(|measured| measured.readings[at].is_none()) {
-            remarks.push(Diagnostic::warning(None, format!("no run has `{}`, so it counted as 0", figure.name)));
+        // It may owe its place to that.
+        if let Some(run) = front.iter().find(|run| results.measured[run].readings[at].is_none()) {
+            let message = format!("run {run} is on the front, but has no `{}`, which counted as 0", figure.name);
+            remarks.push(Diagnostic::warning(None, message));
         }
     }
     let broken = study.goals.required(&results.measured[&nearest].numbers);

@@ -13,6 +13,7 @@ mod lsp;
 mod manual;
 mod memory;
 mod messages;
+mod optimize;
 mod repl;
 mod run;
 mod sites;

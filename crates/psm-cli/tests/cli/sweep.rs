@@ -4,8 +4,25 @@ use crate::{Desk, TOWER, in_project};
 
 const SWEEP: &str = "psm sweep main.psm -D height=3..9:3 -D style=sand,rock --seeds 0..1";
 
-fn rows(desk: &Desk, name: &str) -> Vec<HashMap<String, String>> {
+pub fn rows(desk: &Desk, name: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(desk.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// With a byte order mark, semicolons, decimal commas, so many digits, capitals for truths, CRLF and an empty last row.
+pub fn as_excel_saves(csv: &str, digits: usize) -> Vec<u8> {
+    let mut saved = csv::WriterBuilder::new();
+    let mut saved = saved.delimiter(b';').terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
+    let cell = |cell: &str| match cell.parse::<f64>() {
+        Ok(number) => format!("{number:.*e}", digits - 1).parse::<f64>().unwrap().to_string().replace('.', ","),
+        Err(_) if cell.parse::<bool>().is_ok() => cell.to_uppercase(),
+        Err(_) => cell.into(),
+    };
+    let records: Vec<_> = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes()).records().collect();
+    for record in records.iter().flatten() {
+        saved.write_record(record.iter().map(cell)).unwrap();
+    }
+    saved.write_record(records[0].iter().flatten().map(|_| "")).unwrap();
+    saved.into_inner().unwrap()
 }
 
 #[test]
@@ -43,6 +60,17 @@ fn resuming_does_only_what_is_missing() {
     assert!(desk.succeeds(&format!("{SWEEP} --table runs.csv --resume")).starts_with("8 runs done"));
     assert_eq!(desk.read("runs.csv"), whole);
     desk.fails("psm sweep main.psm -D height=4 -D style=sand --table runs.csv --resume", 1, "no run of this sweep");
+    assert_eq!(desk.read("runs.csv"), whole);
+}
+
+#[test]
+fn resuming_reads_a_table_that_a_spreadsheet_has_saved() {
+    let desk = Desk::with(&format!("param boolean lit = true; {TOWER}"));
+    let sweep = "psm sweep main.psm -D height=3.25,4.50 -D lit=true,false --table runs.csv --resume";
+    desk.succeeds(sweep);
+    let whole = desk.read("runs.csv");
+    desk.write("runs.csv", as_excel_saves(&whole.replace("4.50", "4.5"), 17));
+    assert!(desk.succeeds(sweep).starts_with("0 runs done"));
     assert_eq!(desk.read("runs.csv"), whole);
 }
 

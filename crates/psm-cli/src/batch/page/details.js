@@ -1,13 +1,12 @@
 // The panel for the run that is chosen.
 import { byId, make, say } from "../../../../psm-view/src/page/dom.js";
-import { aims, boundText, cellText, columns, headingOf, isReport, runColumn, runs } from "./runs.js";
+import { aims, boundText, cellText, columnNamed, columns, headingOf, isReport, runColumn, runs } from "./runs.js";
 
 /** @typedef {import("./runs.js").Column} Column */
 
 const STANDING_TEXTS = { front: "on the front", feasible: "feasible, but another run beats it", infeasible: "breaks a requirement", done: "", failed: "failed" };
 
-/** @param {Column} column */
-const isAim = ({ name }) => [...aims.objectives, ...aims.bounds].some(({ column }) => column === name);
+const AIM_COLUMNS = [...new Set([...aims.objectives, ...aims.bounds].flatMap(({ column }) => columnNamed(column) ?? []))];
 
 /** @param {number} at The position of a run. */
 export function showDetails(at) {
@@ -18,13 +17,14 @@ export function showDetails(at) {
   const advice = "This page has no picture of this run. To draw one, add -o run.png to the command below.";
   say(byId("no-picture"), run.picture ? "" : (run.error ?? advice));
   byId("no-picture").className = run.standing;
-  byId("command").textContent = run.command;
+  // A line breaks before an option, rather than within one.
+  byId("command").replaceChildren(...run.command.split(/(?<= )(?=-)/).map((part) => make("span", {}, part)));
   byId("copy").textContent = "Copy";
 
-  const results = columns.filter((column) => !column.isParam && !isAim(column));
+  const results = columns.filter((column) => !column.isParam && !AIM_COLUMNS.includes(column));
   /** @type {[string, Column[]][]} */
   const groups = [
-    ["Aims", columns.filter(isAim)],
+    ["Aims", AIM_COLUMNS],
     ["Params", columns.filter((column) => column.isParam && column !== runColumn)],
     ["Reports", results.filter(isReport)],
     ["Quantities", results.filter((column) => !isReport(column) && column.cells[at] !== 0)],

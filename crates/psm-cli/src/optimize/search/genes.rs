@@ -8,13 +8,14 @@ use rand_chacha::ChaCha8Rng;
 const CROSSOVER_INDEX: f64 = 10.0;
 /// A mutation's step is at most this share of the range, and evenly spread over so many halvings of that.
 const LONGEST_STEP: f64 = 0.7;
-const STEP_HALVINGS: f64 = 6.0;
+const STEP_HALVINGS: f64 = 8.0;
 /// An unordered gene with more values than this, such as a seed, can only be searched by trying many.
 const MANY_VALUES: u64 = 32;
 
 /// Something that is varied. Its values are numbered from 0.
 #[derive(Clone, Copy)]
 pub struct Gene {
+    /// At least 2.
     pub count: u64,
     /// Whether values with near numbers are alike.
     pub is_ordered: bool,
@@ -30,9 +31,6 @@ impl Gene {
     }
 
     fn mutated(self, value: u64, random: &mut ChaCha8Rng) -> u64 {
-        if self.count == 1 {
-            return value;
-        }
         if !self.is_ordered {
             return (value + random.random_range(1..self.count)) % self.count;
         }
@@ -74,7 +72,7 @@ pub fn advance(genes: &[Gene], genome: &mut Genome) {
 /// A child of the first parent. Crossover suits params that act apart, and a difference those that must move together.
 pub fn child(genes: &[Gene], [parent, mate, other]: [&Genome; 3], random: &mut ChaCha8Rng) -> Genome {
     let mut child = parent.clone();
-    let (is_crossed, stride) = (random.random::<bool>(), random.random_range(0.3..1.0));
+    let (is_crossed, stride) = (random.random::<bool>(), random.random_range(0.3..1.4));
     for (at, gene) in genes.iter().enumerate() {
         let (own, mates, others) = (parent[at] as f64, mate[at] as f64, other[at] as f64);
         if !gene.is_ordered {
@@ -86,7 +84,7 @@ pub fn child(genes: &[Gene], [parent, mate, other]: [&Genome; 3], random: &mut C
             child[at] = gene.nearest(0.5 * (own + mates) + side * spread(random) * (own - mates));
         }
     }
-    let rate = if is_crossed { 1.0 } else { 0.3 } / genes.len().max(2) as f64;
+    let rate = if is_crossed { 0.5 / genes.len() as f64 } else { 0.0 };
     for (gene, value) in genes.iter().zip(&mut child) {
         if random.random_bool(if !gene.is_ordered && gene.count > MANY_VALUES { 0.5 } else { rate }) {
             *value = gene.mutated(*value, random);
@@ -98,6 +96,13 @@ pub fn child(genes: &[Gene], [parent, mate, other]: [&Genome; 3], random: &mut C
 pub fn mutate_one(genes: &[Gene], genome: &mut Genome, random: &mut ChaCha8Rng) {
     let at = random.random_range(0..genes.len());
     genome[at] = genes[at].mutated(genome[at], random);
+}
+
+/// Changes one gene, by a step or else to any value.
+pub fn leap(genes: &[Gene], genome: &mut Genome, random: &mut ChaCha8Rng) {
+    let at = random.random_range(0..genes.len());
+    genome[at] =
+        if random.random() { random.random_range(0..genes[at].count) } else { genes[at].mutated(genome[at], random) };
 }
 
 /// How far apart two children of simulated binary crossover are, for parents that are 1 apart.

@@ -26,10 +26,15 @@ const GENERATION: Growth = Growth { least: 8, runs_for_each: 40, most: 64 };
 const PARENTS: Growth = Growth { least: 6, runs_for_each: 40, most: 40 };
 /// Whatever the number of objectives, since ranking compares every pair.
 const MOST_PARENTS: usize = 120;
-/// How many of the latest runs the surrogate learns from.
+/// How many runs the surrogate learns from.
 const SAMPLES: usize = 64;
 /// How many children are screened for each run, in turn. A lone one guards against a surrogate that misleads.
 const BROODS: [usize; 4] = [16, 16, 8, 1];
+/// As the parents grow alike, up to this share of runs change one gene blindly, to find a better valley.
+const LEAP_SHARE: f64 = 0.4;
+const RUNS_TO_SETTLE: f64 = 800.0;
+/// The share of children that go on in the direction in which the search has come, which follows a narrow valley.
+const HISTORY_SHARE: f64 = 0.25;
 /// How often a child that repeats an earlier run is changed before it is given up.
 const RETRIES: usize = 3;
 
@@ -76,7 +81,7 @@ impl Search {
         let sample = genes::latin_hypercube(&genes, 2 * GENERATION.least - 1, &mut random);
         let (first_unseen, (trials, seen, proposed, generations, parents)) = (vec![0; genes.len()], Default::default());
         let mut search = Search { genes, size, random, trials, seen, first_unseen, proposed, generations, parents };
-        for genome in [start].into_iter().chain(sample) {
+        for genome in [start].into_iter().chain(sample).take(search.size()) {
             if let Some(genome) = search.made_new(genome).or_else(|| search.any_unseen()) {
                 search.add(genome);
             }
@@ -129,29 +134,50 @@ impl Search {
 
     /// Adds a generation. It may look at the scores of the runs before `known`.
     fn breed(&mut self, known: usize) {
-        let latest = &self.trials[known.saturating_sub(SAMPLES)..known];
-        let samples: Vec<_> = latest.iter().map(|trial| (&trial.genome, trial.score.as_ref())).collect();
-        let mut screen = Screen::new(&self.genes, &samples, &self.scores(&self.parents));
-        if let Some(screen) = &mut screen {
-            self.trials[known..].iter().for_each(|trial| screen.expect(&trial.genome));
-        }
+        let mut screen = self.screen(known);
+        let leap_share = LEAP_SHARE * (known as f64 / RUNS_TO_SETTLE).min(1.0);
         for &brood in BROODS.iter().cycle().take(GENERATION.after(known)) {
-            let mut children: Vec<_> = (0..brood).filter_map(|_| self.child()).collect();
-            let best = if let Some(screen) = &screen { screen.best(children) } else { children.pop() };
-            let Some(genome) = best.or_else(|| self.any_unseen()) else { return };
+            let leap = if self.random.random_bool(leap_share) { self.leap() } else { None };
+            let child = leap.or_else(|| {
+                let mut children: Vec<_> = (0..brood).filter_map(|_| self.child()).collect();
+                if let Some(screen) = &screen { screen.best(children) } else { children.pop() }
+            });
+            let Some(genome) = child.or_else(|| self.any_unseen()) else { return };
             screen.iter_mut().for_each(|screen| screen.expect(&genome));
             self.add(genome);
         }
     }
 
-    fn child(&mut self) -> Option<Genome> {
+    /// It learns from the best parents and the latest runs, and expects those that are under way.
+    fn screen(&self, known: usize) -> Option<Screen> {
+        let best = &self.parents[..self.parents.len().min(SAMPLES * 3 / 4)];
+        let runs = best.iter().copied().chain((0..known).rev().filter(|run| !best.contains(run))).take(SAMPLES);
+        let samples: Vec<_> = runs.map(|run| (&self.trials[run].genome, self.trials[run].score.as_ref())).collect();
+        let mut screen = Screen::new(&self.genes, &samples, &self.scores(&self.parents))?;
+        self.trials[known..].iter().for_each(|trial| screen.expect(&trial.genome));
+        Some(screen)
+    }
+
+    /// The best of so many parents, drawn at random.
+    fn tournament(&mut self, entrants: usize) -> Option<usize> {
         let count = Some(self.parents.len()).filter(|&count| count > 1)?;
-        let mut any = || self.random.random_range(0..count);
-        // The better of two, as in a tournament.
-        let ranks = [any().min(any()), any().min(any()), any()];
-        let parents = ranks.map(|rank| &self.trials[self.parents[rank]].genome);
+        (0..entrants).map(|_| self.random.random_range(0..count)).min().map(|rank| self.parents[rank])
+    }
+
+    fn child(&mut self) -> Option<Genome> {
+        let other = match self.random.random_bool(HISTORY_SHARE) {
+            true => self.random.random_range(self.trials.len() / 2..self.trials.len()),
+            false => self.tournament(1)?,
+        };
+        let parents = [self.tournament(2)?, self.tournament(2)?, other].map(|run| &self.trials[run].genome);
         let child = genes::child(&self.genes, parents, &mut self.random);
         self.made_new(child)
+    }
+
+    fn leap(&mut self) -> Option<Genome> {
+        let mut genome = self.tournament(2).map(|run| self.trials[run].genome.clone())?;
+        genes::leap(&self.genes, &mut genome, &mut self.random);
+        self.made_new(genome)
     }
 
     /// This genome or one near it, which has not been seen.
