@@ -18,7 +18,7 @@ const MAX_BEND: f64 = 2.0;
 pub(super) fn frontages(ground: &[Polygon], street: &Segments, rules: &ParcelRules) -> Vec<Vec<DVec2>> {
     let chains = ground.iter().flat_map(Polygon::rings).flat_map(|ring| chains(ring, street, rules));
     let sides = chains.flat_map(|chain| split(&chain, corners(&chain, rules)));
-    let mut frontages: Vec<_> = sides.flat_map(|side| split(&side, bends(&side, rules))).collect();
+    let mut frontages: Vec<_> = sides.flat_map(|side| rows_of(&side, rules)).collect();
     let chord = |line: &[DVec2]| (line[line.len() - 1] - line[0]).normalize_or_zero();
     let millimetres = |length: f64| (length * 1e3).round() as i64;
     let longest =
@@ -28,19 +28,28 @@ pub(super) fn frontages(ground: &[Polygon], street: &Segments, rules: &ParcelRul
     frontages
 }
 
-/// The unbroken runs of a ring that lie on the street. A whole ring is opened at its sharpest corner.
+/// The unbroken runs of a ring that lie on the street.
 fn chains(ring: &[DVec2], street: &Segments, rules: &ParcelRules) -> Vec<Vec<DVec2>> {
     let is_on_street: Vec<_> = ring_edges(ring).map(|edge| street.carry(edge)).collect();
-    let first = is_on_street.iter().position(|on| !on).unwrap_or_else(|| {
-        let thrice = ring.repeat(3);
-        let distances = path::distances(&thrice);
-        let reach = (rules.corner_size() / 2.0).min(distances[ring.len()] / 8.0);
-        let sharpness = |at: usize| turn_within(&thrice, &distances, ring.len() + at, [reach; 2]);
-        (0..ring.len()).max_by(|&a, &b| sharpness(a).total_cmp(&sharpness(b))).unwrap_or(0)
-    });
+    let Some(first) = is_on_street.iter().position(|on| !on) else { return vec![opened(ring, rules)] };
     let edges: Vec<_> = (first..first + ring.len()).map(|edge| edge % ring.len()).collect();
     let runs = edges.chunk_by(|&a, &b| is_on_street[a] == is_on_street[b]).filter(|run| is_on_street[run[0]]);
     runs.map(|run| (run[0]..=run[0] + run.len()).map(|at| ring[at % ring.len()]).collect()).collect()
+}
+
+/// Once round a ring from its sharpest corner, or from the middle of an edge if it has only bends.
+fn opened(ring: &[DVec2], rules: &ParcelRules) -> Vec<DVec2> {
+    let thrice = ring.repeat(3);
+    let distances = path::distances(&thrice);
+    let reach = (rules.corner_size() / 2.0).min(distances[ring.len()] / 8.0);
+    let sharpness = |at: usize| turn_within(&thrice, &distances, ring.len() + at, [reach; 2]);
+    let first = (0..ring.len()).max_by(|&a, &b| sharpness(a).total_cmp(&sharpness(b))).unwrap_or(0);
+    let mut chain = thrice[first..=first + ring.len()].to_vec();
+    if sharpness(first) < CORNER {
+        chain[0] = chain[0].midpoint(chain[1]);
+        chain.push(chain[0]);
+    }
+    chain
 }
 
 /// How much a line turns at a point, judged from these distances behind and ahead.
@@ -68,18 +77,24 @@ fn corners(chain: &[DVec2], rules: &ParcelRules) -> BTreeSet<usize> {
     corners
 }
 
-/// The indices of its ends, and of the points by which it has bent as far as a row may.
-fn bends(side: &[DVec2], rules: &ParcelRules) -> BTreeSet<usize> {
+/// A side in parts that each bend as far as a row may. They meet in the middle of an edge, so that no bend is shared.
+fn rows_of(side: &[DVec2], rules: &ParcelRules) -> Vec<Vec<DVec2>> {
     let significant = path::significant(side, rules.corner_size() / 20.0);
-    let (mut breaks, mut bent) = (BTreeSet::from([0, side.len() - 1]), 0.0);
+    let (mut rows, mut row, mut taken, mut bent) = (Vec::new(), Vec::new(), 0, 0.0);
     for &[before, at, after] in significant.array_windows() {
-        bent += turn(side[at] - side[before], side[after] - side[at]);
+        let bend = turn(side[at] - side[before], side[after] - side[at]);
+        bent += bend;
         if bent.abs() > MAX_BEND {
-            breaks.insert(at);
-            bent = 0.0;
+            let edge = before.midpoint(at);
+            let middle = side[edge].midpoint(side[edge + 1]);
+            row.extend(side[taken..=edge].iter().chain([&middle]));
+            rows.push(std::mem::replace(&mut row, vec![middle]));
+            (taken, bent) = (edge + 1, bend);
         }
     }
-    breaks
+    row.extend(&side[taken..]);
+    rows.push(row);
+    rows
 }
 
 fn split(line: &[DVec2], at: BTreeSet<usize>) -> Vec<Vec<DVec2>> {

@@ -148,9 +148,11 @@ impl<'a> Row<'a> {
                 && area_to(to.distance) - area_to(from.distance) >= rules.min_area * SLACK
                 && !is_pinched
         };
+        // A side stands neither in a notch nor on a bend.
         let is_square = |side: &Side| {
             let [before, after] = [-1.0, 1.0].map(|way| self.point(side.distance + way * rules.frontage));
-            turn(after - before, side.along()).abs() < 0.45
+            let [arriving, leaving] = [-0.3, 0.3].map(|way| self.straight(side.distance + way * rules.frontage).1);
+            turn(after - before, side.along()).abs() < 0.45 && turn(arriving, leaving).abs() < 0.35
         };
         let mut sides = vec![start];
         loop {
