@@ -134,7 +134,8 @@ impl Table {
             let results = heads.iter().zip(&record).skip(keys);
             let results =
                 results.filter(|(head, cell)| !(cell.is_empty() || self.is_search && VERDICTS.contains(head)));
-            let row = Row(results.map(|(head, cell)| (head.into(), with_decimal_point(head, cell))).collect());
+            let row =
+                Row(results.map(|(head, cell)| (head.into(), with_decimal_point(head, cell, separator))).collect());
             let mut entry = Entry::new(record.iter().take(keys).skip(1).map(String::from).collect(), row);
             let run = record[0].parse().ok().filter(|&run| is_ours(run, &mut entry));
             let run =
@@ -145,6 +146,8 @@ impl Table {
     }
 }
 
-fn with_decimal_point(head: &str, cell: &str) -> String {
-    Some(cell.replace(',', ".")).filter(|cell| is_result(head) && cell.parse::<f64>().is_ok()).unwrap_or(cell.into())
+/// Where commas part the cells, one within a number can only group its digits.
+fn with_decimal_point(head: &str, cell: &str, separator: u8) -> String {
+    let number = cell.replace(',', if separator == b',' { "" } else { "." });
+    if is_result(head) && number.parse::<f64>().is_ok() { number } else { cell.into() }
 }
