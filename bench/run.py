@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures psm against its peers and against itself, as ratios of whole processes in one run.
 
-Needs cargo, a C compiler, manifold3d, embreex and trimesh. The status is 1 if a ratio misses its goal.
+Needs cargo, a C compiler, manifold3d, embreex, trimesh and pymoo. The status is 1 if a ratio misses its goal.
 """
 
 import argparse
@@ -259,6 +259,23 @@ class Suite:
         copies, same = typical([*sweep, "-D", "copy=0..19"], [*sweep, "--seeds", "0..19"], rounds=3)
         yield Row("20 runs that load a model: a copy for each / one that is cached", copies, same, 1.2, at_least=True)
 
+    def searches(self) -> Iterator[Row]:
+        lines = subprocess.check_output([sys.executable, BENCH / "search.py", self.psm], text=True).splitlines()
+        for name, first, second in (line.split("\t") for line in lines):
+            yield Row(name, float(first), float(second), 1, at_least=True)
+
+    def search_costs(self) -> Iterator[Row]:
+        def search(job: str, runs: int) -> Command:
+            varied = (f"--vary={name}" for name in ["seed", "rows", "storeys", "depth"])
+            aims = ["--max=gfa", "--max=light", "--require=gfa < 30000", f"--runs={runs}"]
+            return [self.psm, "optimize", BENCH / "study.psm", f"-Djob={job}", *varied, *aims, "--table=a.csv"]
+
+        sweep: Command = [self.psm, "sweep", BENCH / "study.psm", "-Djob=formula", "--seeds=1..2000", "--table=a.csv"]
+        searched, swept, whole = cpu_seconds(search("formula", 2000), sweep, search("model", 2000), rounds=3)
+        yield Row("A search of 2,000 runs, in CPU time: its own work / all of it", searched - swept, whole, 0.05)
+        few, many = cpu_seconds(search("formula", 10_000), search("formula", 100_000), rounds=3)
+        yield Row("A search on a formula: 100,000 runs / 10,000", many, few, 15)
+
     def against_baseline(self) -> Iterator[Row]:
         if not self.baseline:
             return
@@ -339,6 +356,8 @@ PARTS = {
     "loops": Suite.loops,
     "routes": Suite.routes,
     "cache": Suite.cache,
+    "search": Suite.search_costs,
+    "pymoo": Suite.searches,
     "baseline": Suite.against_baseline,
 }
 

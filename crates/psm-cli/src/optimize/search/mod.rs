@@ -30,9 +30,11 @@ const MOST_PARENTS: usize = 120;
 const SAMPLES: usize = 64;
 /// How many children are screened for each run, in turn. A lone one guards against a surrogate that misleads.
 const BROODS: [usize; 4] = [16, 16, 8, 1];
+/// Once the search has settled, screening gains less, and is still most of its own work.
+const SETTLED_BROODS: [usize; 4] = [6, 6, 4, 1];
+const RUNS_TO_SETTLE: usize = 600;
 /// As the parents grow alike, up to this share of runs change one gene blindly, to find a better valley.
 const LEAP_SHARE: f64 = 0.4;
-const RUNS_TO_SETTLE: f64 = 800.0;
 /// The share of children that go on in the direction in which the search has come, which follows a narrow valley.
 const HISTORY_SHARE: f64 = 0.25;
 /// How often a child that repeats an earlier run is changed before it is given up.
@@ -135,8 +137,9 @@ impl Search {
     /// Adds a generation. It may look at the scores of the runs before `known`.
     fn breed(&mut self, known: usize) {
         let mut screen = self.screen(known);
-        let leap_share = LEAP_SHARE * (known as f64 / RUNS_TO_SETTLE).min(1.0);
-        for &brood in BROODS.iter().cycle().take(GENERATION.after(known)) {
+        let leap_share = LEAP_SHARE * (known as f64 / RUNS_TO_SETTLE as f64).min(1.0);
+        let broods = if known < RUNS_TO_SETTLE { BROODS } else { SETTLED_BROODS };
+        for &brood in broods.iter().cycle().take(GENERATION.after(known)) {
             let leap = if self.random.random_bool(leap_share) { self.leap() } else { None };
             let child = leap.or_else(|| {
                 let mut children: Vec<_> = (0..brood).filter_map(|_| self.child()).collect();
