@@ -1,5 +1,7 @@
-// The manual's pictures of the viewer, each with a click on the model. In `examples`: node screenshot.js FOLDER
+// The manual's pictures of the viewer, each with a click on the model, and of a search's page.
+// In `examples`: node screenshot.js FOLDER PAGE
 import process from "node:process";
+import { pathToFileURL } from "node:url";
 import { drawn, launch, open, serve } from "./browser.js";
 
 /** @type {{ name: string, words: string[], orbit: number, pan: [number, number], click: [number, number] }[]} */
@@ -26,4 +28,7 @@ for (const { name, words, orbit, pan, click } of SHOTS) {
   await page.close();
   await server.stop();
 }
+const runs = await open(browser, pathToFileURL(process.argv[3]).href, { width: 1280, height: 800 });
+await runs.$eval("#picture", (picture) => /** @type {HTMLImageElement} */ (picture).decode());
+await runs.screenshot({ path: `${process.argv[2]}/optimize.png` });
 await browser.close();
