@@ -26,6 +26,9 @@ const MAX_EXTENT: f64 = 500.0;
 const LEAST_DEPTH: f64 = 3.0;
 /// A layout with this share of the floor area is not worth improving.
 const NEAR_ENOUGH: f64 = 0.985;
+/// The distance between long facades, in depths of a building, and the share of the floor area that it must allow.
+const ROOMY: f64 = 1.25;
+const NOT_WORTH_CROWDING: f64 = 0.96;
 
 /// How buildings stand on a site. Lengths are in metres.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +64,7 @@ pub fn masses(site: &Site, kind: BuildingType, brief: &Brief, should_stop: &dyn 
     // Near the origin, one fixed tolerance serves all sites.
     let origin = site.aabb()[0];
     let site = Site::new(site.parts().iter().map(|part| moved(part, -origin)).collect())?;
-    let mut search = Search { site: &site, kind, brief, should_stop, best: Vec::new() };
+    let mut search = Search { site: &site, kind, brief, should_stop, least_clearance: brief.gap, best: Vec::new() };
     search.run()?;
     Ok(search.best.into_iter().map(|mass| Mass { footprint: moved(&mass.footprint, origin), ..mass }).collect())
 }
@@ -85,11 +88,28 @@ struct Search<'a> {
     kind: BuildingType,
     brief: &'a Brief,
     should_stop: &'a dyn Fn() -> bool,
+    /// In front of long facades, whatever their height.
+    least_clearance: f64,
     best: Vec<Mass>,
 }
 
 impl Search<'_> {
+    /// The density is only a ceiling, so facades come as close as the gap only if the floor area needs that.
     fn run(&mut self) -> Result<()> {
+        if let BuildingType::Slabs { depth, .. } | BuildingType::Perimeter { depth } = self.kind
+            && ROOMY * depth > self.brief.gap
+        {
+            self.least_clearance = ROOMY * depth;
+            self.approach()?;
+            if floor_area_of(&self.best) >= NOT_WORTH_CROWDING * self.brief.floor_area {
+                return Ok(());
+            }
+        }
+        self.least_clearance = self.brief.gap;
+        self.approach()
+    }
+
+    fn approach(&mut self) -> Result<()> {
         let Brief { floor_area, storeys: limit, spacing, .. } = *self.brief;
         let footprint = self.brief.footprint.min(floor_area);
         if spacing == 0.0 {
@@ -97,11 +117,12 @@ impl Search<'_> {
         } else {
             self.find_height(footprint)?;
         }
-        // A few large buildings step too coarsely. On less ground, they can all have the storey more.
-        if let Some(lowest) = self.best.iter().map(|mass| mass.storeys).min().filter(|&lowest| lowest < limit)
-            && !self.is_done()
-        {
-            self.attempt(footprint.min(floor_area / (lowest + 1) as f64), lowest + 1)?;
+        // A few large buildings step too coarsely. On less ground, they can all have a storey or two more.
+        let lowest = self.best.iter().map(|mass| mass.storeys).min().unwrap_or(limit);
+        for storeys in (lowest + 1..=limit).take(2) {
+            if !self.is_done() {
+                self.attempt(footprint.min(floor_area / storeys as f64), storeys)?;
+            }
         }
         Ok(())
     }
@@ -136,7 +157,7 @@ impl Search<'_> {
     /// Lays out buildings of up to this height, and keeps them if they are the best so far. Returns their footprint.
     fn attempt(&mut self, footprint: f64, storeys: usize) -> Result<f64> {
         let brief = self.brief;
-        let clearance = brief.gap.max(brief.spacing * brief.floor_height * storeys as f64);
+        let clearance = self.least_clearance.max(brief.spacing * brief.floor_height * storeys as f64);
         let trial = Trial { brief, footprint, storeys, clearance, should_stop: self.should_stop };
         let mut footprints = match self.kind {
             BuildingType::Slabs { depth, length, facing } => {
