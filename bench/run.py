@@ -268,9 +268,9 @@ class Suite:
         def search(job: str, runs: int) -> Command:
             varied = (f"--vary={name}" for name in ["seed", "rows", "storeys", "depth"])
             aims = ["--max=gfa", "--max=light", "--require=gfa < 30000", f"--runs={runs}"]
-            return [self.psm, "optimize", BENCH / "study.psm", f"-Djob={job}", *varied, *aims, "--table=a.csv"]
+            return [self.psm, "optimize", BENCH / "rows.psm", f"-Djob={job}", *varied, *aims, "--table=a.csv"]
 
-        sweep: Command = [self.psm, "sweep", BENCH / "study.psm", "-Djob=formula", "--seeds=1..2000", "--table=a.csv"]
+        sweep: Command = [self.psm, "sweep", BENCH / "rows.psm", "-Djob=formula", "--seeds=1..2000", "--table=a.csv"]
         searched, swept, whole = cpu_seconds(search("formula", 2000), sweep, search("model", 2000), rounds=3)
         yield Row("A search of 2,000 runs, in CPU time: its own work / all of it", searched - swept, whole, 0.05)
         few, many = cpu_seconds(search("formula", 10_000), search("formula", 100_000), rounds=3)
@@ -292,6 +292,11 @@ class Suite:
                 theirs, ours = typical(earlier, command, rounds=15)
                 yield Row(f"{name}: baseline / psm", theirs, ours)
 
+    def study(self) -> Iterator[Row]:
+        for kind in ("slabs", "towers", "perimeter", "terraces"):
+            ours, bricks = cpu_seconds([*self.example("study"), f"-Dtype={kind}"], self.run("bricks", "-D", "n=1000"))
+            yield Row(f"The study with {kind}, in CPU time / 10 million bricks", ours, bricks, 1)
+
     def scaling(self) -> Iterator[Row]:
         def job(name: str, size: int, times: int, density: float) -> Command:
             return self.run(
@@ -306,6 +311,8 @@ class Suite:
                 (f"Packing at {share}: 5,000 plots / 500", "pack", "nothing", 5000, 500, 1, share, 15)
                 for share in (0.35, 0.45, 0.55)
             ),
+            ("Streets and parcels: 100 hectares / 10", "streets", "nothing", 100, 10, 1, 0.0, 15),
+            ("Streets and parcels: 1,000 hectares / 100", "streets", "nothing", 1000, 100, 1, 0.0, 15),
             ("clashes: 1 million bricks / 100,000", "clashes", "bricks", 1_000_000, 100_000, 1, 0.0, 15),
         ]
         for name, work, setup, large, small, times, density, goal in jobs:
@@ -352,6 +359,7 @@ PARTS = {
     "threads": Suite.one_site,
     "town": Suite.many_sites,
     "rays": Suite.rays,
+    "study": Suite.study,
     "scaling": Suite.scaling,
     "loops": Suite.loops,
     "routes": Suite.routes,
