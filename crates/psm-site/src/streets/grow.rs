@@ -1,5 +1,6 @@
 //! Growing the network: existing roads are carried in, and then each cell is cut until it is about a block in size.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::appraisal::{Appraiser, Grade, Proposal};
@@ -101,11 +102,9 @@ impl Grower<'_> {
     fn join_networks(&mut self) {
         self.for_each_cell(|search| {
             let cell = search.cell();
-            let joins = |proposal: &Proposal| match [Some(proposal.route.start), proposal.route.end]
-                .map(|end| cell.network(end?.segment))
-            {
-                [Some(first), Some(second)] => first != second,
-                _ => false,
+            let joins = |Proposal { route, .. }: &Proposal| {
+                let reached = route.end.and_then(|end| cell.network(end.segment));
+                reached.is_some() && reached != cell.network(route.start.segment)
             };
             if !cell.has_separate_networks() {
                 return None;
@@ -134,11 +133,11 @@ impl Grower<'_> {
             for cell in (known..self.plan.cells.len()).filter(|&cell| !self.plan.cells[cell].is_empty()) {
                 let size = self.size(&Cell::new(&self.plan, cell));
                 if size >= SMALLEST_CUT {
-                    waiting.push(((size * 1e6).round() as u64, std::cmp::Reverse(cell)));
+                    waiting.push(((size * 1e6).round() as u64, Reverse(cell)));
                 }
             }
             known = self.plan.cells.len();
-            let Some((_, std::cmp::Reverse(cell))) = waiting.pop() else { return };
+            let Some((_, Reverse(cell))) = waiting.pop() else { return };
             let street = self.search(cell, |search| self.division(search));
             street.into_iter().for_each(|street| self.build(street));
         }
@@ -200,10 +199,8 @@ impl Grower<'_> {
         self.for_each_cell(|search| {
             let cell = search.cell();
             let all = if has_two(cell.plan) { Vec::new() } else { search.all_branches() };
-            best(
-                all.into_iter()
-                    .filter(|proposal| proposal.route.end.is_some_and(|end| is_way_out(cell.kind(end.segment)))),
-            )
+            let leaves = |proposal: &Proposal| proposal.route.end.is_some_and(|end| is_way_out(cell.kind(end.segment)));
+            best(all.into_iter().filter(leaves))
         });
     }
 }

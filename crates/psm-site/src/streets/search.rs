@@ -2,10 +2,9 @@
 
 use glam::DVec2;
 
-use super::appraisal::{Appraiser, Grade, Proposal, misfit};
+use super::appraisal::{Appraiser, Proposal, misfit};
 use super::cell::{Cell, Place};
 use super::dimensions::Family;
-use super::passage::{Passages, Visit};
 use super::subdivision::EdgeKind;
 use super::trace::{Route, Steering, Tracer};
 use crate::path::{self, turn};
@@ -16,9 +15,9 @@ const NUDGES: [f64; 7] = [0.0, 0.1, -0.1, 0.22, -0.22, 0.36, -0.36];
 /// Turns from the square, for straight streets where the field offers none.
 const SWERVES: [f64; 7] = [0.0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7];
 /// The most places that are tried along one side, besides their nudges.
-const MAX_STARTS: usize = 24;
+pub(super) const MAX_STARTS: usize = 24;
 /// What a street pays for leaving the field, or for running with the wrong family.
-const OFF_THE_FIELD: f64 = 0.05;
+pub(super) const OFF_THE_FIELD: f64 = 0.05;
 const OFF_THE_GRAIN: f64 = 0.05;
 
 pub(super) struct Search<'a> {
@@ -36,11 +35,11 @@ impl<'a> Search<'a> {
         self.appraiser.cell
     }
 
-    fn tracer(&self, steering: Steering) -> Tracer<'a> {
+    pub fn tracer(&self, steering: Steering) -> Tracer<'a> {
         Tracer { cell: self.cell(), rules: self.appraiser.rules, alignment: self.appraiser.alignment, steering }
     }
 
-    fn propose(&self, route: Option<Route>, family: Family, surcharge: f64) -> Option<Proposal> {
+    pub fn propose(&self, route: Option<Route>, family: Family, surcharge: f64) -> Option<Proposal> {
         let proposal = self.appraiser.appraise(route?, family)?;
         Some(Proposal { cost: proposal.cost + surcharge, ..proposal })
     }
@@ -92,78 +91,13 @@ impl<'a> Search<'a> {
         self.close_starts().into_iter().flat_map(from).collect()
     }
 
-    /// Streets that wind their way to the furthest ground that has room for lots.
-    pub fn passages_to_land(&self) -> Vec<Proposal> {
-        let rules = self.appraiser.rules;
-        self.passages_to(|visit| visit.nearest.distance >= rules.width / 2.0 + 0.27 * rules.block_width)
-    }
-
-    /// The same to ground that has room for blocks, and lies behind a neck.
-    pub fn passages_through_neck(&self) -> Vec<Proposal> {
-        let width = self.appraiser.rules.block_width;
-        self.passages_to(|visit| visit.nearest.distance >= 0.7 * width && visit.narrowest < 0.4 * width)
-    }
-
-    fn passages_to(&self, is_goal: impl Fn(&&Visit) -> bool) -> Vec<Proposal> {
-        let passages = self.passages(|_| true);
-        passages
-            .visits
-            .iter()
-            .rfind(is_goal)
-            .map_or_else(Vec::new, |goal| self.along(passages.to(goal), goal.nearest.distance))
-    }
-
-    /// Streets that wind their way from one of the cell's networks towards another.
-    pub fn passages_between_networks(&self) -> Vec<Proposal> {
-        let cell = self.cell();
-        let first = (0..cell.edges.len()).find_map(|segment| cell.network(segment));
-        let passages = self.passages(|start| cell.network(start.segment) == first);
-        let goals = passages
-            .visits
-            .iter()
-            .filter(|visit| cell.network(visit.nearest.segment).is_some_and(|network| Some(network) != first));
-        let route = |goal: &Visit| {
-            let (start, mut way) = passages.to(goal);
-            way.push(goal.nearest.point);
-            let end = Place { segment: goal.nearest.segment, point: goal.nearest.point };
-            let way = path::evenly(&way, self.appraiser.rules.step());
-            self.propose(self.tracer(Steering::Middle).smoothed(start, Some(end), way), Family::Long, 0.0)
-        };
-        goals.step_by(4).take(MAX_STARTS).filter_map(route).collect()
-    }
-
-    fn passages(&self, may_start: impl Fn(&Place) -> bool) -> Passages {
-        let starts = self.close_starts().into_iter().map(|(start, _)| start);
-        let starts: Vec<_> =
-            starts.filter(|start| may_start(start) && self.appraiser.allows_junction(*start)).collect();
-        Passages::new(self.cell(), self.appraiser.rules, &starts)
-    }
-
-    /// Streets that take this way until it has half the `room` of its end, and then go on by themselves; and one
-    /// that ends with it.
-    fn along(&self, (start, way): (Place, Vec<DVec2>), room: f64) -> Vec<Proposal> {
-        let way = path::evenly(&way, self.appraiser.rules.step());
-        let mut routes = vec![self.tracer(Steering::Middle).smoothed(start, None, way.clone())];
-        let is_narrow =
-            |&point: &DVec2| self.cell().segments.nearest(point).is_some_and(|hit| hit.distance < room / 2.0);
-        let first = way.iter().rposition(is_narrow).unwrap_or(0).max(4);
-        for last in (first..way.len()).step_by(way.len().div_ceil(MAX_STARTS)) {
-            let heading = (way[last] - way[last - 4]).normalize_or(DVec2::X);
-            routes.push(self.tracer(Steering::Middle).beyond(start, &way[..=last], heading));
-        }
-        let proposals = routes.into_iter().filter_map(|route| self.propose(route, Family::Long, 3.0 * OFF_THE_FIELD));
-        // What it opens up makes good the lack of land on the way.
-        let allowed = proposals.filter(|proposal| proposal.grade < Grade::Forced && self.is_useful(proposal));
-        allowed.map(|proposal| Proposal { grade: proposal.grade.min(Grade::Cramped), ..proposal }).collect()
-    }
-
     /// Whether it opens up enough land to be worth a blemish.
     pub fn is_useful(&self, proposal: &Proposal) -> bool {
         proposal.useful_length >= 1.5 * self.appraiser.rules.block_width
     }
 
     /// All along the cell's streets.
-    fn close_starts(&self) -> Vec<(Place, Family)> {
+    pub fn close_starts(&self) -> Vec<(Place, Family)> {
         let spacing = 2.0 * self.appraiser.rules.step();
         self.starts(|length, _| {
             let count = ((length / spacing) as usize).clamp(2, MAX_STARTS).next_multiple_of(2);
@@ -218,7 +152,7 @@ impl<'a> Search<'a> {
         proposals
     }
 
-    /// Points where a street would divide the cell's depth evenly, found from a grid of probes.
+    /// Points where a street would divide the cell's depth evenly, found by probing it from the outline.
     fn spine_seeds(&self) -> Vec<(DVec2, DVec2, Family)> {
         let (cell, rules) = (self.cell(), self.appraiser.rules);
         let [low, high] = aabb(cell.segments.ends.iter().map(|[from, _]| *from));
