@@ -13,11 +13,14 @@ use crate::failure::{Result, counted};
 use crate::types::Type;
 use crate::value::Value;
 
+/// In metres. A block with longer sides was probably meant in another unit.
+const IMPLAUSIBLE_SIDE: f64 = 1000.0;
+
 builtins!(
     /// Lays a connected network of streets along the field, so that blocks are about `block` wide and long. The first
     /// successor gets each block, with its edges on a street tagged `street`. An optional second gets each stretch of
     /// street, with x along it and its edges on a block tagged `frontage`, and each junction; these have `@junction`,
-    /// `@main` and `@width`. The streets that carry most through routes are `main` wide. `radius` rounds the corners of
+    /// `@main`, `@deadEnd` and `@width`. The streets that carry most through routes are `main` wide. `radius` rounds the corners of
     /// the blocks. Roads in `connect` that end at the site are carried in, and those that run beside it are joined.
     /// A site too small for two blocks stays whole.
     #[example(
@@ -56,6 +59,16 @@ builtins!(
                     format!("{roads} in `connect` cannot be carried in and joined to the streets"),
                 )
                 .with_hint("the site is too narrow there for a street of this `width`")
+            });
+        }
+        if block.0.iter().all(|&side| side > IMPLAUSIBLE_SIDE) && plan.streets.is_empty() {
+            let [width, length] = block.0.map(Number);
+            context.warn(|| {
+                Diagnostic::warning(
+                    None,
+                    format!("the site is too small for blocks of {width} by {length} m, and stays whole"),
+                )
+                .with_hint("lengths are in metres, unless you write a unit, as in 55000mm")
             });
         }
         if plan.misses_roads {
@@ -129,6 +142,7 @@ fn street_style(context: &mut Context, street: &Street) -> StyleId {
     let attributes = [
         ("junction", AttributeValue::Boolean(street.is_junction)),
         ("main", AttributeValue::Boolean(street.is_main)),
+        ("deadEnd", AttributeValue::Boolean(street.is_dead_end)),
         ("width", AttributeValue::Number(street.width)),
     ];
     attributes.into_iter().fold(context.here.style, |style, (name, value)| {

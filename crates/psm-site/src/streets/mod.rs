@@ -75,6 +75,8 @@ pub struct Street {
     pub is_junction: bool,
     /// Whether it is on one of the streets that carry most through routes.
     pub is_main: bool,
+    /// Whether it is the last stretch of a cul-de-sac. Its `angle` then points to the closed end.
+    pub is_dead_end: bool,
 }
 
 /// Lays out each part of the site by itself. `roads` are the centre lines of existing roads, and `on_street` the edges

@@ -21,9 +21,10 @@ pub(super) struct Junction {
     pub point: DVec2,
     /// Anticlockwise.
     pub arms: Vec<Arm>,
-    pub is_on_rim: bool,
-    /// Whether an existing road is known to lie there.
-    pub meets_road: bool,
+    /// What it lies on, unless it is inside the site.
+    pub rim: Option<EdgeKind>,
+    /// Whether an existing road arrives there.
+    pub is_entry: bool,
 }
 
 /// One end of a stretch.
@@ -38,6 +39,8 @@ pub(super) struct Stretch {
     pub junctions: [usize; 2],
     pub points: Vec<DVec2>,
     pub is_main: bool,
+    /// Whether it leads nowhere. If so, that is at its end.
+    pub is_dead_end: bool,
 }
 
 impl Network {
@@ -64,14 +67,40 @@ impl Network {
                 network.junctions[number].arms.push(Arm { stretch, end });
                 number
             });
-            network.stretches.push(Stretch { junctions, points: straightened(&points, rules), is_main: false });
+            network.stretches.push(Stretch {
+                junctions,
+                points: straightened(&points, rules),
+                is_main: false,
+                is_dead_end: false,
+            });
         }
+        network.mark_dead_ends();
         for at in 0..network.junctions.len() {
             let mut arms = std::mem::take(&mut network.junctions[at].arms);
             arms.sort_by(|&a, &b| angle_of(network.heading(a)).total_cmp(&angle_of(network.heading(b))));
             network.junctions[at].arms = arms;
         }
         network
+    }
+
+    /// The boundary leads somewhere, unless it is known where the roads are.
+    fn mark_dead_ends(&mut self) {
+        let has_roads = self.junctions.iter().any(Junction::meets_road);
+        for at in 0..self.junctions.len() {
+            let junction = &self.junctions[at];
+            let leads_on = junction.meets_road() || junction.rim == Some(EdgeKind::Boundary) && !has_roads;
+            let (&[Arm { stretch, end }], false) = (&junction.arms[..], leads_on) else { continue };
+            let line = &mut self.stretches[stretch];
+            line.is_dead_end = true;
+            if end == 0 {
+                line.points.reverse();
+                line.junctions.reverse();
+                for junction in line.junctions {
+                    let arms = self.junctions[junction].arms.iter_mut();
+                    arms.filter(|arm| arm.stretch == stretch).for_each(|arm| arm.end = 1 - arm.end);
+                }
+            }
+        }
     }
 
     /// From the junction to the first bend of an arm, or to its other end.
@@ -92,8 +121,11 @@ impl Network {
 
 impl Junction {
     fn new(node: &Node) -> Junction {
-        let meets_road = node.entry.is_some() || node.rim == Some(EdgeKind::Roadside);
-        Junction { point: node.point, arms: Vec::new(), is_on_rim: node.rim.is_some(), meets_road }
+        Junction { point: node.point, arms: Vec::new(), rim: node.rim, is_entry: node.entry.is_some() }
+    }
+
+    pub fn meets_road(&self) -> bool {
+        self.is_entry || self.rim == Some(EdgeKind::Roadside)
     }
 }
 

@@ -7,7 +7,7 @@ use psm_geometry::planar::{Polygon, ring_edges};
 
 use super::Street;
 use super::dimensions::StreetRules;
-use super::network::{Arm, Junction, Network};
+use super::network::{Arm, Junction, Network, Stretch};
 use crate::path::{self, turn};
 use crate::plane::{angle_of, direction};
 use crate::segments::TOUCH;
@@ -21,7 +21,8 @@ const MAX_SHARE: f64 = 0.48;
 pub(super) fn surfaces(network: &Network, rules: &StreetRules) -> Vec<Street> {
     let builder = Builder { network, rules };
     // How far each end of each stretch gives way to its junction. A way out reaches well past the boundary.
-    let overshoot = |junction: usize| if network.junctions[junction].is_on_rim { -2.0 * rules.widest() } else { 0.0 };
+    let overshoot =
+        |junction: usize| if network.junctions[junction].rim.is_some() { -2.0 * rules.widest() } else { 0.0 };
     let mut setbacks: Vec<_> = network.stretches.iter().map(|stretch| stretch.junctions.map(overshoot)).collect();
     let crossings = network.junctions.iter().filter(|junction| junction.arms.len() > 1);
     let junctions: Vec<_> = crossings.map(|junction| builder.junction(junction, &mut setbacks)).collect();
@@ -60,9 +61,9 @@ impl Builder<'_> {
         }
         let mut outer = path::offset(&points, -width / 2.0);
         outer.extend(path::offset(&points, width / 2.0).into_iter().rev());
-        let is_main = self.network.stretches[stretch].is_main;
+        let Stretch { is_main, is_dead_end, .. } = self.network.stretches[stretch];
         let angle = angle_of(points[last] - points[0]);
-        Street { polygon: Polygon { outer, holes: Vec::new() }, angle, width, is_junction: false, is_main }
+        Street { polygon: Polygon { outer, holes: Vec::new() }, angle, width, is_junction: false, is_main, is_dead_end }
     }
 
     fn junction(&self, junction: &Junction, setbacks: &mut [[f64; 2]]) -> Street {
@@ -90,6 +91,7 @@ impl Builder<'_> {
             angle: angle_of(network.heading(chief)),
             width: self.width(chief.stretch),
             is_junction: true,
+            is_dead_end: false,
             is_main: arms.iter().any(|arm| network.stretches[arm.stretch].is_main),
         }
     }

@@ -19,15 +19,7 @@ const GOES_ON: f64 = 0.85;
 /// route about a third as likely.
 pub(super) fn mark_main_streets(network: &mut Network, detour: f64) {
     let lengths: Vec<_> = network.stretches.iter().map(|stretch| path::length(&stretch.points)).collect();
-    let on_roads = network.junctions.iter().filter(|junction| junction.meets_road).count() >= 2;
-    // Without two known roads, a trip may start and end anywhere.
-    let ends: Vec<_> =
-        (0..network.junctions.len()).filter(|&at| !on_roads || network.junctions[at].meets_road).collect();
-    let mut flows = vec![0.0; lengths.len()];
-    for &origin in ends.iter().step_by(ends.len().div_ceil(MAX_ORIGINS).max(1)) {
-        assign(network, &lengths, detour, origin, &ends, &mut flows);
-    }
-
+    let flows = flows(network, &lengths, detour);
     let street_of = connected_components(lengths.len(), through_pairs(network));
     let mut streets = vec![(0.0, 0.0); lengths.len()];
     for (stretch, &street) in street_of.iter().enumerate() {
@@ -36,6 +28,14 @@ pub(super) fn mark_main_streets(network: &mut Network, detour: f64) {
     }
     let mut order: Vec<_> = (0..streets.len()).filter(|&street| streets[street].1 > 0.0).collect();
     order.sort_by_key(|&street| Reverse((streets[street].0 * 1e3).round() as u64));
+    // The main streets start from an existing road, if there is one.
+    let meets_road = |street: usize| {
+        let mut on_roads = network.junctions.iter().filter(|junction| junction.meets_road());
+        on_roads.any(|junction| street_of[junction.arms[0].stretch] as usize == street)
+    };
+    if let Some(first) = order.iter().position(|&street| meets_road(street)) {
+        order[..=first].rotate_right(1);
+    }
     let (mut is_main, mut chosen, wanted) = (vec![false; streets.len()], 0.0, MAIN_SHARE * lengths.iter().sum::<f64>());
     for street in order {
         if chosen > 0.0 && chosen + streets[street].1 / 2.0 > wanted {
@@ -43,11 +43,39 @@ pub(super) fn mark_main_streets(network: &mut Network, detour: f64) {
         }
         (is_main[street], chosen) = (true, chosen + streets[street].1);
     }
-    network
-        .stretches
-        .iter_mut()
-        .zip(street_of)
-        .for_each(|(stretch, street)| stretch.is_main = is_main[street as usize]);
+    for (stretch, street) in network.stretches.iter_mut().zip(street_of) {
+        stretch.is_main = is_main[street as usize];
+    }
+}
+
+/// The trips along each stretch. Where roads are known, they lead from one road to another, and from the nearest road
+/// to each junction. Otherwise they start and end anywhere.
+fn flows(network: &Network, lengths: &[f64], detour: f64) -> Vec<f64> {
+    let (all, mut flows) = (0..network.junctions.len(), vec![0.0; lengths.len()]);
+    let on_roads: Vec<_> = all.clone().filter(|&at| network.junctions[at].meets_road()).collect();
+    let some =
+        |places: &[usize]| Vec::from_iter(places.iter().copied().step_by(places.len().div_ceil(MAX_ORIGINS).max(1)));
+    if on_roads.is_empty() {
+        for origin in some(&Vec::from_iter(all.clone())) {
+            assign(network, lengths, detour, &[origin], vec![1.0; all.len()], &mut flows);
+        }
+        return flows;
+    }
+    assign(network, lengths, detour, &on_roads, vec![1.0; all.len()], &mut flows);
+    let origins = some(&on_roads);
+    for &origin in &origins {
+        // Between two ways out onto one road, that road is the through route.
+        let is_other_road = |&&end: &&usize| {
+            let [from, to] = [origin, end].map(|at| &network.junctions[at]);
+            from.is_entry || to.is_entry || network.heading(from.arms[0]).dot(network.heading(to.arms[0])) < 0.5
+        };
+        let mut arriving = vec![0.0; all.len()];
+        for &end in on_roads.iter().filter(is_other_road) {
+            arriving[end] = 4.0 * all.len() as f64 / (origins.len() * on_roads.len()) as f64;
+        }
+        assign(network, lengths, detour, &[origin], arriving, &mut flows);
+    }
+    flows
 }
 
 /// The pairs of stretches that go on from each other.
@@ -59,14 +87,21 @@ fn through_pairs(network: &Network) -> impl Iterator<Item = [u32; 2]> {
     pairs.filter(goes_on).map(|(a, b)| [a.stretch as u32, b.stretch as u32])
 }
 
-/// Sends one traveller from `origin` to each of the `ends`, shared among the routes that are nearly the shortest.
+/// Shares the travellers `arriving` at each junction among the routes from the `origins` that are nearly the shortest.
 /// This is Dial's assignment. In a grid, shortest routes alone would be picked by rounding.
-fn assign(network: &Network, lengths: &[f64], detour: f64, origin: usize, ends: &[usize], flows: &mut [f64]) {
+fn assign(
+    network: &Network,
+    lengths: &[f64],
+    detour: f64,
+    origins: &[usize],
+    mut arriving: Vec<f64>,
+    flows: &mut [f64],
+) {
     let count = network.junctions.len();
     // The number of routes to each junction, weighted by their likelihood, is kept as its logarithm.
     let (mut distances, mut routes) = (vec![f64::INFINITY; count], vec![f64::NEG_INFINITY; count]);
     let (mut shares, mut order) = (vec![Vec::new(); count], Vec::new());
-    let mut waiting = BinaryHeap::from([Reverse((0_f64.to_bits(), origin))]);
+    let mut waiting = BinaryHeap::from_iter(origins.iter().map(|&origin| Reverse((0_f64.to_bits(), origin))));
     while let Some(Reverse((bits, at))) = waiting.pop() {
         if distances[at].is_finite() {
             continue;
@@ -87,8 +122,6 @@ fn assign(network: &Network, lengths: &[f64], detour: f64, origin: usize, ends: 
         shares[at] = ways_in.into_iter().map(|(arm, weight)| (arm, libm::exp(weight - routes[at]))).collect();
         order.push(at);
     }
-    let mut arriving = vec![0.0; count];
-    ends.iter().for_each(|&end| arriving[end] = 1.0);
     for at in order.into_iter().rev() {
         for &(arm, share) in &shares[at] {
             flows[arm.stretch] += arriving[at] * share;

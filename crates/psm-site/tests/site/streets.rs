@@ -112,6 +112,21 @@ fn the_main_street_is_the_one_between_the_existing_roads() {
 }
 
 #[test]
+fn a_single_road_gets_the_main_street_and_the_other_ends_are_dead() {
+    let (site, middle) = (sites::rectangle(350.0, 250.0, 0.0), DVec2::new(175.0, 125.0));
+    let plan = laid(&site, rules(16.0, 0.0), &[&[(115.0, -50.0), (115.0, -2.0)]]);
+    assert!(street_at(&plan, 115.0, 1.0).is_some_and(|street| street.is_main && !street.is_dead_end));
+    let on_boundary = plan.streets.iter().filter(|street| shared_length(&street.polygon, &site.parts()[0]) > 1.0);
+    let dead_ends: Vec<_> = plan.streets.iter().filter(|street| street.is_dead_end).collect();
+    assert_eq!(dead_ends.len(), on_boundary.count() - 1);
+    assert!(dead_ends.iter().all(|end| DVec2::from_angle(end.angle).dot(end.polygon.centroid() - middle) > 0.0));
+
+    let plan = laid(&site, rules(16.0, 0.0), &[&[(-50.0, -6.0), (400.0, -6.0)]]);
+    assert!((0..350).any(|east| street_at(&plan, f64::from(east), 1.0).is_some_and(|street| street.is_main)));
+    assert!(laid(&site, rules(16.0, 0.0), &[]).streets.iter().all(|street| !street.is_dead_end));
+}
+
+#[test]
 fn roads_that_arrive_are_carried_in_and_joined() {
     let roads: [&[_]; 3] =
         [&[(60.0, -40.0), (60.0, -8.0)], &[(240.0, -40.0), (240.0, 30.0)], &[(-30.0, 95.0), (0.0, 90.0)]];
