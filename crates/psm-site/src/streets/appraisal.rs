@@ -26,6 +26,8 @@ const PER_SQUARED_STRAY: f64 = 0.6;
 const PER_SQUARED_TURN: f64 = 0.03;
 /// Keeps cells compact, so that routes stay short and follow the field.
 const PER_LOG_SLENDERNESS: f64 = 0.02;
+/// Makes short streets halve a strip, so that few are needed.
+const PER_LOG_AREA: f64 = 0.3;
 
 /// The worst that a route does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +110,8 @@ impl Appraiser<'_> {
         };
         let (mut grade, mut cost) = (start_grade.max(end_grade), start_cost + end_cost);
         if let Some(area) = route.end.and_then(|end| self.cell.smaller_side([route.start, end], points)) {
-            let least = if grade == Grade::Short { 0.6 } else { 0.25 };
+            let (least, per_log_area) = if grade == Grade::Short { (0.6, PER_LOG_AREA) } else { (0.25, 0.0) };
+            cost -= per_log_area * libm::log(area.max(f64::MIN_POSITIVE));
             grade = grade.max(Grade::of(area / rules.block_area(), 0.45_f64.max(least), least));
         }
         let turned: f64 = path::turns(points).map(f64::abs).sum();

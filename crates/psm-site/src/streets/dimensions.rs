@@ -6,6 +6,8 @@ use crate::check;
 
 /// Longer blocks would need more steps to trace than their number accounts for.
 const MAX_ELONGATION: f64 = 50.0;
+/// Of a street, in metres. It keeps every distance here far above that at which points touch.
+const NARROWEST: f64 = 0.01;
 
 /// What [`streets`](super::streets) lays out, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +45,9 @@ impl StreetRules {
                 .with_hint(format!("it can be at most {MAX_ELONGATION} times as long as it is wide")));
         }
         for (name, value) in [("width", width), ("main", main)] {
-            check::positive(name, value)?;
-            if value > block_width {
+            if value.is_nan() || value < NARROWEST {
+                return Err(Error::new(format!("{name} must be at least {NARROWEST} m, but is {}", Number(value))));
+            } else if value > block_width {
                 let (value, limit) = (Number(value), Number(block_width));
                 return Err(Error::new(format!("{name} is {value} m, but a block is only {limit} m wide"))
                     .with_hint("make the streets narrower, or the blocks wider"));

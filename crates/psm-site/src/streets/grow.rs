@@ -29,7 +29,7 @@ impl Grower<'_> {
     pub fn grow(mut self) -> Subdivision {
         self.carry_roads_in();
         if self.plan.cells.len() == 1 {
-            match self.search(0, |search| best(search.spines()).filter(|spine| spine.grade <= Grade::Short)) {
+            match self.search(0, |search| search.spine()) {
                 Some(spine) => self.build(spine),
                 None => return self.plan,
             }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::appraisal::{Appraiser, Proposal, misfit};
+use super::appraisal::{Appraiser, Grade, Proposal, misfit};
 use super::cell::{Cell, Place};
 use super::dimensions::Family;
 use super::subdivision::EdgeKind;
@@ -132,11 +132,30 @@ impl<'a> Search<'a> {
         starts
     }
 
-    /// Streets from boundary to boundary, for a cell that has none.
-    pub fn spines(&self) -> Vec<Proposal> {
+    /// The best street from boundary to boundary, for a cell that has none.
+    pub fn spine(&self) -> Option<Proposal> {
+        let cell = self.cell();
+        let along_outline = (0..12).map(|probe| {
+            let start = cell.advance(cell.start(0), cell.perimeter * (f64::from(probe) + 0.5) / 12.0);
+            (start, self.heading_from(start))
+        });
+        // A jagged shore can take up nearly all of the outline.
+        let [low, high] = aabb(cell.segments.ends.iter().map(|[from, _]| *from));
+        let through_box = (0..32).filter_map(|probe| {
+            let point = low + (high - low) * (DVec2::new(f64::from(probe % 4), f64::from(probe / 4 % 4)) + 0.5) / 4.0;
+            let arm = self.appraiser.alignment.arm_near(point, if probe < 16 { DVec2::X } else { DVec2::Y });
+            let hit = cell.segments.cast(point, arm, cell.perimeter)?;
+            Some((Place { segment: hit.segment, point: hit.point }, -arm))
+        });
+        let chosen = |proposals| best(proposals).filter(|spine| spine.grade <= Grade::Short);
+        chosen(self.spines(along_outline)).or_else(|| chosen(self.spines(through_box)))
+    }
+
+    /// Each probe is a place on the outline, and a heading in which the cell's depth is measured from there.
+    fn spines(&self, probes: impl Iterator<Item = (Place, DVec2)>) -> Vec<Proposal> {
         let (cell, rules) = (self.cell(), self.appraiser.rules);
         let mut proposals = Vec::new();
-        for (point, heading, family) in self.spine_seeds() {
+        for (point, heading, family) in self.spine_seeds(probes) {
             for steering in [Steering::Field, Steering::Middle, Steering::Straight] {
                 let Some(route) = self.tracer(steering).through(point, heading) else { continue };
                 let ends = [Some(route.start), route.end].into_iter().flatten();
@@ -152,16 +171,12 @@ impl<'a> Search<'a> {
         proposals
     }
 
-    /// Points where a street would divide the cell's depth evenly, found by probing it from the outline.
-    fn spine_seeds(&self) -> Vec<(DVec2, DVec2, Family)> {
+    /// Points where a street would divide the cell's depth evenly.
+    fn spine_seeds(&self, probes: impl Iterator<Item = (Place, DVec2)>) -> Vec<(DVec2, DVec2, Family)> {
         let (cell, rules) = (self.cell(), self.appraiser.rules);
-        let [low, high] = aabb(cell.segments.ends.iter().map(|[from, _]| *from));
-        let reach = low.distance(high);
-        let mut seeds: Vec<(DVec2, DVec2, Family)> = Vec::new();
-        for probe in 0..12 {
-            let start = cell.advance(cell.start(0), cell.perimeter * (f64::from(probe) + 0.5) / 12.0);
-            let across = self.heading_from(start);
-            let hit = cell.segments.cast(start.point, across, reach).filter(|_| cell.admits(start, across));
+        let mut seeds = Vec::new();
+        for (start, across) in probes {
+            let hit = cell.segments.cast(start.point, across, cell.perimeter).filter(|_| cell.admits(start, across));
             let Some(depth) = hit.map(|hit| hit.distance + rules.width) else { continue };
             for family in [Family::Long, Family::Cross] {
                 let count = (depth / rules.pitch(family)).round().max(2.0);

@@ -69,7 +69,7 @@ impl Subdivision {
     /// One cell. Each ring is its corners, with the kind of the edge that leaves each.
     pub fn new(rings: &[Vec<(DVec2, EdgeKind)>]) -> Subdivision {
         let mut plan = Subdivision { cells: vec![Vec::new()], ..Subdivision::default() };
-        for ring in rings {
+        for ring in rings.iter().filter(|ring| ring.len() >= 3) {
             let first = plan.nodes.len();
             plan.cells[0].push(2 * first);
             for (at, &(point, kind)) in ring.iter().enumerate() {

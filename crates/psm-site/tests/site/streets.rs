@@ -87,6 +87,7 @@ fn every_part_is_covered_once_by_blocks_and_one_network() {
 fn a_site_too_small_for_two_blocks_stays_whole() {
     let plan = laid(&sites::rectangle(109.0, 110.0, 0.0), rules(10.0, 0.0), &[&[(50.0, -40.0), (50.0, 0.0)]]);
     assert_eq!((plan.blocks.len(), plan.streets.len()), (1, 0));
+    assert_eq!(laid(&sites::rectangle(4e-7, 3e-7, 0.0), rules(10.0, 0.0), &[]).blocks.len(), 1);
     assert_eq!(laid(&sites::rectangle(120.0, 110.0, 0.0), rules(10.0, 0.0), &[]).blocks.len(), 2);
 }
 
@@ -145,6 +146,16 @@ fn a_road_beside_the_site_is_a_frontage_as_far_as_it_goes_and_is_joined() {
     assert!((100..300).any(|east| street_at(&plan, f64::from(east), 0.1).is_some()));
     assert_eq!(count_networks(&surfaces(&plan)), 1);
     assert!(laid(&site, rules(10.0, 0.0), &[&[(100.0, -30.0), (300.0, -30.0)]]).misses_roads);
+}
+
+#[test]
+fn a_site_whose_outline_is_nearly_all_teeth_gets_its_streets() {
+    let tooth =
+        |at: u32| [(4.0, 220.0), (2.0, 220.0), (2.0, 120.0), (0.0, 120.0)].map(|(x, y)| (f64::from(4 * at) + x, y));
+    let outline = [(0.0, 0.0), (400.0, 0.0)].into_iter().chain((0..100).rev().flat_map(tooth));
+    let plan = laid(&sites::drawn(&Vec::from_iter(outline)), rules(10.0, 0.0), &[]);
+    assert_eq!(count_networks(&surfaces(&plan)), 1);
+    assert!(plan.blocks.len() >= 4);
 }
 
 /// Two squares of 200 m, and between them a passage of this width with two bends.
