@@ -20,9 +20,9 @@ builtins!(
     /// Lays a connected network of streets along the field, so that blocks are about `block` wide and long. The first
     /// successor gets each block, with its edges on a street tagged `street`. An optional second gets each stretch of
     /// street, with x along it and its edges on a block tagged `frontage`, and each junction; these have `@junction`,
-    /// `@main`, `@deadEnd` and `@width`. The streets that carry most through routes are `main` wide. `radius` rounds the corners of
-    /// the blocks. Roads in `connect` that end at the site are carried in, and those that run beside it are joined.
-    /// A site too small for two blocks stays whole.
+    /// `@main`, `@deadEnd` and `@width`. The streets that carry most through routes are `main` wide. `radius` rounds the
+    /// corners of the blocks. Roads in `connect` that end at the site are carried in, and those that run beside it are
+    /// joined. A site too small for two blocks stays whole.
     #[example(
         r#"rules { site :: I("rect", {230, 120}) streets(0, block: {55, 110}, width: 10) { block., street. }; }"#,
         r#"terminals("block").map(round(piece.area())) => {6050, 6050, 6050, 6050}"#

@@ -168,6 +168,9 @@ impl Appraiser<'_> {
                 }
                 grade = grade.max(match landmark.node.rim.filter(|_| kind.is_street()) {
                     Some(rim) => self.stub(rim, landmark.node.entry.is_some(), landmark.distance),
+                    None if landmark.node.streets == 1 && kind.is_street() => {
+                        Grade::of(landmark.distance, rules.block_width, rules.block_width)
+                    }
                     None => Grade::of(landmark.distance, rules.junction_gap(), rules.junction_gap()),
                 });
             }
