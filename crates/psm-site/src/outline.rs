@@ -4,7 +4,7 @@ use glam::DVec2;
 use psm_geometry::planar::{Polygon, ring_edges};
 
 use crate::path::simplified;
-use crate::plane::nearest_on_segment;
+use crate::plane::distance_to_segment;
 
 /// In metres. An outline that strays less than this from a straight line is taken to be straight.
 const SURVEY_NOISE: f64 = 0.5;
@@ -56,7 +56,7 @@ pub(crate) fn smoothed(part: &Polygon) -> (Polygon, f64) {
             let [from, to] = [kept[edge % kept.len()], kept[(edge + 1) % kept.len()]];
             edge += usize::from(point == to);
             if (to - from).perp_dot(point - from) > 0.0 {
-                intrusion = intrusion.max(nearest_on_segment([from, to], point).distance(point));
+                intrusion = intrusion.max(distance_to_segment([from, to], point));
             }
         }
         rings.push(kept);

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::plane::{angle_of, in_axes, nearest_on_segment};
+use crate::plane::{angle_of, distance_to_segment, in_axes};
 
 pub(crate) fn length(points: &[DVec2]) -> f64 {
     points.array_windows().map(|[from, to]| from.distance(*to)).sum()
@@ -47,7 +47,7 @@ pub(crate) fn turns(points: &[DVec2]) -> impl Iterator<Item = f64> {
 pub(crate) fn significant(points: &[DVec2], tolerance: f64) -> Vec<usize> {
     let (mut kept, mut from, mut ends) = (vec![0], 0, vec![points.len() - 1]);
     while let Some(&to) = ends.last() {
-        let error = |at: usize| nearest_on_segment([points[from], points[to]], points[at]).distance(points[at]);
+        let error = |at: usize| distance_to_segment([points[from], points[to]], points[at]);
         match (from + 1..to).max_by(|&a, &b| error(a).total_cmp(&error(b))).filter(|&at| error(at) > tolerance) {
             Some(furthest) => ends.push(furthest),
             None => {

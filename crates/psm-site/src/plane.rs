@@ -31,9 +31,18 @@ pub(crate) fn aabb(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
     points.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
 }
 
+/// The same along the unit vector `axis` and to its left.
+pub(crate) fn aabb_in_axes(axis: DVec2, points: &[DVec2]) -> [DVec2; 2] {
+    aabb(points.iter().map(|&point| in_axes(axis, point)))
+}
+
 pub(crate) fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
     let along = to - from;
     from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+pub(crate) fn distance_to_segment(segment: [DVec2; 2], point: DVec2) -> f64 {
+    nearest_on_segment(segment, point).distance(point)
 }
 
 /// The two as one polygon, if they share an edge.

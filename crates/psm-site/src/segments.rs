@@ -7,7 +7,7 @@ use psm_geometry::planar::{Polygon, ring_edges};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree};
 
-use crate::plane::nearest_on_segment;
+use crate::plane::{distance_to_segment, nearest_on_segment};
 
 /// Points this close to a segment lie on it. It is far above rounding, and far below anything that is built.
 pub(crate) const TOUCH: f64 = 1e-6;
@@ -92,7 +92,7 @@ impl Segments {
     /// The first that the middle of an edge lies on.
     pub fn under(&self, [from, to]: [DVec2; 2]) -> Option<usize> {
         let middle = from.midpoint(to);
-        let passes = |&segment: &usize| nearest_on_segment(self.ends[segment], middle).distance(middle) <= TOUCH;
+        let passes = |&segment: &usize| distance_to_segment(self.ends[segment], middle) <= TOUCH;
         self.near([middle; 2], TOUCH).filter(passes).min()
     }
 
@@ -102,8 +102,7 @@ impl Segments {
             let mut points = Vec::new();
             for edge @ [from, to] in ring_edges(ring) {
                 let lies_between = |end: &DVec2| {
-                    nearest_on_segment(edge, *end).distance(*end) <= TOUCH
-                        && end.distance(from).min(end.distance(to)) > TOUCH
+                    distance_to_segment(edge, *end) <= TOUCH && end.distance(from).min(end.distance(to)) > TOUCH
                 };
                 let mut ends: Vec<_> =
                     self.near(edge, TOUCH).flat_map(|segment| self.ends[segment]).filter(lies_between).collect();

@@ -4,7 +4,7 @@ use glam::DVec2;
 use psm_geometry::planar::{Polygon, ring_edges};
 use psm_geometry::{Interval, tolerance};
 
-use crate::plane::{aabb, in_axes};
+use crate::plane::{aabb, aabb_in_axes, in_axes};
 
 const MAX_BANDS: usize = 512;
 
@@ -33,7 +33,7 @@ struct Band {
 
 impl Strips {
     pub fn new(part: &Polygon, axis: DVec2, depth: f64, setback: f64, obstacles: &[Obstacle]) -> Strips {
-        let [low, high] = aabb(part.outer.iter().map(|&point| in_axes(axis, point)));
+        let [low, high] = aabb_in_axes(axis, &part.outer);
         let count = (part.edges().count() + obstacles.len()).clamp(1, MAX_BANDS);
         let mut strips = Strips {
             depth,

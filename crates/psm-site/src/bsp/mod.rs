@@ -6,7 +6,7 @@ mod polyline;
 use psm_geometry::planar::{Polygon, smallest_rectangle};
 use psm_geometry::{Error, Number, Result};
 
-use crate::plane::{aabb, direction, in_axes};
+use crate::plane::{aabb_in_axes, direction};
 use crate::{Alignment, Site, check};
 use cut::{Arm, Cut, area, cut};
 
@@ -125,7 +125,7 @@ impl Divider<'_> {
             return None;
         }
         let first_arm = direction(self.alignment.angle(block.centroid()));
-        let [low, high] = aabb(block.outer.iter().map(|&point| in_axes(first_arm, point)));
+        let [low, high] = aabb_in_axes(first_arm, &block.outer);
         let size = high - low;
         let arms = if size.x >= size.y * LIMIT_SLACK { [Arm::Second, Arm::First] } else { [Arm::First, Arm::Second] };
         let own = elongation(block);

@@ -10,7 +10,7 @@ use super::brief::{Brief, Footprint, Mass};
 use super::storeys::share_storeys;
 use crate::convex::HalfPlane;
 use crate::oriented_box::OrientedBox;
-use crate::plane::{aabb, direction, in_axes};
+use crate::plane::{aabb_in_axes, direction};
 use crate::strips::Strips;
 use crate::{Site, check};
 
@@ -60,7 +60,7 @@ fn towards_its_row(lots: &[(Polygon, f64)], at: usize) -> f64 {
 }
 
 fn extent_along(points: &[DVec2], axis: DVec2) -> Interval {
-    let [low, high] = aabb(points.iter().map(|&point| in_axes(axis, point)));
+    let [low, high] = aabb_in_axes(axis, points);
     Interval::new(low.x, high.x)
 }
 

@@ -6,7 +6,7 @@ use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
 use super::layout::Layout;
 use crate::oriented_box::OrientedBox;
-use crate::plane::{aabb, direction, in_axes};
+use crate::plane::{aabb_in_axes, direction};
 use crate::strips::Strips;
 
 const SAMPLES_PER_PLOT: usize = 36;
@@ -111,7 +111,7 @@ fn equal_shares(points: &mut [DVec2], count: usize, axis: DVec2) -> Vec<&mut [DV
             shares.push(points);
             continue;
         }
-        let [low, high] = aabb(points.iter().map(|&point| in_axes(axis, point)));
+        let [low, high] = aabb_in_axes(axis, points);
         let along = if high.x - low.x >= high.y - low.y { axis } else { axis.perp() };
         points.sort_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
         let (first, second) = points.split_at_mut(points.len() * (count / 2) / count);

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::task::Task;
 use crate::Alignment;
 use crate::oriented_box::OrientedBox;
-use crate::plane::{aabb, direction, in_axes, nearest_arm};
+use crate::plane::{aabb_in_axes, direction, nearest_arm};
 
 /// Scan lines to a row of plots.
 const LINES_PER_ROW: f64 = 7.0;
@@ -64,7 +64,7 @@ impl Sweep {
 
     /// The box round some points, in the sweep's own axes.
     pub fn window_around(&self, points: &[DVec2]) -> [DVec2; 2] {
-        aabb(points.iter().map(|&point| in_axes(self.along, point)))
+        aabb_in_axes(self.along, points)
     }
 
     /// Places waiting rectangles with their centres in the windows, the large ones first. Returns their numbers.

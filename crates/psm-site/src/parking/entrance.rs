@@ -3,7 +3,7 @@
 use glam::DVec2;
 use psm_geometry::planar::{Polygon, ring_edges};
 
-use crate::plane::{aabb, in_axes, nearest_on_segment};
+use crate::plane::{aabb, distance_to_segment, in_axes};
 
 /// In metres.
 const SLACK: f64 = 1e-4;
@@ -59,8 +59,7 @@ impl Boundary {
         let is_blocked = self.outline.iter().any(|[from, _]| is_before(from, short - width / 4.0))
             || self.holes.iter().any(|[from, _]| is_before(from, long))
             || kerbs.iter().any(|&kerb| first_hit(&self.holes, kerb, way).is_some_and(|hit| hit < long));
-        let is_street =
-            |point: DVec2| self.streets.iter().any(|&edge| nearest_on_segment(edge, point).distance(point) < SLACK);
+        let is_street = |point: DVec2| self.streets.iter().any(|&edge| distance_to_segment(edge, point) < SLACK);
         // A corner of the outline may lie beyond both kerbs.
         let corners = self.outline.iter().map(|edge| edge[0]).filter(|corner| is_before(corner, long + 2.0 * width));
         let reach = corners.map(|corner| way.dot(corner - start)).fold(long, f64::max) + 10.0 * SLACK;

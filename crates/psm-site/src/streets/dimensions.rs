@@ -45,9 +45,8 @@ impl StreetRules {
                 .with_hint(format!("it can be at most {MAX_ELONGATION} times as long as it is wide")));
         }
         for (name, value) in [("width", width), ("main", main)] {
-            if value.is_nan() || value < NARROWEST {
-                return Err(Error::new(format!("{name} must be at least {NARROWEST} m, but is {}", Number(value))));
-            } else if value > block_width {
+            check::at_least(name, value, NARROWEST)?;
+            if value > block_width {
                 let (value, limit) = (Number(value), Number(block_width));
                 return Err(Error::new(format!("{name} is {value} m, but a block is only {limit} m wide"))
                     .with_hint("make the streets narrower, or the blocks wider"));

@@ -5,7 +5,7 @@ use psm_geometry::planar::{Polygon, signed_area};
 
 use super::dimensions::Family;
 use crate::path;
-use crate::plane::nearest_on_segment;
+use crate::plane::distance_to_segment;
 use crate::segments::TOUCH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,10 +156,7 @@ impl Subdivision {
         let leaving = self.split(cut.first, cut.points[0]);
         let Some(mut last) = cut.last else { return (leaving, None) };
         // Both ends may lie on one edge, even on its two sides.
-        if leaving == rest
-            && last / 2 == cut.first / 2
-            && nearest_on_segment(self.ends(rest), end).distance(end) <= TOUCH
-        {
+        if leaving == rest && last / 2 == cut.first / 2 && distance_to_segment(self.ends(rest), end) <= TOUCH {
             last = rest + usize::from(last != cut.first);
         }
         let (node, rest) = (self.edges[leaving].from, self.edges.len());

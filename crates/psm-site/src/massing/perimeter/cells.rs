@@ -6,7 +6,7 @@ use psm_geometry::planar::{Polygon, overlay, signed_area};
 
 use crate::convex::{Convex, HalfPlane};
 use crate::outline::bearings;
-use crate::plane::{aabb, in_axes};
+use crate::plane::{aabb, aabb_in_axes};
 
 /// A lane moves by up to this share of a cell's side, to carry on from an earlier one.
 const ALIGNING: f64 = 0.2;
@@ -15,7 +15,7 @@ pub(super) fn cut(part: &Polygon, side: f64, lane: f64) -> Vec<Polygon> {
     let (mut cells, mut waiting, mut lanes) = (Vec::new(), vec![part.clone()], Vec::<HalfPlane>::new());
     while let Some(cell) = waiting.pop() {
         let axis = bearings(std::slice::from_ref(&cell), 1)[0].axis;
-        let [low, high] = aabb(cell.outer.iter().map(|&point| in_axes(axis, point)));
+        let [low, high] = aabb_in_axes(axis, &cell.outer);
         let (along, length) =
             (if high.x - low.x >= high.y - low.y { axis } else { axis.perp() }, (high - low).max_element());
         if length <= 1.25 * side || (length <= 1.6 * side && cell.area() <= 1.1 * side * side) {
@@ -43,7 +43,7 @@ pub(super) fn cut(part: &Polygon, side: f64, lane: f64) -> Vec<Polygon> {
 
 /// The line square to `along` that has this share of the cell's area behind it, but keeps away from its ends.
 fn line_after(cell: &Polygon, along: DVec2, share: f64) -> HalfPlane {
-    let [low, high] = aabb(cell.outer.iter().map(|&point| in_axes(along, point)));
+    let [low, high] = aabb_in_axes(along, &cell.outer);
     let (mut from, mut to) = (low.lerp(high, 0.25).x, low.lerp(high, 0.75).x);
     for _ in 0..30 {
         let line = HalfPlane { normal: along, offset: from.midpoint(to) };

@@ -8,7 +8,7 @@ use psm_geometry::planar::{Polygon, signed_area};
 
 use crate::convex::{Convex, HalfPlane};
 use crate::outline::{bearings, is_square_to};
-use crate::plane::{aabb, nearest_on_segment};
+use crate::plane::{aabb, distance_to_segment, nearest_on_segment};
 
 const BEARINGS: usize = 5;
 const SEEDS: usize = 4;
@@ -54,7 +54,9 @@ impl Search<'_> {
         let steps = ((high - low) / (width / 4.0)).ceil().min(DVec2::splat(40.0));
         let grid = (0..steps.x as u32).flat_map(|i| (0..steps.y as u32).map(move |j| DVec2::new(i.into(), j.into())));
         let points = grid.map(|at| low + (high - low) * (at + 0.5) / steps).filter(|&point| self.cell.contains(point));
-        let room = |point: DVec2| self.edges.iter().map(|&edge| distance(edge, point)).fold(f64::INFINITY, f64::min);
+        let room = |point: DVec2| {
+            self.edges.iter().map(|&edge| distance_to_segment(edge, point)).fold(f64::INFINITY, f64::min)
+        };
         let mut roomy: Vec<_> = points.map(|point| (room(point), point)).filter(|it| it.0 > width / 3.0).collect();
         roomy.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut seeds: Vec<DVec2> = Vec::new();
@@ -69,7 +71,9 @@ impl Search<'_> {
     fn grown_from(&self, seed: DVec2) -> Convex {
         let (mut outline, mut ground, mut intruding) =
             (self.around.clone(), self.cell.outer.clone(), self.edges.clone());
-        while let Some(&edge) = intruding.iter().min_by(|&&a, &&b| distance(a, seed).total_cmp(&distance(b, seed))) {
+        while let Some(&edge) =
+            intruding.iter().min_by(|&&a, &&b| distance_to_segment(a, seed).total_cmp(&distance_to_segment(b, seed)))
+        {
             let towards = (nearest_on_segment(edge, seed) - seed).normalize();
             let normals = self.normals.iter().copied().chain([HalfPlane::left_of(edge).normal, towards]);
             let sides = normals.map(|normal| short_of(&[edge], normal)).filter(|side| side.depth(seed) > 0.0);
@@ -128,8 +132,4 @@ impl Search<'_> {
 /// The largest half-plane with this normal that leaves out the edges.
 fn short_of(edges: &[[DVec2; 2]], normal: DVec2) -> HalfPlane {
     HalfPlane { normal, offset: edges.iter().flatten().map(|end| end.dot(normal)).fold(f64::INFINITY, f64::min) }
-}
-
-fn distance(edge: [DVec2; 2], point: DVec2) -> f64 {
-    nearest_on_segment(edge, point).distance(point)
 }
