@@ -288,7 +288,7 @@ fn plots(ground: &Shape, rects: &[Rect]) -> Result<Parts> {
 }
 
 fn blocks_and_streets(context: &Context, site: &Site, parts: Vec<psm_site::Part>) -> Parts {
-    let pieces = SitePieces::of(context);
+    let pieces = SitePieces::new(context.subject, context.segments());
     let mut kinds = [Vec::new(), Vec::new()];
     for part in parts {
         let shape = pieces.sheet(part.polygon, part.angle, |edge| !site.is_on_boundary(edge));

@@ -78,7 +78,7 @@ builtins!(
         setback: f64,
     ) -> Result<NewArray<NewArray<FreeShape>>> {
         let (ground, sheet) = (context.site(site)?, context.geometry(site).into_owned());
-        let pieces = SitePieces::of_sheet(&sheet, context.segments());
+        let pieces = SitePieces::new(&sheet, context.segments());
         let sizes = ParkingSizes::new(DVec2::new(width, depth), aisle, setback);
         let park = psm_site::car_park(&ground, sizes, &pieces.street_edges())?;
         context.spend(1000 + 10 * park.bays.len())?;

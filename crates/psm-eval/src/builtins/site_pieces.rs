@@ -30,11 +30,7 @@ pub struct SitePieces<'a> {
 }
 
 impl<'a> SitePieces<'a> {
-    pub fn of(context: &'a Context) -> SitePieces<'a> {
-        SitePieces::of_sheet(context.subject, context.segments())
-    }
-
-    pub fn of_sheet(ground: &'a Shape, segments: u32) -> SitePieces<'a> {
+    pub fn new(ground: &'a Shape, segments: u32) -> SitePieces<'a> {
         let mesh = ground.to_mesh(segments).out_of(&ground.frame);
         let tagged = mesh.edge_tags.iter().map(|(edge, tags)| (edge.map(|end| in_plan(mesh.point(end))), tags.clone()));
         let tagged: Vec<_> = tagged.collect();

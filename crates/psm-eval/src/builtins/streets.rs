@@ -47,7 +47,8 @@ builtins!(
             line.extend(line.first().copied().filter(|_| road.is_closed()));
             roads.push(line);
         }
-        let on_street = SitePieces::of(context).street_edges();
+        let pieces = SitePieces::new(context.subject, context.segments());
+        let on_street = pieces.street_edges();
         let plan = psm_site::streets(&site, field, &rules, &roads, &on_street, &|| context.is_cancelled())?;
         context.check_cancelled()?;
         context.spend(1000 * plan.blocks.len() + roads.iter().map(Vec::len).sum::<usize>())?;
@@ -79,7 +80,7 @@ builtins!(
         }
 
         let styles = plan.streets.iter().map(|street| street_style(context, street)).collect();
-        let (pieces, frontage) = (SitePieces::of(context), Tags::one("frontage"));
+        let frontage = Tags::one("frontage");
         let kerbs =
             plan.blocks.iter().flat_map(|block| block.polygon.edges()).filter(|&edge| !site.is_on_boundary(edge));
         let fronts = EdgeIndex::new(kerbs.chain(plan.roadside));
@@ -122,7 +123,8 @@ builtins!(
                 .with_hint("for narrower strips, use `setback` and `repeat`")
             });
         }
-        let mut on_street = SitePieces::of(context).street_edges();
+        let pieces = SitePieces::new(context.subject, context.segments());
+        let mut on_street = pieces.street_edges();
         if on_street.is_empty() {
             on_street = site.parts().iter().flat_map(Polygon::edges).collect();
         }
@@ -130,7 +132,7 @@ builtins!(
         context.check_cancelled()?;
         context.spend(100 * made.lots.len() + on_street.len())?;
 
-        let (pieces, street) = (SitePieces::of(context), EdgeIndex::new(on_street));
+        let street = EdgeIndex::new(on_street);
         let sheet = |polygon, angle| pieces.sheet(polygon, angle, |edge| street.under(edge).is_some());
         let lots = made.lots.into_iter().map(|lot| sheet(lot.polygon, lot.angle));
         let rest = made.rest.into_iter().map(|polygon| sheet(polygon, context.subject.frame.plan_angle()));
