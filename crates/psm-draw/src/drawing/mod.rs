@@ -2,14 +2,15 @@
 //!
 //! `subject` reads the model as buildings, and `set` says which `view`s of it there are. For each, `framing` and
 //! `layout` pick the paper and the scale, `staging` the shapes and their cuts, `paint` and `figure` make its fills and
-//! lines, and `annotation` what is written on it. `sheets` puts those together with a `title_block`. `outlines` is no
-//! drawing, but the plain shapes for CAD.
+//! lines, and `annotation` what is written on it. `sheets` puts those together with a `title_block` and its `key_plan`.
+//! `outlines` is no drawing, but the plain shapes for CAD.
 
 mod annotation;
 mod cad;
 mod figure;
 mod framing;
 mod ground;
+mod key_plan;
 mod layers;
 mod layout;
 mod legend;

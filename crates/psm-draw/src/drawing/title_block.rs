@@ -1,23 +1,20 @@
 //! The frame of a sheet, and the panel on its right.
 
-use glam::{DVec2, DVec3, dvec2};
-use psm_geometry::{Number, in_plan};
-use psm_import::Result;
-use psm_model::{Color, Paper, Scale};
+use glam::{DVec2, dvec2};
+use psm_geometry::Number;
+use psm_model::{Paper, Scale};
 
+use super::key_plan::{KEY_PLAN, KeyPlan};
 use super::layout::{MARGIN, PANEL};
 use super::legend::{self, Entry};
-use super::subject::block::plan_frame;
-use super::subject::{Subject, Usage};
+use super::subject::Subject;
 use super::view::View;
-use crate::page::{Align, Extent, Fill, INK, Mark, Pen, Purpose, Text, WHITE, circle, corners, font};
-use crate::projection::{Target, Window, borders, chains};
+use crate::page::{Align, Extent, INK, Mark, Pen, Purpose, Text, WHITE, circle, corners, font};
 
-/// Millimetres, like the next two.
+/// Millimetres, like the next.
 const PADDING: f64 = 5.0;
 /// From the foot of the panel: the tops of the numbers, the drawing's name, the project's, the scale bar and the key plan.
 const ROWS: [f64; 5] = [13.0, 35.0, 55.0, 77.0, 117.0];
-const KEY_PLAN: DVec2 = dvec2(38.0, 22.0);
 const RULE: Pen = Pen::new(0.25, INK);
 
 pub struct TitleBlock<'t> {
@@ -32,71 +29,6 @@ pub struct TitleBlock<'t> {
     pub number: (usize, usize),
     pub legend: &'t [Entry],
     pub remark: Option<String>,
-}
-
-/// The outline of the buildings from above, with north up.
-pub struct KeyPlan {
-    rings: Vec<Vec<DVec2>>,
-    middle: DVec2,
-    scale: Scale,
-}
-
-impl KeyPlan {
-    pub fn new(subject: &Subject) -> Result<Option<KeyPlan>> {
-        let frame = plan_frame(DVec2::X, subject.origin);
-        let is_outline = |at: &usize| {
-            subject.items[*at].building.is_some()
-                && !matches!(subject.items[*at].usage, Usage::InBody | Usage::Void | Usage::Furniture)
-        };
-        let items: Vec<_> = (0..subject.items.len()).filter(is_outline).collect();
-        let target = |&at: &usize| Target {
-            bounds: subject.shape(at).bounds_in(&frame),
-            cut: f64::INFINITY,
-            setback: 0.0,
-            rank: at as u64,
-            is_opaque: true,
-        };
-        let targets: Vec<_> = items.iter().map(target).collect();
-        let Some(all) = targets.iter().map(|target| target.bounds).reduce(|a, b| a.join(b)) else { return Ok(None) };
-        let around = all.grown(all.size().length());
-        let window =
-            Window { frame, extent: (around.min.truncate(), around.max.truncate()), segments: subject.export.segments };
-        let seen = window.see(&targets, |at| subject.shape(items[at]))?;
-        let outline = Vec::from_iter(
-            borders(&seen.opaque, window.tolerance()).into_iter().flatten().filter_map(|border| border.outline()),
-        );
-        let scale = Scale::standard((all.size().truncate() * 1e3 / KEY_PLAN).max_element());
-        let mut rings = chains(&outline, true, window.tolerance());
-        rings.retain(|ring| psm_geometry::planar::signed_area(ring).abs() * scale.millimetres().powi(2) > 0.02);
-        Ok(Some(KeyPlan { rings, middle: all.centre().truncate(), scale }))
-    }
-
-    /// With where a section cuts it, or where an elevation is seen from.
-    fn marks(&self, view: Option<&View>, origin: DVec2, middle: DVec2) -> Vec<Mark> {
-        let place = |point: DVec2| middle + (point - self.middle) * self.scale.millimetres();
-        let rings: Vec<Vec<_>> =
-            self.rings.iter().map(|ring| ring.iter().map(|&point| place(point)).collect()).collect();
-        let mut marks = vec![Mark::Fill(Fill {
-            rings: rings.clone(),
-            color: Color([0.84; 3]),
-            alpha: 1.0,
-            purpose: Purpose::Tint,
-        })];
-        if let Some(view) = view.filter(|view| view.is_upright()) {
-            let (along, looking) = (in_plan(view.frame.axes.x_axis), -in_plan(view.frame.axes.z_axis));
-            let reach =
-                |way: DVec2| rings.iter().flatten().map(|&point| (point - middle).dot(way)).fold(0.0, f64::max) + 1.5;
-            let cut = view
-                .cut
-                .map(|cut| (place(in_plan(view.frame.to_world(DVec3::Z * cut)) - origin) - middle).dot(looking));
-            let foot = middle + looking * cut.unwrap_or(f64::MIN).clamp(-reach(-looking), reach(looking));
-            let head = [foot - looking * 0.6, foot - looking * 3.0 - along * 1.3, foot - looking * 3.0 + along * 1.3];
-            marks.push(Pen::HEAVY.line([foot - along * reach(-along), foot + along * reach(along)]));
-            marks.push(Mark::filled(head, INK, Purpose::Solid));
-        }
-        marks.insert(1, Mark::Stroke(rings, Pen::THIN));
-        marks
-    }
 }
 
 impl TitleBlock<'_> {
