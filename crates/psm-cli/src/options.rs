@@ -238,7 +238,7 @@ pub struct Doc {
 /// The options of every command that derives.
 #[derive(Args, Clone)]
 pub struct Common {
-    /// An output: .glb .gltf .obj .stl .ifc .png .pdf .svg .dxf .geojson .html .csv .xlsx or .json
+    /// An output: .glb .gltf .obj .stl .ifc .png .pdf .svg .dxf .geojson .gpkg .cityjson .city.jsonl .tiles .html .csv .xlsx or .json
     #[arg(short, long = "output", value_name = "FILE", value_parser = Target::parse, value_hint = ValueHint::FilePath)]
     pub outputs: Vec<Target>,
     /// Set a param; units are allowed
@@ -298,7 +298,7 @@ pub struct Common {
     /// Join the meshes of glTF and OBJ: one object for each element, or for each look
     #[arg(long, value_name = "element|look", value_parser = values::merge, help_heading = "Outputs")]
     pub merge: Option<Merge>,
-    /// Write the parts of each element to IFC too, such as the bricks of a wall, and outline each in drawings
+    /// Write the parts of each element to IFC too, such as the bricks of a wall, and outline each in pictures and drawings
     #[arg(long, help_heading = "Outputs")]
     pub parts: bool,
     /// Colour pictures, drawings and glTF by an attribute, or by label or material
@@ -339,7 +339,7 @@ pub struct Common {
     /// How many threads to use; by default, one for each core
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256), help_heading = "Limits")]
     pub threads: Option<u16>,
-    /// The most shapes in the tree
+    /// The most shapes that are held at a time
     #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_shapes, help_heading = "Limits")]
     #[arg(value_parser = value_parser!(u64).range(Options::MAX_SHAPES))]
     pub max_shapes: u64,

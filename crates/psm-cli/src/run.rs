@@ -1,8 +1,6 @@
 //! `psm run`
 
-use std::mem::ManuallyDrop;
-
-use psm_lang::{Diagnostic, Host, Program, View};
+use psm_lang::{Diagnostic, Host, Program, View, tools};
 
 use crate::console::{Console, Failed};
 use crate::options::{Common, Run};
@@ -57,19 +55,21 @@ fn idle_options(common: &Common) -> Vec<Diagnostic> {
 fn derive_and_write(program: &Program, common: &Common, console: &Console) -> Result<(), Failed> {
     let options = common.overrides().applied_to(common.options());
     Progress::during(console, common.quiet, !common.outputs.is_empty(), |progress| {
-        // The process is about to end, and the system frees a large model faster than we can.
-        let derivation = ManuallyDrop::new(program.attempt(&options, progress));
-        let derived = progress.aside(|| console.show(&derivation.messages()));
-        if !derivation.has_model() {
+        let refuse = |error| progress.aside(|| console.refuse(error));
+        let outputs = common.outputs_to(&common.outputs);
+        let mut export = tools::export(program, &options, outputs, !common.quiet, progress).map_err(refuse)?;
+        let derived = progress.aside(|| console.show(&export.messages()));
+        if !export.has_model() {
             return derived;
         }
         if !common.quiet {
-            let tables =
-                quantities::tables(&derivation.quantities().map_err(|error| progress.aside(|| console.refuse(error)))?);
+            let tables = quantities::tables(&export.quantities().map_err(refuse)?);
             progress.aside(|| console.write(&tables));
         }
         progress.writing();
-        let written = derivation.write_all(common.outputs_to(&common.outputs));
+        let written = export.finish();
+        // The process is about to end, and the system frees a large model faster than we can.
+        std::mem::forget(export);
         progress.aside(|| console.report_writing(written))?;
         for target in common.outputs.iter().filter(|_| !common.quiet) {
             progress.print(&format!("wrote {}", target.path.display()));

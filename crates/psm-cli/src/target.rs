@@ -13,7 +13,7 @@ pub struct Target {
 impl Target {
     pub fn parse(text: &str) -> Result<Target, String> {
         let extension = Path::new(text).extension().unwrap_or_default().to_string_lossy();
-        let format = psm_view::format_of(&extension).ok_or_else(|| {
+        let format = Format::of_file(text.as_ref()).or_else(|| psm_view::format_of(&extension)).ok_or_else(|| {
             let known: Vec<_> = Format::all().map(|format| format!(".{}", format.extension())).collect();
             format!("an output's name ends in {} or .html", known.join(", "))
         })?;

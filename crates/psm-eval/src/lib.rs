@@ -13,7 +13,7 @@
 //! To embed psm, use `psm-lang`. Here, start with `load.rs` and `run.rs`. Each layer uses only itself and those before it:
 //!
 //! 1. Values and words: `failure`, `types`, `value`, `binding`, `params`, `messages`, `selector_sets`.
-//! 2. The world outside: `host`, `pool`, `pipeline`, `imports`, `options`, `resources`.
+//! 2. The world outside: `host`, `pool`, `pipeline`, `imports`, `options`, `receiver`, `resources`.
 //! 3. `machine`: checked programs, and the interpreter that runs them.
 //! 4. `builtins`: the table of all that a program can call. `index` and [`reference`](mod@reference) describe it.
 //! 5. `check` turns syntax trees into a program.
@@ -38,6 +38,7 @@ mod options;
 mod params;
 mod pipeline;
 mod pool;
+mod receiver;
 pub mod reference;
 mod resources;
 mod run;
@@ -55,5 +56,6 @@ pub use machine::Program;
 pub use options::{RunOptions, SiteSource};
 pub use params::ParamState;
 pub use pool::{Pool, on_pool, set_threads};
+pub use receiver::{Delivery, Receiver, Share};
 pub use resources::Environment;
 pub use run::{Outcome, Status};

@@ -19,6 +19,7 @@ use crate::imports::{folder_of, read_text, unreadable};
 use crate::loaded_file::{LoadedFile, unusable};
 use crate::options::RunOptions;
 use crate::pool::on_own_threads;
+use crate::receiver::{Receiver, Share};
 
 const LARGEST_PICTURE: u64 = 1 << 30;
 
@@ -49,12 +50,16 @@ pub struct Environment<'a> {
     pub site_reader: SiteReader,
     /// With these, the site file is not read.
     pub sites: Option<&'a Sites>,
+    /// With one, the run keeps nothing but its reports. Ask [`Program::can_drop_sites`](crate::Program::can_drop_sites) first.
+    pub receiver: Option<&'a dyn Receiver>,
+    /// With one, only some of the sites are derived.
+    pub share: Option<&'a Share>,
 }
 
 impl<'a> Environment<'a> {
     /// With the default reader.
     pub fn new(files: &'a dyn Files, cache: &'a Cache) -> Self {
-        Environment { files, cache, site_reader: SiteReader::default(), sites: None }
+        Environment { files, cache, site_reader: SiteReader::default(), sites: None, receiver: None, share: None }
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use psm_import::{Cache, Georeference, SiteOptions, Sites};
 use psm_model::{Files, Model};
-use psm_syntax::{Diagnostic, Sources};
+use psm_syntax::{Diagnostic, Sources, Span};
 
 use crate::defines;
 use crate::failure::{Cause, Failure};
@@ -50,6 +50,16 @@ impl Program {
     /// Derives a model, on the unit cube or on each site.
     pub fn run(&self, files: &dyn Files, options: &RunOptions, host: &dyn Host) -> Outcome {
         self.run_on(None, files, options, host)
+    }
+
+    /// Whether a site is of no more use once it has finished its last stage, since no `after` looks at its shapes.
+    pub fn can_drop_sites(&self) -> bool {
+        !self.stages.after_reads_shapes
+    }
+
+    /// Where its `after` is written, if it has one.
+    pub fn after(&self) -> Option<Span> {
+        self.stages.after.map(|after| self.functions[after].span)
     }
 
     /// With `sites`, the site file is not read again.
@@ -104,10 +114,10 @@ impl Program {
             shape_budget: options.max_shapes,
         };
         let Some(source) = &options.site else {
-            return combined.run(job, None).map(|_| Status::Done);
+            return combined.run(job, None, environment).map(|_| Status::Done);
         };
 
-        let Environment { files, cache, site_reader, sites } = environment;
+        let Environment { files, cache, site_reader, sites, share, .. } = environment;
         let read = |files: &dyn Files, path: &Path, how: SiteOptions| cache.sites(site_reader, files, path, how);
         let sites = match sites {
             Some(sites) => *sites,
@@ -117,7 +127,7 @@ impl Program {
             combined.warnings.add_unplaced(Diagnostic::warning(None, format!("{}: {warning}", source.path.display())));
         }
         resources.georeference.get_or_init(|| sites.georeference.clone());
-        Ok(match combined.run(job, Some(&sites.sites))? {
+        Ok(match combined.run(job, Some(&sites.sites), environment)? || share.is_some() {
             true if combined.errors.is_empty() => Status::Done,
             true => Status::SomeSitesFailed,
             false => {

@@ -1,4 +1,5 @@
-//! Taking all sites through `before`, `main`, the stages and `after`, and making one model of them.
+//! Taking all sites through `before`, `main`, the stages and `after`, and making one model of them or
+//! handing each over.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -15,6 +16,8 @@ use crate::host::PrintHolder;
 use crate::machine::{Job, Legacy, Machine, Stage, Surroundings, Warnings};
 use crate::params::ParamState;
 use crate::pipeline::in_order;
+use crate::receiver::{Delivery, Receiver, Share};
+use crate::resources::Environment;
 
 const MAX_ERRORS: usize = 50;
 
@@ -32,7 +35,8 @@ pub struct Combined {
 
 impl Combined {
     /// Without `sites`, it runs once on the unit cube. It is false if no site has come through.
-    pub fn run(&mut self, job: Job, sites: Option<&[Site]>) -> Result<bool> {
+    pub fn run(&mut self, job: Job, sites: Option<&[Site]>, environment: &Environment) -> Result<bool> {
+        let Environment { receiver, share, .. } = *environment;
         let (stages, mut surroundings) = (&job.program.stages, Surroundings::default());
         let mut params_before = Vec::new();
         if let Some(before) = stages.before {
@@ -44,12 +48,22 @@ impl Combined {
                 (machine.model, machine.surroundings, std::mem::take(&mut self.params));
         }
 
-        let holders: Vec<_> = sites.into_iter().flatten().map(|_| PrintHolder::new(job.host)).collect();
-        let on_site =
-            |(at, (site, holder))| (Job { site: Some((at, site)), host: holder as &PrintHolder, ..job }, Some(holder));
-        let jobs =
-            sites.map_or(vec![(job, None)], |sites| sites.iter().zip(&holders).enumerate().map(on_site).collect());
-        let mut round = Round::new(self, job, jobs.len());
+        let positions = match share {
+            Some(share) if stages.takes_scenes && !stages.named.is_empty() => share.positions(),
+            Some(share) => share.own.clone(),
+            None => (0..sites.map_or(0, <[_]>::len)).collect(),
+        };
+        let holders: Vec<_> = positions.iter().map(|_| PrintHolder::new(job.host)).collect();
+        let jobs = sites.map_or(vec![(job, None)], |sites| {
+            let on_site = |(&at, holder)| {
+                (Job { site: Some((at, &sites[at])), host: holder as &PrintHolder, ..job }, Some(holder))
+            };
+            positions.iter().zip(&holders).map(on_site).collect()
+        });
+        let mut round = Round { receiver, share, ..Round::new(self, job, jobs.len()) };
+        if stages.before.is_some() {
+            self.hand_over(receiver)?;
+        }
         let mut waiting = round.run_main(self, jobs, &surroundings)?;
         for (done, stage) in (1..).zip(&stages.named) {
             job.host.stage_begins(&stage.name);
@@ -69,8 +83,16 @@ impl Combined {
             self.take_remarks(&mut machine);
             self.model = machine.model;
             result?;
+            self.hand_over(receiver)?;
         }
         Ok(true)
+    }
+
+    /// What `before` or `after` has made.
+    fn hand_over(&mut self, receiver: Option<&dyn Receiver>) -> Result<()> {
+        let Some(receiver) = receiver else { return Ok(()) };
+        let reports = self.model.only_reports();
+        deliver(receiver.receive(std::mem::replace(&mut self.model, reports), None))
     }
 
     pub fn add_error(&mut self, error: Diagnostic) {
@@ -94,6 +116,10 @@ impl Combined {
     }
 }
 
+fn deliver(delivery: Delivery) -> Result<()> {
+    delivery().continue_value().ok_or_else(|| Failure::new("the run was cancelled").because(Cause::Cancelled))
+}
+
 /// One site between two stages, or after the last.
 struct SiteRun<'a> {
     job: Job<'a>,
@@ -105,6 +131,8 @@ struct SiteRun<'a> {
     /// Its model, for the scenes of the next stage.
     frozen: Option<Arc<Model>>,
     legacy: Option<Legacy>,
+    /// If its model has gone to a receiver, the machine has only the reports.
+    delivery: Option<Delivery<'a>>,
 }
 
 impl SiteRun<'_> {
@@ -126,6 +154,8 @@ struct Round<'a> {
     /// Whether scenes hold the other sites. Those that are only set side by side are no neighbours.
     are_neighbours: bool,
     setting_shapes: u64,
+    receiver: Option<&'a dyn Receiver>,
+    share: Option<&'a Share>,
 }
 
 impl<'a> Round<'a> {
@@ -140,7 +170,19 @@ impl<'a> Round<'a> {
                 && site_count > 1
                 && !georeference.is_some_and(|plan| plan.is_side_by_side()),
             setting_shapes: combined.model.shape_count() as u64,
+            receiver: None,
+            share: None,
         }
+    }
+
+    /// Whether it is only there for the sites of a share to see.
+    fn is_foreign(&self, run: &SiteRun) -> bool {
+        self.share.zip(run.job.site).is_some_and(|(share, (at, _))| !share.owns(at))
+    }
+
+    /// How many sites may be on their way together. What a receiver makes of one can be far larger than its model.
+    fn window(&self) -> usize {
+        rayon::current_num_threads() * if self.is_last && self.receiver.is_some() { 8 } else { 32 }
     }
 
     fn run_main(
@@ -149,7 +191,7 @@ impl<'a> Round<'a> {
         jobs: Vec<(Job<'a>, Option<&'a PrintHolder<'a>>)>,
         surroundings: &Surroundings,
     ) -> Result<Vec<SiteRun<'a>>> {
-        let (mut surroundings, count, window) = (surroundings.clone(), jobs.len(), window());
+        let (mut surroundings, count, window) = (surroundings.clone(), jobs.len(), self.window());
         surroundings.enter_stage(&Town::new(self.setting.clone(), self.job.options.segments).into(), None);
         let start = |job: Job<'a>, holder, shape_budget| {
             let model = Model::new(job.program.names.clone());
@@ -161,7 +203,7 @@ impl<'a> Round<'a> {
                 }
                 Err(failure) => (None, Err(failure)),
             };
-            self.closed(SiteRun { job, holder, machine, result, frozen: None, legacy: None })
+            self.closed(SiteRun { job, holder, machine, result, frozen: None, legacy: None, delivery: None })
         };
         // Those on their way together stay within the limit. A site that needs more is run again, alone.
         let mut left = self.job.shape_budget.saturating_sub(self.setting_shapes);
@@ -195,6 +237,9 @@ impl<'a> Round<'a> {
         let grown_anywhere = AtomicU64::new(0);
         let go_on = |(at, mut run): (usize, SiteRun<'a>)| {
             let before = run.shape_count();
+            if self.is_last && self.is_foreign(&run) {
+                run.machine = None;
+            }
             if let Some(machine) = &mut run.machine {
                 let own = self.are_neighbours.then(|| (self.setting.len() + at, machine.model.revision()));
                 machine.surroundings.enter_stage(&town, own);
@@ -209,13 +254,17 @@ impl<'a> Round<'a> {
         let (count, mut waiting, mut done, mut grown_so_far) = (runs.len(), Vec::new(), 0, 0);
         let take = |output: Either<(SiteRun<'a>, u64), (usize, SiteRun<'a>)>| {
             let (mut run, grown) = output.left_or_else(go_on);
-            (done, grown_so_far) = (done + 1, grown_so_far + grown);
+            done += 1;
+            match run.delivery {
+                Some(_) => _ = grown_anywhere.fetch_sub(grown, Relaxed),
+                None => grown_so_far += grown,
+            }
             if let Some(machine) = run.machine.as_ref().filter(|_| grown_so_far > room) {
                 run.result = Err(machine.too_many_shapes(1, self.job.program.functions[stage.functions[0]].span));
             }
             self.take(combined, run, &mut waiting, [done, count])
         };
-        in_order(runs.into_iter().enumerate(), window(), unless_full, take).break_value().map_or(Ok(waiting), Err)
+        in_order(runs.into_iter().enumerate(), self.window(), unless_full, take).break_value().map_or(Ok(waiting), Err)
     }
 
     /// What can be done on the site's own thread once it has finished a stage.
@@ -223,6 +272,10 @@ impl<'a> Round<'a> {
         if let (Some(machine), Ok(())) = (&mut run.machine, &run.result) {
             run.legacy = self.is_last.then(|| machine.retire());
             run.frozen = (!self.is_last && self.are_neighbours).then(|| Town::freeze(&machine.model));
+            if let Some(receiver) = self.receiver.filter(|_| self.is_last) {
+                let (reports, site) = (machine.model.only_reports(), run.job.site.map(|(at, _)| at));
+                run.delivery = Some(receiver.receive(std::mem::replace(&mut machine.model, reports), site));
+            }
         }
         run
     }
@@ -235,8 +288,11 @@ impl<'a> Round<'a> {
         waiting: &mut Vec<SiteRun<'a>>,
         [done, count]: [usize; 2],
     ) -> ControlFlow<Failure> {
-        run.holder.into_iter().flat_map(PrintHolder::take_prints).for_each(|line| self.job.host.print(&line));
-        run.machine.iter_mut().for_each(|machine| combined.take_remarks(machine));
+        let (prints, is_foreign) = (run.holder.map(PrintHolder::take_prints), self.is_foreign(&run));
+        if !is_foreign {
+            prints.into_iter().flatten().for_each(|line| self.job.host.print(&line));
+            run.machine.iter_mut().for_each(|machine| combined.take_remarks(machine));
+        }
         let stops_all = matches!(run.cause(), Some(Cause::TooManyShapes | Cause::OutOfMemory | Cause::Cancelled));
         match (run.job.site, run) {
             (None, SiteRun { result: Err(failure), .. }) => return ControlFlow::Break(failure),
@@ -245,18 +301,23 @@ impl<'a> Round<'a> {
                 if stops_all {
                     return ControlFlow::Break(failure);
                 }
-                combined.add_error(failure.0.diagnostic);
+                if !is_foreign {
+                    combined.add_error(failure.0.diagnostic);
+                }
             }
-            (_, SiteRun { machine: Some(machine), legacy: Some(legacy), .. }) => {
-                match combined.model.node_count() {
-                    0 => combined.model = machine.model,
-                    _ => combined.model.graft(&[], machine.model),
+            (_, SiteRun { machine: Some(machine), legacy: Some(legacy), delivery, .. }) => {
+                match (delivery.map(deliver), combined.model.node_count()) {
+                    (Some(Err(failure)), _) => return ControlFlow::Break(failure),
+                    (Some(Ok(())), _) => combined.model.add_reports_of(&machine.model),
+                    (None, 0) => combined.model = machine.model,
+                    (None, _) => combined.model.graft(&[], machine.model),
                 }
                 match &mut combined.legacy {
                     Some(agreed) => agreed.keep_what_agrees(legacy),
                     first => *first = Some(legacy),
                 }
             }
+            (_, SiteRun { machine: None, .. }) => {}
             (_, run) => waiting.push(run),
         }
         if self.job.options.site.is_some() {
@@ -264,9 +325,4 @@ impl<'a> Round<'a> {
         }
         ControlFlow::Continue(())
     }
-}
-
-/// How many sites may be on their way together.
-fn window() -> usize {
-    32 * rayon::current_num_threads()
 }

@@ -2,67 +2,72 @@
 
 use std::io::{self, Write};
 
-use glam::DVec2;
 use psm_draw::ExportSpec;
-use psm_draw::drawing::plan_lines;
 use psm_draw::text::PushText;
-use psm_geometry::Shape;
-use psm_geometry::in_plan;
 use psm_import::{FileMap, Result};
-use psm_model::Terminal;
+use psm_model::{Terminal, TerminalId};
 use serde_json::{Map, Value, json};
 
 use crate::attribute;
+use crate::footprint::{Footprint, Outline, PROPERTIES};
 use crate::names::UniqueNames;
-use crate::stream::write_batches;
+use crate::pieces::{Emit, Joiner, Piecewise, Start, Store};
+use crate::stream::in_batches;
 
-pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
-    let crs = FileMap::of_file(export.georeference).crs_member().map(|crs| format!(r#""crs":{crs},"#));
-    write!(out, r#"{{"type":"FeatureCollection",{}"features":["#, crs.unwrap_or_default())?;
-    write_batches(out, export.terminals, 256, |batch| {
+pub(crate) const PIECES: Piecewise = Piecewise { cut: Some(cut), start, grows: true, is_possible: |_| true };
+
+/// A part is some features, each after a comma.
+fn cut(export: &ExportSpec, _: &Store, emit: &mut Emit) -> Result<()> {
+    let features = |batch: &[TerminalId]| {
         let mut bytes = Vec::new();
         for &id in batch {
-            bytes.push_text(if id == export.terminals[0] { "\n" } else { ",\n" });
+            bytes.push_text(",\n");
             serde_json::to_writer(&mut bytes, &feature(export, export.model.terminal(id))).map_err(io::Error::from)?;
         }
         Ok(bytes)
-    })?;
-    Ok(writeln!(out, "\n]}}")?)
+    };
+    in_batches(export.terminals, 256, features, emit)
+}
+
+struct Collection {
+    crs: String,
+    is_empty: bool,
+}
+
+fn start(Start { export, .. }: Start) -> Result<Box<dyn Joiner>> {
+    let crs = FileMap::of_file(export.georeference).crs_member().map(|crs| format!(r#""crs":{crs},"#));
+    Ok(Box::new(Collection { crs: crs.unwrap_or_default(), is_empty: true }))
+}
+
+impl Joiner for Collection {
+    fn begin(&mut self, out: &mut dyn Write) -> Result<()> {
+        Ok(write!(out, r#"{{"type":"FeatureCollection",{}"features":["#, self.crs)?)
+    }
+
+    fn add(&mut self, part: &[u8], out: &mut dyn Write) -> Result<()> {
+        let without_comma = part.strip_prefix(b",").filter(|_| std::mem::take(&mut self.is_empty));
+        Ok(out.write_all(without_comma.unwrap_or(part))?)
+    }
+
+    fn end(&mut self, out: &mut dyn Write) -> Result<()> {
+        Ok(writeln!(out, "\n]}}")?)
+    }
 }
 
 fn feature(export: &ExportSpec, terminal: Terminal) -> Value {
-    let shape = terminal.shape();
-    let bounds = shape.world_bounds();
-    let length = |metres: f64| (metres * 1e9).round() / 1e9 + 0.0;
-    let own = [
-        ("label", json!(terminal.label())),
-        ("kind", json!(terminal.kind_name())),
-        ("path", json!(terminal.path())),
-        ("base", json!(length(bounds.min.y))),
-        ("height", json!(length(bounds.size().y))),
-        ("volume", json!(shape.volume())),
-    ];
+    let Footprint { texts, numbers, outline } = Footprint::of(export, terminal);
+    let own = PROPERTIES.into_iter().zip(texts.map(Value::from).into_iter().chain(numbers.map(Value::from)));
     let attributes = terminal.exported_attributes().into_iter().map(|(name, value)| (name, attribute::to_json(value)));
     let mut names = UniqueNames::default();
-    let properties: Map<_, _> =
-        own.into_iter().chain(attributes).map(|(name, value)| (names.claim(name), value)).collect();
-    let map = FileMap::new(export.georeference, export.model.site(terminal.node()), in_plan(shape.frame.origin));
-    json!({"type": "Feature", "properties": properties, "geometry": geometry(&shape, export.segments, map)})
+    let properties: Map<_, _> = own.chain(attributes).map(|(name, value)| (names.claim(name), value)).collect();
+    json!({"type": "Feature", "properties": properties, "geometry": geometry(outline)})
 }
 
-/// What covers no ground, such as an upright sheet, is lines or points.
-fn geometry(shape: &Shape, segments: u32, map: FileMap) -> Value {
-    let closed = |ring: &Vec<DVec2>| ring.iter().chain(&ring[..1]).map(|point| json!(point.to_array())).collect();
-    let polygons = map.polygons(&shape.plan_polygons(segments));
-    let position = |point: DVec2| json!(map.point(point).to_array());
-    let (kind, mut parts): (_, Vec<Value>) = if polygons.is_empty() {
-        let mesh = shape.to_mesh(segments).out_of(&shape.frame);
-        match &plan_lines(&mesh)[..] {
-            [] => ("Point", mesh.points.iter().map(|&point| position(in_plan(point))).collect()),
-            lines => ("LineString", lines.iter().map(|line| json!(line.map(position))).collect()),
-        }
-    } else {
-        ("Polygon", polygons.iter().map(|rings| rings.iter().map(closed).collect::<Vec<Value>>().into()).collect())
+fn geometry(outline: Outline) -> Value {
+    let (kind, mut parts): (_, Vec<_>) = match outline {
+        Outline::Polygons(polygons) => ("Polygon", polygons.iter().map(|rings| json!(rings)).collect()),
+        Outline::Lines(lines) => ("LineString", lines.iter().map(|line| json!(line)).collect()),
+        Outline::Points(points) => ("Point", points.iter().map(|point| json!(point)).collect()),
     };
     match parts.len() {
         0 => Value::Null,

@@ -9,6 +9,11 @@ use psm_model::{AttributeValue, Kind, Quantities, Summary};
 use serde_json::{Map, Value, json};
 
 use crate::attribute::to_json;
+use crate::pieces::{Finish, Joiner, Piecewise};
+use crate::sink::Sink;
+
+pub(crate) const PIECES: Piecewise =
+    Piecewise { cut: None, start: |_| Ok(Box::new(OfQuantities)), grows: false, is_possible: |_| true };
 
 /// What a `.json` output holds.
 pub fn quantities_json(quantities: &Quantities) -> Value {
@@ -61,8 +66,29 @@ pub fn summary_json(summary: &Summary) -> Value {
     })
 }
 
-pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
-    let summary = quantities_json(&Quantities::new(export.model, export.terminals, export.segments)?);
-    serde_json::to_writer_pretty(&mut *out, &summary).map_err(io::Error::from)?;
+pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
+    write_quantities(&Quantities::new(export.model, export.terminals, export.segments)?, name, sink)
+}
+
+fn write_quantities(quantities: &Quantities, name: &str, sink: &mut dyn Sink) -> Result<()> {
+    if name.to_ascii_lowercase().ends_with(".city.json") {
+        sink.warn(format!(
+            "{name} holds the quantities, as every .json does; for CityJSON, write .cityjson or .city.jsonl"
+        ));
+    }
+    let out = sink.create(name)?;
+    serde_json::to_writer_pretty(&mut *out, &quantities_json(quantities)).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
+}
+
+struct OfQuantities;
+
+impl Joiner for OfQuantities {
+    fn add(&mut self, _: &[u8], _: &mut dyn Write) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(&mut self, Finish { name, sink, quantities, .. }: Finish) -> Result<()> {
+        write_quantities(quantities.ok_or(io::Error::from(io::ErrorKind::InvalidInput))?, name, sink)
+    }
 }

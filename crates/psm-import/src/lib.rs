@@ -33,7 +33,7 @@ pub use figures::parse_number;
 pub use fingerprint::{Fingerprints, Recorder, fingerprint};
 pub use models::read_model;
 pub use sites::{
-    CadMap, FeatureFile, FeatureKind, FileMap, Geometry, Georeference, MapGrid, NamedCrs, Overlay, PlacedFeature,
-    PlacedFeatures, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites,
+    CadMap, FeatureFile, FeatureKind, FileMap, Geometry, Georeference, Globe, MapGrid, MapSystem, NamedCrs, Overlay,
+    PlacedFeature, PlacedFeatures, Site, SiteOptions, SiteReader, SiteUnits, Sites, read_features, read_sites,
 };
 pub use table::Table;

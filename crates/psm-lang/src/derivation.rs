@@ -47,7 +47,7 @@ impl Derivation {
     pub fn quantities(&self) -> Result<Quantities, Error> {
         let count = || Quantities::new(self.model(), &self.terminals, self.run.segments);
         let counted = self.install(|| psm_geometry::memory::guard(count)).and_then(|counted| counted);
-        counted.map_err(|cause| ErrorKind::Run.saying(format!("the elements cannot be measured: {cause}")))
+        counted.map_err(unmeasurable)
     }
 
     /// The walls, windows and rooms that its terminals are parts of, with their storeys and buildings.
@@ -130,6 +130,10 @@ impl Derivation {
     pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.program().0.shared.install(work)
     }
+}
+
+pub(crate) fn unmeasurable(cause: psm_geometry::Error) -> Error {
+    ErrorKind::Run.saying(format!("the elements cannot be measured: {cause}"))
 }
 
 impl fmt::Debug for Derivation {

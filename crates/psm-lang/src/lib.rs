@@ -28,6 +28,9 @@
 //! 3. **Ask.** A derivation has the quantities, the tree and the params, and can be narrowed by a query.
 //! 4. **Write.** An [`Output`] is a path whose extension names the [`Format`]. Several are written all or none.
 //!
+//! For more sites than fit in memory, [`Program::export`] runs and writes in one step, and [`Program::shares`] divides
+//! that among processes.
+//!
 //! Every step fails with an [`Error`], which shows as it does in the terminal. Engines, programs and derivations are
 //! cheap to clone, and can be shared between threads. Do not build with `panic = "abort"`: a shortage of memory
 //! unwinds, and becomes an error.
@@ -37,14 +40,17 @@
 mod derivation;
 mod disk;
 mod engine;
+mod export;
 #[cfg(target_os = "linux")]
 mod memory;
 mod messages;
 mod options;
 mod output;
+mod pieces;
 mod program;
 mod run;
 mod shared;
+mod shares;
 pub mod tools;
 mod transcript;
 mod value;
@@ -53,6 +59,7 @@ mod write;
 pub use derivation::Derivation;
 pub use disk::Disk;
 pub use engine::Engine;
+pub use export::Export;
 pub use messages::{Error, ErrorKind, Messages};
 pub use options::{Feature, Options};
 pub use output::{Format, Output, OutputOptions};
@@ -63,6 +70,7 @@ pub use psm_geometry::Axis;
 pub use psm_import::{NamedCrs, SiteUnits};
 pub use psm_model::{Paper, Perspective, Scale};
 pub use psm_syntax::{Diagnostic, Severity, Sources, Span};
+pub use shares::{Shares, Sharing};
 pub use transcript::Transcript;
 pub use value::Value;
 pub use write::InMemory;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use psm_eval::{RunOptions, SiteSource};
 use psm_import::{NamedCrs, SiteReader, SiteUnits, Sites};
+use psm_model::Query;
 
 use crate::messages::{Error, ErrorKind};
 use crate::value::Value;
@@ -126,7 +127,7 @@ impl Options {
         Options { sites: None, ..self }
     }
 
-    /// The most shapes in the tree. The default is 30 million.
+    /// The most shapes that are held at a time. The default is 30 million.
     pub fn max_shapes(mut self, count: u64) -> Options {
         self.run.max_shapes = count;
         self
@@ -136,6 +137,22 @@ impl Options {
     pub fn max_steps(mut self, count: u64) -> Options {
         self.run.max_steps = count;
         self
+    }
+
+    pub(crate) fn query(&self) -> Result<Option<Query>, Error> {
+        self.selection.as_deref().map(Query::parse).transpose().map_err(|cause| ErrorKind::Options.saying(cause))
+    }
+
+    /// For runs that do not read the site file again.
+    pub(crate) fn with_sites(&self, sites: Arc<Sites>) -> Options {
+        Options { sites: Some(sites), ..self.clone() }
+    }
+
+    /// All that a model depends on, besides its program and the files that it reads.
+    pub(crate) fn settings(&self) -> String {
+        let mut run = RunOptions { max_shapes: 0, ..self.run.clone() };
+        run.defines.sort_by(|(a, _), (b, _)| a.cmp(b));
+        format!("{:?}", (run, &self.feature, &self.site_reader, &self.selection))
     }
 
     pub(crate) fn checked(&self) -> Result<RunOptions, Error> {

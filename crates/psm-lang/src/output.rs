@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use psm_draw::{Cut, ExportSpec, Merge, Sunlight, View};
-use psm_formats::{Sink, WRITERS, Writer};
-use psm_model::{Paper, Perspective, Scale};
+use psm_formats::{Cutter, Sink, WRITERS, Writer};
+use psm_model::{Model, Paper, Perspective, Scale};
 
 use crate::derivation::Derivation;
 
@@ -25,7 +25,7 @@ impl Output {
     /// In the format that its extension names.
     pub fn new(path: impl Into<PathBuf>) -> Output {
         let path: PathBuf = path.into();
-        let format = Format::of(&path.extension().unwrap_or_default().to_string_lossy());
+        let format = Format::of_file(&path);
         Output { path, format, options: OutputOptions::new() }
     }
 
@@ -156,6 +156,10 @@ impl OutputOptions {
     pub(crate) fn spec<'a>(&'a self, derivation: &'a Derivation) -> ExportSpec<'a> {
         let mut spec = ExportSpec::new(derivation.model(), &derivation.terminals);
         (spec.segments, spec.georeference) = (derivation.run.segments, derivation.run.outcome.georeference.as_ref());
+        self.applied_to(spec)
+    }
+
+    fn applied_to<'a>(&'a self, mut spec: ExportSpec<'a>) -> ExportSpec<'a> {
         (spec.voids, spec.view, spec.cut, spec.instancing) = (self.voids, self.view, self.cut, self.instancing);
         (spec.merge, spec.parts) = (self.merge, self.parts);
         (spec.camera, spec.perspective, spec.sun) = (self.camera.as_deref(), self.perspective, self.sun);
@@ -196,6 +200,11 @@ impl Format {
         Writer::of(extension).map(|writer| Format(Maker::BuiltIn(writer)))
     }
 
+    /// The same for a file, by how its name ends. That may be two extensions, as in `.city.jsonl`.
+    pub fn of_file(path: &Path) -> Option<Format> {
+        Writer::of_file(&path.file_name()?.to_string_lossy()).map(|writer| Format(Maker::BuiltIn(writer)))
+    }
+
     /// A format of your own, for [`Output::format`]. Its files are put in place like the others: all or none.
     pub fn custom<F>(extension: &str, write: F) -> Format
     where
@@ -223,6 +232,22 @@ impl fmt::Debug for Format {
 impl Output {
     pub(crate) fn name(&self) -> Cow<'_, str> {
         self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    /// `plain` with its options.
+    pub(crate) fn spec<'a>(&'a self, plain: ExportSpec<'a>) -> ExportSpec<'a> {
+        self.options.applied_to(plain)
+    }
+
+    /// Missing if it needs the whole model.
+    pub(crate) fn cutter(&self) -> Option<Cutter> {
+        let Format(Maker::BuiltIn(writer)) = self.format.as_ref()? else { return None };
+        writer.cutter(&self.spec(ExportSpec::new(&Model::default(), &[])))
+    }
+
+    /// All that its content depends on, besides the model.
+    pub(crate) fn settings(&self) -> String {
+        format!("{:?}", (&self.format, &self.options))
     }
 
     pub(crate) fn write(&self, derivation: &Derivation, sink: &mut dyn Sink) -> Result<(), Failure> {

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use psm_draw::ExportSpec;
-use psm_eval::Loaded;
+use psm_eval::{Host, Loaded};
 pub use psm_import::fingerprint;
 
 use crate::derivation::Derivation;
 use crate::disk::Disk;
 pub use crate::disk::{discard_unfinished, replace_file};
 use crate::engine::Engine;
+use crate::export::Export;
+use crate::messages::Error;
 use crate::options::{Feature, Options};
-use crate::output::OutputOptions;
+use crate::output::{Output, OutputOptions};
 use crate::program::Program;
 pub use crate::transcript::cut_short;
 
@@ -34,6 +36,17 @@ pub fn with_defines(mut options: Options, defines: impl IntoIterator<Item = (Str
 /// The [`fingerprint`] of the whole site file, as it was when the feature was read.
 pub fn site_fingerprint(feature: &Feature) -> u64 {
     feature.fingerprint
+}
+
+/// As [`Program::export`]. Unless it `counts`, no time is spent on quantities that no output holds.
+pub fn export(
+    program: &Program,
+    options: &Options,
+    outputs: Vec<Output>,
+    counts: bool,
+    host: &dyn Host,
+) -> Result<Export, Error> {
+    program.export_counting(options, outputs, counts, host)
 }
 
 /// What the writers of `psm-draw` and `psm-formats` take.

@@ -28,24 +28,29 @@ impl Derivation {
         self.install(|| {
             let mut staging = Staging::default();
             for output in &outputs {
-                let path = output.path();
-                staging.folder = path.parent().unwrap_or(path).into();
-                let written = output.write(self, &mut staging).and_then(|()| Ok(staging.close()?));
-                written.map_err(|cause| unwritable(path, cause))?;
+                let mut own = Staging::beside(output.path());
+                let written = output.write(self, &mut own).and_then(|()| Ok(staging.append(own)?));
+                written.map_err(|cause| unwritable(output.path(), cause))?;
             }
-            if let Some(input) = staging.targets().find(|path| self.program().disk().has_read(path)) {
-                let input = input.display();
-                return Err(
-                    ErrorKind::Write.saying(format!("{input} is an input of this run; give the output another name"))
-                );
-            }
-            let warnings = self.warnings(std::mem::take(&mut staging.warnings));
-            staging.commit().map_err(|(path, cause)| unwritable(&path, cause))?;
-            Ok(warnings)
+            self.commit(staging)
         })
     }
 
-    /// Makes the bytes of a file, and leaves the disk alone. The name still gives the format.
+    /// Puts all files in place, and gives their warnings.
+    pub(crate) fn commit(&self, mut staging: Staging) -> Result<Messages, Error> {
+        if let Some(input) = staging.targets().find(|path| self.program().disk().has_read(path)) {
+            let input = input.display();
+            return Err(
+                ErrorKind::Write.saying(format!("{input} is an input of this run; give the output another name"))
+            );
+        }
+        let warnings = self.warnings(std::mem::take(&mut staging.warnings));
+        staging.commit().map_err(|(path, cause)| unwritable(&path, cause))?;
+        Ok(warnings)
+    }
+
+    /// Makes the bytes of a file, and leaves the disk alone. The name still gives the format. All the files of a `.tiles`
+    /// folder are companions.
     pub fn write_to_memory(&self, output: impl Into<Output>) -> Result<InMemory, Error> {
         let (output, mut buffers) = (output.into(), Buffers::default());
         self.install(|| output.write(self, &mut buffers))
@@ -88,6 +93,6 @@ impl Sink for Buffers {
     }
 }
 
-fn unwritable(path: &Path, cause: impl Display) -> Error {
+pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Error {
     ErrorKind::Write.saying(format!("cannot write {}: {cause}", path.display()))
 }

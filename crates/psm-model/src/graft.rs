@@ -2,7 +2,7 @@
 
 use crate::elements::Inheritance;
 use crate::packed::{Packed, Shift};
-use crate::records::{Node, OwnShape, TerminalRecord};
+use crate::records::{Node, OwnShape, Root, TerminalRecord};
 use crate::{ElementId, Mark, Model, NodeId, StyleId, Symbol, Terminal};
 
 impl Model {
@@ -42,6 +42,7 @@ impl Model {
     pub fn graft_with(&mut self, stem: &[NodeId], elements: &[ElementId], other: Model) {
         let (before, inheritance) = (self.mark(), Inheritance(elements));
         let symbols: Vec<_> = other.names.iter().map(|name| self.names.intern(name)).collect();
+        self.add_reports_of(&other);
         let styles = &self.styles.append(other.styles, &symbols);
         let stem_shapes: &Vec<_> = &stem.iter().map(|node| self.nodes[node.0].received).collect();
         let shift = self.shapes.append(other.shapes, stem.len());
@@ -50,7 +51,7 @@ impl Model {
         self.own_shapes.append(other.own_shapes, 0, move |own| relocation.own_shape(own));
         self.terminals.append(other.terminals, 0, move |terminal| relocation.terminal(terminal));
         self.has_removed_terminals |= other.has_removed_terminals;
-        self.roots.extend(other.roots.into_iter().map(|(root, site)| (relocation.node_id(root), site)));
+        self.roots.extend(other.roots.into_iter().map(|root| Root { node: relocation.node_id(root.node), ..root }));
         let shifted = |at: u32| at - stem.len() as u32 + before.nodes;
         self.hidden.extend(other.hidden.into_iter().map(|range| shifted(range.start)..shifted(range.end)));
         let (node, style) = (|node| relocation.node_id(node), |style: StyleId| styles[style.index()]);
@@ -58,9 +59,6 @@ impl Model {
         self.listings.extend(other.listings);
         self.presentation.append(other.presentation, node);
         self.drawings.extend(other.drawings);
-        for (name, report) in other.reports {
-            self.reports.entry(symbols[name.index()]).or_default().merge(&report);
-        }
     }
 }
 

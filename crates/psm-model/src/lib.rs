@@ -3,6 +3,7 @@
 //! Start with [`Model`], then [`Terminal`], [`Query`] and [`Summary`]. Below them, `records`, `packed`, `templates` and
 //! `chunked` keep a shape in few bytes, and `graft` joins trees that were derived on different threads.
 //! [`Elements`] and [`Schedule`] are what a program has marked and listed, and [`Presentation`] how it wants them shown.
+//! A [`Ledger`] adds up the quantities of models that are not kept.
 
 #![warn(missing_docs)]
 
@@ -10,6 +11,7 @@ mod chunked;
 mod elements;
 mod files;
 mod graft;
+mod ledger;
 mod mapping;
 mod model;
 mod names;
@@ -32,6 +34,7 @@ pub use elements::{
     Dimensions, Element, ElementId, ElementKind, ElementTotals, Elements, Marking, STOREY_NAMES, Trimmed,
 };
 pub use files::{Files, MemoryFiles};
+pub use ledger::Ledger;
 pub use mapping::{AtlasTile, Mapping, Planar};
 pub use model::{Drawing, DrawingKind, Mark, Model, Revision};
 pub use names::{Names, Symbol};

@@ -1,6 +1,7 @@
 //! The tree, as flat arrays in derivation order. A node always comes after its parent.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::DVec2;
 use indexmap::IndexMap;
@@ -10,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use crate::chunked::Chunked;
 use crate::elements::{self, Marks};
 use crate::packed::{self, PackedShapes};
-use crate::records::{Node, OwnShape, TerminalRecord};
+use crate::records::{Node, OwnShape, Root, TerminalRecord};
 use crate::schedule::Listing;
 use crate::{Names, NodeId, Place, Presentation, Report, StyleId, Styles, Symbol};
 
@@ -70,8 +71,7 @@ pub struct Model {
     pub(crate) edits: u64,
     pub(crate) own_shapes: Chunked<OwnShape>,
     pub(crate) shapes: PackedShapes,
-    /// Each root with the position of its site in the site file.
-    pub(crate) roots: Vec<(NodeId, Option<usize>)>,
+    pub(crate) roots: Vec<Root>,
     /// Nodes that are no part of the tree but may still be referred to; ascending and apart.
     pub(crate) hidden: Vec<Range<u32>>,
     pub(crate) marks: Marks,
@@ -95,8 +95,15 @@ impl Model {
         site: Option<usize>,
     ) -> NodeId {
         let root = self.add_node(NodeId::NONE, name, Some((shape, Place::ALONE)), style, source);
-        self.roots.push((root, site));
+        self.roots.push(Root { node: root, site, site_name: None });
         root
+    }
+
+    /// Gives the site of the last root the id that it has in its file.
+    pub fn name_site(&mut self, name: &str) {
+        if let Some(root) = self.roots.last_mut() {
+            root.site_name = Some(Arc::from(name));
+        }
     }
 
     /// Records that `name` received a piece, or else what its parent did. `source` is the caller's number for the
@@ -153,7 +160,7 @@ impl Model {
 
     /// One for each site, or a single one.
     pub fn roots(&self) -> impl Iterator<Item = NodeId> {
-        self.roots.iter().map(|&(root, _)| root)
+        self.roots.iter().map(|root| root.node)
     }
 
     /// Missing for a root.
@@ -208,12 +215,33 @@ impl Model {
 
     /// The position in the site file of the site that the node was derived on.
     pub fn site(&self, node: NodeId) -> Option<usize> {
-        self.roots[..self.roots.partition_point(|&(root, _)| root <= node)].last()?.1
+        self.root_above(node)?.site
+    }
+
+    /// The id of that site, or else its feature's position in the file.
+    pub fn site_name(&self, node: NodeId) -> Option<&str> {
+        self.root_above(node)?.site_name.as_deref()
+    }
+
+    fn root_above(&self, node: NodeId) -> Option<&Root> {
+        self.roots[..self.roots.partition_point(|root| root.node <= node)].last()
     }
 
     /// Adds a number to a named total.
     pub fn report(&mut self, name: Symbol, value: f64) {
         self.reports.entry(name).or_default().add(value);
+    }
+
+    /// Adds the reports of another model to its own, and takes nothing else of it.
+    pub fn add_reports_of(&mut self, other: &Model) {
+        for (&name, report) in &other.reports {
+            self.reports.entry(self.names.intern(other.names.text(name))).or_default().merge(report);
+        }
+    }
+
+    /// An empty model with the same reports.
+    pub fn only_reports(&self) -> Model {
+        Model { reports: self.reports.clone(), ..Model::new(self.names.clone()) }
     }
 
     /// Missing if nothing was reported under this name.

@@ -30,6 +30,14 @@ pub(crate) struct Node {
     pub source: u32,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
+    pub node: NodeId,
+    /// The position of its site in the site file.
+    pub site: Option<usize>,
+    pub site_name: Option<Arc<str>>,
+}
+
 /// The shape of a terminal, if that is not what its node received.
 #[derive(Clone, Debug)]
 pub(crate) struct OwnShape {

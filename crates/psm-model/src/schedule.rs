@@ -1,12 +1,16 @@
 //! Schedules: the tables that a program asks for, of windows or of flats.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use psm_geometry::memory::{self, Need};
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use crate::{AttributeValue, Model, Sum, tenths_of_a_millimetre};
+
+const UNITS: [(i32, &str); 3] = [(1, "m"), (2, "m²"), (3, "m³")];
 
 /// A column of a schedule.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +27,7 @@ pub struct ScheduleColumn {
 impl ScheduleColumn {
     /// The unit is metres to this power, if it is one of those that are known.
     pub fn new(name: &str, metres_to_the: Option<i32>, is_sum: bool) -> ScheduleColumn {
-        let unit = [(1, "m"), (2, "m²"), (3, "m³")].into_iter().find(|(power, _)| Some(*power) == metres_to_the);
+        let unit = UNITS.into_iter().find(|(power, _)| Some(*power) == metres_to_the);
         ScheduleColumn { name: name.into(), unit: unit.map(|(_, unit)| unit), is_sum }
     }
 
@@ -82,45 +86,112 @@ impl Model {
 
     /// In the order in which they were begun.
     pub fn schedules(&self) -> Vec<Schedule> {
+        self.schedule_tallies().map(|(name, tally)| tally.schedule(name)).collect()
+    }
+
+    pub(crate) fn schedule_tallies(&self) -> impl Iterator<Item = (&Arc<str>, ScheduleTally)> {
         let mut by_name = IndexMap::<&Arc<str>, Vec<&Listing>, FxBuildHasher>::default();
         self.listings.iter().for_each(|listing| by_name.entry(&listing.name).or_default().push(listing));
-        by_name.into_iter().map(|(name, listings)| tabulate(name, &listings)).collect()
+        by_name.into_iter().map(|(name, listings)| (name, ScheduleTally::of(&listings)))
     }
 }
 
-fn tabulate(name: &Arc<str>, listings: &[&Listing]) -> Schedule {
-    let count = ScheduleColumn::new(Schedule::COUNT, None, true);
-    let mut columns = IndexMap::<&str, &ScheduleColumn, FxBuildHasher>::from_iter([(Schedule::COUNT, &count)]);
-    for (column, _) in listings.iter().flat_map(|listing| &listing.columns) {
-        // What one call groups by cannot be added up for another.
-        let known = columns.entry(&column.name).or_insert(column);
-        *known = if known.is_sum && !column.is_sum { column } else { known };
-    }
-    columns.sort_by_cached_key(|_, column| column.is_sum);
-    let keys = columns.values().filter(|column| !column.is_sum).count();
+/// A schedule that can still be added to. Its columns go by their positions, in the order of first use.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ScheduleTally {
+    columns: IndexMap<Arc<str>, Heading, FxBuildHasher>,
+    /// By their rounded cells.
+    rows: IndexMap<Cells, Row, FxBuildHasher>,
+}
 
-    let mut rows = IndexMap::<Vec<_>, (Vec<Option<AttributeValue>>, Vec<Option<Sum>>), FxBuildHasher>::default();
-    for listing in listings {
-        let mut values = vec![None; columns.len()];
-        for (column, own) in &listing.columns {
-            columns.get_index_of(&*column.name).into_iter().for_each(|at| values[at] = Some(own));
-        }
-        for member in 0..listing.members {
-            let cells = || values[..keys].iter().map(|column| column.map(|column| &column[member]));
-            let new_row = || (cells().map(Option::<&_>::cloned).collect(), vec![None; columns.len() - keys]);
-            let (_, sums) = rows.entry(cells().map(|cell| cell.map(rounded)).collect()).or_insert_with(new_row);
-            let amounts = values[keys + 1..].iter().map(|column| (*column)?[member].as_number());
-            for (sum, amount) in sums.iter_mut().zip([Some(1.0)].into_iter().chain(amounts)) {
-                amount.into_iter().for_each(|amount| sum.get_or_insert_default().add(amount));
+type Cells = Vec<(usize, AttributeValue)>;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Heading {
+    metres_to_the: Option<i32>,
+    is_sum: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Row {
+    /// As its first member has them.
+    cells: Cells,
+    count: u64,
+    sums: BTreeMap<usize, Sum>,
+}
+
+impl ScheduleTally {
+    fn of(listings: &[&Listing]) -> ScheduleTally {
+        let mut tally = ScheduleTally::default();
+        let mut position = |column: &ScheduleColumn| {
+            let metres_to_the = UNITS.into_iter().find(|(_, unit)| Some(*unit) == column.unit).map(|(power, _)| power);
+            tally.add_column(&column.name, Heading { metres_to_the, is_sum: column.is_sum })
+        };
+        let positions: Vec<Vec<_>> =
+            listings.iter().map(|one| one.columns.iter().map(|(column, _)| position(column)).collect()).collect();
+        for (listing, positions) in listings.iter().zip(positions) {
+            let columns = positions.into_iter().zip(listing.columns.iter().map(|(_, values)| values));
+            let (sums, keys): (Vec<_>, Vec<_>) = columns.partition(|&(at, _)| tally.columns[at].is_sum);
+            for member in 0..listing.members {
+                let row = tally.row(keys.iter().map(|&(at, values)| (at, values[member].clone())).collect());
+                row.count += 1;
+                for &(at, values) in &sums {
+                    values[member]
+                        .as_number()
+                        .into_iter()
+                        .for_each(|amount| row.sums.entry(at).or_default().add(amount));
+                }
             }
         }
+        tally
     }
-    let row = |(mut cells, sums): (Vec<_>, Vec<Option<Sum>>)| {
-        cells.extend(sums.into_iter().map(|sum| sum.map(|sum| AttributeValue::Number(sum.value()))));
-        cells
-    };
-    let columns = columns.into_values().cloned().collect();
-    Schedule { name: name.clone(), columns, rows: rows.into_values().map(row).collect() }
+
+    /// Gives its position.
+    fn add_column(&mut self, name: &Arc<str>, heading: Heading) -> usize {
+        let entry = self.columns.entry(name.clone());
+        let (position, known) = (entry.index(), entry.or_insert(heading));
+        // What one call groups by cannot be added up for another.
+        if known.is_sum && !heading.is_sum {
+            *known = heading;
+        }
+        position
+    }
+
+    fn row(&mut self, mut cells: Cells) -> &mut Row {
+        cells.sort_unstable_by_key(|&(at, _)| at);
+        let key = cells.iter().map(|(at, value)| (*at, rounded(value))).collect();
+        self.rows.entry(key).or_insert_with(|| Row { cells, ..Row::default() })
+    }
+
+    pub fn merge(&mut self, later: ScheduleTally) {
+        let positions: Vec<_> = later.columns.iter().map(|(name, &heading)| self.add_column(name, heading)).collect();
+        for Row { cells, count, sums } in later.rows.into_values() {
+            let row = self.row(cells.into_iter().map(|(at, value)| (positions[at], value)).collect());
+            row.count += count;
+            sums.into_iter().for_each(|(at, sum)| row.sums.entry(positions[at]).or_default().merge(sum));
+        }
+    }
+
+    pub fn schedule(&self, name: &Arc<str>) -> Schedule {
+        let (sums, keys): (Vec<_>, Vec<_>) = (0..self.columns.len()).partition(|&at| self.columns[at].is_sum);
+        let column = |&at: &usize| {
+            let (name, heading) = self.columns.get_index(at)?;
+            Some(ScheduleColumn::new(name, heading.metres_to_the, heading.is_sum))
+        };
+        let count = ScheduleColumn::new(Schedule::COUNT, None, true);
+        let columns = keys.iter().filter_map(column).chain([count]).chain(sums.iter().filter_map(column)).collect();
+        let cells = |row: &Row| {
+            let sum = |at: &usize, among: f64| Some(AttributeValue::Number(row.sums.get(at)?.value() / among));
+            // Where one site has added up what another groups by, only the mean of its members is left.
+            let key = |at: &usize| match row.cells.iter().find(|(own, _)| own == at) {
+                Some((_, value)) => Some(value.clone()),
+                None => sum(at, row.count as f64),
+            };
+            let count = Some(AttributeValue::Number(row.count as f64));
+            keys.iter().map(key).chain([count]).chain(sums.iter().map(|at| sum(at, 1.0))).collect()
+        };
+        Schedule { name: name.clone(), columns, rows: self.rows.values().map(cells).collect() }
+    }
 }
 
 /// Equal for values that make one row.

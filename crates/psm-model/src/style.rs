@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::{Mapping, Symbol, Texturing};
 
@@ -81,7 +81,7 @@ impl Hash for Appearance {
 }
 
 /// No number is NaN.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum AttributeValue {
     /// In metres or radians, if it has a unit.
     Number(f64),
@@ -296,13 +296,28 @@ impl Styles {
     /// The attributes for tables, with their present values, in the order they were first given.
     pub fn exported_attributes(&self, id: StyleId) -> Vec<(Symbol, &AttributeValue)> {
         let links: Vec<_> = self.chain(id).collect();
-        let mut values = indexmap::IndexMap::<_, _, FxBuildHasher>::default();
+        let mut values = IndexMap::<_, _, FxBuildHasher>::default();
         for link in links.into_iter().rev() {
             if link.exported || values.contains_key(&link.name) {
                 values.insert(link.name, &link.value);
             }
         }
         values.into_iter().collect()
+    }
+
+    /// Those of a whole: its own, and those on which all its parts agree.
+    pub fn attributes_of_whole(
+        &self,
+        own: StyleId,
+        parts: impl Iterator<Item = StyleId>,
+    ) -> Vec<(Symbol, &AttributeValue)> {
+        let mut all: IndexMap<_, _, FxBuildHasher> = self.exported_attributes(own).into_iter().collect();
+        let (mut seen, mut last) = (FxHashSet::default(), None);
+        let mut parts = parts.filter(|&style| last.replace(style) != Some(style) && seen.insert(style));
+        let mut shared = parts.next().map(|first| self.exported_attributes(first)).unwrap_or_default();
+        parts.for_each(|style| shared.retain(|&(name, value)| self.attribute(style, name) == Some(value)));
+        all.extend(shared);
+        all.into_iter().collect()
     }
 
     /// Takes over the styles of another model, and gives their new ids.

@@ -1,7 +1,9 @@
 //! Running sums.
 
+use serde::{Deserialize, Serialize};
+
 /// A sum that carries its rounding error along, so that a million bricks add up to their wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sum {
     rounded: f64,
     error: f64,
@@ -55,7 +57,7 @@ impl Sum {
 }
 
 /// All that was given to `report` under one name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     /// How many numbers were reported.
     pub count: u64,

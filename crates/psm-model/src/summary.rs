@@ -7,12 +7,13 @@ use indexmap::map::Entry;
 use psm_geometry::{Bounds, Measures, MeshKind};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use crate::runs::{Run, for_each_run};
 use crate::{Kind, Model, Report, StyleId, Sum, Symbol, TerminalId};
 
 /// The quantities of some terminals.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
     /// How many they are.
     pub count: u64,
@@ -40,7 +41,7 @@ impl Totals {
         [self.volume, self.area] = Sum::add_in_step([self.volume, self.area], [volume, area], count);
     }
 
-    fn merge(&mut self, other: &Totals) {
+    pub(crate) fn merge(&mut self, other: &Totals) {
         self.count += other.count;
         self.volume.merge(other.volume);
         self.area.merge(other.area);

@@ -24,7 +24,7 @@ impl TerminalId {
 }
 
 /// Which table of the quantities a terminal is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     /// Something built.
     Solid,

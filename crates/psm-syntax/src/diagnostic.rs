@@ -1,9 +1,11 @@
 //! Errors and warnings: what went wrong, where, and the likely fix.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Span;
 
 /// Whether a diagnostic stops the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {
     /// The program is refused, or its run ends.
     Error,
@@ -12,7 +14,7 @@ pub enum Severity {
 }
 
 /// A message about a program, from any stage. [`Diagnostic::render`] draws it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// An error or a warning.
     pub severity: Severity,

@@ -141,7 +141,7 @@ async fn download(
     Path(extension): Path<String>,
     Query(query): Query<Vec<(String, String)>>,
 ) -> Answer<impl IntoResponse> {
-    let is_one_file = extension != "obj";
+    let is_one_file = !matches!(&*extension, "obj" | "tiles");
     let format = page::format_of(&extension).filter(|format| format.extension() == extension && is_one_file);
     let format = format.ok_or((StatusCode::NOT_FOUND, "no such format can be downloaded".into()))?;
     let failed = || (StatusCode::CONFLICT, "the file and these params give no model; mend the error first".into());

@@ -77,8 +77,12 @@ impl<'a, 'e> SceneBuilder<'a, 'e> {
         SceneBuilder { export, coordinates, origin }
     }
 
-    pub fn build(mut self) -> Result<Scene<'a>> {
-        let mut palette = Palette::of(self.export)?;
+    pub fn build(self) -> Result<Scene<'a>> {
+        let palette = Palette::of(self.export)?;
+        self.build_with(palette)
+    }
+
+    pub fn build_with(mut self, mut palette: Palette<'a>) -> Result<Scene<'a>> {
         if palette.coloring().is_some() {
             self.coordinates = Coordinates::None;
         }

@@ -5,13 +5,14 @@ use psm_geometry::{Form, Frame, Shape};
 use psm_import::Result;
 use psm_model::{Skin, Terminal};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::mesh::normals::{Shading, corner_normals};
 use crate::mesh::surface::Surface;
 use crate::texture::{Fit, Projection, SkinSurface};
 
 /// What the indices of a mesh join.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topology {
     /// Anticlockwise from outside.
     #[default]
@@ -23,7 +24,7 @@ pub enum Topology {
 }
 
 /// Vertices are doubled along creases, and shared where the surface is smooth.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SharedMesh {
     /// How to read the indices.
     pub topology: Topology,
@@ -43,7 +44,8 @@ pub struct SharedMesh {
 type Unwrap<'a> = &'a dyn Fn(usize, [DVec3; 3], bool) -> [DVec2; 3];
 
 impl SharedMesh {
-    pub(super) fn plain(shape: &Shape, segments: u32) -> SharedMesh {
+    /// Where the shape is, without texture coordinates.
+    pub fn plain(shape: &Shape, segments: u32) -> SharedMesh {
         let surface = Surface::of(shape, segments);
         let mesh = SharedMesh::new(&surface, || corner_normals(shape, &surface, segments), None);
         SharedMesh { is_cube: matches!(shape.form, Form::Box { .. }), ..mesh }

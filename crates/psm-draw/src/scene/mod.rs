@@ -41,6 +41,11 @@ impl<'a> Scene<'a> {
         SceneBuilder::new(export, Coordinates::All).build()
     }
 
+    /// The same for a part of a model, about a point of the world, with the colouring of a palette for the whole.
+    pub fn textured_about(export: &ExportSpec<'a>, origin: DVec3, palette: Palette<'a>) -> Result<Self> {
+        SceneBuilder::about(export, Coordinates::All, origin).build_with(palette)
+    }
+
     /// With its origin inside the model, where single precision is finest.
     pub fn about_first_shape(export: &ExportSpec<'a>) -> Result<Self> {
         SceneBuilder::about_first_shape(export, Coordinates::None).build()

@@ -68,6 +68,7 @@ impl<'m> Checker<'m> {
         let Stages { before, after, .. } = self.program.stages;
         if let Some(after) = after {
             self.program.stages.read_after = self.variables_needed_by(after);
+            self.program.stages.after_reads_shapes = !self.only_computes(after);
         }
         // There is no site yet, which the other variables may need.
         if let Some(before) = before {
@@ -84,23 +85,47 @@ impl<'m> Checker<'m> {
         }
     }
 
-    /// The slots and names of the file's variables that it names, itself or through its functions and their values.
-    fn variables_needed_by(&self, function: usize) -> Vec<(usize, String)> {
+    /// Every name that it uses, itself or through the functions and variables of its file.
+    fn names_reached_from(&self, function: usize) -> Vec<Referent> {
         let (definitions, own) = (&self.index.definitions, self.written[function].1);
         let file = definitions[own].span.file;
-        let mut uses = Vec::from_iter(self.index.uses.iter().filter_map(|&(span, referent)| match referent {
-            Referent::Definition(at) if definitions[at].is_member && definitions[at].span.file == file => {
-                Some((span, at))
-            }
-            _ => None,
-        }));
-        uses.sort_unstable();
-        let (mut needed, mut pending) = (FxHashSet::default(), vec![own]);
+        let mut uses = Vec::from_iter(self.index.uses.iter().filter(|(span, _)| span.file == file));
+        uses.sort_unstable_by_key(|(span, _)| *span);
+        let (mut reached, mut seen, mut pending) = (Vec::new(), FxHashSet::from_iter([own]), vec![own]);
         while let Some(extent) = pending.pop().map(|at| definitions[at].extent) {
-            let before = |place: u32| uses.partition_point(|(span, _)| (span.file, span.start) < (file, place));
-            let inside = &uses[before(extent.start)..before(extent.end)];
-            pending.extend(inside.iter().map(|&(_, at)| at).filter(|&at| needed.insert(at)));
+            let before = |place: u32| uses.partition_point(|(span, _)| span.start < place);
+            for &&(_, referent) in &uses[before(extent.start)..before(extent.end)] {
+                match referent {
+                    Referent::Definition(at) if !seen.insert(at) => continue,
+                    Referent::Definition(at) if definitions[at].is_member && definitions[at].span.file == file => {
+                        pending.push(at);
+                    }
+                    _ => {}
+                }
+                reached.push(referent);
+            }
         }
+        reached
+    }
+
+    /// Whether it surely does no more than work with numbers and text, and print and report them.
+    fn only_computes(&self, function: usize) -> bool {
+        const TOPICS: [&str; 5] = ["Arrays", "Strings", "Maths", "Messages and reports", "Drawings and cameras"];
+        let file = self.index.definitions[self.written[function].1].span.file;
+        self.names_reached_from(function).into_iter().all(|referent| match referent {
+            Referent::Builtin(builtin) => TOPICS.contains(&builtin.topic),
+            Referent::Definition(at) => {
+                use DefinitionKind::*;
+                let Definition { kind, span, .. } = self.index.definitions[at];
+                span.file == file && matches!(kind, Param | Variable | Constant | Function)
+            }
+        })
+    }
+
+    /// The slots and names of the file's variables that it names, itself or through its functions and their values.
+    fn variables_needed_by(&self, function: usize) -> Vec<(usize, String)> {
+        let definition = |referent| if let Referent::Definition(at) = referent { Some(at) } else { None };
+        let needed: FxHashSet<_> = self.names_reached_from(function).into_iter().filter_map(definition).collect();
         let variables = self.grammars[0].variables.iter().filter(|(_, one)| needed.contains(&one.definition));
         let slots =
             variables.filter_map(

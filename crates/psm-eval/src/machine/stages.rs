@@ -25,6 +25,8 @@ pub struct Stages {
     pub default_seed: Option<u64>,
     /// If not, nothing need be frozen between stages.
     pub takes_scenes: bool,
+    /// Whether `after` may look at more of the sites than their reports.
+    pub after_reads_shapes: bool,
 }
 
 #[derive(Debug)]
@@ -62,6 +64,7 @@ impl<'a> Machine<'a> {
         };
         let start = &job.program.functions[job.program.start.ok_or_else(|| no_main(job.program))?];
         let root = model.add_root(start.label, &shape, style, start.origin, job.site.map(|(at, _)| at));
+        job.site.into_iter().for_each(|(_, site)| model.name_site(&site.name));
         let method = QueryScope { node: root, since: model.mark() };
         let frame = Frame { bases: [0; 4], serial: 0, method, user_call: None };
         Ok(Machine { surroundings, ..Machine::new(job, model, frame) })

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use glam::Vec3;
 use psm_draw::scene::{SharedMesh, Topology};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::stream::write_batches;
 
-pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(crate) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
@@ -19,7 +19,7 @@ const INDEX_BUFFER: u32 = 34963;
 
 /// A JSON array, kept as text because it may have millions of members.
 #[derive(Default)]
-pub(super) struct List {
+pub(crate) struct List {
     text: Vec<u8>,
     length: usize,
 }
@@ -38,7 +38,7 @@ impl List {
 type Part<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
 
 #[derive(Default)]
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub scenes: List,
     pub nodes: List,
     pub meshes: List,
@@ -47,9 +47,14 @@ pub(super) struct Document<'a> {
     pub samplers: List,
     pub images: List,
     pub extensions: BTreeSet<&'static str>,
+    /// Those of the whole file, by name.
+    pub extension_data: Map<String, Value>,
+    /// For 3D Tiles, whose tables must start at multiples of eight bytes.
+    pub has_tables: bool,
     accessors: List,
     views: List,
-    parts: Vec<Part<'a>>,
+    /// Each with the zeros that follow it.
+    parts: Vec<(Part<'a>, usize)>,
     binary_length: usize,
 }
 
@@ -58,11 +63,22 @@ impl<'a> Document<'a> {
         self.binary_length
     }
 
+    pub fn alignment(&self) -> usize {
+        if self.has_tables { 8 } else { 4 }
+    }
+
     /// Gives the number of their buffer view.
-    pub fn add_bytes(&mut self, mut bytes: Vec<u8>, target: Option<u32>) -> io::Result<usize> {
-        let length = bytes.len();
-        bytes.resize(length.next_multiple_of(4), 0);
-        self.add_view(length, target, Box::new(move |out| out.write_all(&bytes)))
+    pub fn add_bytes(&mut self, bytes: Vec<u8>, target: Option<u32>) -> io::Result<usize> {
+        self.add_view(bytes.len(), target, Box::new(move |out| out.write_all(&bytes)))
+    }
+
+    /// An accessor to N numbers for each vertex of a primitive.
+    pub fn add_attribute<const N: usize>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = [f32; N]>,
+    ) -> io::Result<usize> {
+        let accessor = self.add_vertex_data(items)?;
+        self.accessors.push(&accessor)
     }
 
     /// An accessor to N numbers of each item. They are not copied until the file is written.
@@ -84,12 +100,11 @@ impl<'a> Document<'a> {
         positions["max"] = json!(mesh.positions.iter().copied().fold(Vec3::MIN, Vec3::max).to_array());
         let mut attributes = json!({"POSITION": self.accessors.push(&positions)?});
         if !mesh.normals.is_empty() {
-            let normals = self.add_vertex_data(mesh.normals.iter().map(Vec3::to_array))?;
-            attributes["NORMAL"] = self.accessors.push(&normals)?.into();
+            attributes["NORMAL"] = self.add_attribute(mesh.normals.iter().map(Vec3::to_array))?.into();
         }
         if !mesh.coordinates.is_empty() {
-            let coordinates = self.add_vertex_data(mesh.coordinates.iter().map(|place| place.to_array()))?;
-            attributes["TEXCOORD_0"] = self.accessors.push(&coordinates)?.into();
+            attributes["TEXCOORD_0"] =
+                self.add_attribute(mesh.coordinates.iter().map(|place| place.to_array()))?.into();
         }
         let view =
             self.add_bytes(mesh.indices.iter().flat_map(|index| index.to_le_bytes()).collect(), Some(INDEX_BUFFER))?;
@@ -113,13 +128,14 @@ impl<'a> Document<'a> {
         if let Some(target) = target {
             view["target"] = target.into();
         }
-        self.binary_length += length.next_multiple_of(4);
-        self.parts.push(part);
+        let padding = length.next_multiple_of(self.alignment()) - length;
+        self.binary_length += length + padding;
+        self.parts.push((part, padding));
         self.views.push(&view)
     }
 
     pub fn write_binary(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.parts.iter().try_for_each(|part| part(out))
+        self.parts.iter().try_for_each(|(part, padding)| part(out).and_then(|()| out.write_all(&[0; 8][..*padding])))
     }
 
     /// `end_buffer` may add members to the object of the one buffer.
@@ -134,6 +150,9 @@ impl<'a> Document<'a> {
         }
         if self.extensions.contains(INSTANCING) {
             write!(out, r#","extensionsRequired":["{INSTANCING}"]"#)?;
+        }
+        if !self.extension_data.is_empty() {
+            write!(out, r#","extensions":{}"#, json!(self.extension_data))?;
         }
         let lists = [
             ("scenes", &self.scenes),
@@ -167,5 +186,6 @@ fn float_bytes<const N: usize>(items: impl ExactSizeIterator<Item = [f32; N]>) -
 }
 
 fn float_accessor<const N: usize>(view: usize, count: usize) -> Value {
-    json!({"bufferView": view, "componentType": FLOAT, "count": count, "type": format!("VEC{N}")})
+    let of_type = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
+    json!({"bufferView": view, "componentType": FLOAT, "count": count, "type": of_type})
 }

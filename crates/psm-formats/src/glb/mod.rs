@@ -1,9 +1,10 @@
 //! glTF 2.0, as one binary file or as one self-contained text file.
 
-mod document;
-mod materials;
+pub(crate) mod document;
+pub(crate) mod materials;
 mod nodes;
-mod textures;
+pub(crate) mod placement;
+pub(crate) mod textures;
 
 use std::io::{self, Write};
 
@@ -14,16 +15,21 @@ use psm_import::{Error, Result};
 
 use crate::merge;
 use document::Document;
+pub(crate) use nodes::FEWEST_INSTANCES;
 
 /// Above this many terminals, a node for each makes viewers slow.
 const MOST_TERMINALS_AS_NODES: usize = 10_000;
 
 pub(crate) fn write_glb(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
     let scene = Scene::textured(export)?;
-    let document = describe(export, &scene)?;
+    write_document(&describe(export, &scene)?, out)
+}
+
+pub(crate) fn write_document(document: &Document, out: &mut dyn Write) -> Result<()> {
     let mut json = Vec::new();
     document.write_json(&mut json, |_| Ok(()))?;
-    json.resize(json.len().next_multiple_of(4), b' ');
+    // The binary data starts 28 bytes after as many as this has.
+    json.resize((json.len() + 28).next_multiple_of(document.alignment()) - 28, b' ');
     let binary_length = document.binary_length();
     let length = glb_length(json.len(), binary_length)?;
     out.write_all([*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;

@@ -2,22 +2,23 @@
 
 use std::io;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::DVec3;
 use indexmap::IndexMap;
-use psm_draw::scene::{Group, Instance, Scene, SharedMesh};
-use psm_geometry::memory::{self, Need};
+use psm_draw::scene::{Group, Scene, SharedMesh};
 use psm_model::{Model, NodeId};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::document::{Document, INSTANCING};
+use super::placement::join;
+use crate::buildings::site_extras;
 use crate::merge::Merged;
 
 /// Each group is a draw call. Above this many, those of few instances are joined into one mesh for each label.
 const MOST_GROUPS: usize = 1000;
-const FEWEST_INSTANCES: usize = 8;
+pub(crate) const FEWEST_INSTANCES: usize = 8;
 
 const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
@@ -34,6 +35,8 @@ struct Node<'a> {
     rotation: Option<[f32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scale: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extras: Option<Map<String, Value>>,
 }
 
 /// Carries a far model to its place, in double precision.
@@ -57,6 +60,7 @@ pub(super) fn add_tree(document: &mut Document, model: &Model, scene: &Scene) ->
 
     // The terminals are the first nodes of the file; the nodes above them follow in the order they are met.
     let mut roots = Vec::new();
+    let extras = |node| model.parent(node).is_none().then(|| site_extras(model, node)).flatten();
     let mut branches = IndexMap::<NodeId, Vec<usize>, FxBuildHasher>::default();
     for &(instance, mesh) in &leaves {
         let terminal = model.terminal(instance.terminal);
@@ -66,6 +70,7 @@ pub(super) fn add_tree(document: &mut Document, model: &Model, scene: &Scene) ->
             translation: Some(instance.translation),
             rotation: Some(instance.rotation).filter(|&rotation| rotation != NO_ROTATION),
             scale: Some(instance.scale).filter(|&scale| scale != [1.0; 3]),
+            extras: extras(terminal.node()),
             ..Node::default()
         })?);
         for ancestor in model.ancestry(terminal.node()).skip(1) {
@@ -79,7 +84,7 @@ pub(super) fn add_tree(document: &mut Document, model: &Model, scene: &Scene) ->
         roots.extend(orphan);
     }
     for (&node, children) in &branches {
-        document.nodes.push(&Node { name: model.name(node), children, ..Node::default() })?;
+        document.nodes.push(&Node { name: model.name(node), children, extras: extras(node), ..Node::default() })?;
     }
     Ok(roots)
 }
@@ -98,7 +103,7 @@ pub(super) fn add_instanced<'a>(
             for (finish, part) in scene.parts(group) {
                 let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
                 let whole = joined.entry((group.label, finish, part.topology)).or_insert_with(empty);
-                group.instances.iter().for_each(|instance| join(whole, part, instance));
+                group.instances.iter().for_each(|instance| join(whole, part, instance.into()));
             }
             continue;
         }
@@ -132,7 +137,7 @@ pub(super) fn add_merged(document: &mut Document, scene: &Scene, objects: &[Merg
         for (group, instance) in terminals.iter().filter_map(|terminal| placed.get(terminal)) {
             for (finish, part) in scene.parts(group) {
                 let empty = || SharedMesh { topology: part.topology, ..SharedMesh::default() };
-                join(joined.entry((finish, part.topology)).or_insert_with(empty), part, instance);
+                join(joined.entry((finish, part.topology)).or_insert_with(empty), part, (*instance).into());
             }
         }
         let primitives =
@@ -142,17 +147,6 @@ pub(super) fn add_merged(document: &mut Document, scene: &Scene, objects: &[Merg
         roots.push(document.nodes.push(&Node { name, mesh, ..Node::default() })?);
     }
     Ok(roots)
-}
-
-fn join(whole: &mut SharedMesh, part: &SharedMesh, instance: &Instance) {
-    // The file's own copy comes on top of this one.
-    memory::claim(80 * part.positions.len() + 12 * part.indices.len(), Need::Output);
-    let (start, transform) = (whole.positions.len() as u32, instance.transform());
-    let (rotation, scale) = (Quat::from_array(instance.rotation), Vec3::from(instance.scale));
-    whole.positions.extend(part.positions.iter().map(|&position| transform.transform_point3(position)));
-    whole.normals.extend(part.normals.iter().map(|&normal| rotation * (normal / scale).normalize_or(normal)));
-    whole.coordinates.extend(&part.coordinates);
-    whole.indices.extend(part.indices.iter().map(|index| start + index));
 }
 
 /// A glTF mesh is geometries with their materials. Each is written once.

@@ -1,6 +1,6 @@
-//! Pictures with their channels where glTF wants them, each embedded once.
+//! Pictures with their channels where glTF wants them, each in a file once.
 
-use std::sync::Arc;
+use std::collections::hash_map::Entry;
 
 use image::imageops::{FilterType, resize};
 use image::{ImageBuffer, Pixel, Rgb, RgbImage, Rgba, RgbaImage};
@@ -9,21 +9,19 @@ use psm_import::Result;
 use psm_import::picture::{self, decode};
 use psm_model::Texture;
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::document::Document;
 
 const CLAMP_TO_EDGE: u32 = 33071;
 
 #[derive(Clone, Copy)]
-pub(super) enum Image<'a> {
+pub(crate) enum Image<'a> {
     AsItIs(&'a Texture),
     NormalsOf(&'a Texture),
     ColorAndOpacity(Option<&'a Texture>, &'a Texture),
     RoughnessAndMetallic(Option<&'a Texture>, Option<&'a Texture>),
 }
-
-type ImageKey = (u8, [Option<Arc<str>>; 2]);
 
 impl<'a> Image<'a> {
     pub fn base_color(pictures: &Pictures<'a>) -> Option<Self> {
@@ -44,17 +42,18 @@ impl<'a> Image<'a> {
         pictures.maps.normal.as_deref().map(Image::AsItIs).or(pictures.bump.map(Image::NormalsOf))
     }
 
-    fn key(self) -> ImageKey {
+    /// Equal for images with equal bytes.
+    pub fn key(self) -> String {
         let (tag, sources) = match self {
             Image::AsItIs(picture) => (0, [Some(picture), None]),
             Image::NormalsOf(bump) => (1, [Some(bump), None]),
             Image::ColorAndOpacity(color, opacity) => (2, [color, Some(opacity)]),
             Image::RoughnessAndMetallic(roughness, metallic) => (3, [roughness, metallic]),
         };
-        (tag, sources.map(|source| source.map(|source| source.path.clone())))
+        format!("{tag}{:?}", sources.map(|source| source.map(|source| &source.path)))
     }
 
-    fn bytes(self) -> Result<Vec<u8>> {
+    pub fn bytes(self) -> Result<Vec<u8>> {
         match self {
             Image::AsItIs(picture) => Ok(picture.bytes.to_vec()),
             Image::NormalsOf(bump) => encode_png(normal_map(bump)?),
@@ -93,16 +92,36 @@ where
 }
 
 #[derive(Default)]
-pub(super) struct Textures {
-    images: FxHashMap<ImageKey, usize>,
+pub(crate) struct Textures {
+    images: FxHashMap<String, usize>,
     textures: FxHashMap<(usize, bool), usize>,
     clamping_sampler: Option<usize>,
 }
 
 impl Textures {
-    /// A picture that is clamped does not show its far edge at its near one.
-    pub fn add(&mut self, document: &mut Document, image: Image, is_clamped: bool) -> Result<usize> {
-        let source = self.add_image(document, image)?;
+    pub fn embed(&mut self, document: &mut Document, image: Image, is_clamped: bool) -> Result<usize> {
+        self.add(document, image.key(), is_clamped, |document| {
+            let bytes = image.bytes()?;
+            let mime_type = picture::format(&bytes)?.to_mime_type();
+            Ok(json!({"bufferView": document.add_bytes(bytes, None)?, "mimeType": mime_type}))
+        })
+    }
+
+    /// `image` is only asked if the key is new. A picture that is clamped does not show its far edge at its near one.
+    pub fn add(
+        &mut self,
+        document: &mut Document,
+        key: String,
+        is_clamped: bool,
+        image: impl FnOnce(&mut Document) -> Result<Value>,
+    ) -> Result<usize> {
+        let source = match self.images.entry(key) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let image = image(document)?;
+                *new.insert(document.images.push(&image)?)
+            }
+        };
         if let Some(&known) = self.textures.get(&(source, is_clamped)) {
             return Ok(known);
         }
@@ -113,18 +132,6 @@ impl Textures {
         }
         let number = document.textures.push(&texture)?;
         self.textures.insert((source, is_clamped), number);
-        Ok(number)
-    }
-
-    fn add_image(&mut self, document: &mut Document, image: Image) -> Result<usize> {
-        if let Some(&known) = self.images.get(&image.key()) {
-            return Ok(known);
-        }
-        let bytes = image.bytes()?;
-        let mime_type = picture::format(&bytes)?.to_mime_type();
-        let view = document.add_bytes(bytes, None)?;
-        let number = document.images.push(&json!({"bufferView": view, "mimeType": mime_type}))?;
-        self.images.insert(image.key(), number);
         Ok(number)
     }
 }

@@ -14,7 +14,7 @@ use crate::{BooleanOp, Face, Mesh, MeshKind};
 
 /// `None` if its shells are apart already, or make no solid.
 pub(crate) fn united_shells(mesh: &Mesh, tolerance: f64) -> Option<Mesh> {
-    let shells = shells_of(mesh)?;
+    let shells = mesh.shells()?;
     let mut united = match mesh.kind {
         MeshKind::Solid => united_solids(shells, tolerance)?,
         _ => united_sheets(mesh, &shells, tolerance)?,
@@ -42,14 +42,6 @@ fn united_solids(shells: Vec<Mesh>, tolerance: f64) -> Option<Mesh> {
     let are_joined = |a: &PlacedBody, b: &PlacedBody| a.intersects(b, tolerance) || a.meets(b, tolerance);
     (0..solids.len()).find(|&at| neighbours(at).any(|other| are_joined(&solids[at], &solids[other])))?;
     solver.unite(&solids).ok()
-}
-
-/// `None` if it has only one.
-fn shells_of(mesh: &Mesh) -> Option<Vec<Mesh>> {
-    let islands = mesh.islands();
-    let island_of = |face: &Face| islands[face.outer[0] as usize];
-    mesh.faces.iter().find(|face| island_of(face) != island_of(&mesh.faces[0]))?;
-    Some(mesh.faces_by_island().map(|faces| mesh.part_with_faces(mesh.kind, faces)).collect())
 }
 
 /// Each outer shell without its cavities. It does not matter which of the shells around a cavity gets it, unless that

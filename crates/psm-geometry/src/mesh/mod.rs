@@ -120,6 +120,14 @@ impl Mesh {
         self
     }
 
+    /// Each connected surface as a mesh of its own: a cavity has a negative volume. `None` if it has only one.
+    pub fn shells(&self) -> Option<Vec<Mesh>> {
+        let islands = self.islands();
+        let island_of = |face: &Face| islands[face.outer[0] as usize];
+        self.faces.iter().find(|face| island_of(face) != island_of(&self.faces[0]))?;
+        Some(self.faces_by_island().map(|faces| self.part_with_faces(self.kind, faces)).collect())
+    }
+
     /// Triangles that cover a face and use each of its points, so that a closed mesh stays closed.
     pub fn triangulate(&self, face: &Face) -> Vec<[u32; 3]> {
         face.triangulate(|index| self.point(index))

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::file_map::FileMap;
 use super::georeference::{Georeference, Placing};
+use super::map_system::MapSystem;
 use crate::Result;
 use crate::crs::projection::{Projection, utm_code};
 
@@ -35,6 +36,16 @@ impl<'a> CadMap<'a> {
     /// The value of `$INSUNITS`, if the drawing's unit has one.
     pub fn unit_code(&self) -> Option<i16> {
         Some(self.at(Some(0), DVec2::ZERO).coordinates().unit()?.code)
+    }
+
+    /// The metres in the drawing's unit.
+    pub fn unit(&self) -> f64 {
+        self.at(Some(0), DVec2::ZERO).coordinates().scale()
+    }
+
+    /// The zone, or else the file's own grid if that is known.
+    pub fn system(&self) -> Option<MapSystem> {
+        self.zone.as_ref().map(|&(_, code)| MapSystem::of_code(code)).or_else(|| MapSystem::of(self.georeference?))
     }
 
     /// Such as `EPSG:32633`.

@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where files are read and written")]
 
+mod records;
 mod replaced;
 mod staging;
 
@@ -15,6 +16,7 @@ use std::time::SystemTime;
 use parking_lot::Mutex;
 use psm_model::Files;
 
+pub(crate) use records::{RecordReader, RecordWriter};
 pub(crate) use staging::Staging;
 pub use staging::{discard_unfinished, replace_file};
 

@@ -19,10 +19,10 @@ pub struct Replaced(Vec<(PathBuf, Option<TempDir>)>);
 impl Replaced {
     pub fn keep(&mut self, target: &Path) -> io::Result<()> {
         let shelter =
-            target.is_file().then(|| draft_names().tempdir_in(target.parent().unwrap_or(target))).transpose()?;
+            target.exists().then(|| draft_names().tempdir_in(target.parent().unwrap_or(target))).transpose()?;
         if let Some(kept) = shelter.as_ref().map(|shelter| place_in(shelter, target)) {
             // With a link the target is never missing. But Windows would link a locked file, and then not let go of it.
-            if cfg!(windows) || fs::hard_link(target, &kept).is_err() {
+            if cfg!(windows) || target.is_dir() || fs::hard_link(target, &kept).is_err() {
                 fs::rename(target, &kept)?;
             }
         }
@@ -35,6 +35,8 @@ impl Replaced {
         let mut troubles = String::new();
         for (target, shelter) in self.0.into_iter().rev() {
             let shown = target.display();
+            // Any earlier folder has been moved away, so this is the new one.
+            let is_removed = !target.is_dir() || fs::remove_dir_all(&target).is_ok();
             match shelter {
                 Some(shelter) => {
                     let kept = place_in(&shelter, &target);
@@ -44,7 +46,7 @@ impl Replaced {
                         troubles += &format!("; the earlier {shown} is now in {}", shelter.keep().display());
                     }
                 }
-                None if target.is_file() && fs::remove_file(&target).is_err() => {
+                None if !is_removed || target.is_file() && fs::remove_file(&target).is_err() => {
                     troubles += &format!("; {shown} was written");
                 }
                 None => {}

@@ -105,9 +105,14 @@ impl<'a> Elements<'a> {
         let set = ShapeSet::new(openings.iter().map(|opening| opening.shape().clone()).collect(), self.segments);
         let hosts: Vec<_> = self.standing().filter(|host| host.kind().has_openings() && host.has_body()).collect();
         let overlaps: Vec<_> = hosts.par_iter().with_min_len(64).map(|host| set.intersecting(host.shape())).collect();
+        // A site's quantities are the same whether or not its neighbour is still in memory.
+        let are_apart = |host: Element, opening: Element| {
+            let [host, opening] = [host, opening].map(|one| self.model.site(one.marking().node));
+            host.zip(opening).is_some_and(|(host, opening)| host != opening)
+        };
         let mut links = Openings { of_host: FxHashMap::default(), hosts: FxHashMap::default() };
         for (host, overlapping) in hosts.iter().zip(overlaps) {
-            for opening in overlapping.into_iter().map(|at| openings[at]) {
+            for opening in overlapping.into_iter().map(|at| openings[at]).filter(|&one| !are_apart(*host, one)) {
                 links.of_host.entry(host.id()).or_default().push(opening.id());
                 let hosts = links.hosts.entry(opening.id()).or_default();
                 let is_parent = opening.parent().is_some_and(|parent| parent.id() == host.id());

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use psm_geometry::{Frame, MeshKind, Shape};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::marks::Record;
 use super::{ElementId, ElementKind, Marking};
@@ -104,16 +104,8 @@ impl<'a> Element<'a> {
 
     /// The attributes for tables: its own, and those on which all its parts agree.
     pub fn attributes(&self) -> Vec<(Symbol, &'a AttributeValue)> {
-        let styles = &self.model.styles;
-        let mut all: IndexMap<_, _, FxBuildHasher> =
-            styles.exported_attributes(self.marking().style).into_iter().collect();
-        let (mut seen, mut last) = (FxHashSet::default(), None);
-        let parts = self.parts().take_while(|_| !self.kind().is_container()).map(|part| part.style());
-        let mut of_parts = parts.filter(|&style| last.replace(style) != Some(style) && seen.insert(style));
-        let mut shared = of_parts.next().map(|first| styles.exported_attributes(first)).unwrap_or_default();
-        of_parts.for_each(|style| shared.retain(|&(name, value)| styles.attribute(style, name) == Some(value)));
-        all.extend(shared);
-        all.into_iter().collect()
+        let parts = self.parts().take_while(|_| !self.kind().is_container());
+        self.model.styles.attributes_of_whole(self.marking().style, parts.map(|part| part.style()))
     }
 
     /// The materials of its solid parts, each with its volume, the largest first.

@@ -1,5 +1,7 @@
 //! What an element can be.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// The first argument of `element`. They sort as the quantities list them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -135,5 +137,18 @@ impl ElementKind {
     /// Whether it stands for the solids that are derived from it. Those in a room or a storey stand for themselves.
     pub fn is_built(self) -> bool {
         !(self.is_container() || matches!(self, Space | Opening))
+    }
+}
+
+impl Serialize for ElementKind {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for ElementKind {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(source)?;
+        ElementKind::named(&name).ok_or_else(|| serde::de::Error::unknown_variant(&name, &[]))
     }
 }

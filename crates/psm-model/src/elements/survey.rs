@@ -1,5 +1,6 @@
 //! Which elements a model has, once parts have been removed or selected.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -83,6 +84,11 @@ impl<'a> Elements<'a> {
     /// `wall 3` for the third wall of the whole model. It is the same in every output.
     pub fn designation(&self, element: Element) -> String {
         format!("{} {}", element.kind().name(), self.numbers[element.id().index() - self.first])
+    }
+
+    /// For each kind, the last number that a designation has.
+    pub fn last_numbers(&self) -> BTreeMap<ElementKind, u32> {
+        self.marked().map(|element| element.kind()).zip(self.numbers.iter().copied()).collect()
     }
 
     /// Whatever became of them.

@@ -1,11 +1,8 @@
 //! Measuring elements, as a quantity surveyor would.
 
 use glam::DVec3;
-use indexmap::IndexMap;
 use psm_geometry::planar::Polygon;
-use psm_geometry::{Form, Result, Shape};
-use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use psm_geometry::{Form, Shape};
 
 use super::{Element, ElementKind, Elements};
 use crate::Sum;
@@ -22,44 +19,7 @@ pub struct Dimensions {
     pub thickness: f64,
 }
 
-/// The elements of one kind and one type.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ElementTotals {
-    /// What they are.
-    pub kind: ElementKind,
-    /// See [`Elements::type_name`]. It may be empty.
-    pub type_name: String,
-    /// How many they are.
-    pub count: u64,
-    /// See [`Elements::amounts`].
-    pub volume: Option<f64>,
-    /// See [`Elements::amounts`].
-    pub area: Option<f64>,
-}
-
 impl<'a> Elements<'a> {
-    /// A row for each kind and type, by kind and then in the order of first use.
-    pub fn totals(&self) -> Result<Vec<ElementTotals>> {
-        let all: Vec<_> = self.iter().collect();
-        self.find_openings();
-        let amounts = all.par_iter().map(|&element| Ok(self.amounts(element, &self.body(element)?)));
-        let mut rows = IndexMap::<_, (u64, [Option<Sum>; 2]), FxBuildHasher>::default();
-        for (&element, amounts) in all.iter().zip(amounts.collect::<Result<Vec<_>>>()?) {
-            let (count, sums) = rows.entry((element.kind(), self.type_name(element))).or_default();
-            *count += 1;
-            for (sum, amount) in sums.iter_mut().zip(amounts) {
-                amount.into_iter().for_each(|amount| sum.get_or_insert_default().add(amount));
-            }
-        }
-        rows.sort_by_cached_key(|(kind, _), _| *kind);
-        let row = |((kind, type_name), (count, sums)): ((_, &str), (_, [Option<Sum>; 2]))| {
-            let [volume, area] = sums.map(|sum| sum.map(|sum| sum.value()));
-            ElementTotals { kind, type_name: type_name.into(), count, volume, area }
-        };
-        Ok(rows.into_iter().map(row).collect())
-    }
-
     /// Its volume and its area, where it has them, from what [`Elements::body`] gave.
     ///
     /// The volume is that of the body, or else of the solid parts. The area is one side of a wall, the slopes of a

@@ -1,20 +1,24 @@
 //! Finding the doors, windows and furniture that are alike.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use glam::DVec3;
+use indexmap::IndexMap;
 use psm_geometry::Form;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Element, ElementId, ElementKind, Elements};
-use crate::{AppearanceId, Symbol, tenths_of_a_millimetre};
+use crate::{AppearanceId, Model, Symbol, tenths_of_a_millimetre};
 
 pub(super) struct Types {
     /// For each element that is its parts, the first that is equal to it.
     firsts: FxHashMap<ElementId, ElementId>,
     /// `W1` and the like, for those firsts.
-    numbered: FxHashMap<ElementId, String>,
+    numbered: IndexMap<ElementId, String, FxBuildHasher>,
+    /// The names that the program has given to types, which no number may take.
+    pub given: FxHashSet<Arc<str>>,
 }
 
 /// An element's size, and each solid part's label, look, extent, centroid and amounts, all in its own axes.
@@ -50,6 +54,17 @@ impl Likeness {
             parts,
         }
     }
+
+    /// Equal for equal likenesses in any two models, whose labels and looks have numbers of their own.
+    fn digest(&self, model: &Model) -> u64 {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let parts = self.parts.iter().map(|&(label, look, numbers)| {
+            hasher.hash_one((model.names.text(label), model.styles.appearance(look), numbers))
+        });
+        let mut parts: Vec<_> = parts.collect();
+        parts.sort_unstable();
+        hasher.hash_one((self.kind, &self.type_name, self.size, parts))
+    }
 }
 
 impl<'a> Elements<'a> {
@@ -67,31 +82,54 @@ impl<'a> Elements<'a> {
         self.types().firsts.get(&element.id()).map_or(element, |&first| self.model.element(first))
     }
 
-    fn types(&self) -> &Types {
+    /// The first element of each type that has only a number, in the order of those, with a digest of its likeness.
+    pub(super) fn numbered_types(&self) -> impl Iterator<Item = (Element<'a>, u64)> {
+        let firsts = self.types().numbered.keys().map(|&first| self.model.element(first));
+        firsts.map(|first| (first, Likeness::of(first).digest(self.model)))
+    }
+
+    pub(super) fn types(&self) -> &Types {
         if let Some(known) = self.types.get() {
             return known;
         }
         let assemblies: Vec<_> = self.standing().filter(|one| one.kind().is_built() && !one.has_body()).collect();
-        let given: FxHashSet<&str> = assemblies.iter().map(|one| &*one.marking().type_name).collect();
-        let mut types = Types { firsts: FxHashMap::default(), numbered: FxHashMap::default() };
-        let (mut known, mut counts) = (FxHashMap::default(), FxHashMap::<char, u32>::default());
+        let given = assemblies.iter().map(|one| one.marking().type_name.clone()).collect();
+        let (mut firsts, mut numbered) = (FxHashMap::default(), IndexMap::default());
+        let (mut known, mut numbers) = (FxHashMap::default(), TypeNumbers::avoiding(&given));
         for batch in assemblies.chunks(4096) {
             let likenesses: Vec<_> = batch.par_iter().map(|&element| Likeness::of(element)).collect();
             for (element, likeness) in batch.iter().zip(likenesses) {
                 let first = *known.entry(likeness).or_insert(element.id());
-                types.firsts.insert(element.id(), first);
-                let needs_number = first == element.id() && element.marking().type_name.is_empty();
-                if let Some(letter) = prefix(element.kind()).filter(|_| needs_number) {
-                    let count = counts.entry(letter).or_default();
-                    let mut names = std::iter::repeat_with(|| {
-                        *count += 1;
-                        format!("{letter}{count}")
-                    });
-                    types.numbered.extend(names.find(|name| !given.contains(&**name)).map(|name| (first, name)));
+                firsts.insert(element.id(), first);
+                if first == element.id() && element.marking().type_name.is_empty() {
+                    numbered.extend(numbers.next(element.kind()).map(|name| (first, name)));
                 }
             }
         }
-        self.types.get_or_init(|| types)
+        self.types.get_or_init(|| Types { firsts, numbered, given })
+    }
+}
+
+/// Hands out `D1`, `W1`, `W2` and so on.
+pub(super) struct TypeNumbers<'a> {
+    given: &'a FxHashSet<Arc<str>>,
+    counts: FxHashMap<char, u32>,
+}
+
+impl<'a> TypeNumbers<'a> {
+    pub fn avoiding(given: &'a FxHashSet<Arc<str>>) -> Self {
+        TypeNumbers { given, counts: FxHashMap::default() }
+    }
+
+    /// Missing for a kind that is not numbered.
+    pub fn next(&mut self, kind: ElementKind) -> Option<String> {
+        let letter = prefix(kind)?;
+        let count = self.counts.entry(letter).or_default();
+        let mut names = std::iter::repeat_with(|| {
+            *count += 1;
+            format!("{letter}{count}")
+        });
+        names.find(|name| !self.given.contains(&**name))
     }
 }
 

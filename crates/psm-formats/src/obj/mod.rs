@@ -1,6 +1,10 @@
 //! Wavefront OBJ, with its materials and their pictures beside it.
 
+mod mtl;
+mod pieces;
+
 use std::collections::hash_map::Entry;
+use std::io::{self, Write};
 use std::ops::Range;
 
 use glam::{DVec2, DVec3};
@@ -15,10 +19,12 @@ use psm_model::{Mapping, TerminalId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::names::UniqueNames;
+use crate::merge;
+use crate::pieces::Store;
 use crate::sink::Sink;
 use crate::stream::{BATCHES_AT_ONCE, write_batches};
-use crate::{merge, mtl};
+use mtl::{Library, Material};
+pub(crate) use pieces::PIECES;
 
 const BATCH: usize = 256;
 
@@ -46,11 +52,26 @@ struct Indices {
 }
 
 pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Result<()> {
-    let stem = one_word(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-    let mut palette = Palette::of(export)?;
-    let out = sink.create(name)?;
-    writeln!(out, "# psm model, in metres, y up\nmtllib {stem}.mtl")?;
-    let (mut unique, mut materials) = (UniqueNames::default(), Vec::new());
+    let (store, mut library, out) = (Store::default(), Library::beside(name), sink.create(name)?);
+    begin(&library, out)?;
+    for_each_window(export, &store, |new_materials, batches| {
+        new_materials.into_iter().for_each(|material| library.add(material));
+        Ok(write_batches(out, batches, 1, |batch| Ok(text_of(batch, library.names())))?)
+    })?;
+    library.write(&store, sink)
+}
+
+fn begin(library: &Library, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# psm model, in metres, y up\nmtllib {}", library.file_name())
+}
+
+/// Gives some batches of objects at a time, with the materials that they are the first to use.
+fn for_each_window(
+    export: &ExportSpec,
+    store: &Store,
+    mut take: impl FnMut(Vec<Material>, &[Vec<Object>]) -> Result<()>,
+) -> Result<()> {
+    let (mut palette, mut material_count) = (Palette::of(export)?, 0);
     let mut next = Indices { object: 1, material: 0, point: 1, coordinate: 1, normal: 1 };
     let merged = export.merge.map(|merge| merge::objects(export, merge, &palette)).unwrap_or_default();
     let names: FxHashMap<_, _> = merged.iter().map(|object| (object.terminals[0], one_word(&object.name))).collect();
@@ -70,28 +91,29 @@ pub(crate) fn write(export: &ExportSpec, name: &str, sink: &mut dyn Sink) -> Res
         let mut batches = objects.collect::<Result<Vec<_>>>()?;
         for object in batches.iter_mut().flatten() {
             next.material = palette.number(object.finish);
-            if next.material == materials.len() {
-                materials.push(unique.claim(&one_word(&palette.get(next.material).name)));
-            }
             object.indices = next;
             next.object += usize::from(object.name.is_some());
             next.point += object.surface.points.len();
             next.coordinate += 3 * object.coordinates.len();
             next.normal += 3 * object.normals.len();
         }
-        write_batches(out, &batches, 1, |batch| {
-            let (mut text, mut cache) = (Vec::new(), NumberCache::default());
-            for object in batch.iter().flatten() {
-                let bytes = 64 * object.surface.points.len()
-                    + 28 * object.surface.triangles().len()
-                    + 160 * (object.coordinates.len() + object.normals.len());
-                psm_geometry::memory::grow(&mut text, bytes, psm_geometry::memory::Need::Output);
-                object.push_to(&mut text, &mut cache, &materials[object.indices.material]);
-            }
-            Ok(text)
-        })?;
+        let new = std::mem::replace(&mut material_count, palette.finishes().len())..material_count;
+        take(new.map(|number| Material::of(&palette, number, store)).collect::<Result<_>>()?, &batches)?;
     }
-    mtl::write(&palette, &materials, &stem, sink)
+    Ok(())
+}
+
+/// `materials` has a name for each finish.
+fn text_of(batches: &[Vec<Object>], materials: &[String]) -> Vec<u8> {
+    let (mut text, mut cache) = (Vec::new(), NumberCache::default());
+    for object in batches.iter().flatten() {
+        let bytes = 64 * object.surface.points.len()
+            + 28 * object.surface.triangles().len()
+            + 160 * (object.coordinates.len() + object.normals.len());
+        psm_geometry::memory::grow(&mut text, bytes, psm_geometry::memory::Need::Output);
+        object.push_to(&mut text, &mut cache, &materials[object.indices.material]);
+    }
+    text
 }
 
 /// OBJ has no quotes: a space ends a name, `#` starts a comment, `\` joins lines and a leading `-` starts an option.

@@ -1,5 +1,7 @@
 //! A row of CSV for each terminal.
 
+mod pieces;
+
 use std::borrow::Cow;
 use std::io::{self, Write};
 
@@ -13,9 +15,12 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::attribute_text;
 use crate::names::UniqueNames;
 use crate::stream::write_batches;
+pub(crate) use pieces::PIECES;
 
 const COLUMNS: [&str; 16] =
     ["path", "label", "kind", "type", "material", "x", "y", "z", "rx", "ry", "rz", "sx", "sy", "sz", "volume", "area"];
+
+const BATCH: usize = 1024;
 
 type Attributes = IndexSet<Symbol, FxBuildHasher>;
 
@@ -26,28 +31,40 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
 }
 
 pub(crate) fn write(export: &ExportSpec, out: &mut dyn Write) -> Result<()> {
-    let model = export.model;
-    let mut seen = FxHashSet::default();
-    let styles = export.terminals.iter().map(|&id| model.terminal(id).style()).filter(|&style| seen.insert(style));
-    let attributes: Attributes =
-        styles.flat_map(|style| model.styles.exported_attributes(style)).map(|(name, _)| name).collect();
-
-    let mut names = UniqueNames::default();
-    let elements = model.has_elements().then(|| Elements::new(model, export.terminals, export.segments));
-    let headings = COLUMNS.into_iter().chain(attributes.iter().map(|&name| model.names.text(name)));
-    let headings = headings.chain(elements.as_ref().map(|_| "element"));
-    let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(headings.map(|name| names.claim(&spreadsheet_text(name)))).map_err(io::Error::from)?;
-    out.write_all(&finish(header)?)?;
-    Ok(write_batches(out, export.terminals, 1024, |batch| rows(model, batch, &attributes, elements.as_ref()))?)
+    let table = Table::of(export);
+    out.write_all(&header(table.attribute_names(), table.elements.is_some())?)?;
+    Ok(write_batches(out, export.terminals, BATCH, |batch| rows(&table, batch))?)
 }
 
-fn rows(
-    model: &Model,
-    terminals: &[TerminalId],
-    attributes: &Attributes,
-    elements: Option<&Elements>,
-) -> io::Result<Vec<u8>> {
+/// The columns that a model has besides the fixed ones.
+struct Table<'a> {
+    model: &'a Model,
+    attributes: Attributes,
+    elements: Option<Elements<'a>>,
+}
+
+impl<'a> Table<'a> {
+    fn of(&ExportSpec { model, terminals, segments, .. }: &ExportSpec<'a>) -> Self {
+        let mut seen = FxHashSet::default();
+        let styles = terminals.iter().map(|&id| model.terminal(id).style()).filter(|&style| seen.insert(style));
+        let attributes =
+            styles.flat_map(|style| model.styles.exported_attributes(style)).map(|(name, _)| name).collect();
+        Table { model, attributes, elements: model.has_elements().then(|| Elements::new(model, terminals, segments)) }
+    }
+
+    fn attribute_names(&self) -> impl Iterator<Item = &'a str> {
+        self.attributes.iter().map(|&name| self.model.names.text(name))
+    }
+}
+
+fn header<'a>(attributes: impl Iterator<Item = &'a str>, has_elements: bool) -> io::Result<Vec<u8>> {
+    let headings = COLUMNS.into_iter().chain(attributes).chain(has_elements.then_some("element"));
+    let (mut header, mut names) = (csv::Writer::from_writer(Vec::new()), UniqueNames::default());
+    header.write_record(headings.map(|name| names.claim(&spreadsheet_text(name))))?;
+    finish(header)
+}
+
+fn rows(Table { model, attributes, elements }: &Table, terminals: &[TerminalId]) -> io::Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut cell = Vec::new();
     let mut attribute_cells = (None, Vec::new());
@@ -78,8 +95,8 @@ fn rows(
             }
         }
         attribute_cells.1.iter().try_for_each(|cell| table.write_field(cell))?;
-        table
-            .write_record(elements.map(|all| terminal.element().map(|one| all.designation(one)).unwrap_or_default()))?;
+        let designation = |all: &Elements| terminal.element().map(|one| all.designation(one)).unwrap_or_default();
+        table.write_record(elements.as_ref().map(designation))?;
     }
     finish(table)
 }
