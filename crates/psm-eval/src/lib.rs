@@ -24,6 +24,7 @@
 mod binding;
 mod builtins;
 mod check;
+mod declared_params;
 mod defines;
 mod failure;
 mod file_patterns;

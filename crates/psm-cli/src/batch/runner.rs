@@ -147,10 +147,14 @@ impl<'a> Runner<'a> {
         if interrupt::was_pressed() {
             return None;
         }
+        let derivation = self.attempt(variant, &Silent);
+        (!derivation.was_cancelled() && !interrupt::was_pressed()).then_some(derivation)
+    }
+
+    pub fn attempt(&self, variant: &Variant, host: &dyn Host) -> Derivation {
         let Overrides { seed, defines, .. } = self.overrides(variant);
         let options = self.axes.features.get(variant.feature).map_or_else(|| self.options.clone(), Feature::options);
-        let derivation = self.program.attempt(&tools::with_defines(options.seed(seed), defines), &Silent);
-        (!derivation.was_cancelled() && !interrupt::was_pressed()).then_some(derivation)
+        self.program.attempt(&tools::with_defines(options.seed(seed), defines), host)
     }
 
     /// Shows the warnings that no earlier run had.

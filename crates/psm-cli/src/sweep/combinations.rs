@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use psm_lang::{Derivation, Engine, tools};
+use psm_lang::{Derivation, Engine, Feature, Program, tools};
 
 use crate::batch::inputs::{Inputs, Setup};
 use crate::batch::plan::{Plan, expand, expand_seeds};
@@ -10,7 +10,7 @@ use crate::batch::row::Row;
 use crate::batch::runner::{Axes, Runner, Variant, features, first_error};
 use crate::batch::wrong_usage;
 use crate::console::{Console, Failed};
-use crate::options::Sweep;
+use crate::options::{Run, Sweep};
 use crate::progress::Progress;
 
 pub const NOUN: &str = "sweep";
@@ -24,29 +24,40 @@ impl<'a> Combinations<'a> {
     pub fn new(sweep: &'a Sweep, engine: &Engine, console: &'a Console) -> Result<Self, Failed> {
         let common = &sweep.run.common;
         let program = console.load(engine, &sweep.run.file)?;
-        let mut features = features(&program, common, console)?;
-        let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
-        let has_seeds = seeds.is_some();
-        let setup = Setup::new(NOUN, &program, &features, common, has_seeds);
-        if tools::checked(&program).joins_sites() && common.feature.is_none() {
-            features.clear();
-        }
-        let mut values = Vec::new();
-        if !features.is_empty() {
-            values.push(features.iter().map(|one| one.name().into()).collect());
-        }
+        let features = features(&program, common, console)?;
+        let mut params = Vec::new();
         for (name, text) in &common.defines {
             tools::checked(&program).check_param(name).map_err(|error| console.tell(error))?;
-            values.push(expand(text).unwrap_or_else(|cause| wrong_usage(cause)));
+            params.push((name.clone(), expand(text).unwrap_or_else(|cause| wrong_usage(cause))));
         }
-        values.push(expand_seeds(seeds.as_deref().unwrap_or("0")).unwrap_or_else(|cause| wrong_usage(cause)));
-        let plan = Plan::new(values).unwrap_or_else(|cause| wrong_usage(cause));
-        let params = common.defines.iter().map(|(name, _)| name.clone()).collect();
-        let runner = Runner::new(&sweep.run, program, setup, Axes { features, params, has_seeds }, console);
-        runner.check_names(NOUN, sweep.table.as_deref(), sweep.page.path.as_deref())?;
-        let combinations = Combinations { plan, runner };
+        let seeds = sweep.seeds.clone().or(common.seed.map(|seed| seed.to_string()));
+        let seeds = seeds.map(|seeds| expand_seeds(&seeds).unwrap_or_else(|cause| wrong_usage(cause)));
+        let combinations = Combinations::of(&sweep.run, program, features, params, seeds, console)
+            .unwrap_or_else(|cause| wrong_usage(cause));
+        combinations.runner.check_names(NOUN, sweep.table.as_deref(), sweep.page.path.as_deref())?;
         combinations.check_output_names();
         Ok(combinations)
+    }
+
+    /// Of each feature, each value of each param, and each seed. It fails if they are too many.
+    pub fn of(
+        run: &'a Run,
+        program: Program,
+        mut features: Vec<Feature>,
+        params: Vec<(String, Vec<String>)>,
+        seeds: Option<Vec<String>>,
+        console: &'a Console,
+    ) -> Result<Self, String> {
+        let has_seeds = seeds.is_some();
+        let setup = Setup::new(NOUN, &program, &features, &run.common, has_seeds);
+        if tools::checked(&program).joins_sites() && run.common.feature.is_none() {
+            features.clear();
+        }
+        let names = (!features.is_empty()).then(|| features.iter().map(|one| one.name().into()).collect());
+        let (params, values): (_, Vec<_>) = params.into_iter().unzip();
+        let plan = Plan::new(names.into_iter().chain(values).chain([seeds.unwrap_or(vec!["0".into()])]).collect())?;
+        let runner = Runner::new(run, program, setup, Axes { features, params, has_seeds }, console);
+        Ok(Combinations { plan, runner })
     }
 
     fn check_output_names(&self) {
@@ -69,7 +80,7 @@ impl<'a> Combinations<'a> {
     }
 
     /// What it was made from, or else why it failed.
-    fn inputs(&self, derivation: &Derivation) -> Result<Inputs, String> {
+    pub fn inputs(&self, derivation: &Derivation) -> Result<Inputs, String> {
         first_error(derivation).map_or_else(|| self.runner.setup.inputs(derivation), Err)
     }
 

@@ -2,6 +2,7 @@
 
 mod combinations;
 mod resume;
+mod rows;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use crate::interrupt;
 use crate::options::Sweep;
 use crate::progress::Progress;
 use combinations::Combinations;
+pub use rows::SweepRows;
 
 pub fn run(sweep: &Sweep, console: &Console) -> Result<(), Failed> {
     let (engine, is_quiet) = (sweep.run.common.engine(), sweep.run.common.quiet);

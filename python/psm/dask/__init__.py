@@ -1,0 +1,5 @@
+"""Runs on many processes or machines, which Dask schedules. Dask itself is imported when one of these is called."""
+
+from ._sweep import sweep
+
+__all__ = ["sweep"]
