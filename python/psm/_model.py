@@ -43,6 +43,10 @@ class Report:
         return self.sum / self.count
 
 
+def reports_of(quantities: Mapping[str, Any]) -> Mapping[str, Report]:
+    return {name: Report(**figures) for name, figures in quantities["reports"].items()}
+
+
 class Model:
     """What a run has made. It never changes. Lengths are metres, and y is up."""
 
@@ -65,7 +69,7 @@ class Model:
     @functools.cached_property
     def reports(self) -> Mapping[str, Report]:
         """What the program has reported, by name."""
-        return {name: Report(**figures) for name, figures in json.loads(self._native.summary())["reports"].items()}
+        return reports_of(json.loads(self._native.summary()))
 
     @functools.cached_property
     def params(self) -> Mapping[str, Param]:

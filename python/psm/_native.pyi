@@ -3,7 +3,7 @@ from typing import Any, TypedDict, final, type_check_only
 
 from typing_extensions import TypeAlias
 
-__all__ = ["VERSION", "Array", "Engine", "Model", "Program", "Sweep", "main"]
+__all__ = ["VERSION", "Array", "City", "Engine", "Model", "Program", "Sweep", "main"]
 
 _Message: TypeAlias = tuple[str, str | None, int | None, int | None]
 
@@ -61,3 +61,19 @@ class Sweep:
     def count(self) -> int: ...
     def derive(self, start: int, stop: int) -> tuple[list[dict[str, str]], list[_Message]]: ...
     def to_csv(self, cells: list[dict[str, str]]) -> bytes: ...
+
+@final
+class City:
+    def __new__(
+        cls,
+        program: Program,
+        flags: list[str],
+        params: list[tuple[str, str]],
+        paths: list[Path],
+        sharing: tuple[Path, float, int | None],
+    ) -> City: ...
+    @property
+    def count(self) -> int: ...
+    def pending(self) -> list[int]: ...
+    def derive(self, number: int) -> None: ...
+    def join(self, skip_failed_sites: bool) -> tuple[str, list[_Message]]: ...

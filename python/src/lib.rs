@@ -6,6 +6,7 @@
 #![cfg(feature = "module")]
 
 mod array;
+mod city;
 mod elements;
 mod json;
 mod meshes;
@@ -27,6 +28,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         array::Array,
+        city::City,
         model::Model,
         program::{Engine, Program},
         sweep::Sweep,

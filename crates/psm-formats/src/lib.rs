@@ -20,6 +20,7 @@ mod ifc;
 mod merge;
 mod names;
 mod obj;
+mod obstacles;
 mod pieces;
 mod sink;
 mod stl;

@@ -179,7 +179,9 @@ impl Setup {
             return Err(match name.as_str() {
                 _ if then == now => continue,
                 "outputs" if !keeps_outputs || then.is_none() || now.is_none() => continue,
-                "outputs" => "its outputs were written with other options for outputs, pictures or drawings".into(),
+                "outputs" => {
+                    "its outputs were written with other options, such as --voids, --cut, --camera or --title".into()
+                }
                 "program" => "it was made with another program, or one of the imports has changed".into(),
                 "site" => "it was made with another site file, or that has changed".into(),
                 "seed" if now.is_none() => {

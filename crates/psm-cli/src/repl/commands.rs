@@ -170,8 +170,8 @@ impl Repl<'_> {
 
 fn help() -> String {
     let lines = COMMANDS.map(|(name, argument, job)| format!("  {:<17} {job}\n", format!("{name} {argument}")));
-    "Type a rule, an expression, a statement, a param, a method or an import. The first rule is the axiom, and a\n\
-     rule with the same name and condition replaces the old one. For example:\n\n  \
+    "Type a rule, an expression, a statement, a param, a method, an operation or an import. The model starts\n\
+     from the first rule, and a rule with the same name and condition replaces the old one. For example:\n\n  \
      tower :: I(\"box\", {8, 30, 8}) repeat(\"y\", {3}) { storey };\n  terminals(\"storey\").volume()\n\n"
         .to_owned()
         + &lines.concat()

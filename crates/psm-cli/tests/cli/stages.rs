@@ -107,11 +107,12 @@ fn before_works_out_only_the_variables_that_it_needs_and_shares_its_place_and_se
 }
 
 #[test]
-fn the_limit_on_shapes_holds_for_all_sites_in_every_stage() {
+fn the_limit_on_shapes_holds_in_every_stage_for_all_sites_that_are_kept() {
     let desk =
         on_row(&[3; 6], &format!(r#"{MASS} stage cut {{ rules (solids()) {{ a :: repeat("x", {{0.1}}) b.; }} }}"#));
-    desk.succeeds(&format!("{RUN} --max-shapes 700"));
-    let [one, three] = [1, 3].map(|threads| desk.run(&format!("{RUN} --max-shapes 300 --threads {threads}")).errors);
+    desk.succeeds(&format!("{RUN} -o a.glb --max-shapes 700 && {RUN} -o a.csv --max-shapes 300"));
+    let [one, three] =
+        [1, 3].map(|threads| desk.run(&format!("{RUN} -o a.glb --max-shapes 300 --threads {threads}")).errors);
     assert!(one.contains("limit of 300 shapes") && one == three, "{one}{three}");
 }
 

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use indexmap::{IndexMap, IndexSet};
 use psm_draw::ExportSpec;
 use psm_import::{Error, MapSystem, Result};
-use psm_model::{StyleId, TerminalId};
+use psm_model::{Kind, StyleId, TerminalId};
 use rusqlite::{Connection, MAIN_DB};
 use serde::{Deserialize, Serialize};
 
@@ -103,6 +103,10 @@ impl Joiner for Package {
     }
 
     fn finish(&mut self, Finish { name, sink, .. }: Finish) -> Result<()> {
+        // GDAL does not open a package without a layer.
+        if self.layers.is_empty() {
+            self.layers.insert(Kind::Solid.name().into(), Layer::default());
+        }
         let path = sink.create_at_path(name)?;
         let mut connection = path.as_ref().map_or_else(Connection::open_in_memory, Connection::open).map_err(failed)?;
         let mut database = Database::create(&connection, self.system.as_ref(), &self.layers).map_err(failed)?;

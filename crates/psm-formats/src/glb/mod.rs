@@ -15,7 +15,6 @@ use psm_import::{Error, Result};
 
 use crate::merge;
 use document::Document;
-pub(crate) use nodes::FEWEST_INSTANCES;
 
 /// Above this many terminals, a node for each makes viewers slow.
 const MOST_TERMINALS_AS_NODES: usize = 10_000;
@@ -69,13 +68,15 @@ fn glb_length(json: usize, binary: usize) -> Result<u32> {
 fn describe<'a>(export: &ExportSpec, scene: &'a Scene) -> Result<Document<'a>> {
     let mut document = Document::default();
     materials::add(&mut document, &scene.palette)?;
-    let mut roots = if let Some(merge) = export.merge {
-        nodes::add_merged(&mut document, scene, &merge::objects(export, merge, &scene.palette))?
-    } else if export.instancing.unwrap_or(scene.instance_count() > MOST_TERMINALS_AS_NODES) {
-        nodes::add_instanced(&mut document, export.model, scene)?
-    } else {
-        nodes::add_tree(&mut document, export.model, scene)?
+    let is_instanced = export.instancing.unwrap_or(scene.instance_count() > MOST_TERMINALS_AS_NODES);
+    let mut roots = match export.merge {
+        Some(merge) => nodes::add_merged(&mut document, scene, &merge::objects(export, merge, &scene.palette))?,
+        None if is_instanced => nodes::add_instanced(&mut document, export.model, scene)?,
+        None => nodes::add_tree(&mut document, export.model, scene)?,
     };
+    if is_instanced || export.merge.is_some() {
+        roots.extend(nodes::add_sites(&mut document, export.model, scene.origin)?);
+    }
     if roots.is_empty() || scene.origin != glam::DVec3::ZERO {
         roots = vec![nodes::add_origin(&mut document, scene.origin, &roots)?];
     }

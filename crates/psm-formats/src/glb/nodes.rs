@@ -18,7 +18,7 @@ use crate::merge::Merged;
 
 /// Each group is a draw call. Above this many, those of few instances are joined into one mesh for each label.
 const MOST_GROUPS: usize = 1000;
-pub(crate) const FEWEST_INSTANCES: usize = 8;
+const FEWEST_INSTANCES: usize = 8;
 
 const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
@@ -87,6 +87,16 @@ pub(super) fn add_tree(document: &mut Document, model: &Model, scene: &Scene) ->
         document.nodes.push(&Node { name: model.name(node), children, extras: extras(node), ..Node::default() })?;
     }
     Ok(roots)
+}
+
+/// For a file without the tree: an empty node in the middle of each site, with its id and attributes.
+pub(super) fn add_sites(document: &mut Document, model: &Model, origin: DVec3) -> io::Result<Vec<usize>> {
+    let sites = model.roots().filter_map(|root| Some((root, model.site_name(root)?)));
+    let mut add = |(root, name)| {
+        let translation = Some((model.shape(root).frame.origin - origin).as_vec3().to_array());
+        document.nodes.push(&Node { name, translation, extras: site_extras(model, root), ..Node::default() })
+    };
+    sites.map(&mut add).collect()
 }
 
 /// Gives the roots.

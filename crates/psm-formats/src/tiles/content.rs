@@ -17,12 +17,14 @@ use crate::glb::document::{Document, INSTANCING};
 use crate::glb::materials::{self, TEXTURE_SLOTS};
 use crate::glb::placement::{Placement, join};
 use crate::glb::textures::Textures;
-use crate::glb::{FEWEST_INSTANCES, write_document};
+use crate::glb::write_document;
 use crate::pieces::decode;
 
 const MESH_FEATURES: &str = "EXT_mesh_features";
 const INSTANCE_FEATURES: &str = "EXT_instance_features";
 const FEATURE_ID: &str = "_FEATURE_ID_0";
+/// What is instanced takes a draw call of its own, which must be worth it.
+const FEWEST_VERTICES_SAVED: usize = 1000;
 
 /// What all the tiles of a folder share.
 pub(super) struct Content<'a> {
@@ -102,7 +104,10 @@ impl Content<'_> {
         let mut joined = IndexMap::<_, Joined, FxBuildHasher>::default();
         for ((material, mesh), copies) in groups {
             let mesh: SharedMesh = decode(mesh)?;
-            if self.has_instances && copies.len() >= FEWEST_INSTANCES && mesh.topology == Topology::Triangles {
+            if self.has_instances
+                && (copies.len() - 1) * mesh.positions.len() >= FEWEST_VERTICES_SAVED
+                && mesh.topology == Topology::Triangles
+            {
                 let mut primitive = document.add_geometry(&mesh)?;
                 primitive["material"] = material.into();
                 instanced.push((document.meshes.push(&json!({"primitives": [primitive]}))?, copies));

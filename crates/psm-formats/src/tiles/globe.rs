@@ -47,7 +47,12 @@ impl Region {
         };
         let first = corner(DVec2::ONE)?;
         let mut others = [dvec2(1.0, -1.0), DVec2::NEG_ONE, dvec2(-1.0, 1.0)].into_iter();
-        others.try_fold(first, |region, side| Some(region.join(corner(side)?.next_to(first))))
+        let Region([min, max]) =
+            others.try_fold(first, |region, side| Some(region.join(corner(side)?.next_to(first))))?;
+        // Only what lies round a pole has such longitudes.
+        let pole = FRAC_PI_2.copysign(min.y);
+        let round_pole = [dvec3(-PI, min.y.min(pole), min.z), dvec3(PI, max.y.max(pole), max.z)];
+        Some(Region(if max.x - min.x < FRAC_PI_2 { [min, max] } else { round_pole }))
     }
 
     /// The same place, within half a turn of another, so that the antimeridian is no jump.
@@ -78,7 +83,8 @@ impl Region {
     pub fn numbers(self) -> [f64; 6] {
         let [min, max] = self.0;
         let wrapped = |longitude: f64| longitude - TAU * (longitude / TAU).round();
-        let [west, east] = if max.x - min.x < TAU { [min.x, max.x].map(wrapped) } else { [-PI, PI] };
+        // CesiumJS misreads a wider region that crosses it.
+        let [west, east] = if max.x - min.x < PI { [min.x, max.x].map(wrapped) } else { [-PI, PI] };
         [west, min.y.max(-FRAC_PI_2), east, max.y.min(FRAC_PI_2), min.z, max.z]
     }
 }

@@ -12,31 +12,39 @@ pub fn draft_names() -> tempfile::Builder<'static, 'static> {
     names
 }
 
-/// Each target, and the folder beside it that has its earlier file, if there was one. Dropping it deletes those files.
+/// Dropping it deletes the earlier files.
 #[derive(Default)]
-pub struct Replaced(Vec<(PathBuf, Option<TempDir>)>);
+pub struct Replaced(Vec<Target>);
+
+struct Target {
+    path: PathBuf,
+    is_folder: bool,
+    /// The folder beside it that has what was there before, if anything was.
+    shelter: Option<TempDir>,
+}
 
 impl Replaced {
-    pub fn keep(&mut self, target: &Path) -> io::Result<()> {
-        let shelter =
-            target.exists().then(|| draft_names().tempdir_in(target.parent().unwrap_or(target))).transpose()?;
+    /// `is_folder` says what is to take its place. Nothing of the other sort is touched.
+    pub fn keep(&mut self, target: &Path, is_folder: bool) -> io::Result<()> {
+        let is_there = if is_folder { target.is_dir() } else { target.is_file() };
+        let shelter = is_there.then(|| draft_names().tempdir_in(target.parent().unwrap_or(target))).transpose()?;
         if let Some(kept) = shelter.as_ref().map(|shelter| place_in(shelter, target)) {
             // With a link the target is never missing. But Windows would link a locked file, and then not let go of it.
-            if cfg!(windows) || target.is_dir() || fs::hard_link(target, &kept).is_err() {
+            if cfg!(windows) || is_folder || fs::hard_link(target, &kept).is_err() {
                 fs::rename(target, &kept)?;
             }
         }
-        self.0.push((target.into(), shelter));
+        self.0.push(Target { path: target.into(), is_folder, shelter });
         Ok(())
     }
 
     /// Puts back what was there. Gives the end of a message, which says what has become of it.
     pub fn restore(self) -> String {
         let mut troubles = String::new();
-        for (target, shelter) in self.0.into_iter().rev() {
+        for Target { path: target, is_folder, shelter } in self.0.into_iter().rev() {
             let shown = target.display();
             // Any earlier folder has been moved away, so this is the new one.
-            let is_removed = !target.is_dir() || fs::remove_dir_all(&target).is_ok();
+            let is_removed = !(is_folder && target.is_dir()) || fs::remove_dir_all(&target).is_ok();
             match shelter {
                 Some(shelter) => {
                     let kept = place_in(&shelter, &target);

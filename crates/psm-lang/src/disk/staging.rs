@@ -118,7 +118,8 @@ impl Staging {
         let (mut replaced, count) = (Replaced::default(), self.files.len());
         for (number, (draft, target)) in (1..).zip(self.files.drain(..)) {
             // Nothing can fail after the last one. A folder cannot be renamed over another.
-            let kept = if number < count || target.is_dir() { replaced.keep(&target) } else { Ok(()) };
+            let is_folder = matches!(draft, Draft::Folder(..));
+            let kept = if number < count || is_folder { replaced.keep(&target, is_folder) } else { Ok(()) };
             if let Err(error) = kept.and_then(|()| draft.persist(&target)) {
                 let cause = format!("{error}{}{}", lock_advice(&error), replaced.restore());
                 return Err((target, io::Error::new(error.kind(), cause)));

@@ -112,8 +112,12 @@ impl Shares {
         (0..self.count()).filter(|&number| self.receipt(number, &mut files).is_none()).collect()
     }
 
-    /// Derives one share, and writes its file whole or not at all. A site that fails is told of when they are joined.
+    /// Derives one share unless it is done, and writes its file whole or not at all. A site that fails is told of when
+    /// they are joined.
     pub fn derive(&self, number: usize, host: &dyn Host) -> Result<(), Error> {
+        if self.receipt(number, &mut BTreeMap::new()).is_some() {
+            return Ok(());
+        }
         let no_such = || ErrorKind::Options.saying(format!("there is no share {number}; there are {}", self.count()));
         let (share, cutting) = (self.areas.share(number, self.sharing.margin).ok_or_else(no_such)?, self.cutting()?);
         self.program.0.shared.install(|| {
