@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures psm against its peers and against itself, as ratios of whole processes in one run.
 
-Needs cargo, a C compiler, manifold3d, embreex, trimesh and pymoo. The status is 1 if a ratio misses its goal.
+Needs cargo, a C compiler, manifold3d, embreex, trimesh, pymoo and this checkout's Python package.
+The status is 1 if a ratio misses its goal.
 """
 
 import argparse
@@ -264,6 +265,11 @@ class Suite:
         for name, first, second in (line.split("\t") for line in lines):
             yield Row(name, float(first), float(second), 1, at_least=True)
 
+    def python(self) -> Iterator[Row]:
+        lines = subprocess.check_output([sys.executable, BENCH / "python.py", self.psm, self.sites], text=True)
+        for name, first, second, goal in (line.split("\t") for line in lines.splitlines()):
+            yield Row(name, float(first), float(second), float(goal) if goal else None)
+
     def search_costs(self) -> Iterator[Row]:
         def search(job: str, runs: int) -> Command:
             varied = (f"--vary={name}" for name in ["seed", "rows", "storeys", "depth"])
@@ -366,6 +372,7 @@ PARTS = {
     "cache": Suite.cache,
     "search": Suite.search_costs,
     "pymoo": Suite.searches,
+    "python": Suite.python,
     "baseline": Suite.against_baseline,
 }
 

@@ -25,13 +25,16 @@ def read_csv(csv: Path | bytes, texts: Collection[str], numbers: Iterable[str] =
     """Only an empty cell is missing, and the columns `texts` hold text whatever it looks like."""
     import pandas as pd
 
-    table = pd.read_csv(
+    # Before 3.1 pandas may get the last digit wrong unless it is told not to, and from then on it warns if it is told.
+    is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    exact: dict[str, Any] = {"float_precision": "round_trip"} if is_old else {}
+    table: DataFrame = pd.read_csv(
         io.BytesIO(csv) if isinstance(csv, bytes) else csv,
         dtype={**dict.fromkeys(texts, str), **dict.fromkeys(numbers, float)},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
+        **exact,
     )
     for name in table.columns.intersection(list(texts)):
         if any(text.startswith("'") for text in table[name].dropna().unique()):
@@ -50,7 +53,8 @@ def elements(texts: Iterable[str]) -> DataFrame:
 
     rows, own = [json.loads(text) for text in texts], _ELEMENT_TEXTS + _ELEMENT_NUMBERS
     table = pd.DataFrame([row[:-1] for row in rows], columns=own).astype(dict.fromkeys(_ELEMENT_NUMBERS, float))
-    return table.join(pd.DataFrame([row[-1] for row in rows]), rsuffix=".2")
+    attributes = pd.DataFrame([row[-1] for row in rows]).rename(columns={name: f"{name}.2" for name in own})
+    return pd.concat([table, attributes], axis=1)
 
 
 def schedule(rows: list[dict[str, Any]]) -> DataFrame:
