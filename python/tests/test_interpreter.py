@@ -8,7 +8,10 @@ from tools import ENDLESS, HOUSE, TOWER, in_own_process
 
 def test_other_threads_go_on_during_a_run_and_ctrl_c_stops_it():
     script = f"""
-        import _thread, contextlib, io, threading
+        import _thread, contextlib, io, signal, threading
+
+        # A shell starts its background jobs with Ctrl-C ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
         def interrupt():
             while "started" not in printed.getvalue():
