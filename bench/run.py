@@ -2,12 +2,14 @@
 """Measures psm against its peers and against itself, as ratios of whole processes in one run.
 
 Needs cargo, a C compiler, manifold3d, embreex, trimesh, pymoo and this checkout's Python package.
-The status is 1 if a ratio misses its goal.
+The city needs 40 GB in the folder for temporary files. The status is 1 if a ratio misses its goal.
 """
 
 import argparse
+import itertools
 import json
 import math
+import multiprocessing
 import os
 import random
 import resource
@@ -20,6 +22,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 Command = Sequence[str | Path]
@@ -105,11 +108,42 @@ def footprints(path: Path, count: int = 1000) -> Path:
     return path
 
 
+def tiled(sites: Path, path: Path, side: int = 10) -> Path:
+    """Copies of all features, in so many rows and columns. Each copy of a feature gets an id of its own."""
+
+    def points(nested: list[Any]) -> list[list[float]]:
+        return [point for inner in nested for point in points(inner)] if isinstance(nested[0], list) else [nested]
+
+    def moved(nested: list[Any], east: float, north: float) -> list[Any]:
+        if isinstance(nested[0], list):
+            return [moved(inner, east, north) for inner in nested]
+        return [nested[0] + east, nested[1] + north]
+
+    whole = json.loads(sites.read_text(encoding="utf-8"))
+    corners = [point for feature in whole["features"] for point in points(feature["geometry"]["coordinates"])]
+    width, depth = (1.01 * (max(axis) - min(axis)) for axis in list(zip(*corners, strict=False))[:2])
+    features = []
+    for row, column, (number, feature) in itertools.product(range(side), range(side), enumerate(whole["features"])):
+        coordinates = moved(feature["geometry"]["coordinates"], column * width, row * depth)
+        properties = {**feature["properties"], "id": f"{row}-{column}-{number}"}
+        features.append({"properties": properties, "geometry": {**feature["geometry"], "coordinates": coordinates}})
+    path.write_text(json.dumps({**whole, "features": [{"type": "Feature", **one} for one in features]}))
+    return path
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
+
+
 @dataclass
 class Suite:
     psm: Path
     shapeml: Path | None
     sites: Path
+    town: Path
     baseline: Path | None = None
 
     def run(self, workload: str, *arguments: str | Path) -> Command:
@@ -227,6 +261,24 @@ class Suite:
         one, two, pair = typical(alone, shared, ["sh", "-c", '"$@" & "$@"; wait', "sh", *alone], rounds=15)
         yield Row("A town: one thread / two", one, two, 1.6, at_least=True)
         yield Row("What two cores can give: two such runs in turn / side by side", 2 * one, pair)
+
+    def city(self) -> Iterator[Row]:
+        # A process that is started from a large one begins with its peak, so another makes the file.
+        with multiprocessing.Pool(1) as pool:
+            city = pool.apply(tiled, (self.sites, Path("city.geojson").absolute()))
+
+        def written(sites: Path, output: Path) -> tuple[float, int]:
+            # The seeded outlines name no grid. A file in degrees keeps its own system.
+            spent = once([self.psm, "run", self.town, "--site", sites, "--crs", "EPSG:32633", "--quiet", "-o", output])
+            remove(output)
+            return spent
+
+        for ending in (".json", ".city.jsonl", ".tiles"):
+            before = [written(self.sites, Path(f"a{ending}"))[0] for _ in range(3)]
+            seconds, peak = written(city, Path(f"a{ending}"))
+            after = [written(self.sites, Path(f"a{ending}"))[0] for _ in range(3)]
+            yield Row(f"100 towns as {ending} / one", seconds, statistics.median(before + after), 120)
+            yield Row("Their peak bytes / a thousand million", peak, 1e9, 1.5)
 
     def rays(self) -> Iterator[Row]:
         lit, unlit = (self.run("sunlit", "--site", self.sites, f"-Djob={job}") for job in ("sun", "none"))
@@ -364,6 +416,7 @@ PARTS = {
     "shapeml": Suite.against_shapeml,
     "threads": Suite.one_site,
     "town": Suite.many_sites,
+    "city": Suite.city,
     "rays": Suite.rays,
     "study": Suite.study,
     "scaling": Suite.scaling,
@@ -382,14 +435,15 @@ def main() -> int:
     parser.add_argument("psm", type=os.path.abspath, help="a release build")
     parser.add_argument("--shapeml", type=os.path.abspath, help="ShapeML's ShapeMaker binary")
     parser.add_argument("--footprints", type=os.path.abspath, help="a GeoJSON file, in place of seeded outlines")
+    parser.add_argument("--town", type=os.path.abspath, default=BENCH / "town.psm", help="the program for the city")
     parser.add_argument("--baseline", type=os.path.abspath, help="another build of psm, to compare on large models")
     parser.add_argument("--viewer", action="store_true", help="also time the live view; run .ci/viewer once first")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run only these groups of rows")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        sites = options.footprints or footprints(Path("town.geojson"))
-        suite = Suite(options.psm, options.shapeml, sites, options.baseline)
+        sites = Path(options.footprints or footprints(Path("town.geojson"))).absolute()
+        suite = Suite(options.psm, options.shapeml, sites, options.town, options.baseline)
         print("| First / second | First | Second | Ratio | Goal |\n|---|---|---|---|---|")
         holds = True
         for part in [PARTS[name] for name in options.only] + [Suite.viewer] * options.viewer:

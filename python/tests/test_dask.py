@@ -17,15 +17,6 @@ import psm
 DICE = TOWER + 'report("luck", rand()); if (floors > 38) { rules { a :: I("box", {1, 1, 1}) mast.; } }'
 
 
-@pytest.fixture(scope="module")
-def client():
-    how = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    # The scheduler has a status page even without a dashboard, by default on a fixed port.
-    cluster = distributed.LocalCluster(**how, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"})
-    with cluster, distributed.Client(cluster, set_as_default=False) as client:
-        yield client
-
-
 def assert_is_the_commands(table, *words):
     command("sweep", *words, "--table", "runs.csv")
     with open("runs.csv", encoding="utf-8", newline="") as file:

@@ -11,14 +11,14 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .. import _native
-from .._extras import require
-from .._messages import Message, refusal, warn, wrong_type
+from .._messages import Message, refusal, warn
 from .._options import RunOptions, seed_of
 from .._params import define, named
 from .._program import Program, compile
 from .._sites import Setting, Site, setting
 from .._tables import read_csv
 from .._texts import PathLike, plain
+from ._tasks import check_client, for_each
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -63,22 +63,16 @@ def sweep(
     A param has a list or a range of values, or one value. A run that fails has its message in the column `error`.
     Without a `client`, it uses Dask's current one, or else threads.
     """
-    require("dask", "psm.dask.sweep", "dask", "pandas")
-    from dask.base import compute
-    from dask.delayed import delayed
-
-    if client is not None and not hasattr(client, "get_executor"):
-        raise wrong_type("`client`", "a distributed.Client", client)
+    check_client(client, "psm.dask.sweep", "pandas")
     program = program if isinstance(program, Program) else compile(program)
     values = {name: _each(given, f"the param `{name}`") for name, given in named(params)}
     defines = [(name, [define(name, value, program.params) for value in each]) for name, each in values.items()]
     chosen_seeds = None if seeds is None else [seed_of(seed) for seed in _each(seeds, "`seeds`")]
     plan = _Plan(program, setting(site, options), defines, chosen_seeds)
 
-    runs, shared_plan = plan.runs, delayed(plan, traverse=False)
+    runs = plan.runs
     step = math.ceil(runs.count / _MOST_TASKS)
-    tasks = [delayed(_derive)(shared_plan, start, start + step) for start in range(0, runs.count, step)]
-    shares = compute(*tasks, scheduler=client)  # type: ignore[no-untyped-call]
+    shares = for_each(functools.partial(_derive, count=step), plan, range(0, runs.count, step), client)
 
     first_at_each_place = {warning[1:]: warning for _, warnings in reversed(shares) for warning in warnings}
     warn(first_at_each_place.values())
@@ -88,8 +82,8 @@ def sweep(
     return read_csv(runs.to_csv(cells), ["feature", "error", *texts], amounts)
 
 
-def _derive(plan: _Plan, start: int, stop: int) -> tuple[list[dict[str, str]], list[Message]]:
-    return plan.runs.derive(start, stop)
+def _derive(plan: _Plan, start: int, count: int) -> tuple[list[dict[str, str]], list[Message]]:
+    return plan.runs.derive(start, start + count)
 
 
 def _each(values: object, what: str) -> list[object]:

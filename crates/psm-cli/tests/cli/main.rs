@@ -6,6 +6,7 @@
     reason = "the tests start the binary, and look at its files"
 )]
 
+mod cities;
 mod elements;
 mod formats;
 mod limits;
