@@ -15,7 +15,7 @@ from trimesh.transformations import quaternion_matrix
 TO_DEGREES = pyproj.Transformer.from_crs(4978, 4979, always_xy=True)
 TO_CENTRE = pyproj.Transformer.from_crs(4979, 4978, always_xy=True)
 Y_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
-BAYS = 'rules { lot :: extrude(9) mass; mass :: repeat("y", {3}) repeat("x", {~4}) bay.; }'
+BAYS = 'rules { lot :: extrude(9) mass; mass :: repeat("y", {3}) repeat("x", {~1}) bay.; }'
 RADIUS = 6_378_137
 
 
@@ -132,7 +132,8 @@ PLACES = {
     "Web Mercator": (3857, 13.4, 52.5, 0.002),
     "across the antimeridian": (3832, 179.9998, -16.8, 0.002),
     "polar": (3031, 166.7, -77.8, 0.002),
-    "on the pole": (3031, 0, -90, 0.002),
+    # A few metres from a pole, the bearing is off by under a degree.
+    "on the pole": (3031, 0, -90, 0.3),
 }
 
 
@@ -190,7 +191,7 @@ def test_a_deep_tree_has_each_building_in_one_leaf(tmp_path, instancing):
 def test_the_mass_of_a_building_from_one_rule_is_one_box(tmp_path):
     save_sites(tmp_path, (box(0, 0, 20, 10), {"id": "a"}))
     mass, detail = written(tmp_path, BAYS.replace("mass; mass ::", "")).all()
-    assert [len(tile.buildings()["a"]) for tile in [mass, detail]] == [24, 15 * 24]
+    assert [len(tile.buildings()["a"]) for tile in [mass, detail]] == [24, 60 * 24]
 
 
 def test_a_second_run_leaves_none_of_the_old_tiles(tmp_path):

@@ -1,6 +1,8 @@
 // What CesiumJS shows of psm's tiles, and what a click on them finds.
 /* global Cesium */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { launch } from "../browser.js";
 import { openGlobe } from "../globe.js";
@@ -34,7 +36,9 @@ async function visit(place, range) {
 
 for (const instancing of ["on", "off"]) {
   test(`masses show far away and detail near, and both have the attributes, with instancing ${instancing}`, async () => {
-    await globe.load(tiles(BAYS, PAIR, { words: ["--instancing", instancing] }));
+    const name = tiles(BAYS, PAIR, { words: ["--instancing", instancing] });
+    assert.equal(readFileSync(join(FOLDER, name, "1.glb")).includes("EXT_instance_features"), instancing === "on");
+    await globe.load(name);
     for (const range of [FAR, NEAR]) {
       const [first, second] = [await visit(middle(PAIR[0]), range), await visit(middle(PAIR[1]), range)];
       assert.deepEqual(first.tiles.map(({ isLeaf }) => isLeaf), [range === NEAR]);

@@ -12,7 +12,7 @@ export const FOLDER = mkdtempSync(join(tmpdir(), "psm-tiles-"));
 process.on("exit", () => rmSync(FOLDER, { recursive: true }));
 copyFileSync(join(ROOT, "docs/textures/brick.png"), join(FOLDER, "brick.png"));
 
-export const BAYS = `rules { lot :: extrude(9) bounds() mass; mass :: repeat("y", {3}) repeat("x", {~4}) bay.; }`;
+export const BAYS = `rules { lot :: extrude(9) bounds() mass; mass :: repeat("y", {3}) repeat("x", {~1}) bay.; }`;
 /** Of every type, some missing, and some with names that a tile cannot have. */
 export const ATTRIBUTES = [
   { id: "Töölö 1", floors: 4.5, listed: true, use: "shop", "addr:street": "東京 \"A\"", "2nd": 1, rare: 7, sold: true },
