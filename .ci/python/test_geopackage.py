@@ -62,6 +62,10 @@ def test_the_layers_hold_what_the_geojson_does(tmp_path, code, longitude, latitu
     assert layers["sheet"].geometry[0].hausdorff_distance(plot) < tolerance
     # GDAL goes by the code, but other readers go by the text.
     ((text,),) = rows(tmp_path / "a.gpkg", f"SELECT definition FROM gpkg_spatial_ref_sys WHERE srs_id = {code}")
+    if code == 5513:
+        # A grid that runs south and west is named by its code alone.
+        assert text == "undefined"
+        return
     same = pyproj.Transformer.from_crs(code, text, always_xy=True).transform(*plot.exterior.coords[0])
     assert same == pytest.approx(plot.exterior.coords[0], abs=plot.length * 1e-4)
 

@@ -206,7 +206,7 @@ def test_a_model_on_no_map_is_refused(tmp_path):
     assert (done.returncode, "--site" in done.stderr, (tmp_path / "a.tiles").exists()) == (1, True, False)
 
 
-@pytest.mark.parametrize("options", [[], ["--instancing", "off"]])
+@pytest.mark.parametrize("options", [[], ["--instancing", "on"], ["--merge", "look"]])
 @pytest.mark.parametrize("name", ["a.glb", "a.gltf"])
 def test_in_gltf_the_node_of_a_site_has_its_id_and_attributes(tmp_path, name, options):
     own = [{"id": "Töölö 1", "floors": 4.5, "listed": True, 'a "b"': "c\n"}, {"id": "b", "floors": 2}]

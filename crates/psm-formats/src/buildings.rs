@@ -31,7 +31,7 @@ pub(crate) fn buildings(export: &ExportSpec, is_wanted: impl Fn(&Terminal) -> bo
     let mut is_feature = FxHashMap::default();
     for terminal in export.terminals.iter().map(|&id| model.terminal(id)).filter(is_wanted) {
         let root = roots[..roots.partition_point(|&root| root <= terminal.node())].last().copied();
-        let plot = match root.filter(|&root| model.site(root).is_some()) {
+        let plot = match root.filter(|&root| model.site(root).is_some() && !terminal.is_context()) {
             Some(root) => root,
             None => loaded_feature(model, terminal.node(), &mut is_feature),
         };
@@ -46,7 +46,7 @@ pub(crate) fn buildings(export: &ExportSpec, is_wanted: impl Fn(&Terminal) -> bo
         let ([marked, so_far], name) = (counts.entry(plot).or_default(), plot_name(model, plot));
         *so_far += usize::from(element.is_some());
         let id = match (element, *marked) {
-            (None, 0) | (Some(_), 1) => name,
+            (None, 0) | (Some(_), 1) => name.clone(),
             (None, _) => format!("{name}-grounds"),
             (Some(_), _) => format!("{name}-{so_far}"),
         };
@@ -55,29 +55,45 @@ pub(crate) fn buildings(export: &ExportSpec, is_wanted: impl Fn(&Terminal) -> bo
         let shared = model.styles.attributes_of_whole(own, terminals.iter().map(|&id| model.terminal(id).style()));
         let mut attributes: Attributes =
             shared.into_iter().map(|(name, value)| (model.names.text(name).into(), value.clone())).collect();
+        if id != name {
+            attributes.retain(|(own, value)| besides_id(&name, (own, value)));
+            add_text(&mut attributes, "site", &name);
+        }
         if let Some(marking) = marking.filter(|marking| !marking.name.is_empty()) {
-            attributes.retain(|(name, _)| name != "name");
-            attributes.push(("name".into(), AttributeValue::Text(marking.name.clone())));
+            attributes.retain(|(own, _)| own != "name");
+            add_text(&mut attributes, "name", &marking.name);
         }
         Building { id, is_grounds: element.is_none() && *marked > 0, site: model.site(plot), attributes, terminals }
     };
     groups.into_iter().map(building).collect()
 }
 
-/// For what is on no site: the polygon from `load` that its rules started on, or else the root. That polygon is a
-/// sheet with attributes, at the top of the tree or of `before`.
+/// Unless it has one of that name.
+fn add_text(attributes: &mut Attributes, name: &str, text: &str) {
+    if attributes.iter().all(|(own, _)| own != name) {
+        attributes.push((name.into(), AttributeValue::Text(text.into())));
+    }
+}
+
+/// For context, and what is on no site: the polygon from `load` that its rules started on, or else the root. That polygon
+/// is a sheet with attributes of its own, at the top of the tree or of `before`.
 fn loaded_feature(model: &Model, node: NodeId, known: &mut FxHashMap<NodeId, bool>) -> NodeId {
     let [.., second, first, root] =
         model.ancestry(node).fold([node; 3], |[_, lower, upper], next| [lower, upper, next]);
     let top = if model.name(first) == "before" { second } else { first };
-    let is_feature =
-        || model.shape(top).kind() == MeshKind::Sheet && !model.styles.exported_attributes(model.style(top)).is_empty();
+    let attributes = |node| model.styles.exported_attributes(model.style(node));
+    let is_feature = || model.shape(top).kind() == MeshKind::Sheet && attributes(top) != attributes(root);
     if *known.entry(top).or_insert_with(is_feature) { top } else { root }
 }
 
 fn plot_name(model: &Model, plot: NodeId) -> String {
     let id = || model.styles.attribute(model.style(plot), model.names.find("id")?).map(attribute_text);
-    model.site_name(plot).map(String::from).or_else(id).unwrap_or_else(|| model.name(plot).into())
+    model
+        .site_name(plot)
+        .filter(|_| model.parent(plot).is_none())
+        .map(String::from)
+        .or_else(id)
+        .unwrap_or_else(|| model.name(plot).into())
 }
 
 /// An attribute that only repeats the id is left out.

@@ -72,7 +72,8 @@ builtins!(
         }))
     }
 
-    /// Short for `geometricBoolean(b, "-")`.
+    /// Short for `geometricBoolean(b, "-")`. A shape that is no terminal gives a new one, which `rules (…)` takes as its
+    /// bounding box.
     #[example(
         "rules { wall :: { terminal }; }",
         r#"solids("wall")[0].cut(shape { S(0.5, 0.5, 2) });"#,

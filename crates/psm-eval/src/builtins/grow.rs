@@ -44,7 +44,7 @@ builtins!(
     }
 
     /// A closed solid through flat sheets in order, with the axes and the looks of the first. Their outlines may
-    /// differ, but each must have as many holes.
+    /// differ, but each must have the same number of holes.
     #[example(r#"loft({shape { I("rect", {4, 4}) }, shape { T(0, 3, 0) I("rect", {2, 2}) }}).volume() => 28"#)]
     fn loft(context: &mut Context, sheets: Vec<ShapeRef>) -> Result<FreeShape> {
         context.spend(100 * sheets.len())?;
