@@ -4,18 +4,18 @@ use std::io;
 
 use glam::{DAffine3, DQuat, Vec3};
 use indexmap::{IndexMap, IndexSet};
-use psm_draw::scene::{SharedMesh, Topology};
 use psm_import::Result;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::{Value, json};
 
+use super::batches::{Batches, Joined, Placed};
 use super::detail::{Detail, Material};
 use super::mass::Mass;
 use super::metadata::{Label, Schema};
 use super::tree::{Shows, Tile};
 use crate::glb::document::{Document, INSTANCING};
 use crate::glb::materials::{self, TEXTURE_SLOTS};
-use crate::glb::placement::{Placement, join};
+use crate::glb::placement::Placement;
 use crate::glb::textures::Textures;
 use crate::glb::write_document;
 use crate::pieces::decode;
@@ -23,8 +23,7 @@ use crate::pieces::decode;
 const MESH_FEATURES: &str = "EXT_mesh_features";
 const INSTANCE_FEATURES: &str = "EXT_instance_features";
 const FEATURE_ID: &str = "_FEATURE_ID_0";
-/// What is instanced takes a draw call of its own, which must be worth it.
-const FEWEST_VERTICES_SAVED: usize = 1000;
+const ROOM_FOR_JSON: usize = 1 << 16;
 
 /// What all the tiles of a folder share.
 pub(super) struct Content<'a> {
@@ -42,16 +41,6 @@ pub(super) struct Member {
     pub label: Label,
     /// Its encoded mass or detail.
     pub geometry: Vec<u8>,
-}
-
-/// Placements in the tile, each with the number of its building.
-type Copies = Vec<(Placement, f32)>;
-
-/// Copies of meshes as one.
-#[derive(Default)]
-struct Joined {
-    mesh: SharedMesh,
-    buildings: Vec<f32>,
 }
 
 impl Content<'_> {
@@ -75,7 +64,7 @@ impl Content<'_> {
         let top = document.nodes.push(&top)?;
         document.scenes.push(&json!({"nodes": [top]}))?;
         self.schema.add_table(&mut document, &Vec::from_iter(members.iter().map(|member| &member.label)))?;
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(document.binary_length() + ROOM_FOR_JSON);
         write_document(&document, &mut bytes).map(|()| bytes)
     }
 
@@ -85,41 +74,33 @@ impl Content<'_> {
         document: &mut Document<'d>,
         members: &[Member],
         in_tile: &[Placement],
-        instanced: &'d mut Vec<(usize, Copies)>,
+        instanced: &'d mut Vec<(usize, Vec<Placed>)>,
     ) -> Result<Vec<usize>> {
         let details = members.iter().map(|member| decode(&member.geometry)).collect::<Result<Vec<Detail>>>()?;
         let mut materials = IndexSet::<&Material, FxBuildHasher>::default();
-        let mut groups = IndexMap::<(usize, &[u8]), Copies, FxBuildHasher>::default();
+        let mut groups = IndexMap::<(usize, &[u8]), Vec<Placed>, FxBuildHasher>::default();
         for (number, (detail, outer)) in details.iter().zip(in_tile).enumerate() {
             let numbers: Vec<_> = detail.materials.iter().map(|material| materials.insert_full(material).0).collect();
             for group in &detail.groups {
-                let copy = |own: &Placement| (own.within(outer), number as f32);
+                let copy = |own: Placement| (own.within(outer), number as f32);
                 let copies = groups.entry((numbers[group.material], &detail.meshes[group.mesh])).or_default();
-                copies.extend(group.placements.iter().map(copy));
+                copies.extend(detail.placements(group).map(copy));
             }
         }
         let mut textures = Textures::default();
         materials.iter().try_for_each(|material| self.add_material(document, material, &mut textures))?;
 
-        let mut joined = IndexMap::<_, Joined, FxBuildHasher>::default();
-        for ((material, mesh), copies) in groups {
-            let mesh: SharedMesh = decode(mesh)?;
-            if self.has_instances
-                && (copies.len() - 1) * mesh.positions.len() >= FEWEST_VERTICES_SAVED
-                && mesh.topology == Topology::Triangles
-            {
-                let mut primitive = document.add_geometry(&mesh)?;
-                primitive["material"] = material.into();
-                instanced.push((document.meshes.push(&json!({"primitives": [primitive]}))?, copies));
-            } else {
-                let whole = joined.entry((material, mesh.topology, mesh.coordinates.is_empty())).or_default();
-                copies.into_iter().for_each(|copy| whole.add(&mesh, copy));
-            }
-        }
+        let groups = groups.into_iter().map(|((material, mesh), copies)| Ok((material, decode(mesh)?, copies)));
+        let batches = Batches::of(groups.collect::<Result<_>>()?, self.has_instances);
         let mut nodes = Vec::new();
-        for ((material, ..), whole) in joined {
-            let primitive = whole.primitive(document, material)?;
+        for ((material, ..), whole) in &batches.joined {
+            let primitive = joined_primitive(document, whole, *material)?;
             nodes.push(add_node(document, primitive)?);
+        }
+        for (material, mesh, copies) in batches.instanced {
+            let mut primitive = document.add_geometry(&mesh)?;
+            primitive["material"] = material.into();
+            instanced.push((document.meshes.push(&json!({"primitives": [primitive]}))?, copies));
         }
         for (mesh, copies) in &*instanced {
             nodes.push(add_instances(document, *mesh, copies)?);
@@ -157,26 +138,18 @@ fn add_masses(document: &mut Document, members: &[Member], in_tile: &[Placement]
     let matt = json!({"metallicFactor": 0, "roughnessFactor": 0.85});
     let material =
         document.materials.push(&json!({"name": "mass", "pbrMetallicRoughness": matt, "doubleSided": true}))?;
-    let mut primitive = whole.primitive(document, material)?;
+    let mut primitive = joined_primitive(document, &whole, material)?;
     primitive["attributes"]["COLOR_0"] = document.add_attribute(all_colors.iter().map(Vec3::to_array))?.into();
     Ok(vec![add_node(document, primitive)?])
 }
 
-impl Joined {
-    fn add(&mut self, mesh: &SharedMesh, (placement, building): (Placement, f32)) {
-        self.mesh.topology = mesh.topology;
-        join(&mut self.mesh, mesh, placement);
-        self.buildings.resize(self.mesh.positions.len(), building);
-    }
-
-    fn primitive(&self, document: &mut Document, material: usize) -> Result<Value> {
-        let mut primitive = document.add_geometry(&self.mesh)?;
-        primitive["material"] = material.into();
-        primitive["attributes"][FEATURE_ID] = document.add_attribute(self.buildings.iter().map(|&one| [one]))?.into();
-        primitive["extensions"] = json!({MESH_FEATURES: feature_ids(self.buildings.iter().copied())});
-        document.extensions.insert(MESH_FEATURES);
-        Ok(primitive)
-    }
+fn joined_primitive(document: &mut Document, Joined { mesh, buildings }: &Joined, material: usize) -> Result<Value> {
+    let mut primitive = document.add_geometry(mesh)?;
+    primitive["material"] = material.into();
+    primitive["attributes"][FEATURE_ID] = document.add_attribute(buildings.iter().map(|&one| [one]))?.into();
+    primitive["extensions"] = json!({MESH_FEATURES: feature_ids(buildings.iter().copied())});
+    document.extensions.insert(MESH_FEATURES);
+    Ok(primitive)
 }
 
 fn add_node(document: &mut Document, primitive: Value) -> io::Result<usize> {
@@ -184,7 +157,7 @@ fn add_node(document: &mut Document, primitive: Value) -> io::Result<usize> {
     document.nodes.push(&json!({"mesh": mesh}))
 }
 
-fn add_instances<'d>(document: &mut Document<'d>, mesh: usize, copies: &'d Copies) -> io::Result<usize> {
+fn add_instances<'d>(document: &mut Document<'d>, mesh: usize, copies: &'d [Placed]) -> io::Result<usize> {
     let attributes = json!({
         "TRANSLATION": document.add_column(copies, |(one, _)| one.translation.to_array())?,
         "ROTATION": document.add_column(copies, |(one, _)| one.rotation.to_array())?,

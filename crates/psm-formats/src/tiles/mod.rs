@@ -3,6 +3,7 @@
 //! Each building is cut on its own, about its own middle, into its [`mass`] and its [`detail`]. When all are there,
 //! [`tree`] sorts them into tiles, and each tile's `content` is put together from the spool.
 
+mod batches;
 mod content;
 mod detail;
 mod globe;
@@ -15,18 +16,18 @@ use std::io::{self, Write};
 
 use glam::DAffine3;
 use indexmap::IndexSet;
+use parking_lot::Mutex;
 use psm_draw::ExportSpec;
 use psm_draw::palette::Palette;
 use psm_geometry::Bounds;
 use psm_import::{Error, Globe, Result};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::buildings::{Attributes, Building, besides_id, buildings};
 use crate::columns::Columns;
 use crate::names::UniqueNames;
 use crate::pieces::{Emit, Finish, Joiner, Piecewise, Spool, Start, Store, Stretch, decode, encode};
-use crate::stream::{BATCHES_AT_ONCE, in_batches};
+use crate::stream::in_batches;
 use content::{Content, Member};
 use globe::Region;
 use metadata::{Label, Schema};
@@ -169,21 +170,17 @@ impl Joiner for Folder {
         let root = Tile::of(&self.entries);
         let (schema, frame) = (Schema::new(&self.columns, self.entries.len()), root.region.frame());
         let content = Content { root: frame, schema: &schema, pictures: &pictures, has_instances: self.has_instances };
-        for tiles in root.all().chunks(BATCHES_AT_ONCE) {
-            let mut members = |tile: &Tile| {
-                let member = |&at: &usize| {
-                    let Entry { place, label, mass, detail } = self.entries[at];
-                    let geometry = self.spool.read(if tile.shows == Shows::Detail { detail } else { mass })?;
-                    Ok(Member { frame: place.frame, label: decode(&self.spool.read(label)?)?, geometry })
-                };
-                tile.buildings.iter().map(member).collect::<Result<Vec<_>>>()
+        let (spool, entries) = (Mutex::new(&mut self.spool), &self.entries);
+        let file_of = |tile: &Tile| {
+            let member = |&at: &usize| {
+                let (Entry { place, label, mass, detail }, mut spool) = (&entries[at], spool.lock());
+                let geometry = spool.read(*if tile.shows == Shows::Detail { detail } else { mass })?;
+                Ok(Member { frame: place.frame, label: decode(&spool.read(*label)?)?, geometry })
             };
-            let read = tiles.iter().map(|tile| members(tile)).collect::<Result<Vec<_>>>()?;
-            let files = tiles.par_iter().zip(read).map(|(tile, members)| content.glb(tile, &members));
-            for (tile, bytes) in tiles.iter().zip(files.collect::<Result<Vec<_>>>()?) {
-                write(&tile.file(), &bytes)?;
-            }
-        }
+            let members = tile.buildings.iter().map(member).collect::<Result<Vec<_>>>()?;
+            content.glb(tile, &members).map(|bytes| (tile.file(), bytes))
+        };
+        in_batches(&root.all(), 1, |one| file_of(one[0]), |(file, bytes)| Ok(write(&file, &bytes)?))?;
         for (file, tileset) in tileset::files(&root, frame) {
             write(&file, &serde_json::to_vec(&tileset).map_err(io::Error::from)?)?;
         }

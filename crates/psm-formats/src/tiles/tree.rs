@@ -4,8 +4,8 @@
 use super::Entry;
 use super::globe::Region;
 
-/// About the size of a tile's file.
-const TILE_BYTES: usize = 2_000_000;
+/// The most bytes in the spool for a tile of masses, and for one of detail. Either makes a file of a few megabytes.
+const TILE_BYTES: (usize, usize) = (2_000_000, 1_200_000);
 /// In metres. Detail is loaded for all of a leaf at once.
 const WIDEST_LEAF: f64 = 500.0;
 /// By how many metres a mass counts as wrong. Viewers change to the detail at about sixty times that distance.
@@ -56,7 +56,7 @@ impl Tile {
         tile.buildings.sort_by(|&a, &b| entries[b].place.size.total_cmp(&entries[a].place.size));
         let mut bytes = 0;
         let kept = tile.buildings.iter().take_while(|&&at| {
-            let has_room = bytes < TILE_BYTES;
+            let has_room = bytes < TILE_BYTES.0;
             bytes += entries[at].mass.length;
             has_room
         });
@@ -90,7 +90,7 @@ fn region_of(entries: &[Entry], members: &[usize]) -> Region {
 
 fn fits_a_leaf(entries: &[Entry], members: &[usize]) -> bool {
     members.len() == 1
-        || members.iter().map(|&at| entries[at].detail.length).sum::<usize>() <= TILE_BYTES
+        || members.iter().map(|&at| entries[at].detail.length).sum::<usize>() <= TILE_BYTES.1
             && region_of(entries, members).size().truncate().max_element() <= WIDEST_LEAF
 }
 
