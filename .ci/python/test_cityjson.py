@@ -245,9 +245,9 @@ SYSTEMS = {
     "metres": (27700, -1.5, 53.8, 27700),
     "northing first": (3879, 24.9, 60.2, 3879),
     "feet": (2263, -74.0, 40.7, 2263),
-    "mirrored": (5513, 14.4, 50.1, 5513),
-    "west and south": (2053, 28.0, -26.2, 2053),
-    "Web Mercator": (3857, 13.4, 52.5, 3857),
+    "mirrored": (5513, 14.4, 50.1, 32633),
+    "west and south": (2053, 28.0, -26.2, 32735),
+    "Web Mercator": (3857, 13.4, 52.5, 32633),
 }
 
 
@@ -265,7 +265,30 @@ def test_a_building_stands_where_pyproj_says(tmp_path, name):
     plot = outline_at(longitude, latitude, code)
     save_sites(tmp_path, (plot, {"id": "a"}), code=code)
     moved = shapely.Polygon(pyproj.Transformer.from_crs(code, output, always_xy=True).itransform(plot.exterior.coords))
-    assert_stands_on(written(tmp_path, BLOCK), "a", moved, output, 0.01 if code == 4277 else 1e-3)
+    # Old datums have several shifts, each good to a metre or so.
+    assert_stands_on(written(tmp_path, BLOCK), "a", moved, output, {4277: 0.01, 5513: 0.1}.get(code, 1e-3))
+
+
+def test_a_mirrored_grid_is_kept_for_sites_in_two_zones_and_solids_still_look_outward(tmp_path):
+    plots = [outline_at(longitude, 49.5, 5513) for longitude in (14.4, 18.5)]
+    save_sites(tmp_path, *zip(plots, [{"id": "a"}, {"id": "b"}], strict=True), code=5513)
+    city = written(tmp_path, BLOCK)
+    assert city.code == 5513
+    assert [city.volume(name) for name in "ab"] == pytest.approx([9 * plot.area for plot in plots], 1e-4)
+
+
+def test_the_top_of_the_walls_is_no_roof_where_a_side_is_nearly_straight(tmp_path):
+    plot = shapely.Polygon(np.add([(0, 0), (4, -0.004), (8, 0), (8.003, 3), (8, 6), (4, 6.005), (0, 6)], [EAST, NORTH]))
+    save_sites(tmp_path, (plot, {"id": "a"}))
+    program = 'rules { lot :: extrude(9) { walls., face("top") roofHip(25deg) roof. }; }'
+    assert written(tmp_path, program).areas("a")["Roof"] == pytest.approx(plot.area / np.cos(np.radians(25)), 1e-3)
+
+
+def test_each_building_keeps_the_id_of_its_site(tmp_path):
+    parts = shapely.MultiPolygon([PLOT, box(30, 0, 50, 10)])
+    save_sites(tmp_path, (parts, {"id": "a", "site": "North"}))
+    attributes = {key: one["attributes"] for key, one in written(tmp_path, BLOCK).objects.items()}
+    assert attributes == {f"a (part {part} of 2)": {"site": "a", "site.2": "North"} for part in (1, 2)}
 
 
 def test_a_drawing_in_millimetres_comes_out_in_the_metres_of_its_grid(tmp_path):

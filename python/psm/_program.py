@@ -96,7 +96,7 @@ def compile(
     if path is None and source is None:
         raise refusal('give the path of a program, or its text as source="…"')
     if isinstance(path, str) and ("\n" in path or "::" in path):
-        raise refusal('this looks like the text of a program rather than its path; give it as source="…"')
+        raise refusal('this looks like a program rather than its path; give it to psm.run or psm.compile as source="…"')
     file = path_of("source.psm" if path is None else path, "the program")
     texts = [] if source is None else [(file, text_of(source, "`source`"))]
     program = Program(file, texts, _folders(libraries), _thread_count(threads))

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Union
 
-from ._messages import refusal, wrong_type
+from ._messages import refusal, warn, wrong_type
 from ._options import RunOptions, flag, flags
 from ._texts import PathLike, path_of, plain, text_of
 
@@ -29,6 +29,8 @@ Site = Union[PathLike, Geometry, Mapping[str, Any], Iterable[Geometry]]
 _IN_MEMORY = Path("<site>.geojson")
 _WANTED = "a path, a GeoDataFrame, a GeoSeries, a shapely polygon or a list of polygons"
 _DEEPEST_ATTRIBUTE = 16
+# In square metres. As square degrees, it is most of a square kilometre.
+_SMALLEST_PLOT = 1e-4
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,26 @@ def setting(site: object, options: Mapping[str, object]) -> Setting:
     elif options.get("site_units") is None and options.get("force_units") is None:
         # Small numbers would be taken for degrees, as the standard of GeoJSON asks.
         words.append("--site-units=m")
+        if _looks_like_degrees(site):
+            warn(
+                [
+                    (
+                        "the sites are read as metres, and so are tiny; if they are in degrees, give crs=4326",
+                        None,
+                        None,
+                        None,
+                    )
+                ]
+            )
     text = f'{{"type":"FeatureCollection","crs":{json.dumps(member)},"features":[{",".join(features)}]}}'
     return Setting([*words, f"--site={_IN_MEMORY}"], [(_IN_MEMORY, text)], crs)
+
+
+def _looks_like_degrees(site: Any) -> bool:
+    """Of a frame or a shapely geometry, which know their areas."""
+    if _is_frame(site):
+        return bool(0 < site.geometry.area.max() < _SMALLEST_PLOT)
+    return bool(0 < getattr(site, "area", 0) < _SMALLEST_PLOT)
 
 
 def _crs_member(name: str) -> dict[str, object]:

@@ -134,6 +134,7 @@ def test_the_error_of_a_worker_reaches_the_caller(town, client):
     [
         ({"params": {"extr": 1}}, "did you mean `extra`?"),
         ({"out": "a.ifc"}, "a.ifc needs the whole model at once"),
+        ({"out": "a.gpgk"}, "its name must end in one of"),
         ({"out": []}, "`out` is empty"),
         ({"out": 3}, "an output must be"),
         ({"margin": -1}, "`margin` must be 0 or more"),

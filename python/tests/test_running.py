@@ -123,7 +123,7 @@ def test_a_wrong_argument_is_explained(arguments, advice):
 
 def test_a_program_is_a_path_or_a_source():
     assert 'or its text as source="…"' in refusal(psm.run)
-    assert 'give it as source="…"' in refusal(psm.run, TOWER)
+    assert 'psm.compile as source="…"' in refusal(psm.run, TOWER)
     assert "cannot find the file" in refusal(psm.run, "missing.psm")
     assert "`source` must be a str" in refusal(psm.run, source=b"")
 

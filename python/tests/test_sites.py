@@ -134,3 +134,10 @@ def test_a_site_that_fails_stops_the_run_unless_it_may_be_skipped():
 )
 def test_an_unusable_site_is_explained(site, advice):
     assert advice in refusal(volumes, site)
+
+
+def test_degrees_without_a_system_are_warned_of():
+    plot = shapely.box(13.4, 52.5, 13.4003, 52.5002)
+    for site in (plot, gpd.GeoSeries([plot]), gpd.GeoDataFrame(geometry=[plot])):
+        with pytest.warns(psm.Warning, match="crs=4326"):
+            psm.run(source=BLOCKS, site=site)

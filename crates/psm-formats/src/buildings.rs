@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::attribute::to_json;
 use crate::names::UniqueNames;
+use crate::sink::Sink;
 
 pub(crate) type Attributes = Vec<(String, AttributeValue)>;
 
@@ -55,12 +56,14 @@ pub(crate) fn buildings(export: &ExportSpec, is_wanted: impl Fn(&Terminal) -> bo
         let shared = model.styles.attributes_of_whole(own, terminals.iter().map(|&id| model.terminal(id).style()));
         let mut attributes: Attributes =
             shared.into_iter().map(|(name, value)| (model.names.text(name).into(), value.clone())).collect();
-        if id != name {
-            attributes.retain(|(own, value)| besides_id(&name, (own, value)));
-            add_text(&mut attributes, "site", &name);
+        // The name of one part of a multipolygon starts with its id.
+        let own_id = attributes.iter().position(|(own, value)| own == "id" && name.starts_with(&attribute_text(value)));
+        let site = own_id.map_or(name, |at| attribute_text(&attributes[at].1));
+        if id != site {
+            drop(own_id.map(|at| attributes.remove(at)));
+            add_text(&mut attributes, "site", &site);
         }
         if let Some(marking) = marking.filter(|marking| !marking.name.is_empty()) {
-            attributes.retain(|(own, _)| own != "name");
             add_text(&mut attributes, "name", &marking.name);
         }
         Building { id, is_grounds: element.is_none() && *marked > 0, site: model.site(plot), attributes, terminals }
@@ -68,11 +71,11 @@ pub(crate) fn buildings(export: &ExportSpec, is_wanted: impl Fn(&Terminal) -> bo
     groups.into_iter().map(building).collect()
 }
 
-/// Unless it has one of that name.
+/// Ahead of the others. One that had its name gets `.2`.
 fn add_text(attributes: &mut Attributes, name: &str, text: &str) {
-    if attributes.iter().all(|(own, _)| own != name) {
-        attributes.push((name.into(), AttributeValue::Text(text.into())));
-    }
+    attributes.insert(0, (name.into(), AttributeValue::Text(text.into())));
+    let mut names = UniqueNames::default();
+    attributes.iter_mut().for_each(|(name, _)| *name = names.claim(name));
 }
 
 /// For context, and what is on no site: the polygon from `load` that its rules started on, or else the root. That polygon
@@ -94,6 +97,33 @@ fn plot_name(model: &Model, plot: NodeId) -> String {
         .map(String::from)
         .or_else(id)
         .unwrap_or_else(|| model.name(plot).into())
+}
+
+/// The ids of one file, which must all differ.
+#[derive(Default)]
+pub(crate) struct Ids {
+    names: UniqueNames,
+    first_repeated: Option<String>,
+}
+
+impl Ids {
+    pub fn claim(&mut self, id: &str) -> String {
+        let unique = self.names.claim(id);
+        if unique != id {
+            self.first_repeated.get_or_insert_with(|| id.into());
+        }
+        unique
+    }
+
+    /// A join on them would find the wrong building.
+    pub fn warn(&self, file: &str, sink: &mut dyn Sink) {
+        if let Some(id) = &self.first_repeated {
+            sink.warn(format!(
+                "{file}: several buildings have one id, such as \"{id}\", so the later ones get .2, .3 and so on; \
+                 give each site an id of its own"
+            ));
+        }
+    }
 }
 
 /// An attribute that only repeats the id is left out.

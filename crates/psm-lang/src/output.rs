@@ -239,6 +239,13 @@ impl Output {
         self.options.applied_to(plain)
     }
 
+    pub(crate) fn known_format(&self) -> Result<&Format, String> {
+        self.format.as_ref().ok_or_else(|| {
+            let known: Vec<_> = Format::all().map(|format| format!(".{}", format.extension())).collect();
+            format!("its name must end in one of {}", known.join(", "))
+        })
+    }
+
     /// Missing if it needs the whole model.
     pub(crate) fn cutter(&self) -> Option<Cutter> {
         let Format(Maker::BuiltIn(writer)) = self.format.as_ref()? else { return None };
@@ -251,10 +258,7 @@ impl Output {
     }
 
     pub(crate) fn write(&self, derivation: &Derivation, sink: &mut dyn Sink) -> Result<(), Failure> {
-        let Some(Format(maker)) = &self.format else {
-            let known: Vec<_> = Format::all().map(|format| format!(".{}", format.extension())).collect();
-            return Err(format!("its name must end in one of {}", known.join(", ")).into());
-        };
+        let Format(maker) = self.known_format()?;
         if !derivation.has_model() {
             return Err("the run has given no model".into());
         }

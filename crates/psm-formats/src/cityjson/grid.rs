@@ -26,7 +26,7 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(georeference: Option<&'a Georeference>) -> Result<Self> {
-        let map = CadMap::new(georeference)?;
+        let map = CadMap::true_to_scale(georeference)?;
         let (code, factor) = map.system().map_or((None, 1.0), |system| (system.code, system.factor));
         let (unit, origin) = (map.unit() / factor, (map.at(Some(0), DVec2::ZERO).point(DVec2::ZERO) * factor).round());
         let steps_in_unit = libm::exp10((libm::log10(unit / STEP) - 1e-6).ceil());

@@ -13,9 +13,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
 
 use crate::attribute::to_json;
-use crate::buildings::{Building, buildings};
+use crate::buildings::{Building, Ids, buildings};
 use crate::digits::push_shifted;
-use crate::names::UniqueNames;
 use crate::pieces::{Emit, Finish, Joiner, Piecewise, Spool, Start, Store, decode, encode};
 use crate::stream::in_batches;
 use geometry::Geometries;
@@ -65,7 +64,7 @@ struct City {
     vertices: Option<Spool>,
     vertex_count: usize,
     object_count: usize,
-    ids: UniqueNames,
+    ids: Ids,
     lost: usize,
 }
 
@@ -85,7 +84,7 @@ impl City {
             None => {}
         }
         let vertices = is_whole.then(|| Spool::new(sink)).transpose()?;
-        Ok(Box::new(City { head, vertices, vertex_count: 0, object_count: 0, ids: UniqueNames::default(), lost: 0 }))
+        Ok(Box::new(City { head, vertices, vertex_count: 0, object_count: 0, ids: Ids::default(), lost: 0 }))
     }
 }
 
@@ -123,6 +122,7 @@ impl Joiner for City {
     }
 
     fn finish(&mut self, Finish { name, sink, .. }: Finish) -> Result<()> {
+        self.ids.warn(name, sink);
         if self.lost > 0 {
             sink.warn(format!("{name} leaves out what is thinner than 0.1 mm: {} of the shapes", self.lost));
         }

@@ -20,12 +20,11 @@ use parking_lot::Mutex;
 use psm_draw::ExportSpec;
 use psm_draw::palette::Palette;
 use psm_geometry::Bounds;
-use psm_import::{Error, Globe, Result};
+use psm_import::{Error, Globe, MapSystem, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::buildings::{Attributes, Building, besides_id, buildings};
+use crate::buildings::{Attributes, Building, Ids, besides_id, buildings};
 use crate::columns::Columns;
-use crate::names::UniqueNames;
 use crate::pieces::{Emit, Finish, Joiner, Piecewise, Spool, Start, Store, Stretch, decode, encode};
 use crate::stream::in_batches;
 use content::{Content, Member};
@@ -69,18 +68,12 @@ struct Entry {
 }
 
 fn no_coordinate_system(export: &ExportSpec) -> Error {
-    Error::Content(
-        match export.georeference {
-            Some(_) => {
-                "3D Tiles lie on the globe, but the site file has no known coordinate system; name one with --crs, \
-                    as in --crs EPSG:3879"
-            }
-            None => {
-                "3D Tiles lie on the globe, but this model is on no map; give it a --site file with a coordinate system"
-            }
-        }
-        .into(),
-    )
+    let cause = match export.georeference.map(MapSystem::of) {
+        Some(Some(system)) => format!("the sites are outside the map of {}; name their own system", system.name),
+        Some(None) => "the site file has no known coordinate system; name one with --crs, as in --crs EPSG:3879".into(),
+        None => "this model is on no map; give it a --site file with a coordinate system".into(),
+    };
+    Error::Content(format!("3D Tiles lie on the globe, but {cause}"))
 }
 
 fn cut(export: &ExportSpec, store: &Store, emit: &mut Emit) -> Result<()> {
@@ -119,7 +112,7 @@ fn part(
 struct Folder {
     spool: Spool,
     entries: Vec<Entry>,
-    ids: UniqueNames,
+    ids: Ids,
     columns: Columns,
     /// Their keys in the store, in the order of first use.
     pictures: IndexSet<String>,
@@ -160,6 +153,7 @@ impl Joiner for Folder {
         if self.entries.is_empty() {
             return Err(Error::Content("the model has nothing to show; if it is all voids, add --voids".into()));
         }
+        self.ids.warn(name, sink);
         let mut write = |file: &str, bytes: &[u8]| sink.create(&format!("{name}/{file}"))?.write_all(bytes);
         let mut pictures = indexmap::IndexMap::new();
         for (number, key) in (1..).zip(&self.pictures) {

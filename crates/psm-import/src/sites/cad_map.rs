@@ -19,13 +19,24 @@ impl<'a> CadMap<'a> {
     /// Fails if the UTM zone cannot be set up.
     pub fn new(georeference: Option<&'a Georeference>) -> Result<Self> {
         match georeference {
-            Some(Georeference { system, placing: Placing::Projected(patches) }) if !system.coordinates.is_grid() => {
-                let (zone, code) = Projection::utm(patches[0].middle)?;
-                let is_shared = patches.iter().all(|patch| utm_code(patch.middle) == code);
-                Ok(CadMap { georeference: georeference.filter(|_| is_shared), zone: is_shared.then_some((zone, code)) })
+            Some(plan) if !plan.system.coordinates.is_grid() => {
+                Ok(CadMap::on_zone(plan)?.unwrap_or(CadMap { georeference: None, zone: None }))
             }
             _ => Ok(CadMap { georeference, zone: None }),
         }
+    }
+
+    /// The same, but a grid that is stretched at the sites, such as Web Mercator, also gives way to their zone.
+    pub fn true_to_scale(georeference: Option<&'a Georeference>) -> Result<Self> {
+        georeference.map(CadMap::on_zone).transpose()?.flatten().map_or_else(|| CadMap::new(georeference), Ok)
+    }
+
+    /// Missing unless the sites have passed through degrees, and share a zone.
+    fn on_zone(georeference: &'a Georeference) -> Result<Option<Self>> {
+        let Placing::Projected(patches) = &georeference.placing else { return Ok(None) };
+        let (zone, code) = Projection::utm(patches[0].middle)?;
+        let is_shared = patches.iter().all(|patch| utm_code(patch.middle) == code);
+        Ok(is_shared.then_some(CadMap { georeference: Some(georeference), zone: Some((zone, code)) }))
     }
 
     /// As [`FileMap::new`].

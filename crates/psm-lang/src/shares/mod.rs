@@ -21,6 +21,7 @@ use crate::options::Options;
 use crate::output::Output;
 use crate::pieces::{Conveyor, Cutting, Destination, Joining};
 use crate::program::Program;
+use crate::write::unwritable;
 use areas::Areas;
 use file::{Receipt, ShareFile, SiteRecords};
 
@@ -182,6 +183,7 @@ impl Shares {
 
     fn cutting(&self) -> Result<Cutting, Error> {
         let with_cutter = |output: &Output| {
+            output.known_format().map_err(|cause| unwritable(output.path(), cause))?;
             let refusal = format!(
                 "{} needs the whole model at once; shares can be joined into .tiles, .city.jsonl, .cityjson, .gpkg, \
                  .geojson, .obj, .csv and .json, without merging or colouring",
