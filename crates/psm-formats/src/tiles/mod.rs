@@ -100,7 +100,8 @@ fn part(
     }
     let origin = bounds.centre().with_y(0.0);
     let place = globe::frame(globe, building.site, origin).zip(Region::of(globe, building.site, bounds));
-    let (frame, region) = place.ok_or_else(|| Error::Content(format!("{} lies off the map", building.id)))?;
+    let (frame, region) =
+        place.ok_or_else(|| Error::Content(format!("the building \"{}\" lies off the map", building.id)))?;
     let (detail, pictures) = detail::of(&export, origin, palette.clone(), store)?;
     let mass = encode(&mass::of(&export, origin, palette.clone(), store)?)?;
     let mut attributes = building.attributes.clone();
