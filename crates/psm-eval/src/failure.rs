@@ -42,6 +42,10 @@ impl Failure {
         Diagnostic::error(None, message).into()
     }
 
+    pub fn cancelled() -> Failure {
+        Failure::new("the run was cancelled").because(Cause::Cancelled)
+    }
+
     #[cold]
     pub fn hint(mut self, hint: impl Into<String>) -> Failure {
         self.0.diagnostic.hint = Some(hint.into());

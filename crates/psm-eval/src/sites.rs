@@ -117,7 +117,7 @@ impl Combined {
 }
 
 fn deliver(delivery: Delivery) -> Result<()> {
-    delivery().continue_value().ok_or_else(|| Failure::new("the run was cancelled").because(Cause::Cancelled))
+    delivery().continue_value().ok_or_else(Failure::cancelled)
 }
 
 /// One site between two stages, or after the last.

@@ -27,12 +27,11 @@ pub(crate) struct Building {
 
 /// In the order of their first terminals.
 pub(crate) fn buildings(export: &ExportSpec, is_wanted: impl Fn(&Terminal) -> bool) -> Vec<Building> {
-    let (model, roots) = (export.model, Vec::from_iter(export.model.roots()));
+    let model = export.model;
     let mut groups = IndexMap::<(NodeId, Option<ElementId>), Vec<TerminalId>, FxBuildHasher>::default();
     let mut is_feature = FxHashMap::default();
     for terminal in export.terminals.iter().map(|&id| model.terminal(id)).filter(is_wanted) {
-        let root = roots[..roots.partition_point(|&root| root <= terminal.node())].last().copied();
-        let plot = match root.filter(|&root| model.site(root).is_some() && !terminal.is_context()) {
+        let plot = match model.site_root(terminal.node()).filter(|_| !terminal.is_context()) {
             Some(root) => root,
             None => loaded_feature(model, terminal.node(), &mut is_feature),
         };

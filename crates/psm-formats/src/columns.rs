@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use psm_model::AttributeValue;
 use rustc_hash::FxBuildHasher;
 
+use crate::attribute::{is_integer, to_json};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ColumnType {
     Integer,
@@ -28,7 +30,7 @@ impl Columns {
     pub fn note(&mut self, name: &str, value: &AttributeValue, rows: usize) {
         use ColumnType::*;
         let own = match value {
-            AttributeValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => Integer,
+            AttributeValue::Number(number) if is_integer(*number) => Integer,
             AttributeValue::Number(_) => Real,
             AttributeValue::Boolean(_) => Boolean,
             AttributeValue::Text(_) | AttributeValue::List(_) => Text,
@@ -50,6 +52,6 @@ impl Columns {
 pub(crate) fn cell_text(value: &AttributeValue) -> String {
     match value {
         AttributeValue::Text(text) => text.to_string(),
-        other => crate::attribute::to_json(other).to_string(),
+        other => to_json(other).to_string(),
     }
 }

@@ -80,6 +80,10 @@ pub struct Error {
 }
 
 impl Error {
+    pub(crate) fn cancelled() -> Error {
+        ErrorKind::Cancelled.saying("the run was cancelled")
+    }
+
     /// Which step has failed.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -30,7 +30,7 @@ impl Program {
     pub(crate) fn failure(&self, derivation: &Derivation, options: &Options) -> Option<Error> {
         let messages = derivation.messages();
         if derivation.was_cancelled() {
-            return Some(ErrorKind::Cancelled.saying("the run was cancelled"));
+            return Some(Error::cancelled());
         }
         messages.first_error()?;
         let is_refused =

@@ -223,6 +223,11 @@ impl Model {
         self.root_above(node)?.site_name.as_deref()
     }
 
+    /// The root of the site that the node was derived on. Missing if it is on none.
+    pub fn site_root(&self, node: NodeId) -> Option<NodeId> {
+        self.root_above(node).filter(|root| root.site.is_some()).map(|root| root.node)
+    }
+
     fn root_above(&self, node: NodeId) -> Option<&Root> {
         self.roots[..self.roots.partition_point(|root| root.node <= node)].last()
     }

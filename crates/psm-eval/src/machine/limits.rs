@@ -76,7 +76,7 @@ impl Machine<'_> {
     /// For anything slow that is no step.
     pub fn check_cancelled(&self) -> Result<()> {
         if self.job.host.is_cancelled() {
-            return Err(Failure::new("the run was cancelled").because(Cause::Cancelled));
+            return Err(Failure::cancelled());
         }
         Ok(())
     }

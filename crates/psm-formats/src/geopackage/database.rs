@@ -84,7 +84,7 @@ impl<'a> Database<'a> {
 fn add_system(connection: &Connection, system: &MapSystem) -> Result<i32> {
     let code = system.code.and_then(|code| i32::try_from(code).ok());
     let (id, authority) = code.map_or((OWN_SYSTEM, "NONE"), |code| (code, "EPSG"));
-    let definition = system.well_known_text.as_deref().unwrap_or("undefined");
+    let definition = system.well_known_text().unwrap_or_else(|| "undefined".into());
     let insert = "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?,?,?,?,?,NULL)";
     connection.execute(insert, params![system.name, id, authority, id, definition]).map(|_| id)
 }

@@ -10,8 +10,8 @@ pub struct MapSystem {
     pub name: String,
     /// Its number with the EPSG.
     pub code: Option<u32>,
-    /// Its definition, if one is at hand.
-    pub well_known_text: Option<String>,
+    /// The definition of one that has no code.
+    own_text: Option<String>,
     /// How many of its units make one of the site file's. A drawing may count in millimetres on a grid of metres.
     pub factor: f64,
 }
@@ -25,7 +25,7 @@ impl MapSystem {
         };
         let code = name.strip_prefix("EPSG:").and_then(|code| code.parse().ok());
         let known = match (code, system.well_known_text()) {
-            (_, Some(text)) => MapSystem { name: name.clone(), code: None, well_known_text: Some(text), factor: 1.0 },
+            (_, Some(text)) => MapSystem { name: name.clone(), code: None, own_text: Some(text), factor: 1.0 },
             _ if crs.is_web_mercator => MapSystem::of_code(3857),
             (Some(code), None) => MapSystem::of_code(code),
             // The other names that are known stand for degrees on WGS 84, NAD 83 or NAD 27.
@@ -36,7 +36,11 @@ impl MapSystem {
 
     /// By its number with the EPSG.
     pub fn of_code(code: u32) -> MapSystem {
-        let well_known_text = proj_core::lookup_epsg(code).and_then(|crs| proj_wkt::to_wkt(&crs).ok());
-        MapSystem { name: format!("EPSG:{code}"), code: Some(code), well_known_text, factor: 1.0 }
+        MapSystem { name: format!("EPSG:{code}"), code: Some(code), own_text: None, factor: 1.0 }
+    }
+
+    /// Its definition, if one is at hand.
+    pub fn well_known_text(&self) -> Option<String> {
+        self.own_text.clone().or_else(|| proj_wkt::to_wkt(&proj_core::lookup_epsg(self.code?)?).ok())
     }
 }

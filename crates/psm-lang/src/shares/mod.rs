@@ -170,7 +170,7 @@ impl Shares {
             let mut reader = RecordReader::open(&self.path(of_one_share[0].0)).map_err(damaged)?;
             for &(_, SiteRecords { site, position, count }) in of_one_share {
                 if host.is_cancelled() {
-                    return Err(ErrorKind::Cancelled.saying("the run was cancelled"));
+                    return Err(Error::cancelled());
                 }
                 reader.go_to(position).map_err(damaged)?;
                 (0..count).try_for_each(|_| joining.take(cutting, site, reader.read().map_err(damaged)?))?;
